@@ -1,0 +1,178 @@
+package words
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Lexicon finds listed phrases in text. It is safe for concurrent use.
+//
+// Its source names a class in brackets, then lists the class's phrases, each
+// line beginning with a language or topic:
+//
+//	[password]
+//	en: password, pass phrase
+//	de: *passwort*
+//
+// A phrase matches whole words, written apart or run together ("passphrase").
+// A star lets the word go on at that end, for compounds and inflections. Words
+// of Korean and of scripts without spaces need no stars. The longest phrase
+// wins, so a class of exceptions can claim "pass rate" from "pass".
+type Lexicon struct {
+	atWordStart, anywhere node
+}
+
+// A Match is a phrase that a Lexicon found.
+type Match struct {
+	Class string
+	// First and Last are the indexes of the words in which it begins and ends.
+	First, Last int
+}
+
+type node struct {
+	edges    []byte
+	children []*node
+	// whole is the class of a phrase that ends here with its word, stem that of
+	// one whose word may go on.
+	whole, stem string
+}
+
+// NewLexicon reads a word list. Lists are part of the program, so it panics on
+// a malformed one.
+func NewLexicon(source string) *Lexicon {
+	lexicon := &Lexicon{}
+	class := ""
+	for line := range strings.Lines(source) {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		if line[0] == '[' {
+			class = strings.Trim(line, "[]")
+			continue
+		}
+		_, phrases, ok := strings.Cut(line, ":")
+		if !ok || class == "" {
+			panic("words: malformed line in a word list: " + line)
+		}
+		for phrase := range strings.SplitSeq(phrases, ",") {
+			lexicon.add(class, strings.TrimSpace(phrase))
+		}
+	}
+	return lexicon
+}
+
+func (l *Lexicon) add(class, phrase string) {
+	parts := Split(phrase)
+	if len(parts) == 0 {
+		panic("words: empty phrase in class " + class)
+	}
+	first, _ := utf8.DecodeRuneInString(phrase)
+	last, _ := utf8.DecodeLastRuneInString(phrase)
+	root := &l.atWordStart
+	if isOpenEnd(first) {
+		root = &l.anywhere
+	}
+	root.insert(parts, class, isOpenEnd(last))
+}
+
+func isOpenEnd(r rune) bool { return r == '*' || IsUnspaced(r) || unicode.Is(unicode.Hangul, r) }
+
+// insert adds every way to write parts with or without spaces between them.
+func (n *node) insert(parts []string, class string, isStem bool) {
+	for i := range len(parts[0]) {
+		n = n.grow(parts[0][i])
+	}
+	switch {
+	case len(parts) > 1:
+		n.insert(parts[1:], class, isStem)
+		n.grow(' ').insert(parts[1:], class, isStem)
+	case isStem && n.stem == "":
+		n.stem = class
+	case !isStem && n.whole == "":
+		n.whole = class
+	}
+}
+
+func (n *node) child(edge byte) *node {
+	if i := slices.Index(n.edges, edge); i >= 0 {
+		return n.children[i]
+	}
+	return nil
+}
+
+func (n *node) grow(edge byte) *node {
+	next := n.child(edge)
+	if next == nil {
+		next = &node{}
+		n.edges, n.children = append(n.edges, edge), append(n.children, next)
+	}
+	return next
+}
+
+// longest returns the class and length of the longest phrase that text starts with.
+func (n *node) longest(text string) (class string, length int) {
+	for i := range len(text) {
+		if n = n.child(text[i]); n == nil {
+			break
+		}
+		if n.whole != "" && (i+1 == len(text) || text[i+1] == ' ') {
+			class, length = n.whole, i+1
+		} else if n.stem != "" {
+			class, length = n.stem, i+1
+		}
+	}
+	return class, length
+}
+
+// Find returns the phrases among words, which come from Split, in order and
+// without overlaps. A phrase listed in two classes belongs to the first.
+func (l *Lexicon) Find(words []string) []Match {
+	var matches []Match
+	text := strings.Join(words, " ")
+	for at, word := 0, 0; at < len(text); {
+		if text[at] == ' ' {
+			at, word = at+1, word+1
+			continue
+		}
+		class, length := l.anywhere.longest(text[at:])
+		if at == 0 || text[at-1] == ' ' {
+			if whole, n := l.atWordStart.longest(text[at:]); n >= length {
+				class, length = whole, n
+			}
+		}
+		if length == 0 {
+			at++
+			continue
+		}
+		last := word + strings.Count(text[at:at+length], " ")
+		matches = append(matches, Match{Class: class, First: word, Last: last})
+		at, word = at+length, last
+	}
+	return matches
+}
+
+// Classes returns the classes of the phrases in text, in order.
+func (l *Lexicon) Classes(text string) []string {
+	var classes []string
+	for _, match := range l.Find(Split(text)) {
+		classes = append(classes, match.Class)
+	}
+	return classes
+}
+
+// Has reports whether text holds a phrase of one of the classes.
+func (l *Lexicon) Has(text string, classes ...string) bool {
+	return slices.ContainsFunc(l.Find(Split(text)), func(m Match) bool { return slices.Contains(classes, m.Class) })
+}
+
+// Whole returns the class of the one phrase that text consists of, or "".
+func (l *Lexicon) Whole(text string) string {
+	words := Split(text)
+	if matches := l.Find(words); len(matches) == 1 && matches[0].First == 0 && matches[0].Last == len(words)-1 {
+		return matches[0].Class
+	}
+	return ""
+}
