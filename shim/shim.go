@@ -4,38 +4,91 @@ package shim
 import (
 	"bytes"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"io/fs"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tdewolff/minify/v2"
+	"github.com/tdewolff/minify/v2/css"
 	"github.com/tdewolff/minify/v2/js"
 )
 
 //go:embed src
 var source embed.FS
 
-// Modules returns every minified script, keyed by its path under src.
-// Callers share the map and must not change it.
-func Modules() (map[string][]byte, error) { return minified() }
+// Boot returns the blocking script that every visitor loads, with config, a
+// JSON object in ASCII, built in.
+//
+// A blocking script cannot be a module, so the files in src/boot share one
+// function's scope. They only declare things; start runs them.
+func Boot(config []byte) ([]byte, error) {
+	function, err := bootFunction()
+	return slices.Concat([]byte("("), function, []byte(")("), config, []byte(")")), err
+}
 
-var minified = sync.OnceValues(func() (map[string][]byte, error) {
-	modules := map[string][]byte{}
-	err := fs.WalkDir(source, "src", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".js") {
+var bootFunction = sync.OnceValues(func() ([]byte, error) {
+	files, err := fs.Glob(source, "src/boot/*.js")
+	if err != nil {
+		return nil, err
+	}
+	text := []byte(`function boot(config){"use strict";`)
+	for _, file := range files {
+		part, err := source.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		text = append(text, part...)
+	}
+	return shrink(js.Minify, "boot", append(text, "start(config)}"...))
+})
+
+// Modules returns every minified ES module, keyed by its path under src. The
+// stylesheet x.css becomes the module x.css.js, whose default export is its
+// text. Callers share the map and must not change it.
+func Modules() (map[string][]byte, error) { return modules() }
+
+var modules = sync.OnceValues(func() (map[string][]byte, error) {
+	all := map[string][]byte{}
+	err := fs.WalkDir(source, "src", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path.Dir(file) == "src/boot" {
 			return err
 		}
-		text, err := source.ReadFile(path)
+		text, err := source.ReadFile(file)
 		if err != nil {
 			return err
 		}
-		var out bytes.Buffer
-		if err := js.Minify(minify.New(), &out, bytes.NewReader(text), nil); err != nil {
-			return fmt.Errorf("minifying %s: %w", path, err)
+		name := strings.TrimPrefix(file, "src/")
+		switch path.Ext(name) {
+		case ".js":
+			all[name], err = shrink(js.Minify, name, text)
+		case ".css":
+			all[name+".js"], err = stylesheetModule(name, text)
 		}
-		modules[strings.TrimPrefix(path, "src/")] = out.Bytes()
-		return nil
+		return err
 	})
-	return modules, err
+	return all, err
 })
+
+func stylesheetModule(name string, text []byte) ([]byte, error) {
+	text, err := shrink(css.Minify, name, text)
+	if err != nil {
+		return nil, err
+	}
+	module := bytes.NewBufferString("export default")
+	encoder := json.NewEncoder(module)
+	encoder.SetEscapeHTML(false)
+	err = encoder.Encode(string(text))
+	return module.Bytes(), err
+}
+
+func shrink(minifier minify.MinifierFunc, name string, text []byte) ([]byte, error) {
+	var out bytes.Buffer
+	if err := minifier(minify.New(), &out, bytes.NewReader(text), nil); err != nil {
+		return nil, fmt.Errorf("minifying %s: %w", name, err)
+	}
+	return out.Bytes(), nil
+}

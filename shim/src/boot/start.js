@@ -1,0 +1,4 @@
+/* exported start */
+function start() {
+  document.currentScript?.remove();
+}

@@ -1,0 +1,4 @@
+declare module '*.css.js' {
+  const text: string;
+  export default text;
+}
