@@ -1,0 +1,97 @@
+// The events that a person's hands cause, made in the element's own window.
+
+/**
+ * Dispatches an event that bubbles out of shadow roots. Returns false if a listener cancelled it.
+ * @param {any} target
+ * @param {string} type
+ * @param {string} [kind] The name of the event's class.
+ * @param {object} [details]
+ * @returns {boolean}
+ */
+export function fire(target, type, kind = 'Event', details) {
+  const view = target.ownerDocument.defaultView;
+  return target.dispatchEvent(new view[kind](type, { bubbles: true, composed: true, cancelable: true, view, ...details }));
+}
+
+/** Resolves once the timers that handlers have just set with no delay have run. */
+export function settle() {
+  return new Promise((resolve) => {
+    // Background tabs throttle nested timers; a message starts the count afresh.
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      setTimeout(resolve);
+    };
+    port2.postMessage(0);
+  });
+}
+
+/**
+ * Moves focus, and supplies the events that a background tab or a hidden control does not get.
+ * @param {HTMLElement} element
+ * @param {'focus'|'blur'} move
+ */
+function moveFocus(element, move) {
+  let heard = false;
+  const hear = () => (heard = true);
+  element.addEventListener(move, hear);
+  element[move]({ preventScroll: true });
+  element.removeEventListener(move, hear);
+  if (heard) return;
+  fire(element, move, 'FocusEvent', { bubbles: false });
+  fire(element, move === 'focus' ? 'focusin' : 'focusout', 'FocusEvent');
+}
+
+/**
+ * Enters a control, acts and leaves it, so that masks and validation on blur run.
+ * @param {HTMLElement} element
+ * @param {() => unknown} act
+ */
+export async function visit(element, act) {
+  moveFocus(element, 'focus');
+  try {
+    await act();
+    await settle();
+  } finally {
+    moveFocus(element, 'blur');
+  }
+  await settle();
+}
+
+/**
+ * Presses and releases a key. The default is what on-screen keyboards send, which is no site's shortcut.
+ * @param {Element} element
+ * @param {() => unknown} [whileDown]
+ */
+export function stroke(element, whileDown, key = 'Unidentified', keyCode = 229) {
+  const details = { key, keyCode, which: keyCode };
+  fire(element, 'keydown', 'KeyboardEvent', details);
+  whileDown?.();
+  fire(element, 'keyup', 'KeyboardEvent', details);
+}
+
+/**
+ * Replaces a native control's text.
+ * @param {any} control
+ * @param {string} text
+ */
+export function type(control, text) {
+  control.select();
+  stroke(control, () => {
+    // Inputmask has its own idea of the value, and rebuilds it wrongly from a whole new text.
+    if (control.inputmask?.setValue) return control.inputmask.setValue(text);
+    // React ignores an input event if the value came through the setter that it put on the element.
+    Reflect.set(Object.getPrototypeOf(control), 'value', text, control);
+    fire(control, 'input', 'InputEvent', { inputType: 'insertText', data: text });
+  });
+}
+
+/**
+ * Clicks with the whole sequence of events, since widgets differ in which one they act on.
+ * @param {Element} element
+ */
+export function press(element) {
+  for (const step of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
+    fire(element, step, step[0] === 'p' ? 'PointerEvent' : 'MouseEvent', { detail: 1, pointerType: 'mouse' });
+  }
+}
