@@ -1,0 +1,85 @@
+package proxy
+
+import (
+	"crypto/x509"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"webmcpd/policy"
+)
+
+// Defaults for the time limits of Config.
+const (
+	DefaultUpstreamTimeout = 5 * time.Minute
+	// DefaultUpstreamIdle is below the five seconds after which Apache and Node.js close an idle connection.
+	DefaultUpstreamIdle = 2 * time.Second
+	DefaultClientIdle   = time.Minute
+)
+
+// Config describes one site. Only Upstream is required.
+type Config struct {
+	// Upstream is the site's own origin. A path in it is ignored: paths are forwarded as they come.
+	Upstream *url.URL
+	// UpstreamRoots are the authorities trusted for an HTTPS upstream; nil means the system's.
+	UpstreamRoots *x509.CertPool
+	// PublicURL is the origin that visitors use; nil means each request's own scheme and Host.
+	PublicURL *url.URL
+	// PreserveHost forwards the visitor's Host and maps no address.
+	PreserveHost bool
+	// TrustedProxies are the peers whose forwarding headers are believed.
+	TrustedProxies []netip.Prefix
+	// AllowedHosts are further Host names that a loopback listener answers to.
+	AllowedHosts []string
+	// HeaderSpellings are request header names to send in exactly this letter case.
+	HeaderSpellings []string
+
+	// UpstreamTimeout bounds the wait for a response's headers, once the request is sent.
+	UpstreamTimeout time.Duration
+	// UpstreamIdle is how long an unused upstream connection is kept.
+	UpstreamIdle time.Duration
+	// ClientIdle is how long a client may stay silent between requests or within one.
+	ClientIdle time.Duration
+
+	// Policy is the operator's policy; nil means the default.
+	Policy *policy.Policy
+	// IgnoreNoTransform changes responses even if they say Cache-Control: no-transform.
+	IgnoreNoTransform bool
+	// OriginTrials are tokens sent in Origin-Trial headers with every page that gets tools.
+	OriginTrials []string
+	// Console opens the inspector, with its console, for every visitor.
+	Console bool
+	// Audit receives a record of each consequential call; it may be nil.
+	Audit io.Writer
+	// Logger defaults to slog.Default().
+	Logger *slog.Logger
+}
+
+// ParseSiteURL parses an address that an operator typed, and says what is wrong with a bad one.
+func ParseSiteURL(raw string) (*url.URL, error) {
+	raw = strings.TrimSpace(raw)
+	address, err := url.Parse(raw)
+	switch {
+	case !strings.Contains(raw, "://"):
+		return nil, fmt.Errorf("the address needs a scheme, as in http://localhost:3000")
+	case err != nil:
+		// The url.Error itself would repeat the address, which may hold a secret.
+		return nil, fmt.Errorf("the address is malformed: %w", err.(*url.Error).Err) //nolint:errorlint // Parse returns no other type.
+	case address.Scheme != "http" && address.Scheme != "https":
+		return nil, fmt.Errorf("the scheme must be http or https, not %q", address.Scheme)
+	case address.Hostname() == "":
+		return nil, fmt.Errorf("the address names no host")
+	case address.User != nil:
+		return nil, fmt.Errorf("the address must not hold a user name or password")
+	}
+	if port := address.Port(); port != "" {
+		if parsed, err := netip.ParseAddrPort("0.0.0.0:" + port); err != nil || parsed.Port() == 0 {
+			return nil, fmt.Errorf("the port must be between 1 and 65535, not %s", port)
+		}
+	}
+	return address, nil
+}
