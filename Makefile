@@ -36,9 +36,9 @@ lint-js: npm-shim
 	shim/node_modules/.bin/eslint --config shim/eslint.config.js --max-warnings 0 .
 	shim/node_modules/.bin/tsc --project shim
 
-# Installs again only when the lock file's content has changed.
+# Installs again only when the lock file has changed. A link to another checkout's packages is left alone.
 npm-shim npm-testsites: npm-%:
-	@cd $* && cmp -s package-lock.json node_modules/.installed-lock.json || \
+	@cd $* && { test -L node_modules || cmp -s package-lock.json node_modules/.installed-lock.json; } || \
 		{ npm ci && cp package-lock.json node_modules/.installed-lock.json; }
 
 # conda-forge's build saves minutes of compiling.
