@@ -2,11 +2,9 @@ package policy
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 )
 
@@ -19,99 +17,143 @@ type Subject struct {
 	Params url.Values // query and body
 }
 
-// Match selects subjects. Every key that is set must match.
+// Match selects subjects. Every key that is set must match, and a list matches if any entry does.
 type Match struct {
-	Path     *URLGlob          `yaml:"path"`
-	Selector Selector          `yaml:"selector"`
-	Action   *URLGlob          `yaml:"action"`
-	Method   string            `yaml:"method"`
-	Params   map[string]string `yaml:"params"`
+	Path     []URLGlob         `yaml:"path" doc:"The address of the page."`
+	Selector Selector          `yaml:"selector" doc:"The link, button or form, or an element around it."`
+	Action   []Destination     `yaml:"action" doc:"The address that the link, form or request goes to."`
+	Method   []Method          `yaml:"method" doc:"The HTTP method."`
+	Params   map[string][]Glob `yaml:"params" doc:"Query or body parameters that are sent, with their values."`
+	Without  []Glob            `yaml:"without" doc:"Names of query or body parameters that are not sent."`
 }
 
 // PageMatch selects pages. Every key that is set must match.
 type PageMatch struct {
-	Path     *URLGlob `yaml:"path"`
-	Selector Selector `yaml:"selector"`
+	Path     []URLGlob `yaml:"path" doc:"The address of the page."`
+	Selector Selector  `yaml:"selector" doc:"An element that the page has."`
 }
 
-func (m *Match) matches(s Subject) bool {
-	for name, value := range m.Params {
-		if !slices.Contains(s.Params[name], value) {
+// Method is an HTTP method, in upper case.
+type Method string
+
+func (Method) choices() []string {
+	return []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
+}
+
+// certainty says which way doubt is settled. An entry that restricts applies if
+// it possibly matches; one that permits applies only if it surely does.
+type certainty bool
+
+const (
+	possibly certainty = false
+	surely   certainty = true
+)
+
+// anyOrUnset reports whether the list is empty or has an entry that passes.
+func anyOrUnset[T any](list []T, passes func(T) bool) bool {
+	return len(list) == 0 || slices.ContainsFunc(list, passes)
+}
+
+func (m *Match) matches(s Subject, how certainty) bool {
+	return anyOrUnset(m.Method, func(method Method) bool { return strings.EqualFold(string(method), s.Method) }) &&
+		hasParams(m.Params, s.Params, how) && lacksParams(m.Without, s.Params) &&
+		(!m.Selector.IsSet() || m.Selector.matchesSelfOrAncestor(s.Node)) &&
+		anyOrUnset(m.Path, func(g URLGlob) bool { return g.matches(s.Page, how) }) &&
+		anyOrUnset(m.Action, func(d Destination) bool { return d.matches(s, how) })
+}
+
+func (g URLGlob) matches(address *url.URL, how certainty) bool {
+	if address == nil || address.Opaque != "" {
+		return false
+	}
+	if how == possibly {
+		return g.path.mayCover(address.Path) && (g.query == nil || hasParams(g.query, address.Query(), how))
+	}
+	// Java servers add the session to every address, and mean nothing else by it.
+	sessionless := *address
+	sessionless.Path = javaSession.ReplaceAllString(address.Path, "")
+	query, err := url.ParseQuery(address.RawQuery)
+	return g.path.surelyCovers(&sessionless) && (g.query == nil || err == nil && hasParams(g.query, query, how))
+}
+
+func (d Destination) matches(s Subject, how certainty) bool {
+	switch {
+	case s.Action == nil:
+		return false
+	case d.origin != nil:
+		if !d.origin.anyCase.MatchString(s.Action.Scheme + "://" + s.Action.Host) {
+			return false
+		}
+	case how == surely && s.Page != nil && s.Action.Host != "":
+		if s.Action.Scheme != s.Page.Scheme || !strings.EqualFold(s.Action.Host, s.Page.Host) {
 			return false
 		}
 	}
-	return (m.Path == nil || matchesAny([]URLGlob{*m.Path}, s.Page)) &&
-		(m.Action == nil || matchesAny([]URLGlob{*m.Action}, s.Action)) &&
-		(m.Method == "" || strings.EqualFold(m.Method, s.Method)) &&
-		(!m.Selector.isSet() || m.Selector.matchesSelfOrAncestor(s.Node))
+	return d.rest.matches(s.Action, how)
 }
 
-// RuleFor returns the first rule that matches, as a pointer into p.Rules, or nil.
-func (p *Policy) RuleFor(s Subject) *Rule {
-	for i := range p.Rules {
-		if p.Rules[i].Match.matches(s) {
-			return &p.Rules[i]
+func hasParams(wanted map[string][]Glob, sent url.Values, how certainty) bool {
+	for name, globs := range wanted {
+		if how == surely && !surelyHas(sent, name, globs) || how == possibly && !possiblyHas(sent, name, globs) {
+			return false
 		}
 	}
-	return nil
+	return true
 }
 
-// PinFor returns the first pinned form tool that matches, or nil.
-func (p *Policy) PinFor(s Subject) *Tool {
-	for i := range p.Tools {
-		if m := p.Tools[i].Match; m != nil && m.matches(s) {
-			return &p.Tools[i]
+func possiblyHas(sent url.Values, name string, globs []Glob) bool {
+	for key, values := range sent {
+		if strings.EqualFold(key, name) && slices.ContainsFunc(values, func(value string) bool {
+			return slices.ContainsFunc(globs, func(g Glob) bool { return g.anyCase.MatchString(value) })
+		}) {
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
-// IsBackground reports whether a script may send this request without approval.
-func (p *Policy) IsBackground(s Subject) bool {
-	return slices.ContainsFunc(p.Background, func(m Match) bool { return m.matches(s) })
-}
-
-// PassesSimulation reports whether this request still reaches the site under --simulate.
-func (p *Policy) PassesSimulation(s Subject) bool {
-	return slices.ContainsFunc(p.Simulate.Pass, func(m Match) bool { return m.matches(s) })
-}
-
-// Hides reports whether this element itself matches `hide`.
-func (p *Policy) Hides(node *html.Node) bool {
-	return slices.ContainsFunc(p.Hide, func(s Selector) bool { return s.Match(node) })
-}
-
-// IsSecretField reports whether the field, or an element around it, matches `secrets.fields`.
-func (p *Policy) IsSecretField(node *html.Node) bool {
-	return slices.ContainsFunc(p.Secrets.Fields, func(s Selector) bool { return s.matchesSelfOrAncestor(node) })
-}
-
-// SecretPatterns returns the expressions whose matches must be masked.
-func (p *Policy) SecretPatterns() []*regexp.Regexp {
-	var patterns []*regexp.Regexp
-	for _, pattern := range p.Secrets.Patterns {
-		patterns = append(patterns, pattern.re)
-	}
-	return patterns
-}
-
-// Excludes reports whether the page at this decoded path is served untouched.
-func (p *Policy) Excludes(path string) bool {
-	return slices.ContainsFunc(p.Exclude, func(g PathGlob) bool { return g.re.MatchString(path) })
-}
-
-// IsPublic reports whether the address may be fetched on a caller's say-so.
-func (p *Policy) IsPublic(address *url.URL) bool { return matchesAny(p.Public, address) }
-
-// ActiveJourneys returns the journeys that are active on a page.
-func (p *Policy) ActiveJourneys(page *url.URL, root *html.Node) []Journey {
-	var active []Journey
-	for _, j := range p.Journeys {
-		m := j.Match
-		if (m.Path == nil || matchesAny([]URLGlob{*m.Path}, page)) &&
-			(!m.Selector.isSet() || root != nil && cascadia.Query(root, m.Selector) != nil) {
-			active = append(active, j)
+// surelyHas allows for servers that take the first or the last of several values,
+// that ignore the case of names, and that let name[key] replace name.
+func surelyHas(sent url.Values, name string, globs []Glob) bool {
+	for key := range sent {
+		if key != name && (strings.EqualFold(strings.TrimSpace(key), name) || strings.HasPrefix(key, name+"[")) {
+			return false
 		}
 	}
-	return active
+	return len(sent[name]) > 0 && allMatch(sent[name], globs)
+}
+
+func allMatch(values []string, globs []Glob) bool {
+	for _, value := range values {
+		if !slices.ContainsFunc(globs, func(g Glob) bool { return g.exact.MatchString(value) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func lacksParams(names []Glob, sent url.Values) bool {
+	for _, name := range names {
+		for key := range sent {
+			if name.anyCase.MatchString(key) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isWholeQuery reports whether the query holds nothing but what the glob names.
+// A parameter that is left out counts as empty.
+func (g URLGlob) isWholeQuery(rawQuery string) bool {
+	sent, err := url.ParseQuery(rawQuery)
+	for name, globs := range g.query {
+		if !sent.Has(name) {
+			sent.Set(name, "")
+		}
+		if !allMatch(sent[name], globs) {
+			return false
+		}
+	}
+	return err == nil && len(sent) == len(g.query)
 }

@@ -11,7 +11,7 @@ const DefaultOutputBudget = 1500
 // Policy is a policy file with its presets merged in after its own entries.
 type Policy struct {
 	Version      int        `yaml:"version" doc:"The format's version. Only 1 exists."`
-	Presets      []string   `yaml:"presets" doc:"Built-in policies to apply after this file's own entries."`
+	Presets      []Preset   `yaml:"presets" doc:"Built-in policies to apply after this file's own entries."`
 	Exclude      []PathGlob `yaml:"exclude" doc:"Paths that are served untouched."`
 	Hide         []Selector `yaml:"hide" doc:"Elements that agents never see."`
 	Secrets      Secrets    `yaml:"secrets" doc:"Secrets beyond those recognised without a policy."`
@@ -56,6 +56,10 @@ const (
 	Deny    Verdict = "deny"
 )
 
+func (Verdict) choices() []string {
+	return []string{string(Allow), string(Confirm), string(Prepare), string(Deny)}
+}
+
 // Rule gives a verdict to the actions that it matches.
 type Rule struct {
 	Match   Match   `yaml:"match,required" doc:"The actions that this rule covers."`
@@ -65,6 +69,9 @@ type Rule struct {
 	Source string `yaml:"-"`
 	// Preset names the preset that the rule came from, and is empty for the operator's own.
 	Preset string `yaml:"-"`
+
+	// submitOnly marks the rule that a pinned tool's verdict makes: it leaves the form's links alone.
+	submitOnly bool
 }
 
 // Journey is a named group of tools that is active on some pages.
@@ -84,7 +91,7 @@ type Site struct {
 	PublicURL    string `yaml:"public_url" doc:"The origin that visitors use, if requests do not show it."`
 
 	// Policy is the site's whole policy, whether written inline or in PolicyFile. It is never nil.
-	Policy *Policy `yaml:"-"`
+	Policy *Policy `yaml:",inline"`
 }
 
 // Default returns the policy in force when there is no file.

@@ -1,5 +1,15 @@
 package policy
 
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
 // Tool is a pinned form tool if it has Match, and a site-wide read tool if it has Read.
 type Tool struct {
 	Name        string           `yaml:"name,required" doc:"The tool's name: letters, digits, _ and -, at most 30."`
@@ -15,16 +25,123 @@ type Tool struct {
 
 // Param shapes one parameter of a tool.
 type Param struct {
-	Name        string `yaml:"name" doc:"Form tools: the name that agents see."`
 	Description string `yaml:"description" doc:"What to pass, for agents."`
+
+	Name string `yaml:"name" doc:"Form tools: the name that agents see."`
 	// Fixed is nil, a bool, a string or a []string. A number is kept as it was written.
 	Fixed any  `yaml:"fixed" doc:"Form tools: always use this value, and do not offer the parameter."`
 	Drop  bool `yaml:"drop" doc:"Form tools: leave the field alone, and do not offer the parameter."`
+
+	Type     ParamType `yaml:"type" doc:"Read tools: the parameter's type. The default is string."`
+	Enum     []string  `yaml:"enum" doc:"Read tools: the only values that are accepted."`
+	Required bool      `yaml:"required" doc:"Read tools: the parameter must be given."`
+	Default  string    `yaml:"default" doc:"Read tools: the value when none is given."`
+	Search   []string  `yaml:"search" doc:"Read tools: keep the records that have every word of the value in these fields."`
+	Equals   string    `yaml:"equals" doc:"Read tools: keep the records in which this field has the value."`
+}
+
+// ParamType is the JSON type of a read tool's parameter. Empty means String.
+type ParamType string
+
+// The types of parameters.
+const (
+	String  ParamType = "string"
+	Integer ParamType = "integer"
+	Number  ParamType = "number"
+	Boolean ParamType = "boolean"
+)
+
+func (ParamType) choices() []string {
+	return []string{string(String), string(Integer), string(Number), string(Boolean)}
+}
+
+// Typed returns text as a string, float64 or bool, as the parameter's type asks.
+// The error completes a sentence that begins with the parameter's name.
+func (p Param) Typed(text string) (any, error) {
+	if len(p.Enum) > 0 {
+		i := slices.IndexFunc(p.Enum, func(choice string) bool { return strings.EqualFold(choice, text) })
+		if i < 0 {
+			return nil, fmt.Errorf("must be one of %s", strings.Join(p.Enum, ", "))
+		}
+		if !slices.Contains(p.Enum, text) {
+			text = p.Enum[i]
+		}
+	}
+	switch p.Type {
+	case Boolean:
+		if value, ok := truth[strings.ToLower(text)]; ok {
+			return value, nil
+		}
+		return nil, errors.New("must be true or false")
+	case Integer, Number:
+		value, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(value) || math.Abs(value) >= 1<<53 {
+			return nil, errors.New("must be a number of at most 15 digits")
+		}
+		if p.Type == Integer && value != math.Trunc(value) {
+			return nil, errors.New("must be a whole number")
+		}
+		return value, nil
+	default:
+		return text, nil
+	}
 }
 
 // Read says where a site-wide read tool gets its records.
 type Read struct {
-	URL    string            `yaml:"url,required" doc:"A path on the site. {name} stands for a parameter."`
-	Each   string            `yaml:"each" doc:"What makes one record."`
-	Fields map[string]string `yaml:"fields" doc:"The only fields that come out."`
+	URL      string    `yaml:"url,required" doc:"An address on the site, without a host. {name} stands for a parameter."`
+	From     []Locator `yaml:"from" doc:"Where the current page shows the address that url is relative to, as selector@attribute. The tool is offered only on pages that have one."`
+	Keep     []string  `yaml:"keep" doc:"Query parameters to carry over from the address found by from."`
+	Format   Format    `yaml:"format" doc:"What the address serves. The default is html."`
+	Each     string    `yaml:"each" doc:"What makes one record: a selector (html), a path (json) or a type (jsonld)."`
+	Fields   []Field   `yaml:"fields,required,named" doc:"The only fields that come out, in order."`
+	Upcoming string    `yaml:"upcoming" doc:"Keep the records in which this field is a date not yet past."`
+
+	// Records is Each, compiled, for the html format.
+	Records Selector `yaml:"-"`
 }
+
+// Placeholder finds the {name} of each parameter in Read.URL.
+var Placeholder = regexp.MustCompile(`\{([^{}]*)\}`)
+
+// Format is the kind of document that a read tool reads. Empty means HTML.
+type Format string
+
+// The formats of documents.
+const (
+	HTML    Format = "html"
+	JSONLD  Format = "jsonld"
+	JSON    Format = "json"
+	Feed    Format = "feed"
+	Sitemap Format = "sitemap"
+)
+
+func (Format) choices() []string {
+	return []string{string(HTML), string(JSONLD), string(JSON), string(Feed), string(Sitemap)}
+}
+
+// IsHTML reports whether records come from a parsed page.
+func (f Format) IsHTML() bool { return f == "" || f == HTML || f == JSONLD }
+
+// Field is one declared field of a record. In the file, plain text is short for {value: text}.
+type Field struct {
+	Name  string    `yaml:"-"`
+	Value string    `yaml:"value,required,short" doc:"Where the value is: selector@attribute (html), a path (json, jsonld) or a name (feed, sitemap)."`
+	All   bool      `yaml:"all" doc:"Give every match as a list, not only the first."`
+	Type  FieldType `yaml:"type" doc:"html strips markup from the value; url makes it an absolute address."`
+
+	// Locator is Value, compiled, for the html format.
+	Locator Locator `yaml:"-"`
+}
+
+// FieldType says how a field's text is cleaned. Empty means Text.
+type FieldType string
+
+// The types of fields.
+const (
+	Text    FieldType = "text"
+	Markup  FieldType = "html"
+	Address FieldType = "url"
+)
+
+func (FieldType) choices() []string { return []string{string(Text), string(Markup), string(Address)} }

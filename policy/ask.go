@@ -1,0 +1,93 @@
+package policy
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+)
+
+var submitter = cascadia.MustCompile(
+	`form, button:not([type=button i]):not([type=reset i]), input[type=submit i], input[type=image i]`)
+
+// RuleFor returns the first rule that matches, as a pointer into p.Rules, or nil.
+// The verdicts of pinned tools are among the rules.
+func (p *Policy) RuleFor(s Subject) *Rule {
+	for i := range p.Rules {
+		rule := &p.Rules[i]
+		if rule.submitOnly && s.Node != nil && !submitter.Match(s.Node) {
+			continue
+		}
+		if rule.Match.matches(s, certainty(rule.Verdict == Allow)) {
+			return rule
+		}
+	}
+	return nil
+}
+
+// PinFor returns the first pinned form tool that matches, or nil.
+func (p *Policy) PinFor(s Subject) *Tool {
+	for i := range p.Tools {
+		if m := p.Tools[i].Match; m != nil && m.matches(s, possibly) {
+			return &p.Tools[i]
+		}
+	}
+	return nil
+}
+
+// IsBackground reports whether a script may send this request without approval.
+func (p *Policy) IsBackground(s Subject) bool { return permits(p.Background, s) }
+
+// PassesSimulation reports whether this request still reaches the site under --simulate.
+func (p *Policy) PassesSimulation(s Subject) bool { return permits(p.Simulate.Pass, s) }
+
+func permits(matches []Match, s Subject) bool {
+	return slices.ContainsFunc(matches, func(m Match) bool { return m.matches(s, surely) })
+}
+
+// Hides reports whether this element itself matches `hide`.
+func (p *Policy) Hides(node *html.Node) bool {
+	return slices.ContainsFunc(p.Hide, func(s Selector) bool { return s.Match(node) })
+}
+
+// IsSecretField reports whether the field, or an element around it, matches `secrets.fields`.
+func (p *Policy) IsSecretField(node *html.Node) bool {
+	return slices.ContainsFunc(p.Secrets.Fields, func(s Selector) bool { return s.matchesSelfOrAncestor(node) })
+}
+
+// SecretPatterns returns the expressions whose matches must be masked.
+func (p *Policy) SecretPatterns() []*regexp.Regexp {
+	var patterns []*regexp.Regexp
+	for _, pattern := range p.Secrets.Patterns {
+		patterns = append(patterns, pattern.re)
+	}
+	return patterns
+}
+
+// Excludes reports whether the page at this decoded path is served untouched.
+func (p *Policy) Excludes(path string) bool {
+	return slices.ContainsFunc(p.Exclude, func(g PathGlob) bool { return g.mayCover(path) })
+}
+
+// IsPublic reports whether the address may be fetched on a caller's say-so.
+// It judges the path and the query; the caller answers for the host.
+func (p *Policy) IsPublic(address *url.URL) bool {
+	return address != nil && !p.Excludes(address.Path) && slices.ContainsFunc(p.Public, func(g URLGlob) bool {
+		return g.path.surelyCovers(address) && (g.query == nil || g.isWholeQuery(address.RawQuery))
+	})
+}
+
+// ActiveJourneys returns the journeys that are active on a page.
+func (p *Policy) ActiveJourneys(page *url.URL, root *html.Node) []Journey {
+	var active []Journey
+	for _, journey := range p.Journeys {
+		m := journey.Match
+		if anyOrUnset(m.Path, func(g URLGlob) bool { return g.matches(page, possibly) }) &&
+			(!m.Selector.IsSet() || root != nil && cascadia.Query(root, m.Selector) != nil) {
+			active = append(active, journey)
+		}
+	}
+	return active
+}

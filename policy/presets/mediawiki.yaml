@@ -1,0 +1,64 @@
+# MediaWiki. The search form's action shows where index.php and api.php live, also with short URLs.
+version: 1
+
+hide: ["#antispam-container"]
+
+background:
+  - action: "/**/api.php"
+    params: {action: [query, parse, opensearch, compare, expandtemplates]}
+
+simulate:
+  pass:
+    - {method: POST, params: {wpLoginToken: "*", wpName: "*", wpPassword: "*"}, without: [action, wpEditToken, token]}
+
+rules:
+  # Previews are POSTs that save nothing.
+  - match: {selector: "form#editform", params: {wpPreview: "*"}, without: [wpSave]}
+    verdict: allow
+  - match: {selector: "form#editform", params: {wpDiff: "*"}, without: [wpSave]}
+    verdict: allow
+  # These links open a page or a form, and change nothing.
+  - match: {action: "/**", method: GET, selector: "body.mediawiki a", params: {action: [edit, history, info]}, without: ["*token*"]}
+    verdict: allow
+
+tools:
+  - name: search_wiki
+    description: Searches the text of every article, and gives the passages that match.
+    params:
+      query: {required: true, description: Words that must all appear. Use one or two.}
+      offset: {type: integer, description: How many results to skip.}
+    read:
+      from: &script ["form#searchform@action", "link[rel=EditURI]@href"]
+      url: "index.php?title=Special:Search&fulltext=1&search={query}&offset={offset}"
+      each: "li.mw-search-result"
+      fields: {title: ".mw-search-result-heading a", url: ".mw-search-result-heading a@href", text: ".searchresult"}
+
+  - name: list_recent_changes
+    description: Lists the latest 50 changes to the wiki, newest first.
+    params:
+      user: {description: Only changes by this user.}
+    read:
+      from: *script
+      url: "api.php?action=query&format=json&list=recentchanges&rclimit=50&rcprop=title%7Cuser%7Ctimestamp%7Ccomment&rcuser={user}"
+      format: json
+      each: query.recentchanges
+      fields: {title: title, user: user, time: timestamp, summary: comment}
+
+  - name: edit_page
+    description: Edits this wiki page. Read the text first to keep what is there.
+    match: {selector: "form#editform"}
+    params:
+      wpTextbox1: {name: text, description: The whole text in wiki markup. It replaces what is there.}
+      wpSummary: {name: summary, description: "What changed, for the history."}
+      wpMinoredit: {name: minor}
+      wpWatchthis: {name: watch}
+      wpAntispam: {drop: true}
+
+  - name: save_preferences
+    description: Changes the user's preferences. Give only those to change, and submit to save them in the same call.
+    match: {selector: "form#mw-prefs-form"}
+    params:
+      wptimecorrection: {name: timezone, description: A zone such as Europe/Berlin.}
+      wplanguage: {name: language}
+      wprealname: {name: real_name}
+      wpnickname: {name: signature}

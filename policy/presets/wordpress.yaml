@@ -1,0 +1,125 @@
+# WordPress: the public site, wp-admin's lists and settings, and the classic editor.
+version: 1
+
+# Data that the lists keep for Quick Edit, post passwords included.
+hide: ["#the-list div.hidden[id^=inline_]", "#new-application-password-value"]
+
+secrets:
+  fields: ["input[name=post_password]", "input[name=mailserver_pass]"]
+
+background:
+  - action: "/**/wp-admin/admin-ajax.php"
+    method: POST
+    params:
+      action: [heartbeat, closed-postboxes, hidden-columns, wp-remove-post-lock, wp-link-ajax, query-attachments, get-comments]
+    without: ["data[wp_autosave]*"]
+
+simulate:
+  pass:
+    - {action: "/**/wp-login.php", method: POST, params: {log: "*", pwd: "*"}, without: [action]}
+
+rules:
+  # These run whatever code is saved or uploaded, so the person presses the button.
+  - match: {action: "/**/wp-admin/{theme,plugin}-editor.php", method: POST}
+    verdict: prepare
+  - match: {action: "/**/wp-admin/admin-ajax.php", params: {action: edit-theme-plugin-file}}
+    verdict: prepare
+  - match: {path: "/**/wp-admin/{theme,plugin}-editor.php", selector: "form#template [type=submit]"}
+    verdict: prepare
+  # Opening an editor changes no content.
+  - match: {action: "/**/wp-admin/post.php", method: GET, params: {action: edit}, without: ["*nonce*", "get-post-lock", "deletepost"]}
+    verdict: allow
+
+tools:
+  - name: list_posts
+    description: Lists posts, drafts included, with the address at which each is edited.
+    params:
+      search: {description: Words in the title or text.}
+      status: {enum: [publish, draft, pending, future, private, trash]}
+      page: {type: integer, description: "The page of the list, from 1."}
+    read:
+      from: ["#adminmenu a[href$='edit.php']@href", "#wp-admin-bar-new-post > a@href"]
+      url: "../wp-admin/edit.php?s={search}&post_status={status}&paged={page}"
+      each: "#the-list > tr[id^=post-]"
+      fields: &post
+        title: ".row-title, .column-title > strong > span:first-child"
+        state: ".post-state"
+        date: ".column-date"
+        edit_url: "a.row-title@href"
+
+  - name: list_pages
+    description: Lists pages, drafts included, with the address at which each is edited.
+    params:
+      search: {description: Words in the title or text.}
+      page: {type: integer, description: "The page of the list, from 1."}
+    read:
+      from: ["#adminmenu a[href$='edit.php?post_type=page']@href", "#wp-admin-bar-new-page > a@href"]
+      url: "../wp-admin/edit.php?post_type=page&s={search}&paged={page}"
+      each: "#the-list > tr[id^=post-]"
+      fields: *post
+
+  - name: find_published_posts
+    description: Searches published posts from any page, newest first if no words are given.
+    params:
+      query: {description: Words to look for.}
+      page: {type: integer, description: "The page of results, from 1."}
+    read:
+      from: ["link[rel=EditURI]@href", "link[rel='https://api.w.org/'][href*='rest_route=']@href"]
+      url: "index.php?rest_route=/wp/v2/posts&_fields=title,link,date,excerpt&search={query}&page={page}"
+      format: json
+      fields:
+        title: {value: title.rendered, type: html}
+        url: link
+        date: date
+        excerpt: {value: excerpt.rendered, type: html}
+
+  - name: edit_post
+    description: Changes this post's title or text. Give submit to save it in the same call.
+    match: {selector: "form#post", params: {action: editpost}}
+    params:
+      post_title: {name: title}
+      content: {description: "The whole text, as plain text or HTML. It replaces what is there."}
+      excerpt: {description: A short summary.}
+
+  - name: manage_posts
+    description: Applies a bulk action, such as moving to the trash, to posts in this list. Give posts, action and submit "Apply" in one call.
+    match: {path: "/**/wp-admin/edit.php", selector: "form#posts-filter"}
+    params:
+      "post[]": {name: posts, description: The posts to act on.}
+      action: {description: The bulk action.}
+      s: {name: search, description: Words to search the list for. Leave out for a bulk action.}
+      action2: {drop: true}
+      paged: {drop: true}
+
+  - name: moderate_comments
+    description: Approves, marks as spam or trashes comments in this list. Give comments, action and submit "Apply" in one call.
+    match: {path: "/**/wp-admin/edit-comments.php", selector: "form#comments-form"}
+    params:
+      "delete_comments[]": {name: comments, description: The comments to act on.}
+      action: {description: The bulk action.}
+      s: {name: search, description: Words to search the list for. Leave out for a bulk action.}
+      action2: {drop: true}
+      paged: {drop: true}
+
+  - name: save_general_settings
+    description: Changes the site's general settings. Give only those to change, and submit to save them in the same call.
+    match: {action: "/**/wp-admin/options.php", params: {option_page: general}}
+    params:
+      blogname: {name: site_title}
+      blogdescription: {name: tagline}
+      timezone_string: {name: timezone, description: "A city such as Berlin, or an offset such as UTC+2."}
+      start_of_week: {name: week_starts_on}
+      date_format: {description: How dates are shown.}
+      time_format: {description: How times are shown.}
+      # A wrong address locks everybody out.
+      siteurl: {drop: true}
+      home: {drop: true}
+
+  - name: post_comment
+    description: Writes a public comment on this post.
+    match: {action: "/**/wp-comments-post.php"}
+    params:
+      comment: {description: The comment's text.}
+      author: {name: name}
+      email: {description: It is not published.}
+      url: {name: website}

@@ -1,0 +1,1 @@
+hide: [data-private]

@@ -1,0 +1,2 @@
+secrets:
+  patterns: ["ID-\d+"]

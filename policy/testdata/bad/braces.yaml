@@ -1,0 +1,3 @@
+tools:
+  - name: a
+    read: {url: /a/{id}, fields: {a: b}}

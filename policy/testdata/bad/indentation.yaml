@@ -1,0 +1,3 @@
+rules:
+  - match: {path: /a}
+   verdict: deny

@@ -1,0 +1,1 @@
+{"version": 1, "rules": [{"match": {"path": "/a"}, "verdict": "deny"}]}

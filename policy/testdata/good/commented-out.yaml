@@ -1,0 +1,7 @@
+# Nothing yet.
+---
+version: 1
+rules:
+  # - match: {path: /x}
+hide:
+secrets:

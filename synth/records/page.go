@@ -1,0 +1,109 @@
+package records
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"webmcpd/policy"
+)
+
+// pageItems makes an item of each element that `each` matches, or else one of the whole page.
+func pageItems(read *policy.Read, root *html.Node) []item {
+	elements := []*html.Node{root}
+	if read.Records.IsSet() {
+		elements = cascadia.QueryAll(root, read.Records)
+	}
+	items := make([]item, len(elements))
+	for i, element := range elements {
+		items[i] = func(field *policy.Field) []any { return locate(element, field.Locator) }
+	}
+	return items
+}
+
+// locate looks inside the element and, failing that, at the element itself.
+func locate(element *html.Node, locator policy.Locator) []any {
+	var found []*html.Node
+	if locator.Selector.IsSet() {
+		found = cascadia.QueryAll(element, locator.Selector)
+	}
+	if len(found) == 0 && (!locator.Selector.IsSet() || locator.Selector.Match(element)) {
+		found = []*html.Node{element}
+	}
+	var values []any
+	for _, node := range found {
+		if locator.Attribute == "" {
+			values = append(values, textOf(node))
+		} else if value, has := attribute(node, locator.Attribute); has {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func attribute(element *html.Node, name string) (string, bool) {
+	for _, attribute := range element.Attr {
+		if attribute.Key == name {
+			return attribute.Val, true
+		}
+	}
+	return "", false
+}
+
+var baseElement = cascadia.MustCompile("base[href]")
+
+// baseOf returns the address that a page's links are relative to.
+func baseOf(page *url.URL, root *html.Node) *url.URL {
+	if page == nil || root == nil {
+		return page
+	}
+	if element := cascadia.Query(root, baseElement); element != nil {
+		link, _ := attribute(element, "href")
+		if base, err := page.Parse(strings.TrimSpace(link)); err == nil {
+			return base
+		}
+	}
+	return page
+}
+
+// textOf returns an element's text on one line, with a space wherever a block begins or ends.
+func textOf(element *html.Node) string {
+	var text strings.Builder
+	writeText(&text, element)
+	return strings.Join(strings.Fields(text.String()), " ")
+}
+
+func writeText(text *strings.Builder, node *html.Node) {
+	if node.Type == html.TextNode {
+		text.WriteString(node.Data)
+		return
+	}
+	gap := " "
+	switch atom.Lookup([]byte(node.Data)) {
+	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Iframe:
+		return
+	case atom.A, atom.Abbr, atom.B, atom.Bdi, atom.Big, atom.Cite, atom.Code, atom.Data, atom.Em, atom.Font, atom.I,
+		atom.Mark, atom.Q, atom.S, atom.Small, atom.Span, atom.Strong, atom.Time, atom.Tt, atom.U, atom.Wbr:
+		gap = ""
+	}
+	text.WriteString(gap)
+	for child := range node.ChildNodes() {
+		writeText(text, child)
+	}
+	text.WriteString(gap)
+}
+
+// markupText returns the text of a piece of HTML, or nothing if it is nested too deep to parse.
+func markupText(markup string) string {
+	if !strings.ContainsAny(markup, "<&") {
+		return strings.Join(strings.Fields(markup), " ")
+	}
+	root, err := html.Parse(strings.NewReader(markup))
+	if err != nil {
+		return ""
+	}
+	return textOf(root)
+}

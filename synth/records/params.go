@@ -1,0 +1,120 @@
+package records
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"webmcpd/policy"
+)
+
+const (
+	cursor       = "cursor"
+	longestValue = 1000 // bytes
+)
+
+// Schema returns the JSON Schema of a read tool's input.
+func Schema(tool *policy.Tool) map[string]any {
+	properties := map[string]any{cursor: map[string]any{"type": "string"}}
+	var required []string
+	for _, name := range slices.Sorted(maps.Keys(tool.Params)) {
+		properties[name] = property(tool.Params[name])
+		if isRequired(tool, name) {
+			required = append(required, name)
+		}
+	}
+	schema := map[string]any{"type": "object", "properties": properties, "additionalProperties": false}
+	if len(required) > 0 {
+		schema["required"] = required
+	}
+	return schema
+}
+
+func property(p policy.Param) map[string]any {
+	property := map[string]any{"type": string(policy.String)}
+	if p.Type != "" {
+		property["type"] = string(p.Type)
+	}
+	if p.Description != "" {
+		property["description"] = p.Description
+	}
+	// Loading the policy has checked the choices and the default against the type.
+	if len(p.Enum) > 0 {
+		choices := make([]any, len(p.Enum))
+		for i, choice := range p.Enum {
+			choices[i], _ = p.Typed(choice)
+		}
+		property["enum"] = choices
+	}
+	if p.Default != "" {
+		property["default"], _ = p.Typed(p.Default)
+	}
+	return property
+}
+
+// isRequired is also true of a parameter without which the path would have a hole.
+func isRequired(tool *policy.Tool, name string) bool {
+	path, _, _ := strings.Cut(tool.Read.URL, "?")
+	p := tool.Params[name]
+	return p.Default == "" && (p.Required || strings.Contains(path, "{"+name+"}"))
+}
+
+// arguments checks a call, and returns as text each value that was given or has a default.
+func arguments(tool *policy.Tool, args map[string]any) (map[string]string, error) {
+	names := slices.Sorted(maps.Keys(tool.Params))
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		if _, known := tool.Params[name]; !known && name != cursor {
+			return nil, fmt.Errorf("there is no parameter %.40q; this tool takes %s", name, strings.Join(append(names, cursor), ", "))
+		}
+	}
+	values := map[string]string{}
+	for _, name := range names {
+		text, err := argument(tool.Params[name], args[name])
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("%q %w", name, err)
+		case text != "":
+			values[name] = text
+		case isRequired(tool, name):
+			return nil, fmt.Errorf("%q is required", name)
+		}
+	}
+	return values, nil
+}
+
+// argument accepts "3" for 3 and the reverse, since agents mix them up and the meaning is plain.
+func argument(p policy.Param, given any) (string, error) {
+	var text string
+	switch given.(type) {
+	case nil:
+	case string, bool, int, float64, json.Number:
+		text = strings.TrimSpace(format(given))
+	default:
+		return "", errors.New("must be a single value, not a list or an object")
+	}
+	if text == "" {
+		text = p.Default
+	}
+	switch {
+	case text == "":
+		return "", nil
+	case len(text) > longestValue:
+		return "", fmt.Errorf("must be at most %d bytes long", longestValue)
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return "", errors.New("must be one line of text")
+	}
+	typed, err := p.Typed(text)
+	return format(typed), err
+}
+
+func format(value any) string {
+	if number, ok := value.(float64); ok {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
+}
