@@ -130,8 +130,15 @@ var wordPressContent = map[string]string{
 		WHERE taxonomy <> 'wp_theme'`,
 	"comment": "SELECT * FROM wp_comments",
 	"user":    "SELECT * FROM wp_users",
-	"user meta": `SELECT user_id, meta_key, meta_value FROM wp_usermeta WHERE meta_key NOT REGEXP
-		'^(session_tokens|dismissed_wp_pointers|show_welcome_panel|community-events|nav_menu_recently_edited|closedpostboxes_|metaboxhidden_|meta-box-order_|screen_layout_|manage.*columnshidden|.*_per_page$|wp_(user-settings|dashboard_quick_press|persisted_preferences|media_library_mode))'`,
-	"option": `SELECT option_name, option_value FROM wp_options WHERE option_name NOT REGEXP
-		'^(_transient_|_site_transient_|cron$|can_compress_scripts|recently_(activated|edited)|rewrite_rules|recovery_keys|https_detection_errors|finished_|category_children|.*[.]lock$|(secure_)?auth_(key|salt)|(logged_in|nonce)_(key|salt))'`,
+	"user meta": "SELECT user_id, meta_key, meta_value FROM wp_usermeta WHERE meta_key NOT REGEXP " + anyPrefix(
+		"session_tokens", "dismissed_wp_pointers", "show_welcome_panel", "community-events", "nav_menu_recently_edited",
+		"closedpostboxes_", "metaboxhidden_", "meta-box-order_", "screen_layout_", "manage.*columnshidden", ".*_per_page$",
+		"wp_user-settings", "wp_dashboard_quick_press", "wp_persisted_preferences", "wp_media_library_mode"),
+	"option": "SELECT option_name, option_value FROM wp_options WHERE option_name NOT REGEXP " + anyPrefix(
+		"_transient_", "_site_transient_", "cron$", "can_compress_scripts", "recently_", "rewrite_rules", "recovery_keys",
+		"https_detection_errors", "finished_", "category_children", ".*[.]lock$", ".*_(key|salt)$",
+		// The widget screens rewrite these when first opened.
+		"sidebars_widgets", "widget_(categories|rss|text)$"),
 }
+
+func anyPrefix(patterns ...string) string { return "'^(" + strings.Join(patterns, "|") + ")'" }

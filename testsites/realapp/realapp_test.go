@@ -29,7 +29,7 @@ func TestContentIgnoresLookingButShowsEdits(t *testing.T) {
 			"/index.php?title=Backups&action=edit", "#wpTextbox1", "#wpSave",
 		},
 		realapp.WordPress: {
-			[]string{"/", "/wp-admin/post-new.php", "/wp-admin/post.php?post=1&action=edit", "/wp-admin/plugins.php", "/wp-admin/edit.php?mode=excerpt"},
+			[]string{"/", "/wp-admin/post-new.php", "/wp-admin/post.php?post=1&action=edit", "/wp-admin/widgets.php", "/wp-admin/edit.php?mode=excerpt"},
 			"/wp-admin/options-general.php", "#blogname", "#submit",
 		},
 		realapp.Adminer: {
