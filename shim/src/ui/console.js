@@ -106,8 +106,10 @@ export function createConsole(view) {
   /** @param {import('./suggest.js').Step} step */
   function stepButton({ label, tool, initial, runs }) {
     const onclick = () => {
-      choose(tool, initial);
-      if (runs) run(tool, {});
+      if (!runs) return choose(tool, initial);
+      picker.value = tool;
+      showForm({});
+      run(tool, {});
     };
     return el('button', { onclick }, el('span', {}, label), el('code', {}, tool));
   }

@@ -60,6 +60,7 @@ function createTabs(pages) {
 
 /**
  * Narrows or lengthens the page while the drawer is open, so that all of it stays within reach.
+ * The custom properties keep marks and notices off the drawer.
  * @param {HTMLElement} card
  * @param {HTMLElement} box
  * @param {AbortSignal} signal
@@ -69,13 +70,14 @@ function makeRoom(card, box, signal) {
   const resizes = new ResizeObserver(() => {
     const { width, height } = card.getBoundingClientRect();
     const zoom = document.documentElement.currentCSSZoom || 1;
+    const room = `${height / zoom}px!important`;
     sheet.replaceSync(
       box.offsetWidth < NARROW
-        ? `html{padding-bottom:${height / zoom}px!important;scroll-padding-bottom:${height / zoom}px!important}`
-        : `html{margin-right:${width / zoom}px!important}`,
+        ? `html{padding-bottom:${room};scroll-padding-bottom:${room};--webmcpd-drawer-height:${card.offsetHeight}px}`
+        : `html{margin-right:${width / zoom}px!important;--webmcpd-drawer-width:${card.offsetWidth}px}`,
     );
   });
-  resizes.observe(card);
+  resizes.observe(box);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   signal.addEventListener('abort', () => {
     resizes.disconnect();
@@ -102,11 +104,12 @@ export function createDrawer(view, options, launcher) {
   const closer = el('button', { className: 'close', ariaLabel: 'Close', onclick: close }, '\u00d7');
   const card = el(
     'aside',
-    { className: 'card', ariaLabel: 'Agent tools', onkeydown: (event) => event.key === 'Escape' && close() },
+    { className: 'card', ariaLabel: 'Agent tools' },
     el('header', {}, el('div', 'title', el('h2', {}, el('bdi', {}, view.siteName)), api), tabs.bar, closer),
     ...pages.map(([, page]) => page),
   );
   containInput(card);
+  card.addEventListener('keydown', (event) => event.key === 'Escape' && close());
 
   /** @type {import('./layer.js').Layer | undefined} */
   let layer;
@@ -122,7 +125,7 @@ export function createDrawer(view, options, launcher) {
     if (!layer) return;
     if (!layer.host.isConnected) layer.raise();
     const state = view.inspect();
-    api.textContent = `${state.tools.length} tools \u00b7 ${state.api === 'native' ? 'native WebMCP' : 'fallback API, no native WebMCP'}`;
+    api.textContent = `${state.tools.length} tools \u00b7 ${state.api === 'native' ? 'native WebMCP' : 'WebMCP fallback'}`;
     activityPage.replaceChildren(listActivity(state.activity));
     // Redrawing the same tools would fold what the person opened.
     const tools = JSON.stringify(state.tools);

@@ -91,9 +91,21 @@ export function markTouched(elements, toolName) {
   }
   listen(/** @type {VisualViewport} */ (visualViewport), 'resize scroll', redraw, signal);
 
-  elements[0].scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  reveal(elements[0]);
   raise();
   draw();
+}
+
+/**
+ * Leaves the page still if the element is in view. Otherwise centres it, clear of sticky headers and our notices.
+ * @param {Element} element
+ */
+function reveal(element) {
+  const before = visibleEdges(element).join();
+  element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  if (visibleEdges(element).join() !== before && element.getBoundingClientRect().height < innerHeight / 2) {
+    element.scrollIntoView({ block: 'center', behavior: 'instant' });
+  }
 }
 
 /**

@@ -56,6 +56,7 @@ export function showNotice({ id, text, title, banner, actions = [] }) {
   if (cards[id]) cards[id].replaceWith(card);
   else box.append(card);
   cards[id] = card;
-  if (!layer.host.isConnected) layer.raise();
+  // Above any modal that the site has opened since, but never above an open question.
+  if (!layer.host.isConnected || !document.querySelector('webmcpd-panel')) layer.raise();
   return { close };
 }

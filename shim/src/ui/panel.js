@@ -39,13 +39,15 @@ function show(prompt, withdrawal, resolve) {
   const remember = el('input', { type: 'checkbox' });
   const clock = el('small');
   const heading = askingOf(prompt);
+  const origin = el('small', {}, el('b', {}, 'Approval needed'), ' \u00b7 ', prompt.tool);
+  const body = el('div', { className: 'body', tabIndex: 0 }, el('div', {}, origin, heading), ...detailsOf(prompt));
   const form = el(
     'form',
-    'card',
-    el('div', { className: 'body', tabIndex: 0 }, heading, ...detailsOf(prompt)),
+    { className: 'card', method: 'dialog' },
+    body,
     el('footer', {}, prompt.rememberable && el('label', {}, remember, ' Allow this control for this visit'), clock, decline, approve),
   );
-  const dialog = el('dialog', { ariaLabel: heading.textContent }, form);
+  const dialog = el('dialog', { ariaLabel: heading.textContent, ariaDescribedByElements: [body] }, form);
   const { host, raise, remove, signal } = createLayer('panel', dialog, controls + styles);
   const deadline = performance.now() + WAIT_MS;
 
@@ -86,28 +88,37 @@ function show(prompt, withdrawal, resolve) {
     }
   };
 
-  // The site may remove us or open a modal of its own, and no one event tells of every such case.
-  const tick = () => {
-    const { x, y, width, height } = form.getBoundingClientRect();
-    clock.textContent = `Expires in ${Math.ceil((deadline - performance.now()) / 1000)} s`;
-    if (dialog.open && host.isConnected && (document.elementFromPoint(x + width / 2, y + height / 2) ?? host) === host) return;
+  /** @param {SubmitEvent} event a submit event, or the dialog's cancel event */
+  const answer = (event) => {
+    event.preventDefault();
+    if (event.submitter !== approve) finish('declined');
+    else if (clickCounts) finish(remember.checked ? 'always' : 'approved');
+  };
+
+  const present = () => {
     approve.disabled = true;
     pressIsFresh = false;
     clearTimeout(arming);
     arming = setTimeout(() => (approve.disabled = false), ARMING_MS);
+    // Each time, because document.open() erases listeners.
     listen(window, INPUT_EVENTS, intercept, signal);
+    listen(dialog, 'submit cancel', answer, signal);
     raise();
+  };
+
+  // The site may remove us or open a modal of its own, and no one event tells of every such case.
+  const tick = () => {
+    const { x, y, width, height } = form.getBoundingClientRect();
+    const topmost = document.elementFromPoint(x + width / 2, y + height / 2) ?? host;
+    clock.textContent = `Expires in ${Math.ceil((deadline - performance.now()) / 1000)} s`;
+    if (!dialog.open || !host.isConnected || topmost !== host) present();
   };
   const ticker = setInterval(tick, TICK_MS);
   const timeout = setTimeout(() => finish('timeout'), WAIT_MS);
 
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    if (event.submitter === decline) finish('declined');
-    else if (event.submitter === approve && clickCounts) finish(remember.checked ? 'always' : 'approved');
-  };
-  dialog.oncancel = () => finish('declined');
   listen(window, 'pagehide', () => finish('withdrawn'), signal);
+  // The site's popover would cover us, yet be inert and so escape the test above.
+  listen(window, 'toggle', (event) => event.target.matches?.(':popover-open') && present(), signal);
   if (withdrawal) listen(withdrawal, 'abort', () => finish('withdrawn'), signal);
   tick();
 }

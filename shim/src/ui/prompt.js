@@ -74,18 +74,17 @@ export const askingOf = ({ kind, button }) =>
  * @param {Prompt} prompt
  * @returns {import('./layer.js').Child[]}
  */
-export function detailsOf({ tool, method, destination, leavesSite, row, values = [], summary, reason, repeated }) {
+export function detailsOf({ method, destination, leavesSite, row, values = [], summary, reason, repeated }) {
   const changed = values.filter((value) => value.changed);
   const rest = values.filter((value) => !value.changed);
   const facts = [
     ['Row', row],
-    ['Destination', destination && (method ? method + ' ' : '') + destination],
-    ['Tool', tool],
+    ['Goes to', destination && (method ? method + ' ' : '') + destination],
   ];
   return [
     repeated && el('p', 'warning', 'This was already sent once. Approving sends it again.'),
     leavesSite && el('p', 'warning', 'This goes to another site.'),
-    el('dl', {}, ...facts.flatMap(([label = '', value]) => (value ? describeValue({ label, value }) : []))),
+    (row || destination) && el('dl', {}, ...facts.flatMap(([label = '', value]) => (value ? describeValue({ label, value }) : []))),
     describeValues(changed, 'Set by the agent', true),
     describeValues(rest, changed.length ? 'Unchanged' : 'Values', rest.length <= MOST_UNFOLDED),
     summary && el('div', 'claim', el('small', {}, 'The agent claims (not verified)'), el('p', {}, foreign(summary))),
