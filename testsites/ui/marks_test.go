@@ -52,6 +52,12 @@ func TestMarkFollowsItsElement(t *testing.T) {
 	}
 }
 
+func TestMarkShowsOnAMenuThatHangsOutOfItsClippingParent(t *testing.T) {
+	tab := open(t, `<form style="height:10px;overflow:hidden"><input name="parentElement" id="item" style="position:absolute;top:200px"></form>`)
+	mark(tab, `item`)
+	wantOutlineAt(t, tab, `8`, `200`)
+}
+
 func TestMarkFollowsIntoAFrameAndClearsOnInputThere(t *testing.T) {
 	const field = `frames[0].card`
 	tab := open(t, `<iframe src="/frame" style="position:absolute;left:100px;top:50px;border:4px solid;height:300px"></iframe>`)

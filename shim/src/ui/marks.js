@@ -13,7 +13,11 @@ let current;
  * @returns {Element | null | undefined}
  */
 const parentOf = (node) =>
-  node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? node.ownerDocument.defaultView?.frameElement;
+  node.assignedSlot ??
+  // A field's name can hide a form's own property, and would lead round in a circle.
+  Reflect.get(Node.prototype, 'parentElement', node) ??
+  node.parentNode?.host ??
+  node.ownerDocument.defaultView?.frameElement;
 
 /**
  * The part of an element that its scrolling ancestors show, in the top window's coordinates.
@@ -22,11 +26,14 @@ const parentOf = (node) =>
  */
 function visibleEdges(element) {
   let { left, top, right, bottom } = element.getBoundingClientRect();
-  let fixed = false;
+  let { position } = getComputedStyle(element);
   for (let node = element, parent; (parent = parentOf(node)); node = parent) {
     const isFrame = parent.ownerDocument !== node.ownerDocument;
-    fixed = !isFrame && (fixed || getComputedStyle(node).position === 'fixed');
-    if (isFrame || (!fixed && !/^(body|html)$/.test(parent.localName) && getComputedStyle(parent).overflow !== 'visible')) {
+    const style = getComputedStyle(parent);
+    // Positioned boxes, such as menus, escape the ancestors that are not their containing block.
+    if (!isFrame && (position === 'fixed' || (position === 'absolute' && style.position === 'static'))) continue;
+    position = style.position;
+    if (isFrame || (style.overflow !== 'visible' && !/^(body|html)$/.test(parent.localName))) {
       const clip = parent.getBoundingClientRect();
       const x = isFrame ? clip.left + parent.clientLeft : 0;
       const y = isFrame ? clip.top + parent.clientTop : 0;
