@@ -176,3 +176,35 @@ func (l *Lexicon) Whole(text string) string {
 	}
 	return ""
 }
+
+// Uncompound returns words with each unlisted one that consists of two listed
+// ones, such as "searchform", taken apart.
+func (l *Lexicon) Uncompound(words []string) []string {
+	apart := make([]string, 0, len(words))
+	for _, word := range words {
+		if at := l.joint(word); at > 0 {
+			apart = append(apart, word[:at], word[at:])
+		} else {
+			apart = append(apart, word)
+		}
+	}
+	return apart
+}
+
+func (l *Lexicon) joint(word string) int {
+	const shortestPart, longestWord = 3, 32
+	if len(word) < 2*shortestPart || len(word) > longestWord || l.lists(word) {
+		return 0
+	}
+	for at := len(word) - shortestPart; at >= shortestPart; at-- {
+		if l.lists(word[:at]) && l.lists(word[at:]) {
+			return at
+		}
+	}
+	return 0
+}
+
+func (l *Lexicon) lists(word string) bool {
+	_, length := l.atWordStart.longest(word)
+	return length == len(word)
+}

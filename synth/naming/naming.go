@@ -1,4 +1,5 @@
-// Package naming makes the names of tools and parameters.
+// Package naming makes the names of tools and parameters. A synthesized tool's
+// name is built from a fixed English vocabulary, so page text cannot become one.
 package naming
 
 import (
@@ -8,58 +9,44 @@ import (
 	"webmcpd/safety/words"
 )
 
-// Clues is what a form says about its purpose.
-type Clues struct {
-	Search, HasPassword bool
-	// Buttons holds the submit buttons' labels, the default first.
-	Buttons []string
-	// Titles holds the aria-label, legend, heading, and a search box's label or placeholder.
-	Titles []string
-	// Hints holds the form's id, name and class, and its buttons' names.
-	Hints []string
-	// Action is the path and query that the form is sent to.
-	Action string
-	// Hidden holds short hidden values that are not secret.
-	Hidden map[string]string
-	// Fields holds the fields' names and labels.
-	Fields []string
-}
+const (
+	longestName = 30
+	// longestBase leaves room for the number that Unique may add.
+	longestBase = longestName - len("_99")
+)
 
-// Tool names a form's tool.
-func Tool(c Clues) string {
-	switch {
-	case c.Search:
-		return "search"
-	case c.HasPassword:
-		return "log_in"
-	}
-	return "send_form"
-}
-
-// Param names a field's parameter.
-func Param(name, label string) string {
-	for _, source := range []string{name, label} {
-		if cleaned := Clean(source); cleaned != "" {
-			return cleaned[:min(len(cleaned), 27)]
+// Clean makes a valid tool name of one that markup gives, changing as little as
+// it can. It returns "" if nothing is left.
+func Clean(markupName string) string {
+	var name strings.Builder
+	parted := false
+	for _, r := range markupName {
+		text := string(r)
+		if !words.IsASCII(text) {
+			text = words.Fold(text)
+		}
+		if strings.Trim(text, identifierBytes+"-.") != "" {
+			parted = name.Len() > 0
+			continue
+		}
+		if parted {
+			name.WriteByte('_')
+		}
+		parted = false
+		if name.WriteString(text); name.Len() >= longestName {
+			break
 		}
 	}
-	return "field"
+	return strings.Trim(name.String()[:min(name.Len(), longestName)], "_-.")
 }
 
-// Clean makes a valid tool name of one that markup gives.
-func Clean(markupName string) string {
-	name := strings.Join(words.Split(markupName), "_")
-	if !words.IsASCII(name) {
-		return ""
-	}
-	return name[:min(len(name), 30)]
-}
-
-// Unique returns the first of name, name_2, name_3... that is not taken.
+// Unique returns the first of name, name_2, name_3... that is not taken. It
+// shortens a long name to make room for the number.
 func Unique(name string, taken func(string) bool) string {
 	unique := name
 	for n := 2; taken(unique); n++ {
-		unique = name + "_" + strconv.Itoa(n)
+		suffix := "_" + strconv.Itoa(n)
+		unique = name[:min(len(name), longestName-len(suffix))] + suffix
 	}
 	return unique
 }

@@ -1,0 +1,224 @@
+package safety
+
+import (
+	"slices"
+	"strings"
+
+	"webmcpd/safety/words"
+)
+
+const (
+	// shortestNamedToken is the least length of a random value under a name such as "key".
+	shortestNamedToken = 8
+	// shortestBareToken is the least length of a value that is a token by its shape alone.
+	shortestBareToken = 24
+	longestName       = 64
+)
+
+var (
+	isNameByte  = alnumOr("_-.[]$")
+	isTokenByte = alnumOr("_-.+/=~%:|")
+	isSlugByte  = alnumOr("_-")
+)
+
+// urlTokens returns the tokens in a URL, those of URLs nested in it included.
+func urlTokens(raw string) []string {
+	var tokens []string
+	for range maxEscapeDepth + 1 {
+		for _, found := range findInURLs(nil, raw) {
+			tokens = append(tokens, raw[found.start:found.end])
+		}
+		plain := unescape(raw)
+		if !plain.changed() {
+			break
+		}
+		raw = plain.text
+	}
+	return tokens
+}
+
+func findInURLs(spans []span, s string) []span {
+	return findPathTokens(findCredentials(findParameters(spans, s), s), s)
+}
+
+// findParameters finds secrets written as name=value.
+func findParameters(spans []span, s string) []span {
+	end := 0
+	for at := strings.IndexByte(s, '='); at >= 0; at = indexFrom(s, "=", at+1) {
+		start := at
+		for start > 0 && at-start < longestName && isNameByte(s[start-1]) {
+			start--
+		}
+		// A value may hold further names. Its end is sought once for all of them.
+		if end <= at {
+			end = skip(s, at+1, isValueByte)
+		}
+		value := s[at+1 : end]
+		if start < at && isSecretParameter(s[start:at], trimSentenceEnd(value)) {
+			spans = append(spans, span{at + 1, at + 1 + len(trimSentenceEnd(value))})
+			at = end - 1
+		}
+	}
+	return spans
+}
+
+func isValueByte(b byte) bool { return b > ' ' && strings.IndexByte(`&;#?"'<>()`, b) < 0 }
+
+func trimSentenceEnd(value string) string {
+	if last := len(value) - 1; last >= 0 && strings.IndexByte(".,]", value[last]) >= 0 {
+		return value[:last]
+	}
+	return value
+}
+
+// isSecretParameter reports whether a parameter or hidden input holds a secret.
+func isSecretParameter(name, value string) bool {
+	if value == "" {
+		return false
+	}
+	label := words.Split(name)
+	if class := secretClass(label); class != "" {
+		// "pin=7" pins a record, and "change_password=1" opens a form.
+		return len(value) >= 3 || class == "token"
+	}
+	if len(value) < shortestNamedToken {
+		return false
+	}
+	class := ""
+	if matches := secretWords().Find(label); len(matches) > 0 {
+		class = matches[len(matches)-1].Class
+	}
+	switch class {
+	case "maybe token", "token path":
+		return looksRandom(value)
+	case "identifier", "ordinary":
+		return false
+	}
+	return len(value) >= shortestBareToken && looksRandom(value) && !isUUID(value)
+}
+
+// looksRandom reports a value that switches between letters, digits and cases
+// more often than words, slugs and file names do. Its start is enough to tell.
+func looksRandom(value string) bool {
+	const sample, longHex = 96, 16
+	value = value[:min(len(value), sample)]
+	if !all(value, isTokenByte) || value[0] == '/' || strings.Contains(value, "://") {
+		return false
+	}
+	value = unescape(value).text
+	if all(value, isHex) && !all(value, isDigit) && (hasDigit(value) || len(value) >= longHex) {
+		return true
+	}
+	switches := 0
+	for i := 1; i < len(value); i++ {
+		a, b := value[i-1], value[i]
+		if isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
+			switches++
+		}
+	}
+	return switches >= 3 && switches*5 >= len(value) || isUUID(value)
+}
+
+func isUUID(s string) bool {
+	const shape = "ffffffff-ffff-ffff-ffff-ffffffffffff"
+	return len(s) == len(shape) && hasShape(s, shape)
+}
+
+// findCredentials finds the password in scheme://user:password@host, or a token in the user's place.
+func findCredentials(spans []span, s string) []span {
+	for at := strings.Index(s, "://"); at >= 0; at = indexFrom(s, "://", at+1) {
+		start := at + len("://")
+		authority := s[start:skip(s, start, func(b byte) bool { return b > ' ' && strings.IndexByte(`/?#"<>`, b) < 0 })]
+		end := strings.LastIndexByte(authority, '@')
+		if end <= 0 {
+			continue
+		}
+		if colon := strings.IndexByte(authority[:end], ':'); colon >= 0 && colon+1 < end {
+			spans = append(spans, span{start + colon + 1, start + end})
+		} else if end >= shortestBareToken && looksRandom(authority[:end]) {
+			spans = append(spans, span{start, start + end})
+		}
+	}
+	return spans
+}
+
+// findPathTokens finds the random segment of a link such as /password/reset/3f9a….
+func findPathTokens(spans []span, s string) []span {
+	const shortest = 16
+	for at := strings.IndexByte(s, '/'); at >= 0; at = indexFrom(s, "/", at+1) {
+		end := skip(s, at+1, isSlugByte)
+		if end-at > shortest && looksRandom(s[at+1:end]) && leadsToToken(s[max(0, at-longestName):at], isUUID(s[at+1:end])) {
+			spans = append(spans, span{at + 1, end})
+		}
+	}
+	return spans
+}
+
+// leadsToToken reports whether the end of a path announces a token. A UUID is a
+// record's id unless it comes straight after such a word.
+func leadsToToken(path string, directlyOnly bool) bool {
+	segments := strings.Split(path[strings.LastIndexAny(path, " \n\t(\"")+1:], "/")
+	reach := 3
+	if directlyOnly {
+		reach = 1
+	}
+	return slices.ContainsFunc(segments[max(0, len(segments)-reach):], func(segment string) bool {
+		return !strings.Contains(segment, ".") && secretWords().Has(segment, "token path", "token", "password", "one-time code") ||
+			strings.HasPrefix(segment, "hooks.")
+	})
+}
+
+// findLabelled finds secrets written as "label: value" or "label = value", in
+// prose, JSON and configuration files.
+func findLabelled(spans []span, s string) []span {
+	const longestValue = 512
+	for at := 0; at < len(s); at++ {
+		length := separatorLength(s, at)
+		if length == 0 {
+			continue
+		}
+		start := skip(s, at+length, func(b byte) bool { return b == ' ' })
+		quoted := start < len(s) && (s[start] == '"' || s[start] == '\'')
+		if quoted {
+			start++
+		}
+		rest := s[start:min(len(s), start+longestValue)]
+		value := rest[:skip(rest, 0, func(b byte) bool { return b > ' ' && b < 0x7f && strings.IndexByte(`"'<>[`, b) < 0 })]
+		value = strings.TrimRight(value, ".,;)")
+		if isPlausibleSecret(value, quoted) && followsSecretName(s[:at], 0) {
+			spans = append(spans, span{start, start + len(value)})
+			at = start + len(value) - 1
+		}
+	}
+	return spans
+}
+
+// separatorLength returns the length of the mark at s[at] that parts a label from its value.
+func separatorLength(s string, at int) int {
+	switch s[at] {
+	case ':', '=':
+		if strings.HasPrefix(s[at:], "=>") {
+			return 2
+		}
+		if at+1 < len(s) && (s[at+1] == ' ' || s[at+1] == '"' || s[at+1] == '\'') {
+			return 1
+		}
+	case "："[0]:
+		if strings.HasPrefix(s[at:], "：") {
+			return len("：")
+		}
+	}
+	return 0
+}
+
+// isPlausibleSecret tells "Password: hunter2" from "Password: required" and
+// "Token: 2027-01-31".
+func isPlausibleSecret(value string, quoted bool) bool {
+	if len(value) < 3 || hasShape(value, "9999-99-99") || strings.Contains(value, "://") {
+		return false
+	}
+	if len(value) < shortestKnown {
+		return all(value, isDigit)
+	}
+	return hasDigit(value) || quoted && !all(value, isLower) || looksRandom(value)
+}

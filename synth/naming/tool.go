@@ -1,0 +1,188 @@
+package naming
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Clues is what a form says about its purpose.
+type Clues struct {
+	Search, HasPassword bool
+	// Buttons holds the submit buttons' labels, the default first.
+	Buttons []string
+	// Titles holds the aria-label, legend, heading, and a search box's label or placeholder.
+	Titles []string
+	// Hints holds the form's id, name and class, and its buttons' names.
+	Hints []string
+	// Action is the path and query that the form is sent to.
+	Action string
+	// Hidden holds short hidden values that are not secret, such as do=edit.
+	Hidden map[string]string
+	// Fields holds the fields' names and labels.
+	Fields []string
+}
+
+// unnamed is the name of a form that gives no clue. It is not submit_form, which is a primitive.
+const unnamed = "send_form"
+
+// routingKeys are the parameters that say what a form is for. Others name a
+// record, and would give the same form another name on each page.
+var routingKeys = []string{"action", "do", "task", "op", "cmd", "act", "mode", "module", "controller", "route", "view", "page", "post_type", "taxonomy", "type", "select"}
+
+// A form holds the clues in the vocabulary's terms.
+type form struct {
+	Clues
+	buttons []terms
+	// context is what surrounds the buttons, the most telling first.
+	context, fields terms
+}
+
+// Tool names a form's tool: search_posts, log_in, save_settings, add_to_cart. The
+// name is never empty, has at most 27 characters, and is in English whatever the
+// page's language.
+func Tool(c Clues) string {
+	f := form{Clues: c, fields: termsIn(c.Fields...)}
+	for _, label := range c.Buttons {
+		f.buttons = append(f.buttons, termsIn(label))
+	}
+	f.context = slices.Concat(termsIn(c.Titles...), termsIn(c.Hints...), termsIn(routeOf(c)...))
+	if c.Search {
+		return f.searchName()
+	}
+	return f.actionName()
+}
+
+// routeOf returns the parts of the destination that may name the form.
+func routeOf(c Clues) []string {
+	const segmentsRead = 3
+	path, rawQuery, _ := strings.Cut(c.Action, "?")
+	query, _ := url.ParseQuery(rawQuery)
+	var route []string
+	for _, key := range routingKeys {
+		if value := cmp.Or(c.Hidden[key], query.Get(key)); value != "" {
+			route = append(route, value)
+		}
+	}
+	for _, verb := range []string{"edit", "create", "import", "sql"} {
+		if query.Has(verb) {
+			route = append(route, verb, query.Get(verb))
+		}
+	}
+	segments := strings.Split(strings.Trim(path, "/"), "/")
+	return append(route, strings.Join(segments[max(0, len(segments)-segmentsRead):], " "))
+}
+
+func (f form) searchName() string {
+	said := slices.Concat(slices.Concat(f.buttons...), termsIn(f.Titles...))
+	verb := "search"
+	if !said.has("search") {
+		for _, other := range []string{"sort", "filter", "compare"} {
+			if said.has(other) || f.context.has(other) && !f.context.has("search") {
+				verb = other
+			}
+		}
+	}
+	if object := slices.Concat(said, f.context).first(noun); object.word != "" {
+		return verb + "_" + object.plural
+	}
+	if verb != "search" {
+		return verb + "_results"
+	}
+	return verb
+}
+
+func (f form) actionName() string {
+	verb, button := f.mainVerb()
+	around := f.context.first(wholeName)
+	switch {
+	case verb.word == "register" && !f.HasPassword && f.context.has("subscribe"):
+		return "subscribe"
+	case verb.role == wholeName:
+		return verb.word
+	case around.word != "" && (verb.word == "" || verb.word == "send" || verb.word == "confirm"):
+		return around.word
+	case f.HasPassword && verb.word == "" && len(f.Fields) <= 8:
+		return "log_in"
+	case verb.word == "apply" && slices.ContainsFunc(f.Fields, isActionList):
+		verb.word = "bulk_edit"
+	case verb.word == "":
+		verb = f.context.first(plainVerb)
+		if verb.word == "" && len(f.buttons) <= 1 {
+			verb = f.context.first(harshVerb)
+		}
+	}
+	return f.withObject(verb.word, slices.Concat(button, f.context).first(noun))
+}
+
+// mainVerb returns the verb of the first ordinary button, and that button. A
+// harsh verb is chosen only if no button does anything else.
+func (f form) mainVerb() (term, terms) {
+	for _, button := range f.buttons {
+		if verb := button.first(wholeName, plainVerb); verb.word != "" && button.first(harshVerb).word == "" {
+			return verb, button
+		}
+	}
+	for _, button := range f.buttons {
+		if button.first(harshVerb, asideVerb).word == "" {
+			return term{}, button
+		}
+	}
+	for _, role := range []string{asideVerb, harshVerb} {
+		for _, button := range f.buttons {
+			if verb := button.first(harshVerb, asideVerb); verb.role == role {
+				return verb, button
+			}
+		}
+	}
+	return term{}, nil
+}
+
+func isActionList(field string) bool {
+	return strings.HasSuffix(strings.ToLower(field), "action")
+}
+
+func (f form) withObject(verb string, object term) string {
+	isSending := verb == "" || verb == "send"
+	isSaving := verb == "save" || verb == "update" || verb == "publish"
+	isEditor := isSaving && f.context.has("edit")
+	if object.word == "" {
+		object = f.objectOfFields(isSending, isEditor)
+	}
+	switch {
+	case (object.word == "comment" || object.word == "review") && (isSending || verb == "add" || verb == "publish"):
+		return "post_" + object.word
+	case object.word == "settings" && (isSending || isSaving || verb == "apply"):
+		return "save_settings"
+	case isEditor:
+		return "edit_" + cmp.Or(object.word, "record")
+	case verb == "" && (object.word == "message" || object.word == "feedback"):
+		verb = "send"
+	case (verb == "" || verb == "select") && (object.word == "language" || object.word == "currency"):
+		verb = "change"
+	case isSending && object.word == "":
+		return unnamed
+	case verb == "":
+		verb = "submit"
+	}
+	if slices.Contains([]string{"search", "filter", "sort", "compare", "bulk_edit", "export", "import", "show"}, verb) {
+		object.word = object.plural
+	}
+	if name := verb + "_" + object.word; object.word != "" && len(name) <= longestBase {
+		return name
+	}
+	return verb
+}
+
+// objectOfFields finds what a form is about when nothing but its fields says so.
+func (f form) objectOfFields(isSending, isEditor bool) term {
+	const loneField = 2 // its name and its label
+	for _, t := range f.fields {
+		isText := t.word == "message" || t.word == "comment" || t.word == "review" || t.word == "feedback"
+		if t.role == noun && (isSending && isText || isEditor && t.word == "page" || len(f.Fields) <= loneField) {
+			return t
+		}
+	}
+	return term{}
+}

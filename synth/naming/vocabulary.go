@@ -1,0 +1,71 @@
+package naming
+
+import (
+	_ "embed" // for the word lists
+	"strings"
+	"sync"
+
+	"webmcpd/safety/words"
+)
+
+var (
+	//go:embed vocabulary/verbs.txt
+	verbList string
+	//go:embed vocabulary/nouns.txt
+	nounList string
+	//go:embed vocabulary/fields.txt
+	fieldList string
+
+	toolWords  = sync.OnceValue(func() *words.Lexicon { return words.NewLexicon(verbList + nounList) })
+	fieldWords = sync.OnceValue(func() *words.Lexicon { return words.NewLexicon(fieldList) })
+)
+
+// The roles that the word lists give to a term.
+const (
+	wholeName = "whole"
+	plainVerb = "verb"
+	asideVerb = "aside"
+	harshVerb = "harsh"
+	noun      = "noun"
+)
+
+// A term is a word of the vocabulary that a page's text stood for.
+type term struct{ role, word, plural string }
+
+type terms []term
+
+// termsIn translates texts into the vocabulary. Nothing else of them is kept.
+func termsIn(texts ...string) terms {
+	const mostTexts, longestText = 40, 120
+	var found terms
+	for _, text := range texts[:min(len(texts), mostTexts)] {
+		split := words.Split(text[:min(len(text), longestText)])
+		for _, match := range toolWords().Find(toolWords().Uncompound(split)) {
+			role, forms, _ := strings.Cut(match.Class, " ")
+			word, plural, _ := strings.Cut(forms, " ")
+			found = append(found, term{role, word, plural})
+		}
+	}
+	return found
+}
+
+// first returns the first term of the first of the roles that has one.
+func (ts terms) first(roles ...string) term {
+	for _, role := range roles {
+		for _, t := range ts {
+			if t.role == role {
+				return t
+			}
+		}
+	}
+	return term{}
+}
+
+func (ts terms) has(word string) bool {
+	for _, t := range ts {
+		if t.word == word {
+			return true
+		}
+	}
+	return false
+}
