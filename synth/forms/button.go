@@ -1,0 +1,92 @@
+package forms
+
+import (
+	"cmp"
+	"slices"
+
+	"webmcpd/safety/output"
+	"webmcpd/synth/page"
+)
+
+// Button is one meaning with which a form can be sent.
+type Button struct {
+	// Element is nil for a form that is sent by pressing Enter.
+	Element *page.Element
+	// Label is clean, short and unique within its form.
+	Label string
+}
+
+// Buttons returns the form's ways of being sent, the default first. Buttons that
+// mean the same, such as a Save above and below, count once.
+func (f *Form) Buttons() []Button {
+	if f.buttons != nil {
+		return f.buttons
+	}
+	elements := f.reachable((*page.Element).IsSubmitter)
+	if len(elements) == 0 {
+		elements = f.reachable(func(e *page.Element) bool {
+			return e.Role == "button" && e.Type() != "reset" && !e.Has("aria-expanded") && !e.Has("aria-haspopup")
+		})
+	}
+	var labels []string
+	seen := map[string]int{}
+	for _, e := range elements {
+		label := cmp.Or(f.index.Label(cmp.Or(tidy(e.Caption()), e.Name(), e.Attr("name")), 50), "Submit")
+		meaning := label + "\x00" + e.Attrs("name", "value", "formaction", "formmethod", "onclick")
+		if !e.Has("name") && e.Row() != nil {
+			meaning += e.Row().RowText()
+		}
+		if at, repeated := seen[meaning]; !repeated {
+			seen[meaning] = len(f.buttons)
+			f.buttons, labels = append(f.buttons, Button{Element: e}), append(labels, label)
+		} else if e.Sight < f.buttons[at].Element.Sight {
+			f.buttons[at].Element = e
+		}
+	}
+	for i, label := range distinguish(labels, func(i int) string {
+		e := f.buttons[i].Element
+		if row := e.Row(); row != nil && f.Element.Contains(row) && row != f.Element {
+			return f.index.Label(row.RowText(), 40)
+		}
+		if e.Tag == "button" {
+			return f.index.Label(e.Attrs("name", "value"), 30)
+		}
+		return f.index.Label(cmp.Or(e.Attr("name"), e.Attr("id")), 30)
+	}) {
+		f.buttons[i].Label = label
+	}
+	if len(f.buttons) == 0 {
+		// Enter presses the first submit button, seen or not, so that is the one to judge.
+		f.buttons = []Button{{Label: "Submit"}}
+		if i := slices.IndexFunc(f.Controls, (*page.Element).IsSubmitter); i >= 0 {
+			f.buttons[0].Element = f.Controls[i]
+		}
+	}
+	return f.buttons
+}
+
+func (f *Form) reachable(test func(*page.Element) bool) []*page.Element {
+	return slices.DeleteFunc(slices.Clone(f.Controls), func(e *page.Element) bool {
+		return e.Sight > page.Tucked || e.Is(page.InWidget) || !test(e)
+	})
+}
+
+// ButtonLabels returns the labels of Buttons.
+func (f *Form) ButtonLabels() []string {
+	var labels []string
+	for _, button := range f.Buttons() {
+		labels = append(labels, button.Label)
+	}
+	return labels
+}
+
+// Button returns the button with this label.
+func (f *Form) Button(label string) (Button, error) {
+	for _, button := range f.Buttons() {
+		if loosely(button.Label) == loosely(label) {
+			return button, nil
+		}
+	}
+	return Button{}, output.Fail(output.Invalid, "submit: the form has no such button. Pass one of the options.").
+		With("field", "submit").With("options", Nearest(label, f.ButtonLabels()))
+}

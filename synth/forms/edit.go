@@ -1,0 +1,66 @@
+package forms
+
+import (
+	"strings"
+
+	"webmcpd/safety"
+	"webmcpd/safety/output"
+)
+
+// Edit changes part of a text without the agent sending, or ever seeing, all of it.
+type Edit struct {
+	// Replace is the passage that Value takes the place of. When it is empty, Value is appended.
+	Replace string
+	Value   string
+}
+
+// Edit returns the step that applies an edit to the field's present text.
+func (f *Field) Edit(key string, edit Edit) ([]Step, error) {
+	if err := f.CheckSettable(key); err != nil {
+		return nil, err
+	}
+	if f.Kind != Text {
+		return nil, f.Fail(key, output.Invalid, "only text can be changed in part. Pass the whole value")
+	}
+	whole, redact := f.Element.Value(), f.index.Redactor.Text
+	if strings.Contains(whole, safety.Mask) {
+		return nil, f.Fail(key, output.Refused, "it holds a secret that was withheld, so only the person can change it")
+	}
+	edit.Value = strings.ReplaceAll(edit.Value, "\r\n", "\n")
+	edited := whole + edit.Value
+	// Passages are looked up in what the agent was shown, or they would be a way to guess at secrets.
+	shown := redact(whole)
+	if edit.Replace != "" {
+		if count := strings.Count(shown, edit.Replace); count != 1 {
+			problem := "the passage to replace is not in the text. Copy it from read_target"
+			if count > 1 {
+				problem = "the passage to replace occurs more than once. Include more of the text around it"
+			}
+			return nil, f.Fail(key, output.Invalid, problem)
+		}
+		at := locate(whole, edit.Replace, strings.Index(shown, edit.Replace), redact)
+		if at < 0 {
+			return nil, f.Fail(key, output.Invalid, "the passage holds "+safety.Mask+". Replace the text before or after it")
+		}
+		edited = whole[:at] + edit.Value + whole[at+len(edit.Replace):]
+	}
+	if strings.Count(redact(edited), safety.Mask) < strings.Count(shown, safety.Mask) {
+		return nil, f.Fail(key, output.Refused, "that change runs into a secret in the text. Keep a space or a line break between them")
+	}
+	return f.Set(key, edited, true)
+}
+
+// locate returns the offset in whole of the passage that stands at shownAt once redacted, or -1.
+func locate(whole, passage string, shownAt int, redact func(string) string) int {
+	for from, tries := 0, 0; tries < 100; tries++ {
+		next := strings.Index(whole[from:], passage)
+		if next < 0 {
+			break
+		}
+		if from += next; len(redact(whole[:from])) == shownAt {
+			return from
+		}
+		from++
+	}
+	return -1
+}

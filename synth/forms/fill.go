@@ -1,0 +1,204 @@
+package forms
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"webmcpd/safety/output"
+	"webmcpd/safety/words"
+	"webmcpd/synth/page"
+)
+
+// Step sets one control. The shim carries it out, and Took checks it afterwards.
+type Step struct {
+	// Element is the control's number.
+	Element int `json:"element"`
+	// Value is text, a boolean, or the indexes of a select's options.
+	Value any `json:"value"`
+}
+
+// Fail returns a failure that names the field as the agent did.
+func (f *Field) Fail(key string, status output.Status, reason string) *output.Failure {
+	return output.Fail(status, "%s: %s.", cmp.Or(key, f.Label()), reason).With("field", cmp.Or(key, f.Label()))
+}
+
+// CheckSettable fails if an agent may not set the field.
+func (f *Field) CheckSettable(key string) error {
+	if f.Secret != "" {
+		return f.Fail(key, output.Refused, "only the person can fill this "+string(f.Secret)+" field. Fill the rest and submit, and they will be asked for it")
+	}
+	if lock := f.Lock(); lock != "" {
+		return f.Fail(key, output.Invalid, "the field is "+lock+". Leave it out")
+	}
+	return nil
+}
+
+// Set checks a value and returns the steps that give it to the field. Key is the
+// agent's name for the field. When strict, the value's JSON type must be the schema's.
+func (f *Field) Set(key string, value any, strict bool) ([]Step, error) {
+	if err := f.CheckSettable(key); err != nil {
+		return nil, err
+	}
+	if f.Kind >= Choice {
+		return f.choose(key, value, strict)
+	}
+	converted, err := f.convert(value, strict)
+	if err != nil {
+		return nil, f.Fail(key, output.Invalid, err.Error())
+	}
+	return []Step{{f.Element.Number, converted}}, nil
+}
+
+func (f *Field) convert(value any, strict bool) (any, error) {
+	text, scalar := asText(value)
+	_, isText := value.(string)
+	switch f.Kind {
+	case Toggle:
+		on, ok := AsBool(value)
+		if !ok || strict && value != on {
+			return nil, errors.New("must be true or false")
+		}
+		return on, nil
+	case Number:
+		if text == "" && isText && !strict {
+			return "", nil
+		}
+		number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if err != nil || strict && isText {
+			return nil, errors.New("must be a number")
+		}
+		return formatNumber(number), f.checkNumber(number)
+	}
+	if !scalar || strict && !isText {
+		return nil, errors.New("must be a string")
+	}
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	return text, f.checkText(text)
+}
+
+func asText(value any) (string, bool) {
+	switch v := value.(type) {
+	case string:
+		return v, true
+	case float64:
+		return formatNumber(v), true
+	case bool:
+		return strconv.FormatBool(v), true
+	}
+	return "", false
+}
+
+// AsBool reads a value as on or off.
+func AsBool(value any) (on, ok bool) {
+	text, _ := asText(value)
+	switch strings.ToLower(text) {
+	case "true", "on", "yes", "1", "checked":
+		return true, true
+	case "false", "off", "no", "0", "unchecked":
+		return false, true
+	}
+	return false, false
+}
+
+func (f *Field) choose(key string, value any, strict bool) ([]Step, error) {
+	list, isList := value.([]any)
+	if !isList {
+		list = []any{value}
+	}
+	if f.Kind == Choice && isList {
+		return nil, f.Fail(key, output.Invalid, "takes one option, not a list")
+	}
+	if f.Kind == Choices && !isList && strict {
+		return nil, f.Fail(key, output.Invalid, "must be a list of options")
+	}
+	picked := []int{}
+	for _, item := range list {
+		text, scalar := asText(item)
+		at := f.findOption(text)
+		if !scalar || at < 0 {
+			return nil, f.Fail(key, output.Invalid, "has no such option. Pass one of the options").With("options", Nearest(text, f.Offered()))
+		}
+		if option := f.Options()[at]; option.Disabled && !option.Chosen {
+			return nil, f.Fail(key, output.Invalid, "that option is disabled").With("options", Nearest(text, f.Offered()))
+		}
+		picked = append(picked, at)
+	}
+	slices.Sort(picked)
+	return f.stepsFor(slices.Compact(picked)), nil
+}
+
+func (f *Field) stepsFor(picked []int) []Step {
+	if f.Element.Tag == "select" {
+		return []Step{{f.Element.Number, picked}}
+	}
+	var steps []Step
+	for i, option := range f.Options() {
+		_, wanted := slices.BinarySearch(picked, i)
+		switch {
+		case option.Element.Role == "option" && f.Kind == Choice && wanted:
+			steps = append(steps, Step{f.Element.Number, option.Element.Name()})
+		case wanted || f.Kind == Choices && option.Chosen && !option.Disabled:
+			steps = append(steps, Step{option.Element.Number, wanted})
+		}
+	}
+	return steps
+}
+
+// Tick returns the step that turns one box or radio of the field on or off.
+func (f *Field) Tick(control *page.Element, on bool) ([]Step, error) {
+	if err := f.CheckSettable(""); err != nil {
+		return nil, err
+	}
+	if control.IsDisabled() {
+		return nil, f.Fail("", output.Invalid, "that option is disabled")
+	}
+	if control.Role == "radio" && !on {
+		return nil, f.Fail("", output.Invalid, "a radio is turned off by choosing another").With("options", Nearest("", f.Offered()))
+	}
+	return []Step{{control.Number, on}}, nil
+}
+
+// Field returns the field that an agent means by a name, a label or a ref.
+func (f *Form) Field(key string) (*Field, error) {
+	folded, wanted := loosely(tidy(key)), words.Split(key)
+	for _, matches := range []func(*Field) bool{
+		func(field *Field) bool { return field.Name() == key || field.Element.Ref() == key },
+		func(field *Field) bool { return loosely(field.Label()) == folded },
+		func(field *Field) bool { return field.Param() == key || field.Element.Attr("id") == key },
+		func(field *Field) bool { return strings.EqualFold(strings.TrimSuffix(field.Name(), "[]"), key) },
+		nil,
+		func(field *Field) bool {
+			label := words.Split(field.Label())
+			return len(wanted) > 0 && len(label) >= len(wanted) && slices.Equal(label[:len(wanted)], wanted)
+		},
+	} {
+		// The name of a decoy or a hidden input must not slide onto a real field with a like label.
+		if matches == nil {
+			if slices.ContainsFunc(f.Controls, func(e *page.Element) bool { return e.Attr("name") == key }) {
+				break
+			}
+			continue
+		}
+		found := slices.DeleteFunc(slices.Clone(f.Fields), func(field *Field) bool { return !matches(field) })
+		if len(found) == 1 {
+			return found[0], nil
+		}
+		if len(found) > 1 {
+			var options []string
+			for _, field := range found[:min(len(found), 8)] {
+				options = append(options, field.Element.Ref()+" is "+Quote(field.Label())+" ("+f.index.Label(field.Name(), 40)+")")
+			}
+			return nil, output.Fail(output.Invalid, "%s: several fields have that name. Use a ref as the key.", key).
+				With("field", key).With("options", options)
+		}
+	}
+	var labels []string
+	for _, field := range f.Settable() {
+		labels = append(labels, field.Label())
+	}
+	return nil, output.Fail(output.Invalid, "%s: the form has no such field that a person could fill.", key).
+		With("field", key).With("options", Nearest(key, labels))
+}

@@ -1,0 +1,232 @@
+// Package forms reads a page's forms as a person would: which controls make one
+// field, what each is called, what it accepts, and which are secret.
+package forms
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"webmcpd/policy"
+	"webmcpd/safety"
+	"webmcpd/safety/output"
+	"webmcpd/synth/page"
+)
+
+// Index holds the forms and fields of one page, and knows the page's secrets.
+type Index struct {
+	Page *page.Page
+	// Outlet masks every secret that the page's fields hold.
+	output.Outlet
+	// Forms holds every form in document order, visible or not.
+	Forms []*Form
+	// Fields holds every field that a person can reach, in a form or not.
+	Fields []*Field
+
+	policy  *policy.Policy
+	formOf  map[*page.Element]*Form
+	fieldOf map[*page.Element]*Field
+}
+
+// Form is a form element, or a container that acts as one.
+type Form struct {
+	Element *page.Element
+	// Fields are those that a person can reach, secret and locked ones included.
+	Fields []*Field
+	// Controls are all of its controls and buttons, hidden ones included.
+	Controls []*page.Element
+
+	index   *Index
+	buttons []Button
+}
+
+// Read indexes a page. It first withholds what the policy hides.
+func Read(p *page.Page, rules *policy.Policy) *Index {
+	if len(rules.Hide) > 0 {
+		p.Withhold(rules.Hides)
+	}
+	x := &Index{
+		Page: p, policy: rules, formOf: map[*page.Element]*Form{}, fieldOf: map[*page.Element]*Field{},
+		Outlet: output.Outlet{Redactor: safety.NewRedactor(rules.SecretPatterns()), Budget: rules.OutputBudget},
+	}
+	for _, e := range p.Elements {
+		if e.Tag == "form" || actsAsForm(e) {
+			form := &Form{Element: e, index: x}
+			x.Forms, x.formOf[e] = append(x.Forms, form), form
+		}
+	}
+	groups := map[groupKey]*Field{}
+	for _, e := range p.Elements {
+		if !e.IsNative() && !e.IsControl() && e.Role != "button" {
+			continue
+		}
+		form := x.FormOf(e)
+		if form != nil {
+			form.Controls = append(form.Controls, e)
+		}
+		switch {
+		case e.Type() == "hidden":
+			x.Redactor.LearnHidden(e.Attr("name"), e.Value())
+		case x.isField(e):
+			x.addField(e, form, groups)
+		case e.IsControl() && x.classify(e, "") != "":
+			x.learn(e)
+		}
+	}
+	return x
+}
+
+func actsAsForm(e *page.Element) bool {
+	return (e.Role == "form" || e.Role == "search") && e.Find(page.Tagged("form")) == nil &&
+		e.Parent.Closest(page.Tagged("form")) == nil
+}
+
+// LearnLinks teaches the redactor the tokens in the page's address, links and meta tags.
+func (x *Index) LearnLinks() {
+	x.Redactor.LearnURL(x.Page.URL.String())
+	for _, e := range x.Page.Elements {
+		if address := cmp.Or(e.Attr("href"), e.Attr("action")); strings.ContainsAny(address, "?;#") {
+			x.Redactor.LearnURL(address)
+		} else if e.Tag == "meta" && e.HasAttrWord("name", "csrf", "xsrf", "token", "nonce") {
+			x.Redactor.LearnHidden(e.Attr("name"), e.Attr("content"))
+		}
+	}
+}
+
+// FormOf returns the form that e is, belongs to or lies in, or nil.
+func (x *Index) FormOf(e *page.Element) *Form {
+	if e.Form != nil {
+		return x.formOf[e.Form]
+	}
+	if len(x.Forms) == 0 {
+		return nil
+	}
+	return x.formOf[e.Closest(func(a *page.Element) bool {
+		return (a.Tag == "form" || a.Role == "form" || a.Role == "search") && x.formOf[a] != nil
+	})]
+}
+
+// FieldOf returns the field that e is a control or the label of, or nil.
+func (x *Index) FieldOf(e *page.Element) *Field {
+	if e.Tag == "label" {
+		return x.fieldOf[e.Labelled()]
+	}
+	return x.fieldOf[e]
+}
+
+// Sight is how visible the most visible of the form's fields and buttons is.
+func (f *Form) Sight() page.Sight {
+	sight := page.Gone
+	for _, field := range f.Fields {
+		sight = min(sight, field.Element.Sight)
+	}
+	for _, button := range f.Buttons() {
+		if button.Element != nil {
+			sight = min(sight, button.Element.Sight)
+		}
+	}
+	if f.Element.Sight == page.Withheld {
+		return page.Withheld
+	}
+	return sight
+}
+
+// Settable returns the fields that an agent may set.
+func (f *Form) Settable() []*Field {
+	return slices.DeleteFunc(slices.Clone(f.Fields), func(field *Field) bool { return field.Secret != "" || field.Lock() != "" })
+}
+
+// Title returns the form's own name or heading as raw page text, or "".
+func (f *Form) Title() string {
+	if name := cmp.Or(f.Element.DeclaredName(), f.Element.Attr("title")); name != "" {
+		return name
+	}
+	var legends []*page.Element
+	for _, e := range f.Element.Descendants() {
+		if e.Sight <= page.Tucked && (e.Tag == "legend" || e.Role == "heading") {
+			legends = append(legends, e)
+		}
+	}
+	if len(legends) == 1 {
+		return legends[0].Text()
+	}
+	for around, levels := f.Element, 0; around != nil && levels < 3; around, levels = around.Parent, levels+1 {
+		for e, steps := around.Previous(), 0; e != nil && steps < 4; e, steps = e.Previous(), steps+1 {
+			if (e.Role == "heading" || e.Tag == "legend") && e.Sight <= page.Tucked {
+				return e.Text()
+			}
+			if e.Tag == "form" || e.Size() > 40 || e.Find(page.Tagged("form")) != nil {
+				return ""
+			}
+		}
+	}
+	return ""
+}
+
+// Target returns the method and address with which a button sends the form. The
+// button may be nil. The address is nil if it is malformed.
+func (f *Form) Target(button *page.Element) (string, *url.URL) {
+	method, action := f.Element.Keyword("method"), f.Element.Attr("action")
+	if button != nil {
+		method = cmp.Or(button.Keyword("formmethod"), method)
+		action = cmp.Or(button.Attr("formaction"), action)
+	}
+	if method != "post" && method != "dialog" {
+		method = "get"
+	}
+	if strings.TrimSpace(action) == "" {
+		return strings.ToUpper(method), f.Element.DocumentURL()
+	}
+	return strings.ToUpper(method), f.Element.Resolve(action)
+}
+
+// Entries describes every control as the safety gate wants it.
+func (f *Form) Entries() []safety.Entry {
+	var entries []safety.Entry
+	for _, e := range f.Controls {
+		field := f.index.fieldOf[e]
+		if e.Role == "button" || e.IsDisabled() {
+			continue
+		}
+		entry := safety.Entry{Field: plainField(e, ""), Value: e.Value(), Filled: isFilled(e), AtDefault: true}
+		if field != nil {
+			entry.Label, entry.Secret, entry.Required = field.rawLabel, field.Secret, field.Required()
+		}
+		switch {
+		case e.Tag == "select":
+			entry.Value, entry.Filled = "", false
+			for i, option := range chosenOptions(e) {
+				entry.Value, entry.ValueLabel = option.Value(), page.Squeeze(option.RawText())
+				entry.Filled = entry.Value != "" || e.State != nil && e.State.Filled
+				entry.AtDefault = i == 0 && option == defaultOption(e)
+			}
+		case e.Role == "checkbox" || e.Role == "radio":
+			entry.AtDefault = e.IsChosen() == e.Has("checked")
+		case e.Type() != "hidden":
+			entry.AtDefault = entry.Value == e.Attr("value")
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+// Params returns what a button would send. The button may be nil.
+func (f *Form) Params(button *page.Element) url.Values {
+	params := url.Values{}
+	for _, e := range f.Controls {
+		name := e.Attr("name")
+		switch {
+		case name == "" || !e.IsNative() || e.IsDisabled() || e.Role == "button" && e != button:
+		case e.Tag == "select":
+			for _, option := range chosenOptions(e) {
+				params.Add(name, option.Value())
+			}
+		case e.Role == "button":
+			params.Add(name, e.Attr("value"))
+		case e.Role != "checkbox" && e.Role != "radio" || e.IsChosen():
+			params.Add(name, e.Value())
+		}
+	}
+	return params
+}

@@ -1,0 +1,156 @@
+package forms
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+
+	"webmcpd/safety/output"
+)
+
+// MaxEnum is the number of options past which a schema says "string" and the engine checks.
+const MaxEnum = 25
+
+// shape is the syntax of an input type.
+type shape struct{ format, pattern, example string }
+
+// JSON Schema's "time" and "date-time" want a zone, which these inputs refuse, so they get patterns.
+var shapes = map[string]shape{
+	"email":          {format: "email", example: "name@example.org"},
+	"url":            {format: "uri", example: "https://example.org/"},
+	"date":           {format: "date", example: "2024-12-31"},
+	"time":           {pattern: `^\d\d:\d\d(:\d\d)?$`, example: "23:59"},
+	"datetime-local": {pattern: `^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d)?$`, example: "2024-12-31T23:59"},
+	"month":          {pattern: `^\d{4}-\d\d$`, example: "2024-12"},
+	"week":           {pattern: `^\d{4}-W\d\d$`, example: "2024-W52"},
+	"color":          {pattern: `^#[0-9a-fA-F]{6}$`, example: "#336699"},
+}
+
+// Schema returns the field's JSON Schema. An empty description stands for its quoted label.
+func (f *Field) Schema(description string) output.Object {
+	var schema output.Object
+	note := ""
+	switch f.Kind {
+	case Text:
+		schema, note = f.textSchema()
+	case Number:
+		schema = f.numberSchema()
+	case Toggle:
+		schema = schema.With("type", "boolean")
+	case Choice:
+		schema, note = ChoiceSchema(f.Offered())
+	case Choices:
+		schema, note = ChoiceSchema(f.Offered())
+		schema = output.Object{}.With("type", "array").With("items", schema)
+	}
+	if description == "" && f.rawLabel != "" {
+		description = Quote(f.index.Label(f.rawLabel, 60))
+	}
+	return schema.Maybe("description", strings.TrimSpace(description+" "+note))
+}
+
+// Quote marks a label as the page's words, in a way that the label cannot end.
+func Quote(label string) string { return `"` + strings.ReplaceAll(label, `"`, "'") + `"` }
+
+// ChoiceSchema returns the schema for one of these labels, and a note for the description.
+func ChoiceSchema(labels []string) (output.Object, string) {
+	schema := output.Object{}.With("type", "string")
+	if len(labels) > MaxEnum {
+		return schema, "One of " + strconv.Itoa(len(labels)) + " options, by label; a miss lists the nearest."
+	}
+	return schema.Maybe("enum", labels), ""
+}
+
+func (f *Field) textSchema() (output.Object, string) {
+	e, syntax := f.Element, shapes[f.Element.Type()]
+	schema := output.Object{}.With("type", "string")
+	if !e.Has("multiple") {
+		schema = schema.Maybe("format", syntax.format)
+	}
+	// A pattern is page text too, so one that reads like a sentence is only enforced.
+	if pattern := f.pattern(); len(pattern) < 150 && strings.Count(pattern, " ") < 4 {
+		schema = schema.Maybe("pattern", cmp.Or(pattern, syntax.pattern))
+	}
+	if length, ok := f.limit("minlength"); ok && length > 0 {
+		schema = schema.With("minLength", length)
+	}
+	if length, ok := f.limit("maxlength"); ok {
+		schema = schema.With("maxLength", length)
+	}
+	note := ""
+	for _, bound := range [][2]string{{"min", "from "}, {"max", "to "}} {
+		if moment := f.momentBound(bound[0]); moment != "" {
+			note += bound[1] + moment + " "
+		}
+	}
+	return schema, note
+}
+
+func (f *Field) pattern() string {
+	if pattern := f.Element.Attr("pattern"); pattern != "" && f.Element.Tag == "input" {
+		return "^(?:" + pattern + ")$"
+	}
+	return ""
+}
+
+func (f *Field) limit(attribute string) (int, bool) {
+	length, err := strconv.Atoi(f.Element.Keyword(attribute))
+	return length, err == nil && length >= 0
+}
+
+// momentBound returns the min or max of a date or time input, if it is well formed.
+func (f *Field) momentBound(attribute string) string {
+	if bound := f.Element.Attr(attribute); isMoment(f.Element.Type(), bound) {
+		return bound
+	}
+	return ""
+}
+
+// numberRange is what a number field accepts. A step of 0 allows any number.
+type numberRange struct{ low, high, step, base float64 }
+
+func (f *Field) numberRange() numberRange {
+	number := func(fallback float64, attributes ...string) float64 {
+		value, err := strconv.ParseFloat(strings.TrimSpace(f.Element.Attrs(attributes...)), 64)
+		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+			return fallback
+		}
+		return value
+	}
+	r := numberRange{low: math.Inf(-1), high: math.Inf(1)}
+	if !f.Element.IsNative() {
+		r.low, r.high = number(r.low, "aria-valuemin"), number(r.high, "aria-valuemax")
+		return r
+	}
+	if f.Element.Type() == "range" {
+		r.low, r.high = 0, 100
+	}
+	r.low, r.high, r.base = number(r.low, "min"), number(r.high, "max"), number(number(0, "value"), "min")
+	if r.step = number(1, "step"); r.step <= 0 {
+		r.step = 1
+	}
+	if f.Element.Keyword("step") == "any" {
+		r.step = 0
+	}
+	return r
+}
+
+func isMultiple(value, step float64) bool { return math.Abs(value/step-math.Round(value/step)) < 1e-7 }
+
+func (f *Field) numberSchema() output.Object {
+	r, schema := f.numberRange(), output.Object{}.With("type", "number")
+	if r.step != 0 && isMultiple(r.step, 1) && isMultiple(r.base, 1) {
+		schema = schema.With("type", "integer")
+	}
+	if !math.IsInf(r.low, 0) {
+		schema = schema.With("minimum", r.low)
+	}
+	if !math.IsInf(r.high, 0) {
+		schema = schema.With("maximum", r.high)
+	}
+	if r.step != 0 && r.step != 1 && isMultiple(r.base, r.step) {
+		schema = schema.With("multipleOf", r.step)
+	}
+	return schema
+}

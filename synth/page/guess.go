@@ -1,0 +1,124 @@
+package page
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+)
+
+var tagFlags = func() map[string]Flags {
+	flags := map[string]Flags{"pre": Block | Preformatted, "del": Struck, "s": Struck, "strike": Struck}
+	for tag := range strings.FieldsSeq(`address article aside blockquote body caption center dd details div dl dt fieldset
+		figcaption figure footer form frame frameset h1 h2 h3 h4 h5 h6 header hr html legend li main menu nav ol p search
+		section summary table tbody td tfoot th thead tr ul dialog`) {
+		flags[tag] = Block
+	}
+	for tag := range strings.FieldsSeq("head script style template noscript noframes datalist") {
+		flags[tag] = Unrendered
+	}
+	return flags
+}()
+
+// classFlags holds the class names that the common CSS frameworks agree on.
+var classFlags = map[string]Flags{
+	"hidden": Unrendered, "hide": Unrendered, "d-none": Unrendered, "is-hidden": Unrendered, "invisible": Unrendered,
+	"sr-only": Disguised, "visually-hidden": Disguised, "visuallyhidden": Disguised, "screen-reader-text": Disguised,
+	"offscreen": Disguised, "honeypot": Disguised,
+}
+
+var (
+	unrenderedStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
+	disguisedStyle  = regexp.MustCompile(`(?i)(left|top|text-indent)\s*:\s*-\d{3}|clip\s*:\s*rect\(\s*[01]|` +
+		`(^|[;\s])((max-)?(width|height)|opacity|font-size)\s*:\s*0(px)?\s*(;|!|$)|(^|[;\s])color\s*:\s*transparent`)
+	atRule    = regexp.MustCompile(`(?s)/\*.*?\*/|@[^{};]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}`)
+	styleRule = regexp.MustCompile(`([^{};]+)\{([^{}]*)\}`)
+)
+
+// guessFlags reads from the markup what only a browser can know.
+func guessFlags(e *Element) Flags {
+	flags := tagFlags[e.Tag]
+	for _, attr := range e.Node.Attr {
+		switch attr.Key {
+		case "hidden":
+			flags |= Unrendered
+		case "style":
+			flags |= styleFlags(attr.Val)
+		case "class":
+			// "hidden md:block" is shown on a wide screen.
+			if !strings.Contains(attr.Val, ":") && !strings.Contains(attr.Val, "-block") {
+				for class := range strings.FieldsSeq(attr.Val) {
+					flags |= classFlags[class]
+				}
+			}
+		case "onclick":
+			flags |= HasHandler
+		case "checked", "selected":
+			flags |= Checked
+		case "contenteditable":
+			if !strings.EqualFold(attr.Val, "false") {
+				flags |= Editable
+			}
+		}
+	}
+	if e.Tag == "dialog" && !e.Has("open") {
+		flags |= Unrendered
+	}
+	if e.Tag == "input" && e.Attr("value") != "" || e.Tag == "textarea" && strings.TrimSpace(e.RawText()) != "" {
+		flags |= Prefilled
+	}
+	return flags
+}
+
+func styleFlags(declarations string) Flags {
+	switch {
+	case unrenderedStyle.MatchString(declarations):
+		return Unrendered
+	case disguisedStyle.MatchString(declarations):
+		return Disguised
+	}
+	return 0
+}
+
+// maxStyleRules bounds the selectors that are tried on every element.
+const maxStyleRules = 400
+
+// hideByStylesheets applies the given selectors, then the unconditional rules of
+// the page's own style elements. A later rule wins, whatever its specificity.
+func (p *Page) hideByStylesheets(selectors []string) {
+	hidden, budget := map[*Element]bool{}, maxStyleRules
+	apply := func(selector string, hides bool) {
+		if budget == 0 || !hides && len(hidden) == 0 {
+			return
+		}
+		budget--
+		group, err := cascadia.ParseGroup(selector)
+		if err != nil {
+			return
+		}
+		for _, e := range p.Elements {
+			// A rule that hides a bare tag or the whole page is one that a script undoes.
+			if (hides && len(e.Node.Attr) > 0 && e.Tag != "body" && e.Tag != "html" || hidden[e]) && group.Match(e.Node) {
+				hidden[e] = hides
+			}
+		}
+	}
+	for _, selector := range selectors {
+		apply(selector, true)
+	}
+	for _, e := range p.Elements {
+		if e.Tag != "style" || e.Has("media") {
+			continue
+		}
+		for _, rule := range styleRule.FindAllStringSubmatch(atRule.ReplaceAllString(e.RawText(), ""), -1) {
+			if hides := styleFlags(rule[2]) != 0; hides || strings.Contains(rule[2], "display") {
+				apply(rule[1], hides)
+			}
+		}
+	}
+	for e, hides := range hidden {
+		if hides {
+			e.Flags |= Unrendered
+		}
+	}
+}

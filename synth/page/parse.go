@@ -1,0 +1,149 @@
+package page
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+)
+
+// Parse reads a document in any charset that browsers do. It runs no script and
+// loads no stylesheet; hiding holds selectors that the site is known to hide.
+func Parse(body []byte, contentType string, address *url.URL, hiding ...string) (*Page, error) {
+	encoding, name, _ := charset.DetermineEncoding(body, contentType)
+	text, err := encoding.NewDecoder().Bytes(body)
+	if err != nil {
+		return nil, fmt.Errorf("decoding %s: %w", name, err)
+	}
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	root, err := html.Parse(bytes.NewReader(text))
+	if err != nil {
+		return nil, fmt.Errorf("parsing HTML: %w", err)
+	}
+	p := &Page{Root: root, URL: address, charset: name, base: address, refPrefix: refPrefixFor(address)}
+	p.addChildren(root, nil)
+	if title := p.Elements[0].Find(Tagged("title")); title != nil {
+		p.Title = Squeeze(title.RawText())
+	}
+	if base := p.Elements[0].Find(func(e *Element) bool { return e.Tag == "base" && e.Has("href") }); base != nil {
+		p.base = cmp.Or(ParseURL(address, base.Attr("href")), address)
+	}
+	p.hideByStylesheets(hiding)
+	p.assignForms(text)
+	p.link()
+	return p, nil
+}
+
+// refPrefixFor makes a ref from one address mean nothing at another.
+func refPrefixFor(address *url.URL) string {
+	sum := crc32.ChecksumIEEE([]byte(address.RequestURI()))
+	return string([]rune{'a' + rune(sum%26), 'a' + rune(sum/26%26), 'a' + rune(sum/676%26)})
+}
+
+func (p *Page) addChildren(node *html.Node, parent *Element) {
+	for child := range node.ChildNodes() {
+		if child.Type == html.ElementNode {
+			e := p.add(child, parent)
+			e.Number = e.index + 1
+			p.addChildren(child, e)
+			e.end = len(p.Elements)
+			e.Flags = guessFlags(e)
+		}
+	}
+}
+
+// assignForms finds each control's form. Markup such as <table><form><tr> leaves
+// controls outside their form in the tree, so then the order of tags decides.
+func (p *Page) assignForms(text []byte) {
+	var forms, controls []*Element
+	strays := false
+	for _, e := range p.Elements {
+		switch {
+		case e.Tag == "form":
+			forms = append(forms, e)
+		case e.IsNative() && e.Has("form"):
+			if form := e.ByID(e.Attr("form")); form != nil && form.Tag == "form" {
+				e.Form = form
+			}
+		case e.IsNative():
+			e.Form = e.Closest(Tagged("form"))
+			controls = append(controls, e)
+			strays = strays || e.Form == nil && len(forms) > 0
+		}
+	}
+	if !strays {
+		return
+	}
+	owners := formsByTagOrder(text)
+	for _, e := range controls {
+		key := e.Tag + " " + e.Attr("name")
+		if queue := owners[key]; len(queue) > 0 {
+			if e.Form == nil && queue[0] >= 0 && queue[0] < len(forms) {
+				e.Form = forms[queue[0]]
+			}
+			owners[key] = queue[1:]
+		}
+	}
+}
+
+// formsByTagOrder lists, for each tag and name, the number of the form that was
+// open at each such control, or -1.
+func formsByTagOrder(text []byte) map[string][]int {
+	owners := map[string][]int{}
+	open, count := -1, 0
+	tokens := html.NewTokenizer(bytes.NewReader(text))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		name, more := tokens.TagName()
+		switch tag := string(name); {
+		case tag == "form" && kind == html.EndTagToken:
+			open = -1
+		case tag == "form" && open < 0:
+			open, count = count, count+1
+		case kind != html.EndTagToken && (tag == "input" || tag == "select" || tag == "textarea" || tag == "button"):
+			attrs := map[string]string{}
+			for more {
+				var key, value []byte
+				key, value, more = tokens.TagAttr()
+				attrs[string(key)] = string(value)
+			}
+			if _, elsewhere := attrs["form"]; !elsewhere {
+				key := tag + " " + attrs["name"]
+				owners[key] = append(owners[key], open)
+			}
+		}
+	}
+	return owners
+}
+
+// Value returns the text that a control holds now.
+func (e *Element) Value() string {
+	switch {
+	case e.Tag == "option":
+		if value, given := e.Lookup("value"); given {
+			return value
+		}
+		return Squeeze(e.RawText())
+	case e.Role == "checkbox" || e.Role == "radio":
+		if value, given := e.Lookup("value"); given {
+			return value
+		}
+		return "on"
+	case e.State != nil:
+		return e.State.Value
+	case e.Tag == "input" || e.Tag == "button":
+		return e.Attr("value")
+	case e.Tag == "textarea":
+		return e.RawText()
+	}
+	return strings.TrimSpace(e.RawText())
+}
+
+// IsChosen reports whether a box, radio, switch or option is on, natively or by ARIA.
+func (e *Element) IsChosen() bool {
+	return e.Is(Checked) || e.Tag != "input" && (e.Attr("aria-checked") == "true" || e.Attr("aria-selected") == "true")
+}

@@ -1,0 +1,136 @@
+package page
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// Sight says how far a person can see an element. Greater is more hidden, and a
+// child is at least as hidden as its parent.
+type Sight uint8
+
+// The degrees of sight.
+const (
+	// Visible is on the page.
+	Visible Sight = iota
+	// Tucked is one click away, in a closed tab, disclosure or menu.
+	Tucked
+	// Concealed is rendered where no eye finds it: text for screen readers, links
+	// that appear on hover, and decoy fields.
+	Concealed
+	// Gone is not rendered.
+	Gone
+	// Withheld is never shown to agents.
+	Withheld
+)
+
+func (p *Page) settleSight() {
+	var opened map[string]bool
+	for _, e := range p.Elements {
+		if e.Parent != nil {
+			e.Sight = e.Parent.Sight
+		}
+		switch {
+		case e.Has("data-agent-hide"):
+			e.Sight = Withheld
+		case e.Sight >= Gone:
+		case e.Parent != nil && e.Parent.foldsText() && e.Tag != "summary":
+			e.Sight = max(e.Sight, Tucked)
+			if e.Is(Unrendered) {
+				e.Sight = Gone
+			}
+		case e.Is(Unrendered | Disguised):
+			if opened == nil {
+				opened = p.openableIDs()
+			}
+			e.Sight = max(e.Sight, e.ownSight(opened))
+		}
+	}
+	for _, e := range p.Elements {
+		if e.StandIn != nil && e.Sight != Withheld {
+			e.Sight = e.StandIn.Sight
+			for _, part := range e.StandIn.Subtree() {
+				if part.StandIn == nil && e.StandIn.Tag != "label" {
+					part.Flags |= InWidget
+				}
+			}
+		}
+	}
+}
+
+func (e *Element) ownSight(opened map[string]bool) Sight {
+	switch {
+	case e.canBeOpened(opened):
+		return Tucked
+	case e.Is(Unrendered):
+		return Gone
+	}
+	return Concealed
+}
+
+func (e *Element) foldsText() bool { return e.Tag == "details" && !e.Has("open") }
+
+// canBeOpened tells a closed tab or menu from a template, a decoy or a dialog
+// that only scripts use.
+func (e *Element) canBeOpened(opened map[string]bool) bool {
+	if e.IsNative() || e.Role == "dialog" || e.Role == "listbox" || e.HasHint("modal", "dialog", "template", "prototype") {
+		return false
+	}
+	return e.Role == "tabpanel" || e.Role == "menu" || opened[e.Attr("id")] || e.Keyword("hidden") == "until-found" ||
+		e.HasHint("tab", "tabs", "tabpanel", "tabcontent", "pane", "collapse", "accordion", "submenu", "dropdown") ||
+		e.Role == "list" && e.Closest(func(a *Element) bool { return a.Role == "navigation" || a.HasHint("menu", "nav") }) != nil
+}
+
+// openableIDs returns the ids at which some link, tab or button points.
+func (p *Page) openableIDs() map[string]bool {
+	ids := map[string]bool{}
+	for _, e := range p.Elements {
+		for _, attr := range e.Node.Attr {
+			switch attr.Key {
+			case "aria-controls", "popovertarget", "data-tab":
+				for id := range strings.FieldsSeq(attr.Val) {
+					ids[id] = true
+				}
+			case "href", "data-target", "data-bs-target":
+				if id, ok := strings.CutPrefix(attr.Val, "#"); ok && id != "" {
+					ids[id] = true
+				}
+			}
+		}
+	}
+	return ids
+}
+
+// Withhold keeps the elements that pass the test, and all inside them, from agents.
+func (p *Page) Withhold(test func(*html.Node) bool) {
+	for _, e := range p.Elements {
+		if e.Sight != Withheld && (e.Parent != nil && e.Parent.Sight == Withheld || test(e.Node)) {
+			e.Sight = Withheld
+		}
+	}
+}
+
+// VisibleTree returns a copy of the page without what a person cannot see or an
+// agent may not, and without the values of fields. The head and JSON-LD stay.
+func (p *Page) VisibleTree() *html.Node {
+	root := &html.Node{Type: html.DocumentNode}
+	var copyInto func(parent *html.Node, e *Element)
+	copyInto = func(parent *html.Node, e *Element) {
+		metadata := e.Tag == "head" || e.Parent != nil && e.Parent.Tag == "head" || e.Keyword("type") == "application/ld+json"
+		if e.Sight == Withheld || e.Sight > Tucked && !metadata || e.Tag == "input" || e.Tag == "textarea" {
+			return
+		}
+		node := &html.Node{Type: html.ElementNode, Data: e.Tag, DataAtom: e.Node.DataAtom, Attr: e.Node.Attr}
+		parent.AppendChild(node)
+		for text, child := range e.Content() {
+			if child == nil {
+				node.AppendChild(&html.Node{Type: html.TextNode, Data: text})
+			} else {
+				copyInto(node, child)
+			}
+		}
+	}
+	copyInto(root, p.Elements[0])
+	return root
+}
