@@ -178,7 +178,7 @@ func endsLabel(e *page.Element) bool {
 // tidy drops the colons and stars around a label. Punctuation alone is no label.
 func tidy(label string) string {
 	label = strings.Trim(page.Squeeze(label), " :*：|")
-	if !strings.ContainsFunc(label, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+	if !strings.ContainsFunc(label, page.IsAlphanumeric) {
 		return ""
 	}
 	return label

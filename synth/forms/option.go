@@ -61,6 +61,12 @@ func (f *Field) Options() []Option {
 	return f.options
 }
 
+// OptionOf returns the option that one box or radio of the field stands for.
+func (f *Field) OptionOf(control *page.Element) Option {
+	at, _ := slices.BinarySearchFunc(f.Controls, control, func(a, b *page.Element) int { return a.Index() - b.Index() })
+	return f.Options()[at]
+}
+
 // distinguish makes labels unique, by a detail in brackets and then by a number.
 func distinguish(labels []string, detail func(int) string) []string {
 	counts := make(map[string]int, len(labels))

@@ -38,10 +38,11 @@ func (e *Element) saysMoreThan(inner *Element) bool {
 	return strings.ContainsFunc(e.TextWithout(func(d *Element) bool {
 		return d == inner || d.Sight > e.Sight || d.Role == "button" || d.Tag == "label" && inner.Tag == "form" ||
 			d.IsLink() && d.Parent == inner.Parent && inner.IsLink()
-	}), isAlphanumeric)
+	}), IsAlphanumeric)
 }
 
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+// IsAlphanumeric reports whether r can be part of a word.
+func IsAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // isRecord reports whether e stands for one thing even if it has no like.
 func (e *Element) isRecord() bool {

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"math"
 	"strings"
 )
 
@@ -19,18 +20,27 @@ func (e *Element) Text() string {
 
 // TextWithout is Text with the caller's choice of what to leave out.
 func (e *Element) TextWithout(skip func(*Element) bool) string {
+	return e.textUpTo(textLimit, skip)
+}
+
+// OwnText returns all the visible words in e that are not in a block of their own.
+func (e *Element) OwnText() string {
+	return e.textUpTo(math.MaxInt, func(d *Element) bool { return d.Sight > e.Sight || d.Is(Block) })
+}
+
+func (e *Element) textUpTo(limit int, skip func(*Element) bool) string {
 	if e.Sight == Withheld {
 		return ""
 	}
 	var out strings.Builder
-	e.gather(&out, skip)
+	e.gather(&out, limit, skip)
 	return Squeeze(out.String())
 }
 
-func (e *Element) gather(out *strings.Builder, skip func(*Element) bool) {
+func (e *Element) gather(out *strings.Builder, limit int, skip func(*Element) bool) {
 	for text, child := range e.Content() {
 		switch {
-		case out.Len() > textLimit:
+		case out.Len() > limit:
 			return
 		case child == nil && strings.TrimSpace(text) == "":
 			out.WriteByte(' ')
@@ -42,10 +52,10 @@ func (e *Element) gather(out *strings.Builder, skip func(*Element) bool) {
 			out.WriteString(" " + child.Attr("alt") + " ")
 		case child.Is(Block) || child.Tag == "br" || child.IsAction():
 			out.WriteByte(' ')
-			child.gather(out, skip)
+			child.gather(out, limit, skip)
 			out.WriteByte(' ')
 		default:
-			child.gather(out, skip)
+			child.gather(out, limit, skip)
 		}
 	}
 }

@@ -1,0 +1,180 @@
+package reading
+
+import (
+	"cmp"
+	"strings"
+
+	"webmcpd/safety/output"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+)
+
+// The kinds of thing that Find looks for.
+const (
+	AnyKind     = "any"
+	ActionKind  = "action"
+	FieldKind   = "field"
+	ContentKind = "content"
+)
+
+// candidate is one thing that a query could mean. Its texts are raw.
+type candidate struct {
+	element *page.Element
+	field   *forms.Field
+	kind    string
+	role    string
+	name    string
+	// context tells it from others of its name: its row, or else its section.
+	context string
+	inRow   bool
+	// extra is searched but not shown: markup names, options, the present value.
+	extra string
+
+	matches []float64
+	score   float64
+}
+
+// roleWords are what agents call things of each role.
+var roleWords = map[string]string{
+	"link": "link", "button": "button", "tab": "tab", "textbox": "field input box", "searchbox": "search field input box",
+	"combobox": "select dropdown field", "listbox": "select list field", "checkbox": "checkbox select box", "radio": "radio option",
+	"switch": "switch toggle", "spinbutton": "number field", "slider": "slider", "form": "form", "table": "table",
+}
+
+// candidates calls visit for each thing of the kind, in document order.
+func candidates(x *forms.Index, kind string, visit func(candidate)) {
+	wants := func(k string) bool { return kind == AnyKind || kind == k }
+	section := ""
+	var lastRow *page.Element
+	for _, e := range x.Page.Elements {
+		if e.Sight > page.Concealed || e.Is(page.InWidget) {
+			continue
+		}
+		if (e.Role == "heading" || e.Tag == "legend") && e.Sight <= page.Tucked {
+			section = e.Text()
+		}
+		c := candidate{element: e, role: e.Role, context: section}
+		switch c.field = x.FieldOf(e); {
+		case e.Tag == "label" && c.field != nil:
+			continue
+		case c.field != nil:
+			// A switch or a box is clicked as well as set.
+			if !wants(FieldKind) && (!wants(ActionKind) || e.Role != "switch" && e.Role != "checkbox" && e.Role != "radio") {
+				continue
+			}
+			c.describeField()
+		case e.IsAction() && (e.Sight <= page.Tucked || e.Attr("tabindex") != "-1"):
+			if !wants(ActionKind) || e.Role == "" && e.Parent.Closest((*page.Element).IsAction) != nil {
+				continue
+			}
+			c.kind, c.role, c.name, c.extra = ActionKind, cmp.Or(e.Role, "button"), e.Name(), e.Hints()+" "+e.Caption()
+		case e.Sight != page.Visible:
+			continue
+		case e.Tag == "form" || e.Role == "form" || e.Role == "search":
+			if form := x.FormOf(e); kind != AnyKind || form == nil || form.Element != e || form.Sight() > page.Tucked {
+				continue
+			}
+			c.kind, c.role, c.name, c.extra = FieldKind, "form", x.FormOf(e).Title(), e.Attrs("id", "name")
+		case !wants(ContentKind) || lastRow != nil && lastRow.Contains(e) || !c.describeContent():
+			continue
+		case c.role == "row":
+			lastRow = e
+		}
+		if c.kind != ContentKind {
+			c.placeInRow()
+		}
+		visit(c)
+	}
+}
+
+func (c *candidate) placeInRow() {
+	if row := c.element.Row(); row != nil && row.Sight <= page.Tucked && (c.field == nil || row.Role == "row" || row.Size() > 12) {
+		c.context, c.inRow = row.RowText(), true
+	}
+}
+
+func (c *candidate) describeField() {
+	field, e := c.field, c.element
+	c.kind, c.role, c.name, c.extra = FieldKind, cmp.Or(e.Role, "textbox"), field.Label(), e.Attrs("name", "id", "placeholder", "type")
+	switch {
+	case field.Secret != "":
+	case len(field.Controls) > 1 || e.Role == "radio":
+		c.name, c.context, c.extra = field.OptionOf(e).Label, field.Label(), c.extra+" "+field.Label()
+	case field.Kind >= forms.Choice:
+		c.extra += " " + strings.Join(field.Offered(), " ")
+	case field.Kind != forms.Toggle:
+		c.extra += " " + e.Value()
+	}
+}
+
+// describeContent reports whether the element is a heading, a row or a block with words of its own.
+func (c *candidate) describeContent() bool {
+	e := c.element
+	c.kind = ContentKind
+	switch {
+	case e.Role == "heading":
+		c.name, c.context = e.Text(), ""
+	case e.Role == "row" && isDataRow(e) && e.Size() < 120:
+		c.name, c.context = cellTexts(e), cmp.Or(headersOf(e), c.context)
+	case e.Role != "cell" && e.Role != "main" && regionRole(e) != "" && regionName(e) != "":
+		c.role, c.name, c.context = regionRole(e), regionName(e), ""
+	case e.Is(page.Block) && e.Closest(func(a *page.Element) bool { return a.HoldsNoText() || a.IsAction() }) == nil:
+		if !strings.ContainsFunc(e.TextWithout(func(d *page.Element) bool {
+			return d.Sight > page.Visible || d.Is(page.Block) || d.IsAction() || d.Tag == "label"
+		}), page.IsAlphanumeric) {
+			return false
+		}
+		c.role, c.name = "text", e.OwnText()
+		if row := e.Row(); row != nil && row.Size() < 60 {
+			c.context, c.inRow = row.RowText(), true
+		}
+	default:
+		return false
+	}
+	return c.name != ""
+}
+
+func cellTexts(row *page.Element) string {
+	var cells []string
+	for cell := range row.Children() {
+		if cell.Sight == page.Visible && !cell.HoldsNoText() {
+			cells = append(cells, cell.Text())
+		}
+	}
+	return strings.Trim(strings.Join(cells, " | "), " ")
+}
+
+func headersOf(row *page.Element) string {
+	if headers := row.HeaderRow(); headers != nil && headers != row && headers.Sight == page.Visible {
+		return cellTexts(headers)
+	}
+	return ""
+}
+
+func (c *candidate) result(x *forms.Index, q query) output.Object {
+	e, width := c.element, 80
+	if c.kind == ContentKind {
+		width = 220
+	}
+	name := x.Label(q.focus(x.Redactor.Text(c.name), width), width)
+	result := output.Object{}.With("ref", Address(e)).With("role", c.role).With("name", name)
+	context := x.Label(q.focus(x.Redactor.Text(c.context), 100), 100)
+	if context == name {
+		context = ""
+	}
+	result = result.With("context", context)
+	switch field := c.field; {
+	case field == nil && name == "" && e.IsLink():
+		result = result.With("url", x.Label(e.Attr("href"), 80))
+	case field == nil:
+	case field.Secret != "":
+		result = result.With("secret", string(field.Secret)).With("filled", field.Filled())
+	case e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch":
+		result = result.With("checked", e.IsChosen())
+	default:
+		if value, ok := field.Value().(string); ok {
+			result = result.Maybe("value", x.Label(value, 60))
+		}
+	}
+	return result.Maybe("disabled", e.IsDisabled())
+}

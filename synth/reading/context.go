@@ -1,0 +1,89 @@
+package reading
+
+import (
+	"cmp"
+	"slices"
+
+	"webmcpd/safety/output"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+)
+
+// leading is how many headings, forms and regions are listed before the rest of any.
+const leading = 5
+
+// Outline lists the page's headings, forms and regions, in the order in which
+// they should be paged. toolOf names a form's tool, if it has one.
+func Outline(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
+	main := Main(x.Page)
+	var headings, sideHeadings []output.Item
+	regions := []output.Item{regionItem(x, main, "main")}
+	for _, e := range x.Page.Elements {
+		if e.Sight != page.Visible || e.Is(page.InWidget) {
+			continue
+		}
+		if role := regionRole(e); role != "" && e != main && e.Size() > 1 {
+			regions = append(regions, regionItem(x, e, role))
+		}
+		if text := ""; e.Role == "heading" {
+			if text = e.Text(); text == "" {
+				continue
+			}
+			item := output.Item{List: "headings", ID: e.Ref() + text, Value: func() any {
+				return output.Object{}.With("ref", e.Ref()).With("level", headingLevel(e)).With("text", x.Label(text, 80))
+			}}
+			if main.Contains(e) {
+				headings = append(headings, item)
+			} else {
+				sideHeadings = append(sideHeadings, item)
+			}
+		}
+	}
+	var first, rest []output.Item
+	for _, list := range [][]output.Item{formItems(x, toolOf), append(headings, sideHeadings...), regions} {
+		split := min(len(list), leading)
+		first, rest = append(first, list[:split]...), append(rest, list[split:]...)
+	}
+	return append(first, rest...)
+}
+
+func regionItem(x *forms.Index, e *page.Element, role string) output.Item {
+	return output.Item{List: "regions", ID: e.Ref(), Value: func() any {
+		region := output.Object{}.With("ref", e.Ref()).With("role", role)
+		if role == "main" {
+			return region
+		}
+		return region.Maybe("name", x.Label(regionName(e), 50))
+	}}
+}
+
+// formItems lists the first form of each tool before the other rows that share it.
+func formItems(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
+	var first, rest []output.Item
+	listed := map[string]bool{}
+	for _, form := range x.Forms {
+		if form.Sight() > page.Tucked {
+			continue
+		}
+		tool := toolOf(form)
+		item := output.Item{List: "forms", ID: form.Element.Ref(), Value: func() any {
+			return output.Object{}.With("ref", form.Element.Ref()).With("name", FormName(x, form)).
+				Maybe("tool", tool).With("fields", len(form.Fields))
+		}}
+		if listed[tool] || tool == "" {
+			rest = append(rest, item)
+		} else {
+			first, listed[tool] = append(first, item), true
+		}
+	}
+	return slices.Concat(first, rest)
+}
+
+// FormName returns what a person would call the form, clean and short.
+func FormName(x *forms.Index, form *forms.Form) string {
+	name := cmp.Or(x.Label(form.Title(), 50), form.Buttons()[0].Label)
+	if row := form.Element.Row(); row != nil && len(form.Fields) < 4 && row.Size() < 60 {
+		return form.Buttons()[0].Label + ": " + x.Label(row.RowText(), 50)
+	}
+	return name
+}

@@ -1,0 +1,284 @@
+package reading
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"webmcpd/safety"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+)
+
+// Markdown returns what a person sees in e. Links, buttons and fields are written
+// as [name](ref). For a heading, it returns the heading's section.
+func Markdown(x *forms.Index, e *page.Element) string {
+	w := writer{index: x, sight: e.Sight}
+	if e.Role != "heading" {
+		w.element(e)
+		return w.String()
+	}
+	// Sites wrap a heading, with an anchor or an edit link, apart from the text that it heads.
+	start := e
+	for start.Parent != nil && start.Parent.Tag != "body" && start.Parent.Size() < 12 && len(start.Parent.Text()) < len(e.Text())+20 {
+		start = start.Parent
+	}
+	w.endsAt = func(d *page.Element) bool { return d != e && d.Role == "heading" && headingLevel(d) <= headingLevel(e) }
+	started := false
+	for text, child := range start.Parent.Content() {
+		if started = started || child == start; started {
+			w.child(text, child)
+		}
+	}
+	return w.String()
+}
+
+// Address returns what an agent passes to reach e: a ref or, for a link on a page
+// that is not open in a browser, its URL.
+func Address(e *page.Element) string {
+	if !e.Page.Live && e.IsLink() {
+		if address := e.Resolve(e.Attr("href")); address != nil {
+			return e.Page.Short(address)
+		}
+	}
+	return e.Ref()
+}
+
+type writer struct {
+	index *forms.Index
+	sight page.Sight
+	// plain leaves out refs and controls, for a page whose refs would be of no use.
+	plain  bool
+	endsAt func(*page.Element) bool
+
+	out      strings.Builder
+	gap      string // white space that is written only if more text follows
+	inline   int    // above 0 within a table row or a heading, which must stay on one line
+	verbatim int
+	lists    int
+	ended    bool
+}
+
+func (w *writer) String() string { return strings.TrimSpace(w.out.String()) }
+
+func (w *writer) write(text string) {
+	if w.out.Len() > 0 {
+		w.out.WriteString(w.gap)
+	}
+	w.gap = ""
+	w.out.WriteString(text)
+}
+
+// space asks for a gap. A line break outranks a blank, and a blank line both.
+func (w *writer) space(gap string) {
+	if w.inline > 0 {
+		gap = " "
+	}
+	if len(gap) > len(w.gap) || w.gap == " " {
+		w.gap = gap
+	}
+}
+
+// inert keeps page text from passing for one of our refs.
+func inert(text string) string { return strings.ReplaceAll(text, "](", "] (") }
+
+func (w *writer) text(text string) {
+	if w.verbatim > 0 && w.inline == 0 {
+		w.write(inert(text))
+		return
+	}
+	words := page.Squeeze(text)
+	if text != "" && (words == "" || !strings.HasPrefix(text, words[:1])) {
+		w.space(" ")
+	}
+	if words == "" {
+		return
+	}
+	if w.inline > 0 {
+		words = strings.ReplaceAll(words, "|", `\|`)
+	}
+	w.write(inert(safety.Label(words, len(words))))
+	if !strings.HasSuffix(text, words[len(words)-1:]) {
+		w.space(" ")
+	}
+}
+
+func (w *writer) child(text string, e *page.Element) {
+	switch {
+	case w.ended:
+	case e == nil:
+		w.text(text)
+	case e.Sight <= w.sight || e.StandIn != nil && e.Sight <= page.Tucked:
+		w.element(e)
+	default:
+		// A hidden wrapper may hold the native control behind a visible widget.
+		for _, d := range e.Descendants() {
+			if d.StandIn != nil && d.Sight <= w.sight {
+				w.element(d)
+			}
+		}
+	}
+}
+
+func (w *writer) children(e *page.Element) {
+	for text, child := range e.Content() {
+		w.child(text, child)
+	}
+}
+
+func (w *writer) element(e *page.Element) {
+	switch field := w.index.FieldOf(e); {
+	case w.endsAt != nil && w.endsAt(e):
+		w.ended = true
+	case e.Tag == "label" && field != nil:
+		w.controlsIn(e)
+	case field != nil:
+		w.field(e, field)
+	case e.IsControl() && e.IsNative() || e.HoldsNoText() || w.plain && (e.Tag == "form" && e.Size() < 150 || IsNavigation(e)):
+	case e.Role == "heading":
+		w.space("\n\n")
+		w.write(strings.Repeat("#", headingLevel(e)) + " ")
+		w.oneLine(e)
+		w.space("\n")
+	case e.IsAction() && e.Find(func(d *page.Element) bool { return d.IsAction() || d.IsControl() }) == nil:
+		w.action(e)
+	case e.Tag == "img":
+		w.text(" " + e.Attr("alt") + " ")
+	case e.Tag == "br":
+		w.space("\n")
+	case e.Role == "row" && isDataRow(e):
+		w.row(e)
+	default:
+		w.container(e)
+	}
+}
+
+func (w *writer) controlsIn(label *page.Element) {
+	for _, d := range label.Descendants() {
+		if d.Sight <= w.sight && (w.index.FieldOf(d) != nil && d.Tag != "label" || d.IsLink()) {
+			w.element(d)
+		}
+	}
+}
+
+func (w *writer) oneLine(e *page.Element) {
+	w.inline++
+	w.children(e)
+	w.inline--
+}
+
+func (w *writer) container(e *page.Element) {
+	gap := ""
+	switch {
+	case e.Tag == "p" && w.lists == 0, e.Role == "table", e.Tag == "pre":
+		gap = "\n\n"
+	case e.Is(page.Block), e.Role == "listitem":
+		gap = "\n"
+	}
+	if gap != "" {
+		w.space(gap)
+		defer w.space(gap)
+	}
+	if e.Role == "list" {
+		w.lists++
+		defer func() { w.lists-- }()
+	}
+	if e.Is(page.Preformatted) {
+		w.verbatim++
+		defer func() { w.verbatim-- }()
+	}
+	switch {
+	case e.Role == "listitem" && w.inline == 0 && e.Text() != "":
+		w.write(strings.Repeat("  ", min(max(w.lists-1, 0), 6)) + "- ")
+	case e.Is(page.Struck) && !e.Parent.Is(page.Struck) && e.Text() != "":
+		w.write("~~")
+		defer w.out.WriteString("~~")
+	}
+	w.children(e)
+}
+
+// isDataRow tells a row of data from one that lays out the page.
+func isDataRow(row *page.Element) bool {
+	cells := 0
+	for range row.Children() {
+		cells++
+	}
+	return cells > 1 && row.Size() < 40*cells && row.Find(func(d *page.Element) bool { return d.Role == "table" || d.Role == "heading" }) == nil
+}
+
+func (w *writer) row(row *page.Element) {
+	w.space("\n")
+	w.write("|")
+	columns := 0
+	for cell := range row.Children() {
+		if cell.Sight <= w.sight && !cell.HoldsNoText() {
+			w.gap = " "
+			w.inline++
+			w.element(cell)
+			w.inline--
+			w.gap = " "
+			w.write(strings.Repeat("|", max(cell.Span(), 1)))
+			columns += max(cell.Span(), 1)
+		}
+	}
+	if w.inline == 0 && row.HeaderRow() == row {
+		w.out.WriteString("\n|" + strings.Repeat("-|", columns))
+	}
+	w.space("\n")
+}
+
+func (w *writer) action(e *page.Element) {
+	name := cmp.Or(e.Text(), e.Name())
+	if e.Is(page.Block) {
+		w.space("\n")
+		defer w.space("\n")
+	}
+	switch {
+	case w.plain && !e.IsLink():
+	case w.plain:
+		w.text(name)
+	case e.Role == "link":
+		w.reference(name, e)
+	default:
+		w.reference(cmp.Or(e.Role, "button")+": "+name, e)
+	}
+}
+
+func (w *writer) field(e *page.Element, field *forms.Field) {
+	if w.plain {
+		return
+	}
+	label, value := field.Label(), any(nil)
+	switch {
+	case field.Secret != "":
+		value = secretState(field)
+	case len(field.Controls) > 1 || e.Role == "radio":
+		label, value = field.OptionOf(e).Label, e.IsChosen()
+	default:
+		value = field.Value()
+	}
+	shown := fmt.Sprint(value)
+	if text, ok := value.(string); ok && field.Secret == "" {
+		shown = strconv.Quote(w.index.Label(text, 120))
+	}
+	w.space(" ")
+	w.reference(cmp.Or(e.Role, "textbox")+": "+label+" = "+shown, e)
+	w.space(" ")
+}
+
+func secretState(field *forms.Field) string {
+	if field.Filled() {
+		return "secret, filled"
+	}
+	return "secret, empty"
+}
+
+func (w *writer) reference(name string, e *page.Element) {
+	w.write("[")
+	w.inline++
+	w.text(name)
+	w.inline--
+	w.gap = ""
+	w.write("](" + Address(e) + ")")
+}

@@ -1,0 +1,116 @@
+package reading
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"webmcpd/safety/words"
+)
+
+const maxTerms = 16
+
+// query is an agent's words, ready to be looked for in folded text.
+type query struct {
+	terms []string
+	// phrase is the terms run together, which finds "timezone" for "time zone".
+	phrase string
+}
+
+func newQuery(text string) query {
+	terms := slices.Compact(words.Split(words.Fold(text)))
+	terms = terms[:min(len(terms), maxTerms)]
+	if len(terms) == 0 && strings.TrimSpace(text) != "" {
+		terms = []string{words.Fold(strings.TrimSpace(text))} // a symbol, such as "+" or "€"
+	}
+	return query{terms, strings.Join(terms, "")}
+}
+
+// strength says how well folded text holds a term, from 0 to 1.
+func strength(text, term string) float64 {
+	first, _ := utf8.DecodeRuneInString(term)
+	if words.IsUnspaced(first) {
+		return unspacedStrength(text, term)
+	}
+	stem, best := term, 0.0
+	if letters := []rune(term); len(letters) > 4 && unicode.IsLetter(first) {
+		stem = string(letters[:max(4, len(letters)-3)])
+	}
+	for from := 0; best < 1; {
+		at := strings.Index(text[from:], stem)
+		if at < 0 {
+			break
+		}
+		from += at
+		before, _ := utf8.DecodeLastRuneInString(text[:from])
+		rest, whole := strings.CutPrefix(text[from:], term)
+		after, _ := utf8.DecodeRuneInString(rest)
+		switch starts := !continues(before, first); {
+		case whole && starts && !continues(after, first):
+			best = 1
+		case !unicode.IsLetter(first):
+		case whole && starts && len(term) > 2:
+			best = max(best, 0.7)
+		case whole && len(term) > 3:
+			best = max(best, 0.5)
+		case starts && stem != term && wordLength(text[from:]) <= len(term)+2:
+			best = max(best, 0.45) // another ending of the same word
+		}
+		from += len(stem)
+	}
+	return best
+}
+
+// continues reports whether r would be part of a word that begins with first.
+func continues(r, first rune) bool {
+	if unicode.IsDigit(first) {
+		return unicode.IsDigit(r)
+	}
+	return unicode.IsLetter(first) && unicode.IsLetter(r) && !words.IsUnspaced(r)
+}
+
+func wordLength(text string) int {
+	if end := strings.IndexFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }); end >= 0 {
+		return end
+	}
+	return len(text)
+}
+
+// unspacedStrength gives credit for pairs of characters, since the term may be several words.
+func unspacedStrength(text, term string) float64 {
+	if strings.Contains(text, term) {
+		return 1
+	}
+	letters, found := []rune(term), 0
+	for i := 1; i < len(letters); i++ {
+		if strings.Contains(text, string(letters[i-1:i+1])) {
+			found++
+		}
+	}
+	return 0.9 * float64(found) / float64(max(len(letters)-1, 1))
+}
+
+// focus returns the part of a long text around the query's first term in it.
+func (q query) focus(text string, width int) string {
+	all := strings.Fields(text)
+	if utf8.RuneCountInString(text) <= width {
+		return text
+	}
+	for _, term := range slices.SortedStableFunc(slices.Values(q.terms), func(a, b string) int { return len(b) - len(a) }) {
+		at := slices.IndexFunc(all, func(word string) bool { return strength(words.Fold(word), term) >= 0.5 })
+		if at < 0 {
+			continue
+		}
+		if letters := []rune(all[at]); len(letters) > width/2 {
+			before, _, _ := strings.Cut(words.Fold(all[at]), term)
+			all[at] = string(letters[min(max(utf8.RuneCountInString(before)-width/4, 0), len(letters)-1):])
+			return "…" + strings.Join(all[at:], " ")
+		}
+		if utf8.RuneCountInString(strings.Join(all[:at], " ")) < width/2 {
+			break
+		}
+		return "…" + strings.Join(all[max(at-6, 0):], " ")
+	}
+	return text
+}

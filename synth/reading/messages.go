@@ -1,0 +1,109 @@
+package reading
+
+import (
+	"slices"
+	"strings"
+
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+)
+
+const maxMessages = 5
+
+// Message is something that the site is telling its visitor, such as "Saved".
+type Message struct {
+	Text    string
+	IsError bool
+	// IsNew is set if it appeared during the last action.
+	IsNew bool
+}
+
+func (m Message) String() string {
+	if m.IsError && !strings.HasPrefix(strings.ToLower(m.Text), "error") {
+		return "Error: " + m.Text
+	}
+	return m.Text
+}
+
+// Messages returns the page's notices, new ones and errors first.
+func Messages(x *forms.Index) []Message {
+	var messages []Message
+	var outer *page.Element
+	for _, e := range x.Page.Elements {
+		if outer != nil && outer.Contains(e) || e.Sight != page.Visible || e.Size() > 40 || !isMessage(e) {
+			continue
+		}
+		text := x.Label(e.TextWithout(func(d *page.Element) bool { return d.Sight > page.Visible || d.Role == "button" }), 240)
+		if len(text) < 2 || slices.ContainsFunc(messages, func(m Message) bool { return m.Text == text }) {
+			continue
+		}
+		outer = e
+		messages = append(messages, Message{
+			Text:    text,
+			IsError: slices.ContainsFunc(e.Subtree(), func(d *page.Element) bool { return d.Sight == page.Visible && isError(d) }),
+			IsNew:   e.Closest(isChanged) != nil || e.Find(isChanged) != nil,
+		})
+		if len(messages) == 10*maxMessages {
+			break
+		}
+	}
+	slices.SortStableFunc(messages, func(a, b Message) int { return urgency(b) - urgency(a) })
+	return messages[:min(len(messages), maxMessages)]
+}
+
+// Texts returns the messages as an agent reads them.
+func Texts(messages []Message) []string {
+	texts := []string{}
+	for _, message := range messages {
+		texts = append(texts, message.String())
+	}
+	return texts
+}
+
+func urgency(m Message) int {
+	switch {
+	case m.IsNew:
+		return 2
+	case m.IsError:
+		return 1
+	}
+	return 0
+}
+
+func isChanged(e *page.Element) bool { return e.Is(page.Changed) }
+
+func isError(e *page.Element) bool {
+	return e.HasHint("error", "errors", "errorbox", "errorlist", "errormsg", "err", "danger", "invalid", "failure", "failed") ||
+		e.Tag == "font" && slices.Contains([]string{"red", "#ff0000", "#f00", "#cc0000"}, e.Keyword("color"))
+}
+
+func isMessage(e *page.Element) bool {
+	declared := e.Role == "alert" || e.Role == "status" || e.Role == "alertdialog" || e.Has("aria-live") && e.Attr("aria-live") != "off"
+	if len(e.Node.Attr) == 0 && !declared || e.IsAction() || e.IsControl() || e.Role == "heading" || e.Role == "row" {
+		return false
+	}
+	hinted := isError(e) || e.HasHint("success", "successbox", "flash", "toast", "snackbar", "warningbox") ||
+		e.Is(page.Block) && (e.Keyword("class") == "info" ||
+			e.HasHint("notice", "message", "messages", "msg", "alert", "warning", "notification", "notify", "updated", "confirmation"))
+	if !declared && !hinted || e.Find(func(d *page.Element) bool { return d.IsControl() && d.Sight <= page.Tucked }) != nil {
+		return false
+	}
+	if declared {
+		return true
+	}
+	// A price in red, a menu's "Messages" and one of many chat messages are content.
+	if e.Closest(func(a *page.Element) bool { return a.IsAction() || a.Role == "navigation" || a.Is(page.Editable) }) != nil {
+		return false
+	}
+	if row := e.Row(); row != nil && row.Find((*page.Element).IsControl) == nil && !e.HasHint("error") || e.Tag == "font" && len(e.Text()) < 12 {
+		return false
+	}
+	alike := 0
+	for other := e.Next(); other != nil && alike < 4 && other.Attr("class") == e.Attr("class"); other = other.Next() {
+		alike++
+	}
+	for other := e.Previous(); other != nil && alike < 4 && other.Attr("class") == e.Attr("class"); other = other.Previous() {
+		alike++
+	}
+	return alike < 4 || isError(e)
+}

@@ -1,0 +1,143 @@
+package reading
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"webmcpd/safety/output"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+)
+
+const (
+	maxHits     = 5
+	maxHitSize  = 80
+	maxFallback = 900
+)
+
+// hit is one link on a page of results, with the record around it.
+type hit struct{ link, record *page.Element }
+
+// SearchResults adds the first results on a fetched page to head. Where no list
+// of results stands out, it adds the start of the page's own text.
+func SearchResults(x *forms.Index, head output.Object, searched string) output.Object {
+	q, main := newQuery(searched), Main(x.Page)
+	head = head.Maybe("messages", Texts(Messages(x)))
+	hits := bestList(q, main)
+	if hits == nil {
+		w := writer{index: x, plain: true}
+		w.element(main)
+		return head.With("text", cut(x, w.String(), maxFallback))
+	}
+	head = head.With("found", len(hits))
+	var items []output.Item
+	for _, h := range hits {
+		items = append(items, output.Item{List: "results", Value: func() any {
+			rest := h.record.TextWithout(func(d *page.Element) bool {
+				return d == h.link || d.Sight > page.Visible || d.Role == "button"
+			})
+			return output.Object{}.With("name", x.Label(h.link.Name(), 80)).With("url", x.Label(Address(h.link), 200)).
+				Maybe("context", x.Label(q.focus(x.Redactor.Text(rest), 160), 160))
+		}})
+	}
+	result, _ := x.Items(head, items, "", maxHits) // only a cursor can fail
+	// The rest are read from the page itself, which is about to be shown.
+	return slices.DeleteFunc(result, func(m output.Member) bool { return m.Key == "next" })
+}
+
+func cut(x *forms.Index, text string, limit int) string {
+	letters := []rune(x.Redactor.Text(text))
+	if len(letters) <= limit {
+		return string(letters)
+	}
+	return string(letters[:limit]) + "…"
+}
+
+// Excerpt returns the start of a text, redacted.
+func Excerpt(x *forms.Index, text string) string { return cut(x, text, x.Budget/3) }
+
+// bestList groups the links by where they stand, and returns the group most like results.
+func bestList(q query, main *page.Element) []hit {
+	groups, order := map[string][]*page.Element{}, []string(nil)
+	for _, e := range main.Descendants() {
+		if !e.IsLink() || e.Sight != page.Visible || strings.HasPrefix(e.Attr("href"), "#") || e.Caption() == "" ||
+			e.Closest(func(a *page.Element) bool {
+				return main.Contains(a) && a != main && (IsNavigation(a) || a.Tag == "thead")
+			}) != nil {
+			continue
+		}
+		place := placeOf(e, main)
+		if groups[place] == nil {
+			order = append(order, place)
+		}
+		groups[place] = append(groups[place], e)
+	}
+	var best []hit
+	bestScore := 0.0
+	for _, place := range order {
+		hits := records(groups[place], main)
+		if score := likeness(q, hits, main); score > bestScore {
+			best, bestScore = hits, score
+		}
+	}
+	return best
+}
+
+// placeOf describes a link by the tags above it, and by its column.
+func placeOf(link, main *page.Element) string {
+	var place strings.Builder
+	for e := link; e != main; e = e.Parent {
+		place.WriteString(e.Tag + ">")
+		if e.Role == "cell" && e.HeaderRow() != nil {
+			for before := e.Previous(); before != nil; before = before.Previous() {
+				place.WriteByte('+')
+			}
+		}
+	}
+	return place.String()
+}
+
+// records widens each link to the largest element that holds no other link of its group.
+func records(links []*page.Element, main *page.Element) []hit {
+	var hits []hit
+	for i, link := range links {
+		record := link
+		for up := record.Parent; up != main && up.Size() <= maxHitSize; record, up = up, up.Parent {
+			if i > 0 && up.Contains(links[i-1]) || i+1 < len(links) && up.Contains(links[i+1]) ||
+				record.Role == "row" || record.Role == "listitem" && len(links) == 1 || record.Role == "article" ||
+				up.Find(func(d *page.Element) bool { return (d.Tag == "h1" || d.Role == "searchbox") && !record.Contains(d) }) != nil {
+				break
+			}
+		}
+		hits = append(hits, hit{link, record})
+	}
+	return hits
+}
+
+// likeness scores a group as a list of results. It is 0 without real evidence.
+func likeness(q query, hits []hit, main *page.Element) float64 {
+	score, evidence := 0.0, false
+	for _, h := range hits[:min(len(hits), 10)] {
+		labelled := h.link.Closest(func(a *page.Element) bool {
+			return a != main && main.Contains(a) && a.HasHint("result", "results", "searchresult", "searchresults", "hit", "product", "products")
+		}) != nil
+		titled := h.link.Closest(func(a *page.Element) bool {
+			return h.record.Contains(a) && (a.Role == "heading" || a.Tag == "dt" || a.Tag == "strong" || a.Tag == "b" || a.HasHint("title", "heading", "name"))
+		}) != nil || h.link.Find(page.Tagged("b", "strong", "h2", "h3", "h4")) != nil
+		mentions := len(q.terms) > 0 && slices.Max(q.strengths(h.record.Text())) > 0
+		listed := h.record.Role == "row" || h.record.Role == "listitem" || h.record.Role == "article"
+		points := 0.0
+		for _, sign := range []bool{labelled, titled, mentions, listed, len(h.record.Text()) > len(h.link.Text())+10} {
+			if sign {
+				points++
+			}
+		}
+		evidence = evidence || points >= 3 && (labelled || titled || listed)
+		score += points * points
+	}
+	if !evidence {
+		return 0
+	}
+	return score / cmp.Or(float64(min(len(hits), 10)), 1) * (1 + float64(min(len(hits), 10))/10)
+}

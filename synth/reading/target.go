@@ -1,0 +1,104 @@
+package reading
+
+import (
+	"cmp"
+	"strings"
+
+	"webmcpd/safety/output"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+)
+
+// Read returns one page of what e says or holds.
+func Read(x *forms.Index, e *page.Element, cursor string) (output.Object, error) {
+	head := output.Result(output.OK)
+	if field := x.FieldOf(e); field != nil {
+		return readField(x, head.With("role", cmp.Or(field.Element.Role, "textbox")).With("name", field.Label()), field, e, cursor)
+	}
+	head = head.Maybe("role", e.Role)
+	if e.IsAction() {
+		head = head.With("name", x.Label(e.Name(), 120))
+		if address := e.Resolve(e.Attr("href")); e.IsLink() && address != nil && address.Scheme != "javascript" {
+			head = head.With("url", x.Label(x.Page.Short(address), 400))
+		}
+		if row := e.Row(); row != nil && row.Sight == page.Visible {
+			return x.Text(head, "text", Markdown(x, row), cursor)
+		}
+		if e.Sight != page.Visible {
+			return head, nil
+		}
+	}
+	if form := x.FormOf(e); form != nil && form.Element == e {
+		return x.Text(head, "text", formText(x, form), cursor)
+	}
+	if e.Sight != page.Visible {
+		return nil, output.Fail(output.Invalid, "ref: a person cannot see that now. Open its tab or menu first.")
+	}
+	return x.Text(head, "text", Markdown(x, e), cursor)
+}
+
+// formText is the form as a person sees it, then the fields that lie outside it or in closed tabs.
+func formText(x *forms.Index, form *forms.Form) string {
+	w := writer{index: x}
+	if form.Element.Sight == page.Visible {
+		w.element(form.Element)
+	}
+	unwritten := func(e *page.Element) bool { return e.Sight == page.Tucked || !form.Element.Contains(e) }
+	for _, field := range form.Fields {
+		for _, e := range field.Controls {
+			if unwritten(e) {
+				w.space("\n")
+				w.field(e, field)
+			}
+		}
+	}
+	for _, button := range form.Buttons() {
+		if e := button.Element; e != nil && e.Sight <= page.Tucked && unwritten(e) {
+			w.space("\n")
+			w.action(e)
+		}
+	}
+	return w.String()
+}
+
+func readField(x *forms.Index, head output.Object, field *forms.Field, e *page.Element, cursor string) (output.Object, error) {
+	head = head.Maybe("required", field.Required()).Maybe("locked", field.Lock())
+	if field.Secret != "" {
+		return head.With("secret", string(field.Secret)).With("filled", field.Filled()), nil
+	}
+	if text, ok := field.Value().(string); ok && field.Kind < forms.Choice {
+		return x.Text(head, "value", text, cursor)
+	}
+	if head = head.With("value", field.Value()); len(field.Controls) > 1 {
+		head = head.With("checked", e.IsChosen())
+	}
+	var items []output.Item
+	for _, label := range field.Offered() {
+		items = append(items, output.Item{List: "options", ID: label, Value: func() any { return label }})
+	}
+	return x.Items(head, items, cursor, len(items))
+}
+
+// Changes returns, as Markdown, what appeared or changed during the last action, messages aside.
+func Changes(x *forms.Index, messages []Message) string {
+	var parts []string
+	var outer *page.Element
+	length := 0
+	for _, e := range x.Page.Elements {
+		if !e.Is(page.Changed) || e.Sight != page.Visible || outer != nil && outer.Contains(e) || length > 2*x.Budget {
+			continue
+		}
+		if outer = e; e.Closest((*page.Element).HoldsNoText) != nil {
+			continue
+		}
+		text := Markdown(x, e)
+		told := false
+		for _, message := range messages {
+			told = told || message.Text == x.Label(e.Text(), 240)
+		}
+		if text != "" && !told {
+			parts, length = append(parts, text), length+len(text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
