@@ -3,15 +3,22 @@
 package api
 
 import (
+	"cmp"
+	"encoding/json"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzhttp"
 
 	"webmcpd/policy"
+	"webmcpd/synth"
+	"webmcpd/synth/page"
 )
 
 // Prefix starts every path that is ours rather than the site's.
@@ -25,30 +32,66 @@ type Options struct {
 	Console bool
 	// Simulate makes approved actions return "simulated" without running.
 	Simulate bool
-	// Audit receives one JSON line for each call. When nil, none is kept.
+	// Audit receives one JSON line for each call, in one Write. When nil, none is kept.
 	Audit io.Writer
+	// Observe, if set, is told of each finished call.
+	Observe func(synth.Record)
 	// Logger receives failures. When nil, slog's default does.
 	Logger *slog.Logger
 	// ClientAddr tells visitors apart for rate limits. When nil, the peer's address does.
 	ClientAddr func(*http.Request) netip.Addr
+	// PublicOrigin returns the origin that a request was made to. When nil, its Host stands for that.
+	PublicOrigin func(*http.Request) string
 }
 
 // API answers every path under Prefix. A new policy needs a new API.
 type API struct {
+	engine *synth.Engine
 	assets *assets
 	mux    *http.ServeMux
 }
 
+// bootConfig is built into the boot script.
+type bootConfig struct {
+	Tools     []synth.Tool `json:"tools"`
+	Inspector bool         `json:"inspector"`
+	Console   bool         `json:"console,omitempty"`
+	// Eager names the modules that every visitor loads.
+	Eager []string `json:"eager,omitempty"`
+	// Policy is here only to give the scripts a new version when it changes.
+	Policy string `json:"policy"`
+}
+
 // New builds the scripts and the engine for one site.
-func New(Options) (*API, error) {
-	scripts, err := newAssets([]byte("{}"), nil)
+func New(options Options) (*API, error) {
+	options.Logger = cmp.Or(options.Logger, slog.Default())
+	engine := synth.New(options.Policy)
+	config := bootConfig{
+		Tools: engine.Builtins(), Inspector: options.Policy.InspectorOn(), Console: options.Console, Policy: options.Policy.Fingerprint(),
+	}
+	if options.Simulate {
+		engine, config.Eager = engine.Simulating(), append(config.Eager, "simulation.js")
+	}
+	extra := map[string][]byte{}
+	if script := options.Policy.Script; script != nil {
+		extra["site.js"], config.Eager = script, append(config.Eager, "site.js")
+	}
+	configJSON, err := asciiJSON(config)
 	if err != nil {
 		return nil, err
 	}
-	a := &API{assets: scripts, mux: http.NewServeMux()}
+	scripts, err := newAssets(configJSON, extra)
+	if err != nil {
+		return nil, err
+	}
+	a := &API{engine: engine, assets: scripts, mux: http.NewServeMux()}
 	a.mux.Handle("GET "+Prefix+"{version}/{file...}", gzhttp.GzipHandler(scripts))
+	a.mux.Handle("POST "+Prefix+"call", newCallHandler(engine, options))
 	return a, nil
 }
+
+// Engine returns the engine that answers this site's calls.
+func (a *API) Engine() *synth.Engine { return a.engine }
 
 // BootPath is the src of the boot script. It changes with the scripts, the
 // engine and the policy, so it can be part of a page's validator.
@@ -56,8 +99,31 @@ func (a *API) BootPath() string { return Prefix + a.assets.version + "/" + bootF
 
 // Manifest returns a document's tools as JSON that is safe inside a script
 // element in any ASCII-compatible charset.
-func (a *API) Manifest([]byte, string, *url.URL) ([]byte, error) {
-	return []byte(`{"tools":[]}`), nil
+func (a *API) Manifest(body []byte, contentType string, address *url.URL) ([]byte, error) {
+	p, err := page.Parse(body, contentType, address)
+	if err != nil {
+		return nil, err
+	}
+	return asciiJSON(a.engine.Manifest(p))
 }
 
-func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) { a.mux.ServeHTTP(w, r) }
+func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	a.mux.ServeHTTP(w, r)
+}
+
+// asciiJSON escapes everything outside ASCII. json.Marshal has already escaped <, > and &.
+func asciiJSON(value any) ([]byte, error) {
+	text, err := json.Marshal(value)
+	escaped := make([]byte, 0, len(text))
+	for _, r := range string(text) {
+		if r < utf8.RuneSelf {
+			escaped = append(escaped, byte(r))
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
+	return escaped, err
+}

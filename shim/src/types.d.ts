@@ -2,3 +2,135 @@ declare module '*.css.js' {
   const text: string;
   export default text;
 }
+
+/** A tool's definition, as the engine writes it. */
+interface ToolDefinition {
+  name: string;
+  description: string;
+  inputSchema?: object;
+  annotations?: { readOnlyHint?: boolean; untrustedContentHint?: boolean; consequentialHint?: boolean };
+  key?: string;
+}
+
+type Execute = (input: any, options?: { signal?: AbortSignal }) => any;
+
+/** A tool that a page script gave to AgentReady.register. */
+interface PageTool extends ToolDefinition {
+  execute: Execute;
+}
+
+interface Manifest {
+  tools: ToolDefinition[];
+  secret?: string[];
+  shown?: number;
+}
+
+/** Built into the boot script by the proxy. */
+interface BootConfig {
+  tools: ToolDefinition[];
+  inspector: boolean;
+  console?: boolean;
+  eager?: string[];
+}
+
+interface Result {
+  status: string;
+  isError?: boolean;
+  message?: string;
+  [more: string]: unknown;
+}
+
+interface Activity {
+  tool: string;
+  time: number;
+  status: string;
+  message?: string;
+}
+
+/** What the boot script shares with the modules. The page never gets hold of it. */
+interface Host {
+  config: BootConfig;
+  /** The built-ins as they were before the page's scripts ran. */
+  builtins: Pick<typeof globalThis, 'Map' | 'Set' | 'URL' | 'Request' | 'FormData' | 'Event' | 'fetch'>;
+  stringify(value: unknown): string;
+  parse: typeof JSON.parse;
+  manifest?: Manifest;
+  setManifest(manifest: Manifest): Promise<unknown>;
+  /** Fields that have been password fields, the latest last. */
+  passwords: Set<HTMLInputElement>;
+  /** The declarative attributes that were taken off forms. */
+  declared: WeakMap<Element, string[][]>;
+  /** Starts watching a frame or a shadow root. It is safe to repeat. */
+  watch(root: Document | ShadowRoot): void;
+  /** Says that forms have come or gone. */
+  changed(): void;
+  /** Sees every fetch() once it is set. */
+  onFetch?(view: any, input: any, init: any, send: (...args: any[]) => Promise<Response>): Promise<Response>;
+  /** Called when the tools or the activity change. */
+  listeners: (() => void)[];
+  activity: Activity[];
+  inspect(): { api: 'native' | 'fallback'; tools: ToolDefinition[]; activity: Activity[] };
+  getTools(): Promise<ToolDefinition[]>;
+  executeTool(name: string, input?: any, options?: { signal?: AbortSignal }): Promise<Result>;
+}
+
+/** The engine's reply to one step of a call. synth/protocol.go explains each member. */
+interface Reply {
+  result?: Result;
+  plan?: { steps?: { element: number; value: string | boolean | number[] }[] };
+  fill?: boolean;
+  undo?: boolean;
+  act?: Act;
+  touched?: number[];
+  prepared?: { form: number; button?: number; needs: string[] };
+  manifest?: Manifest;
+  prints?: Record<string, string>;
+  last?: object;
+}
+
+interface Act {
+  how: 'click' | 'enter' | 'fetch' | 'run' | 'nothing' | 'release' | 'park' | 'drop';
+  element?: number;
+  form?: number;
+  url?: string;
+  fetch?: string[];
+  prompt?: import('./ui/prompt.js').Prompt;
+  cleared?: boolean;
+  covers?: number[];
+  row?: number;
+  remember?: string;
+  search?: boolean;
+}
+
+interface Outcome {
+  decision?: string;
+  navigation?: string;
+  statuses: number[];
+  alerts: string[];
+  refusal?: string;
+  rejected?: boolean;
+  blocked?: boolean;
+  moved?: boolean;
+  error?: string;
+  output?: unknown;
+  fetched?: object[];
+}
+
+/** A request that the page started, and that has not gone yet. */
+interface Outgoing {
+  kind: 'form' | 'navigation' | 'fetch' | 'beacon' | 'socket';
+  method: string;
+  url: string;
+  /** The body as text, or null if it cannot be read. */
+  body: string | null | Promise<string | null>;
+  form?: HTMLFormElement;
+  submitter?: HTMLElement | null;
+  /** Set if sending it replaces the top document. */
+  leaves?: boolean;
+  /** Sends it. A promise gives the HTTP status, or 0 if there was no answer. */
+  send(): Promise<number> | void;
+  /** Tells the page that it failed. */
+  drop?(): void;
+  /** Reads a form's entries again. */
+  refresh?(): void;
+}

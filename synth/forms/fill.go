@@ -57,7 +57,7 @@ func (f *Field) convert(value any, strict bool) (any, error) {
 	_, isText := value.(string)
 	switch f.Kind {
 	case Toggle:
-		on, ok := AsBool(value)
+		on, ok := asBool(value)
 		if !ok || strict && value != on {
 			return nil, errors.New("must be true or false")
 		}
@@ -91,8 +91,7 @@ func asText(value any) (string, bool) {
 	return "", false
 }
 
-// AsBool reads a value as on or off.
-func AsBool(value any) (on, ok bool) {
+func asBool(value any) (on, ok bool) {
 	text, _ := asText(value)
 	switch strings.ToLower(text) {
 	case "true", "on", "yes", "1", "checked":
@@ -164,8 +163,9 @@ func (f *Field) Tick(control *page.Element, on bool) ([]Step, error) {
 // Field returns the field that an agent means by a name, a label or a ref.
 func (f *Form) Field(key string) (*Field, error) {
 	folded, wanted := loosely(tidy(key)), words.Split(key)
+	byRef := f.index.fieldOf[f.index.Page.ByRef(key)]
 	for _, matches := range []func(*Field) bool{
-		func(field *Field) bool { return field.Name() == key || field.Element.Ref() == key },
+		func(field *Field) bool { return field.Name() == key || byRef == field },
 		func(field *Field) bool { return loosely(field.Label()) == folded },
 		func(field *Field) bool { return field.Param() == key || field.Element.Attr("id") == key },
 		func(field *Field) bool { return strings.EqualFold(strings.TrimSuffix(field.Name(), "[]"), key) },

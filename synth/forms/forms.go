@@ -43,13 +43,21 @@ type Form struct {
 
 // Read indexes a page. It first withholds what the policy hides.
 func Read(p *page.Page, rules *policy.Policy) *Index {
+	return read(p, rules, output.Outlet{Redactor: safety.NewRedactor(rules.SecretPatterns()), Budget: rules.OutputBudget})
+}
+
+// ReadAlso indexes another page of the site. Each index then masks the secrets of both.
+func (x *Index) ReadAlso(p *page.Page) *Index {
+	other := read(p, x.policy, x.Outlet)
+	other.LearnLinks()
+	return other
+}
+
+func read(p *page.Page, rules *policy.Policy, outlet output.Outlet) *Index {
 	if len(rules.Hide) > 0 {
 		p.Withhold(rules.Hides)
 	}
-	x := &Index{
-		Page: p, policy: rules, formOf: map[*page.Element]*Form{}, fieldOf: map[*page.Element]*Field{},
-		Outlet: output.Outlet{Redactor: safety.NewRedactor(rules.SecretPatterns()), Budget: rules.OutputBudget},
-	}
+	x := &Index{Page: p, Outlet: outlet, policy: rules, formOf: map[*page.Element]*Form{}, fieldOf: map[*page.Element]*Field{}}
 	for _, e := range p.Elements {
 		if e.Tag == "form" || actsAsForm(e) {
 			form := &Form{Element: e, index: x}
@@ -105,6 +113,17 @@ func (x *Index) FormOf(e *page.Element) *Form {
 	return x.formOf[e.Closest(func(a *page.Element) bool {
 		return (a.Tag == "form" || a.Role == "form" || a.Role == "search") && x.formOf[a] != nil
 	})]
+}
+
+// LooseForm gathers fields that need not have a form: those inside e or, if e is a field, all that have none.
+func (x *Index) LooseForm(e *page.Element) *Form {
+	form := &Form{Element: e, index: x}
+	for _, field := range x.Fields {
+		if e.Contains(field.Element) || field.Form == nil && (x.FieldOf(e) != nil || e.IsAction()) {
+			form.Fields = append(form.Fields, field)
+		}
+	}
+	return form
 }
 
 // FieldOf returns the field that e is a control or the label of, or nil.

@@ -116,6 +116,9 @@ func (e *Element) IsDisabled() bool {
 	}) != nil)
 }
 
+// SkipsValidation reports whether e is a form that the browser sends unchecked. e may be nil.
+func (e *Element) SkipsValidation() bool { return e != nil && e.Has("novalidate") }
+
 // Labelled returns the control that a label element names, or nil.
 func (e *Element) Labelled() *Element {
 	if id := e.Attr("for"); id != "" {

@@ -28,7 +28,7 @@ func SearchResults(x *forms.Index, head output.Object, searched string) output.O
 	if hits == nil {
 		w := writer{index: x, plain: true}
 		w.element(main)
-		return head.With("text", cut(x, w.String(), maxFallback))
+		return head.With("text", Clip(x, w.String(), maxFallback))
 	}
 	head = head.With("found", len(hits))
 	var items []output.Item
@@ -46,16 +46,14 @@ func SearchResults(x *forms.Index, head output.Object, searched string) output.O
 	return slices.DeleteFunc(result, func(m output.Member) bool { return m.Key == "next" })
 }
 
-func cut(x *forms.Index, text string, limit int) string {
+// Clip returns the start of a text, redacted, with its line breaks.
+func Clip(x *forms.Index, text string, limit int) string {
 	letters := []rune(x.Redactor.Text(text))
 	if len(letters) <= limit {
 		return string(letters)
 	}
 	return string(letters[:limit]) + "…"
 }
-
-// Excerpt returns the start of a text, redacted.
-func Excerpt(x *forms.Index, text string) string { return cut(x, text, x.Budget/3) }
 
 // bestList groups the links by where they stand, and returns the group most like results.
 func bestList(q query, main *page.Element) []hit {

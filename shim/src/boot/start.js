@@ -1,4 +1,173 @@
 /* exported start */
-function start() {
-  document.currentScript?.remove();
+/* global createFallback, createRegistry, createWatcher, withPlainArrays */
+
+/**
+ * Takes our elements out of the page and, in the top document, registers the tools.
+ * Everything else is imported when an agent first needs it.
+ * @param {BootConfig} config
+ */
+function start(config) {
+  const RUNNING = Symbol.for('webmcpd');
+  const script = /** @type {HTMLScriptElement} */ (document.currentScript);
+  /** @type {any} */
+  const self = window;
+  script.remove();
+  if (self[RUNNING]) return;
+
+  /** @type {Promise<Manifest | undefined>} */
+  const parsed = new Promise((resolve) => {
+    const { parse } = JSON;
+    const takeManifest = () => {
+      const element = [...document.querySelectorAll('script[data-webmcpd][type="application/json"]')].pop();
+      element?.remove();
+      resolve(element && parse(element.textContent));
+    };
+    if (document.readyState === 'loading') document.addEventListener('readystatechange', takeManifest, { once: true });
+    else takeManifest();
+  });
+
+  let running;
+  try {
+    running = self.top[RUNNING];
+  } catch {
+    // A frame in another site's page looks after itself.
+  }
+  if (running) running.adopt(document);
+  else running = run(config, script.src, parsed);
+  Object.defineProperty(self, RUNNING, { value: running });
+  self.AgentReady = running.api;
+}
+
+/**
+ * @param {BootConfig} config
+ * @param {string} source the boot script's URL
+ * @param {Promise<Manifest | undefined>} parsed
+ */
+function run(config, source, parsed) {
+  const { stringify, parse } = JSON;
+  /** @type {Promise<typeof import('../core.js')> | undefined} */
+  let core;
+  /** @type {Promise<unknown>} */
+  let registered;
+  let failures = 0, isStale = false, hasAgent = false, isCompared = false, timer = 0;
+
+  /** @type {Host} */
+  const host = {
+    config, parse, changed, getTools, executeTool,
+    builtins: { Map, Set, URL, Request, FormData, Event, fetch: fetch.bind(window) },
+    stringify: (value) => withPlainArrays(() => stringify(value)),
+    passwords: new Set(), declared: new WeakMap(), listeners: [], activity: [],
+    watch: (root) => watch(root),
+    setManifest(manifest) {
+      host.manifest = manifest;
+      return (registered = registry.set([...config.tools, ...manifest.tools]).then(announce));
+    },
+    inspect: () => ({
+      api: native ? 'native' : 'fallback',
+      tools: [...registry.entries.values()].map(({ name, tool: { description, inputSchema, annotations } }) =>
+        ({ name, description, inputSchema, annotations })),
+      activity: host.activity.map((entry) => ({ ...entry })),
+    }),
+  };
+  const announce = () => host.listeners.forEach((listener) => listener());
+
+  const native = /** @type {any} */ (document).modelContext ?? /** @type {any} */ (navigator).modelContext;
+  const context = native ?? createFallback(host, getTools);
+  if (!native) Object.defineProperty(document, 'modelContext', { value: context, configurable: true, writable: true });
+  const watch = createWatcher(host, !!native);
+  const registry = createRegistry(host, context, (tool) => async (input, options) => {
+    const result = await execute(tool, input, options);
+    // The browser would serialise it with the page's toJSON.
+    return 'toJSON' in Array.prototype ? host.stringify(result) : result;
+  });
+
+  // Browsers remember a failed import, so a retry asks for another version: any is served.
+  const loadCore = () => (core ??= import(source.replace(/\/boot\.js.*/, (failures ? '-' + failures : '') + '/core.js'))
+    .then((module) => (module.connect(host), module), (error) => {
+      core = void failures++;
+      throw error;
+    }));
+
+  /** @type {(status: string, message: string) => Result} */
+  const failure = (status, message) => ({ status, isError: true, message });
+
+  /** @type {(tool: ToolDefinition, input: any, options?: {signal?: AbortSignal}) => Promise<Result>} */
+  async function execute(tool, input, options) {
+    hasAgent = true;
+    try {
+      input = (typeof input === 'string' ? parse(input) : input) ?? {};
+    } catch {
+      // Reported below.
+    }
+    if (typeof input !== 'object' || Array.isArray(input)) return failure('invalid', 'The arguments must be a JSON object.');
+    return loadCore().then((module) => module.call(tool, input, options?.signal),
+      () => failure('unavailable', 'The tools could not be loaded. Nothing was done. Try again.'));
+  }
+
+  /** @type {Host['executeTool']} */
+  async function executeTool(name, input, options) {
+    const find = () => [...registry.entries.values()].find((entry) => entry.name === name)?.tool;
+    const tool = find() ?? (await getTools(), find());
+    return tool ? execute(tool, input, options) : failure('invalid', 'There is no such tool on this page. List the tools again.');
+  }
+
+  function relist() {
+    clearTimeout(timer);
+    timer = 0;
+    isStale = false;
+    return (registered = loadCore().then((module) => module.relist()).catch(() => (isStale = true)));
+  }
+
+  function changed() {
+    isStale = true;
+    if (native || hasAgent) timer ||= setTimeout(relist, 200);
+  }
+
+  /** Returns how many more controls a person sees than the manifest was made for. */
+  function surplus() {
+    const inForms = ':is(form,[role=form],[role=search]) :is(input,select,textarea,button),[form]';
+    const shown = [...document.querySelectorAll(inForms)].filter((control) => {
+      const { width, right } = control.getBoundingClientRect();
+      return width > 1 && right > -scrollX;
+    });
+    const inShadow = [...document.querySelectorAll('*')].some((element) => element.shadowRoot?.querySelector('form'));
+    return inShadow ? 1 : shown.length - (host.manifest?.shown ?? 0);
+  }
+
+  async function getTools() {
+    // A page that is still streaming is listed as far as it has come.
+    await Promise.race([loaded, new Promise((resolve) => setTimeout(resolve, 2000))]);
+    if (isStale || (!isCompared && surplus())) relist();
+    hasAgent = isCompared = true;
+    await registered;
+    return host.inspect().tools;
+  }
+
+  watch(document);
+  registered = registry.set(config.tools);
+  const loaded = parsed.then((manifest) => manifest && !host.manifest && host.setManifest(manifest), () => {});
+  if (native) addEventListener('load', () => loaded.then(() => surplus() > 0 && changed()));
+  if (config.console) loaded.then(loadCore).then((module) => module.showActivity(), () => {});
+  for (const name of config.eager ?? []) loaded.then(() => import(source.replace(/boot\.js.*/, name)));
+
+  return {
+    adopt: watch,
+    api: {
+      getTools, executeTool,
+      inspect: host.inspect,
+      /** @param {PageTool & {readOnlyHint?: boolean}} tool */
+      async register(tool) {
+        if (!/^[\w.-]{1,128}$/.test(tool?.name ?? '') || !tool.description || typeof tool.execute !== 'function') {
+          throw new TypeError('A tool needs a valid name, a description and an execute function.');
+        }
+        const readOnlyHint = !!(tool.annotations?.readOnlyHint ?? tool.readOnlyHint);
+        await registry.addPageTool({
+          name: tool.name, description: tool.description, inputSchema: tool.inputSchema ?? { type: 'object', properties: {} },
+          annotations: { readOnlyHint, untrustedContentHint: true, consequentialHint: !readOnlyHint },
+          execute: tool.execute.bind(tool),
+        });
+        announce();
+      },
+    },
+  };
 }

@@ -1,0 +1,62 @@
+// Asks the person, and sees to it that the answer is about the page as it still is.
+import { readField } from './fields/read.js';
+import { host, invoke, session } from './host.js';
+
+const RECHECK = 200;
+
+/**
+ * Writes down everything that decides what an action sends.
+ * @param {Act} act
+ * @param {import('./snapshot.js').Snapshot['element']} element
+ */
+function seal(act, element) {
+  const [target, form, row] = [act.element, act.form, act.row].map(element);
+  /** @type {any[]} */
+  const owned = form?.localName === 'form' ? [...Reflect.get(HTMLFormElement.prototype, 'elements', form)] : [];
+  const controls = [...owned, ...(act.covers ?? []).map(element).filter((control) => !owned.includes(control))];
+  const attributes = ['href', 'action', 'method', 'formaction', 'formmethod', 'name', 'value', 'onclick'];
+  return host.stringify([
+    location.pathname, row?.textContent, target !== form && target?.textContent,
+    [target, form].map((part) => part && [part.isConnected, attributes.map((name) => invoke(part, 'getAttribute', name))]),
+    // An editor copies its text to a textarea whenever it likes, so the editor is what counts.
+    controls.filter((control) => control.localName !== 'fieldset').map((control) => [
+      control.name, control.checked ?? control.ariaChecked, control.type !== 'submit' && control.disabled,
+      control.selectedOptions ? [...control.selectedOptions].map((option) => option.value) : readField(control),
+    ]),
+  ]);
+}
+
+/**
+ * Resolves to "approved", "always" or "remembered" if the act may go ahead, and else to why not.
+ * @param {import('./core.js').Call} call
+ * @param {import('./engine.js').Answer} answer
+ * @returns {Promise<string>}
+ */
+export async function askForApproval(call, { act, snapshot }) {
+  if (!act?.prompt) return '';
+  /** @type {string[]} */
+  const allowed = session('allowed') ?? [];
+  if (act.remember && allowed.includes(act.remember)) return 'remembered';
+  const sealed = seal(act, snapshot.element);
+  const hasChanged = () => seal(act, snapshot.element) !== sealed;
+  const waiting = new AbortController(), { signal } = waiting;
+  const timer = setInterval(() => hasChanged() && waiting.abort('changed'), RECHECK);
+  call.signal?.addEventListener('abort', () => waiting.abort('aborted'), { signal });
+  // A call that is still pending when its page goes is never answered.
+  addEventListener('beforeunload', () => waiting.abort('unloaded'), { signal });
+  if (call.signal?.aborted) waiting.abort('aborted');
+  call.asked = true;
+  call.report('waiting');
+  try {
+    const decision = await (await import('./ui/panel.js')).askPerson(act.prompt, signal);
+    if (decision === 'withdrawn') return signal.reason ?? 'unloaded';
+    if (decision !== 'approved' && decision !== 'always') return decision;
+    if (hasChanged()) return 'changed';
+    if (decision === 'always' && act.remember) session('allowed', [...allowed.slice(-200), act.remember]);
+    return decision;
+  } finally {
+    clearInterval(timer);
+    waiting.abort();
+    call.report('running');
+  }
+}

@@ -1,0 +1,135 @@
+// Runs tool calls. Reads end here; whatever changes the page goes on to act.js, one call at a time.
+import { ask } from './engine.js';
+import { failure, host, setHost } from './host.js';
+import { showInspector } from './ui/inspector.js';
+import { markTouched } from './ui/marks.js';
+
+const READS = /^(get_page_context|find_on_page|read_target)$/;
+const MOST_ACTIVITY = 100;
+
+/**
+ * One call in progress.
+ * @typedef {object} Call
+ * @property {ToolDefinition & Partial<PageTool>} tool
+ * @property {any} args
+ * @property {AbortSignal} [signal]
+ * @property {(step: string, more?: Record<string, any>, extent?: 'whole' | 'address') => Promise<import('./engine.js').Answer>} ask
+ * @property {(status: string) => void} report shows the call's state in the activity feed
+ * @property {boolean} [asked] a person has been asked
+ * @property {boolean} [acted] something may have been sent
+ */
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+/** @type {{text: string, call: Call, result: Promise<Result>}[]} */
+let pending = [];
+/** @type {{refresh(): void} | undefined} */
+let inspector;
+/** @type {ResizeObserver | undefined} */
+let formWatcher;
+/** @type {WeakMap<Element, boolean>} */
+const wasShown = new WeakMap();
+
+/** Set from a "navigating" result until the page has gone, or has turned out to stay. */
+export const departure = { until: 0 };
+
+export const connect = setHost;
+
+export async function relist() {
+  watchForms((await ask({ step: 'tools' }, 'forms')).snapshot.forms);
+}
+
+/**
+ * Notices a form being shown or hidden, at no cost while none is.
+ * @param {Element[]} forms
+ */
+function watchForms(forms) {
+  formWatcher ??= new ResizeObserver((entries) => {
+    for (const { target, contentRect } of entries) {
+      const isShown = contentRect.width > 0;
+      if (wasShown.get(target) === !isShown) host.changed();
+      wasShown.set(target, isShown);
+      if (!target.isConnected) formWatcher?.unobserve(target);
+    }
+  });
+  for (const form of forms.slice(0, 200)) {
+    if (wasShown.has(form)) continue;
+    wasShown.set(form, form.clientWidth > 0);
+    formWatcher.observe(form);
+  }
+}
+
+export function showActivity() {
+  const { config } = host, pageConfig = /** @type {any} */ (window).AgentReadyConfig;
+  if (inspector || !(config.console || (config.inspector && pageConfig?.inspector !== false))) return;
+  const view = { siteName: String(pageConfig?.siteName ?? location.host), inspect: host.inspect, executeTool: host.executeTool };
+  inspector = showInspector(view, { open: !!config.console, console: !!config.console });
+  host.listeners.push(inspector.refresh);
+}
+
+/**
+ * Runs one call. It never rejects.
+ * @param {ToolDefinition & Partial<PageTool>} tool
+ * @param {any} args
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Result>}
+ */
+export async function call(tool, args, signal) {
+  /** @type {Activity} */
+  const entry = { tool: tool.name, time: Date.now(), status: 'running' };
+  /** @type {Reply['plan']} */
+  let plan;
+  /** @type {Call} */
+  const self = {
+    tool, args, signal,
+    report(status) {
+      entry.status = status;
+      for (const listener of host.listeners) listener();
+    },
+    async ask(step, more, extent) {
+      const answer = await ask({ step, tool: tool.name, args, plan, registered: tool.execute && tool, ...more }, extent);
+      plan = answer.plan ?? plan;
+      watchForms(answer.snapshot.forms);
+      if (answer.touched) markTouched(answer.touched.map(answer.snapshot.element).filter(Boolean), tool.name);
+      return answer;
+    },
+  };
+  host.activity.push(entry);
+  host.activity.splice(0, host.activity.length - MOST_ACTIVITY);
+  showActivity();
+  self.report('running');
+  const result = await (READS.test(tool.name) && !tool.execute ? run(self) : enqueue(self));
+  entry.message = result.message;
+  self.report(result.status);
+  return result;
+}
+
+/** @param {Call} self */
+function enqueue(self) {
+  const text = host.stringify([self.tool.name, self.args]);
+  const twin = pending.find((other) => other.text === text);
+  // An agent that repeats a call while the person is deciding gets the one answer.
+  const result = queue.then(() => (twin?.call.asked && !twin.call.signal?.aborted ? twin.result : run(self)));
+  pending.push({ text, call: self, result });
+  queue = result.then(() => (pending = pending.filter((other) => other.call !== self)));
+  return result;
+}
+
+/**
+ * @param {Call} self
+ * @returns {Promise<Result>}
+ */
+async function run(self) {
+  if (self.signal?.aborted) return failure('declined', 'The call was cancelled. Nothing was done.');
+  if (Date.now() < departure.until) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
+  try {
+    const answer = await self.ask('start');
+    return answer.result && !answer.prepared ? answer.result : await (await import('./act.js')).carryOut(self, answer);
+  } catch (/** @type {any} */ error) {
+    // Only our own errors are plain ones; the browser's may quote the page.
+    const reason = /^(Range)?Error$/.test(error?.name) ? error.message : 'The call failed in the page.';
+    return self.acted
+      ? failure('unknown', reason + ' The action may have taken effect: check before repeating it.')
+      : failure('unavailable', reason + ' Nothing was done.');
+  }
+}

@@ -1,0 +1,62 @@
+// Sends one step of a call to the engine, with the page as it is now.
+import { host, session } from './host.js';
+import { takeSnapshot } from './snapshot.js';
+
+const HEADER = 'Webmcpd-Call';
+const COMPRESS_FROM = 100000;
+const PATIENCE = 60000;
+const MOST_PRINTS = 5000;
+
+/** @type {Map<string, string>} What each ref stood for when the agent was given it. */
+let prints;
+let latestAsked = 0, latestListed = 0;
+
+/** @typedef {Reply & {snapshot: import('./snapshot.js').Snapshot}} Answer */
+
+/**
+ * Throws an Error, worded for an agent, if the engine gives no reply.
+ * @param {Record<string, any>} call members of synth.Call; functions among them are given the secret masker
+ * @param {'whole' | 'forms' | 'address'} [extent]
+ * @returns {Promise<Answer>}
+ */
+export async function ask(call, extent = 'whole') {
+  const snapshot = takeSnapshot(extent), turn = ++latestAsked;
+  const known = Object.fromEntries((host.manifest?.tools ?? []).filter((tool) => tool.key).map((tool) => [tool.key, tool.name]));
+  const { AgentReadyConfig } = /** @type {any} */ (window);
+  prints ??= new host.builtins.Map();
+  const reply = await post({
+    ...call, ...call.masked?.(snapshot.mask), known, page: snapshot.page, partial: extent === 'address',
+    print: prints.get(call.args?.ref), maxResults: Math.floor(AgentReadyConfig?.maxResults) || 0, last: session('last'),
+    arrival: { time: performance.timeOrigin, status: /** @type {any} */ (performance.getEntriesByType('navigation')[0])?.responseStatus },
+  });
+
+  if (reply.last) session('last', { ...reply.last, ...(call.step === 'report' && { time: Date.now() }) });
+  for (const ref in reply.prints) {
+    // An action's own report must not turn a ref that the agent holds into one for another row.
+    if (call.step !== 'report' || !prints.has(ref) || reply.result?.status === 'filled') prints.set(ref, reply.prints[ref]);
+    if (prints.size > MOST_PRINTS) prints.delete(prints.keys().next().value ?? '');
+  }
+  if (reply.manifest && turn > latestListed) {
+    latestListed = turn;
+    await host.setManifest(reply.manifest);
+  }
+  return { ...reply, snapshot };
+}
+
+/**
+ * @param {object} message
+ * @returns {Promise<Reply>}
+ */
+async function post(message) {
+  const text = host.stringify(message), nonce = '' + Math.random();
+  const isLarge = text.length > COMPRESS_FROM;
+  const body = isLarge ? await new Response(new Blob([text]).stream().pipeThrough(new CompressionStream('gzip'))).blob() : text;
+  const response = await host.builtins.fetch(new host.builtins.URL('../call', import.meta.url), {
+    method: 'POST', body, signal: AbortSignal.timeout(PATIENCE), keepalive: text.length < 20000,
+    headers: { 'Content-Type': 'application/json', [HEADER]: nonce, ...(isLarge && { 'Content-Encoding': 'gzip' }) },
+  }).catch(() => null);
+  // A service worker or a front proxy may answer in the engine's place.
+  if (response?.headers.get(HEADER) !== nonce) throw new Error('The tool service could not be reached.');
+  if (!response.ok) throw new Error(`The tool service says: ${(await response.text()).trim()}.`);
+  return host.parse(await response.text());
+}

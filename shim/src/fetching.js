@@ -1,0 +1,40 @@
+// GETs an address that the gate allowed, with the visitor's cookies, for the engine to read.
+import { host } from './host.js';
+
+const LARGEST = 8e6, PATIENCE = 20000, MOST_SELECTORS = 300;
+
+/** Returns the selectors that this page's stylesheets hide, since the fetched page will be read without them. */
+function hidingSelectors() {
+  return [...document.styleSheets].flatMap((sheet) => {
+    try {
+      return /print/.test(sheet.media.mediaText) ? [] : /** @type {CSSStyleRule[]} */ ([...sheet.cssRules]);
+    } catch {
+      return []; // another origin's
+    }
+  }).filter(({ style, selectorText }) => selectorText && !/no-?js|::/.test(selectorText) &&
+    (style.display === 'none' || style.visibility === 'hidden' || parseFloat(style.left) < -500 || /^rect/.test(style.clip)))
+    .map((rule) => rule.selectorText).slice(0, MOST_SELECTORS);
+}
+
+/**
+ * Resolves to synth.Fetched with the body as one character a byte, or to undefined if there was no answer.
+ * @param {string} url
+ * @returns {Promise<{body: string} | undefined>}
+ */
+export async function fetchForEngine(url) {
+  try {
+    const response = await host.builtins.fetch(url, {
+      mode: 'same-origin', signal: AbortSignal.timeout(PATIENCE), headers: { Accept: 'text/html,application/json;q=0.9,*/*;q=0.8' },
+    });
+    const reader = /** @type {ReadableStream<Uint8Array>} */ (response.body).getReader();
+    let body = '';
+    for (let part; !(part = await reader.read()).done;) {
+      for (let at = 0; at < part.value.length; at += 8192) body += String.fromCharCode(...part.value.subarray(at, at + 8192));
+      if (body.length > LARGEST) return void reader.cancel();
+    }
+    const fetched = { url: response.url, status: response.status, contentType: response.headers.get('Content-Type'), hiding: hidingSelectors() };
+    return { ...fetched, body };
+  } catch {
+    return undefined;
+  }
+}

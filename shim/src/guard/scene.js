@@ -1,0 +1,186 @@
+// The second net. While an agent acts, a scene collects what the page sends, says and shows.
+import { marks } from '../snapshot.js';
+import { hook, wrap } from './hooks.js';
+import { carriedBy, hasValues, park, takeOver } from './unapproved.js';
+
+/** How long after an action a request is still taken for its doing, in milliseconds. */
+const AFTERMATH = 400;
+/** How long a person's own click or key accounts for requests. */
+const PERSON_TIME = 1000;
+const QUIET = 30, LONGEST_WAIT = 1200, LONGEST_READ = 5000, LONGEST_WRITE = 20000;
+const INTERACTIVE = 'input,select,textarea,button,a,label,[role],[contenteditable],[onclick]';
+
+/**
+ * @typedef {object} Scene
+ * @property {'hold' | 'pass' | 'drop'} mode what becomes of requests
+ * @property {Outgoing[]} held
+ * @property {Outgoing} [departure] the navigation that waits for the result to be delivered
+ * @property {Outcome} outcome
+ * @property {boolean} isOpen
+ * @property {number} closedAt
+ * @property {number} busyUntil
+ * @property {number} reads requests under way
+ * @property {number} writes
+ * @property {(request: Outgoing) => void} late decides a request that comes when the scene is closed
+ */
+
+/** @type {Scene | undefined} */
+let scene;
+/** @type {{scene: Scene, depth: number} | undefined} Set while a timer runs that an action started. */
+let cause;
+let personAt = 0;
+
+/** @param {string} method */
+export const isRead = (method) => /^(GET|HEAD|OPTIONS)$/.test(method);
+
+/** Returns the scene to which a request that starts now belongs. */
+function owner() {
+  if (scene?.isOpen) return scene;
+  if (Date.now() - personAt < PERSON_TIME) return undefined;
+  const suspect = cause?.scene ?? (scene && Date.now() - scene.closedAt < AFTERMATH ? scene : undefined);
+  return suspect?.mode === 'pass' ? undefined : suspect;
+}
+
+/** @type {import('./hooks.js').Net} */
+const net = {
+  wants(method, kind, url) {
+    if (isRead(method) && kind === 'fetch' && !url.startsWith(location.origin + '/')) return false;
+    return !!owner() || ((!isRead(method) || kind === 'form') && Date.now() - personAt > PERSON_TIME && hasValues());
+  },
+
+  async take(request) {
+    const from = owner(), wasOpen = from?.isOpen;
+    if (from) from.reads++;
+    const body = await request.body;
+    if (from) from.reads--;
+    const carried = isRead(request.method) && request.kind !== 'form' ? [] : carriedBy(request, body);
+    if (from?.mode === 'drop' && (wasOpen || carried.length) && (!isRead(request.method) || request.kind !== 'fetch')) request.drop?.();
+    else if (wasOpen && from.mode === 'hold') from.held.push(request);
+    else if (carried.length && !(wasOpen && request.leaves)) park(request, carried);
+    else if (wasOpen) release(from, request);
+    else if (from?.mode === 'hold') from.late(request);
+    else request.send();
+  },
+
+  stops(request) {
+    const from = owner();
+    const isStopped = !isRead(request.method) &&
+      (from ? from.mode !== 'pass' : carriedBy(request, typeof request.body === 'string' ? request.body : null).length > 0);
+    if (from && isStopped) from.outcome.blocked = true;
+    return isStopped;
+  },
+};
+
+/**
+ * Sends a request and follows it, or keeps it for last if it would take the page away.
+ * @param {Scene} from
+ * @param {Outgoing} request
+ */
+export async function release(from, request) {
+  if (request.leaves) return void (from.departure = request);
+  const count = isRead(request.method) ? 'reads' : 'writes', { statuses } = from.outcome;
+  const at = count === 'writes' && statuses.push(0) - 1;
+  from[count]++;
+  const status = await request.send();
+  if (at !== false) statuses[at] = status ?? 200;
+  from[count]--;
+  from.busyUntil = Math.max(from.busyUntil, Date.now() + QUIET);
+}
+
+/** @param {any} view */
+function watchWindow(view) {
+  for (const type of ['pointerdown', 'keydown']) {
+    view.addEventListener(type, (/** @type {any} */ event) => {
+      const target = event.isTrusted && !/^(Tab|Escape|Shift|Control|Alt|Meta)$/.test(event.key) && event.composedPath()[0].closest?.(INTERACTIVE);
+      if (!target) return;
+      personAt = Date.now();
+      takeOver(target);
+    }, true);
+  }
+  view.addEventListener('invalid', () => scene?.isOpen && (scene.outcome.rejected = true), true);
+  wrap(view, 'alert', (alert, self, args) => (scene?.isOpen ? void scene.outcome.alerts.push(String(args[0] ?? '')) : alert.apply(self, args)));
+  // The question goes to the person, as the site meant it to.
+  wrap(view, 'confirm', (confirm, self, args) => {
+    const answer = confirm.apply(self, args);
+    if (!answer && scene?.isOpen) scene.outcome.refusal = String(args[0] ?? '');
+    return answer;
+  });
+  wrap(view, 'setTimeout', (setTimer, self, [callback, delay, ...rest]) => {
+    const origin = cause ?? (scene?.isOpen && { scene, depth: 0 });
+    // Deeper chains are clocks and pollers, which would otherwise stay suspect for ever.
+    if (!origin || origin.depth > 2 || typeof callback !== 'function') return setTimer.call(self, callback, delay, ...rest);
+    if (delay <= LONGEST_WAIT / 2 && cause) origin.scene.busyUntil = Math.max(origin.scene.busyUntil, Date.now() + +delay + QUIET);
+    return setTimer.call(self, function (/** @type {any[]} */ ...args) {
+      blame(origin.scene, origin.depth + 1);
+      return callback.apply(view, args);
+    }, delay, ...rest);
+  });
+}
+
+const nextTask = () => new Promise((resolve) => {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = resolve;
+  port2.postMessage(0);
+});
+
+/**
+ * Puts whatever the page does for the rest of this task down to a scene.
+ * @param {Scene} from
+ * @param {number} depth
+ */
+export function blame(from, depth) {
+  const mine = (cause = { scene: from, depth });
+  nextTask().then(() => cause === mine && (cause = undefined));
+}
+
+/**
+ * Opens a scene on the page as a snapshot showed it.
+ * @param {import('../snapshot.js').Snapshot} snapshot
+ * @param {Scene['mode']} mode
+ * @param {Outcome} outcome
+ * @param {Scene['late']} late
+ * @returns {Scene & {close(): void}}
+ */
+export function openScene({ documents, count, hidden }, mode, outcome, late) {
+  /** @type {WeakSet<Node>} */
+  const edited = new WeakSet();
+  const observer = new MutationObserver((records) => {
+    for (const { type, target, addedNodes, attributeName } of records) {
+      if (type === 'characterData') edited.add(target.parentNode ?? target);
+      else if (attributeName || [...addedNodes].some((node) => node.nodeType === 3 && node.nodeValue?.trim())) edited.add(target);
+    }
+    opened.busyUntil = Math.max(opened.busyUntil, Date.now() + QUIET);
+  });
+  for (const doc of documents) {
+    if (hook(doc, net)) watchWindow(doc.defaultView);
+    observer.observe(doc, { subtree: true, childList: true, characterData: true, attributeFilter: ['open'] });
+  }
+  marks.before = { count, hidden, edited };
+  const opened = (scene = {
+    mode, outcome, late, held: [], isOpen: true, closedAt: 0, busyUntil: Date.now() + QUIET, reads: 0, writes: 0,
+    close() {
+      if (opened.isOpen) opened.closedAt = Date.now();
+      opened.isOpen = false;
+      observer.disconnect();
+    },
+  });
+  return opened;
+}
+
+/**
+ * Waits until the page has finished reacting, or until a request needs deciding.
+ * @param {Scene} from
+ * @param {(request: Outgoing) => boolean} needsDeciding
+ * @param {boolean} waitsForTimers
+ */
+export async function settle(from, needsDeciding, waitsForTimers) {
+  const start = Date.now();
+  await nextTask();
+  while (!from.departure && !from.held.some(needsDeciding)) {
+    const waited = Date.now() - start;
+    const isBusy = (from.writes && waited < LONGEST_WRITE) || (from.reads && waited < LONGEST_READ) ||
+      (Date.now() < from.busyUntil && waited < (waitsForTimers ? LONGEST_WAIT : QUIET));
+    if (!isBusy) return;
+    await new Promise((resolve) => AbortSignal.timeout(10).addEventListener('abort', resolve));
+  }
+}

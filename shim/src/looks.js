@@ -1,0 +1,67 @@
+// Tells what a person can see of an element. The flags are those of synth/page/element.go.
+
+export const UNRENDERED = 1, DISGUISED = 2, HAS_HANDLER = 4, POINTER = 8, BLOCK = 16, PREFORMATTED = 32, STRUCK = 64,
+  CHECKED = 128, PREFILLED = 256, AGENT_SET = 512, CHANGED = 1024, EDITABLE = 2048;
+
+/**
+ * What an element's style says, which elements in the same place and of the same class share.
+ * @typedef {object} Look
+ * @property {number} flags
+ * @property {string} [cursor]
+ * @property {string} [visibility]
+ * @property {string} [whiteSpace]
+ * @property {string} background the colour behind its text, or '' for a picture
+ * @property {boolean} [hidesText] its own text is tiny, transparent or the colour of its background
+ * @property {boolean} [clips] it may be too small to show what is inside
+ * @property {Record<string, Look>} children
+ */
+
+const FAR = -500;
+const CLEAR = /^rgba\(.*, 0\)$/;
+
+/** @type {() => Look} */
+export const pageLook = () => ({ flags: 0, background: 'rgb(255, 255, 255)', children: Object.create(null) });
+
+/**
+ * @param {Element} element
+ * @param {Look} outer its parent's
+ * @returns {Look}
+ */
+export function lookOf(element, outer) {
+  const style = getComputedStyle(element);
+  const { display, cursor, visibility, whiteSpace, color, backgroundColor, position } = style;
+  const isPlaced = position !== 'static';
+  const isLifted = position === 'absolute' || position === 'fixed';
+  const isFar = (/** @type {string} */ length) => parseFloat(length) < FAR;
+  // Sites fade content in as it is scrolled to.
+  const isFaded = +style.opacity < 0.05 && (isLifted || (style.transitionDuration === '0s' && style.animationName === 'none'));
+  const isOffScreen = isFar(style.marginLeft) ||
+    (isPlaced && (isFar(style.left) || isFar(style.top) || isFar(style.right)) &&
+      (!isLifted || isOutside(element.getBoundingClientRect())));
+  const isClipped = isLifted && (/^rect\([01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath));
+  // What lies behind a lifted element is not its parent.
+  const background = style.backgroundImage !== 'none' ? '' : !CLEAR.test(backgroundColor) ? backgroundColor : isPlaced ? '' : outer.background;
+  return {
+    cursor, visibility, whiteSpace, background, children: Object.create(null),
+    hidesText: parseFloat(style.fontSize) < 3 || isFar(style.textIndent) || (background !== '' && (color === background || CLEAR.test(color))),
+    clips: style.overflowX !== 'visible' && display !== 'inline' && display !== 'contents',
+    flags: (display === 'none' || (visibility !== 'visible' && visibility !== outer.visibility) ? UNRENDERED : 0) |
+      (isFaded || isOffScreen || isClipped ? DISGUISED : 0) |
+      (cursor === 'pointer' && outer.cursor !== cursor ? POINTER : 0) |
+      (/^(inline|contents|ruby)/.test(display) ? 0 : BLOCK) |
+      (/^(pre|break)/.test(whiteSpace) && whiteSpace !== outer.whiteSpace ? PREFORMATTED : 0) |
+      (style.textDecorationLine.includes('line-through') ? STRUCK : 0),
+  };
+}
+
+/** @param {DOMRect} box */
+const isOutside = (box) => box.right + scrollX <= 0 || box.bottom + scrollY <= 0 || box.left > 3 * innerWidth;
+
+/**
+ * Reports whether a rendered element has no room to be seen in.
+ * @param {Element} element
+ */
+export function isTiny(element) {
+  const box = element.getBoundingClientRect();
+  return element.checkVisibility() && (box.width <= 1 || box.height <= 1 || box.right + scrollX < 4 * FAR);
+}

@@ -1,0 +1,198 @@
+// Describes the live page for the engine, in the format of synth/page/snapshot.go.
+import { readField, standInOf } from './fields/read.js';
+import { host, session } from './host.js';
+import {
+  AGENT_SET, CHANGED, CHECKED, DISGUISED, EDITABLE, HAS_HANDLER, PREFILLED, UNRENDERED, isTiny, lookOf, pageLook,
+} from './looks.js';
+import { isWithheld, maskerOf, wasPassword } from './secrets.js';
+
+const SKIPPED = /^(script|style|template|noscript|noframes|webmcpd-.*)$/;
+const CONTROL = /^(input|select|textarea|button)$/;
+const ARIA_VALUE = /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/;
+// A password such as "password" or "admin" must not change how the page is understood.
+const STRUCTURAL = /^(type|role|method|name|id|for|class|autocomplete)$/;
+const FORMS = 'form,[role=form],[role=search],label,legend,[form],h1,h2,h3,h4';
+// Past this many elements, those of one class in one place are taken to look alike.
+const EXACT_LOOKS = 4000;
+const MOST_ELEMENTS = 500000;
+
+/** @type {WeakMap<Element, number>} */
+const numbers = new WeakMap();
+let count = 0;
+let prefix = '';
+
+/** @type {(element: Element) => number} An element keeps its number, and no other ever gets it. */
+export const numberOf = (element) => numbers.get(element) ?? (numbers.set(element, ++count), count);
+
+/** What the modules that act want marked in snapshots. */
+export const marks = {
+  /** @type {(element: Element) => boolean} */
+  isAgentSet: () => false,
+  /** @type {{count: number, hidden: WeakSet<Element>, edited: WeakSet<Node>} | undefined} The page before the action. */
+  before: undefined,
+};
+
+/** Each document of a tab has its own letters, so that a ref from another page is never taken for one here. */
+function refPrefix() {
+  const serial = (session('page') ?? Math.floor(Math.random() * 17576)) + 1;
+  session('page', serial);
+  return String.fromCharCode(...[676, 26, 1].map((place) => 97 + (Math.floor(serial / place) % 26)));
+}
+
+/** @type {(name: string) => (this: Node) => any} A form's fields can hide even these. */
+const getter = (name) => /** @type {any} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)).get;
+const firstChild = getter('firstChild'), nextSibling = getter('nextSibling');
+const { getAttributeNames, getAttribute, matches, querySelector } = Element.prototype;
+
+/**
+ * @typedef {object} Snapshot
+ * @property {object} page what the engine is sent
+ * @property {(number: number | undefined) => any} element
+ * @property {Document[]} documents
+ * @property {Element[]} forms
+ * @property {WeakSet<Element>} hidden
+ * @property {number} count
+ * @property {(text: string) => string} mask
+ */
+
+/**
+ * @param {'whole' | 'forms' | 'address'} extent "forms" has forms, their labels and ancestors, and no values.
+ * @returns {Snapshot}
+ */
+export function takeSnapshot(extent) {
+  /** @type {number[]} */
+  const tree = [];
+  /** @type {string[]} */
+  const strings = [], secrets = [];
+  /** @type {Map<string, number>[]} Text that is masked, and text that is not. */
+  const interned = [new host.builtins.Map(), new host.builtins.Map()];
+  /** @type {Record<number, any>} */
+  const states = {};
+  /** @type {Element[]} */
+  const elements = [], forms = [];
+  /** @type {Document[]} */
+  const documents = [];
+  const hidden = new WeakSet();
+  const { before } = marks;
+  let seen = 0;
+
+  /** @type {(text: string, isStructure: boolean) => number} */
+  function intern(text, isStructure) {
+    const table = interned[+isStructure];
+    let index = table.get(text);
+    if (index === undefined) table.set(text, (index = strings.push(text) - 1));
+    return index;
+  }
+
+  /** @type {(element: any, isHidden: boolean) => any} */
+  function stateOf(element, isHidden) {
+    const standIn = (isHidden || element.readOnly || element.localName !== 'input') && standInOf(element);
+    const value = /^(select|button)$/.test(element.localName) ? element.value : readField(element);
+    const withheld = isWithheld(element);
+    if (withheld && element.localName !== 'select') secrets.push(value);
+    return {
+      form: element.form ? numberOf(element.form) : 0,
+      standIn: standIn ? numberOf(standIn) : 0,
+      ...(withheld && { withheld, wasPassword: wasPassword(element) }),
+      ...(extent === 'whole' && {
+        ...(withheld ? { filled: !!value } : { value: element.type === 'hidden' ? value.slice(0, 4096) : value }),
+        // The browser's message may quote the value.
+        invalid: (element.willValidate && !withheld && element.validationMessage) || undefined,
+      }),
+    };
+  }
+
+  /** @type {(element: any, outer: import('./looks.js').Look, isWanted: boolean, withheld?: boolean) => void} */
+  function addElement(element, outer, isWanted, withheld) {
+    const tag = element.localName;
+    if (SKIPPED.test(tag)) return;
+    if (!isWanted) {
+      isWanted = matches.call(element, FORMS) && tag !== 'body';
+      const leadsToForm = /^(html|i?frame|frameset|body|slot|link)$|-/.test(tag) || element.shadowRoot ||
+        querySelector.call(element, FORMS + ',iframe,:not(:defined)') || [...element.getElementsByTagName('*')].some((inner) => inner.shadowRoot);
+      if (!isWanted && !leadsToForm && !matches.call(element, '[aria-controls],[href^="#"]')) return;
+    }
+    if (++seen > MOST_ELEMENTS) throw new RangeError('The page has more than 500,000 elements.');
+    const names = getAttributeNames.call(element);
+    const isControl = CONTROL.test(tag);
+    let look = outer, flags = 0;
+    if (tag === 'option' || tag === 'optgroup') {
+      if (element.selected && !withheld && extent === 'whole') flags = CHECKED;
+    } else if (element.type !== 'hidden' || tag !== 'input') {
+      const kind = seen > EXACT_LOOKS && tag + names.map((name) => (/^(class|style|hidden|color)$/.test(name) ? name + getAttribute.call(element, name) : ''));
+      look = kind ? (outer.children[kind] ??= lookOf(element, outer)) : lookOf(element, outer);
+      flags = look.flags;
+      if ((isControl || (look.clips && tag !== 'html' && tag !== 'body')) && isTiny(element)) flags |= DISGUISED;
+      if (look.hidesText && !isControl && !element.firstElementChild && element.firstChild) flags |= DISGUISED;
+    }
+    const number = numberOf(element);
+    const role = names.length ? getAttribute.call(element, 'role') : null;
+    if (flags & (UNRENDERED | DISGUISED)) hidden.add(element);
+    if (before && (number > before.count || before.edited.has(element) || before.hidden.has(element))) flags |= CHANGED;
+    if (names.length || isControl || tag === 'a') {
+      if (element.onclick) flags |= HAS_HANDLER;
+      if (element.contentEditable === 'true' || element.contentEditable === 'plaintext-only') flags |= EDITABLE;
+    }
+    const holdsValue = isControl || flags & EDITABLE || ARIA_VALUE.test(role ?? '');
+    if (holdsValue) {
+      states[number] = stateOf(element, hidden.has(element) || !element.checkVisibility() || element.tabIndex < 0);
+      withheld = states[number].withheld;
+      if (element.checked && extent === 'whole') flags |= CHECKED;
+      if ((element.defaultValue ?? (flags & EDITABLE && element.textContent)) && tag !== 'select') flags |= PREFILLED;
+    }
+    if ((holdsValue || role) && marks.isAgentSet(element)) flags |= AGENT_SET;
+    if (tag === 'form') forms.push(element);
+    elements[number] = element;
+
+    const keepsValue = !holdsValue || /^(submit|button|reset|image|checkbox|radio)$/.test(element.type) || (extent === 'whole' && !withheld);
+    const attributes = [
+      ...names.filter((/** @type {string} */ name) => (name !== 'value' || keepsValue) && (name !== 'selected' || !withheld))
+        .map((/** @type {string} */ name) => [name, getAttribute.call(element, name)]),
+      ...((tag === 'form' && host.declared.get(element)) || []),
+    ];
+    tree.push(number, intern(tag, true), flags, attributes.length);
+    for (const [name, value] of attributes) {
+      tree.push(intern(name, true), intern(value.length > (/^(href|(form)?action)$/.test(name) ? 65536 : 4096) ? '' : value, STRUCTURAL.test(name)));
+    }
+    const isValue = tag === 'textarea' || (flags & EDITABLE && extent !== 'whole');
+    if (extent !== 'address' && !isValue) addChildren(element, look, isWanted, withheld);
+    tree.push(0);
+  }
+
+  /** @type {(element: any, look: import('./looks.js').Look, isWanted: boolean, withheld?: boolean) => void} */
+  function addChildren(element, look, isWanted, withheld) {
+    const tag = element.localName;
+    if (tag === 'iframe' || tag === 'frame') return void (element.contentDocument?.documentElement && addDocument(element.contentDocument));
+    /** @param {any} node */
+    const add = (node) => {
+      if (node.nodeType === 1) {
+        if (tag !== 'svg' || node.localName === 'title' || node.localName === 'use') addElement(node, look, isWanted, withheld);
+      } else if (node.nodeType === 3 && isWanted && !(look.hidesText && tag !== 'option' && element.firstElementChild)) {
+        tree.push(-1 - intern(node.data, false));
+      }
+    };
+    const slotted = tag === 'slot' ? element.assignedNodes() : [];
+    if (slotted.length) return slotted.forEach(add);
+    const { shadowRoot } = element;
+    if (shadowRoot) host.watch(shadowRoot);
+    for (let node = firstChild.call(shadowRoot ?? element); node; node = nextSibling.call(node)) add(node);
+  }
+
+  /** @param {Document} doc */
+  function addDocument(doc) {
+    documents.push(doc);
+    host.watch(doc);
+    states[numberOf(doc.documentElement)] = { url: doc.URL.startsWith('about:') ? '' : doc.URL, base: doc.baseURI, charset: doc.characterSet };
+    addElement(doc.documentElement, pageLook(), extent === 'whole');
+  }
+
+  addDocument(document);
+  if (extent === 'address') secrets.push(...[...document.querySelectorAll('input')].filter(isWithheld).map((field) => field.value));
+  const mask = maskerOf(secrets);
+  for (const index of interned[0].values()) strings[index] = mask(strings[index]);
+  for (const number in states) for (const key of ['value', 'invalid', 'url', 'base']) states[number][key] &&= mask(states[number][key]);
+  return {
+    page: { url: mask(location.href), title: extent === 'forms' ? '' : mask(document.title), prefix: extent === 'forms' ? 'ref' : (prefix ||= refPrefix()), tree, strings, states },
+    element: (number) => elements[number ?? 0], documents, forms, hidden, count, mask,
+  };
+}

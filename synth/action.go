@@ -1,0 +1,229 @@
+package synth
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"webmcpd/policy"
+	"webmcpd/safety"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
+)
+
+// Judged is an action on a page and its verdict.
+type Judged struct {
+	safety.Action
+	safety.Judgement
+	// Element is the link or button, or the form if it has none.
+	Element *page.Element
+}
+
+// Actions judges every link and button that an agent could reach, as the page stands.
+func (e *Engine) Actions(p *page.Page) []Judged {
+	s := e.open(p, &Call{})
+	var all []Judged
+	for _, element := range p.Elements {
+		if element.Sight < page.Gone && element.IsAction() && !element.Is(page.InWidget) {
+			all = append(all, s.judge(element))
+		}
+	}
+	return all
+}
+
+func (s *session) decide(action safety.Action, e *page.Element) Judged {
+	action.Page, action.TrustMarkup = s.Page.URL, s.policy.TrustMarkup
+	return Judged{action, safety.Judge(action), e}
+}
+
+// judge gives the verdict for clicking e.
+func (s *session) judge(e *page.Element) Judged {
+	if form := s.submittedBy(e); form != nil {
+		return s.judgeSubmit(form, e, nil)
+	}
+	action := describeClick(e)
+	href := strings.TrimSpace(e.Attr("href"))
+	if address := e.Resolve(href); e.IsLink() && href != "#" && address != nil && address.Scheme != "javascript" {
+		action.Kind, action.Destination, action.Method, action.Place = safety.Link, address, "GET", placeOf(e)
+		action.Method = cmp.Or(strings.ToUpper(e.Attrs("data-method", "data-turbo-method")), action.Method)
+	} else {
+		action.Scripted = true
+	}
+	subject := policy.Subject{Page: s.Page.URL, Node: e.Node, Method: action.Method, Action: action.Destination}
+	if action.Destination != nil {
+		subject.Params = action.Destination.Query()
+	}
+	action.Rule = s.policy.RuleFor(subject)
+	return s.decide(action, e)
+}
+
+// submittedBy returns the form that a click on e sends, or nil.
+func (s *session) submittedBy(e *page.Element) *forms.Form {
+	form := s.FormOf(e)
+	if form != nil && (e.IsSubmitter() || slices.ContainsFunc(form.Buttons(), func(b forms.Button) bool { return b.Element == e })) {
+		return form
+	}
+	return nil
+}
+
+var scriptAttributes = []string{
+	"onmousedown", "onmouseup", "ondblclick", "ping", "data-method", "data-turbo-method", "data-confirm", "data-turbo-confirm", "data-remote",
+	"hx-post", "hx-put", "hx-patch", "hx-delete", "data-hx-post", "data-hx-put", "data-hx-patch", "data-hx-delete", "wire:click", "phx-click", "ng-click",
+}
+
+func describeClick(e *page.Element) safety.Action {
+	toggle := cmp.Or(e.Attr("data-bs-toggle"), e.Attr("data-toggle"))
+	return safety.Action{
+		Kind: safety.Control, Name: e.Name(), Hints: e.Hints(), Markup: markupVerdict(e),
+		NameIsVisible: strings.ContainsFunc(e.Caption(), page.IsAlphanumeric) || e.IsLink() && isPagerArrow(e.Caption()),
+		Scripted:      e.Is(page.HasHandler) || slices.ContainsFunc(scriptAttributes, e.Has),
+		Discloses: e.Role == "tab" || e.Tag == "summary" || e.Has("aria-expanded") || e.Has("popovertarget") ||
+			e.Has("aria-haspopup") && e.Attr("aria-haspopup") != "false" ||
+			slices.Contains([]string{"tab", "pill", "collapse", "dropdown", "modal"}, toggle),
+	}
+}
+
+func isPagerArrow(caption string) bool {
+	return caption != "" && strings.Trim(caption, "<>«»‹›←→ ") == ""
+}
+
+func markupVerdict(e *page.Element) policy.Verdict {
+	verdict := policy.Verdict("")
+	for _, marked := range []*page.Element{e.Closest(func(a *page.Element) bool { return a.Has("data-agent-submit") || a.Tag == "form" }), e.Form} {
+		if marked == nil {
+			continue
+		}
+		switch asked := marked.Keyword("data-agent-submit"); {
+		case asked == "never":
+			return policy.Prepare
+		case asked == "confirm":
+			verdict = policy.Confirm
+		case verdict == "" && (asked == "auto" || marked.Has("toolautosubmit")) && (e.IsSubmitter() || e == marked || marked.Tag != "form"):
+			verdict = policy.Allow
+		}
+	}
+	return verdict
+}
+
+func placeOf(link *page.Element) safety.Place {
+	within := func(test func(*page.Element) bool) bool { return link.Closest(test) != nil }
+	row := link.Row()
+	switch {
+	case within(func(a *page.Element) bool { return a.HasHint("breadcrumb", "breadcrumbs", "crumbs") && a.Size() < 60 }):
+		return safety.Breadcrumb
+	case link.HasAttrWord("rel", "next", "prev") ||
+		within(func(a *page.Element) bool {
+			return a.Size() < 80 && a.HasHint("pager", "pagination", "paging", "pages", "paginator")
+		}):
+		return safety.Pager
+	case within(func(a *page.Element) bool {
+		return a.Tag == "tr" && (a.HeaderRow() == a || a.Parent.Tag == "tfoot") || a.Role == "columnheader"
+	}):
+		return safety.ColumnHeader
+	case within(func(a *page.Element) bool {
+		return a.Role != "menu" && reading.IsNavigation(a) && (row == nil || !row.Contains(a) || row.Role == "listitem")
+	}):
+		return safety.Navigation
+	case within(page.WithRole("heading")), row != nil && isRowTitle(link, row):
+		return safety.RowTitle
+	}
+	block := link.Parent.Closest(func(a *page.Element) bool { return a.Is(page.Block) })
+	if block == nil {
+		return safety.NoPlace
+	}
+	prose := block.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Is(page.Block) || d.Sight > block.Sight })
+	if block.Tag == "p" && strings.ContainsFunc(prose, page.IsAlphanumeric) && (row == nil || row.Role != "row") || row == nil && len(prose) > 30 {
+		return safety.Prose
+	}
+	// Old pages have menus with no markup but the links themselves.
+	list := cmp.Or(link.Parent.Closest(func(a *page.Element) bool { return a.Role == "list" && a.Size() < 200 }), block)
+	links := 0
+	for _, e := range list.Descendants()[:min(len(list.Descendants()), 100)] {
+		if e.IsLink() {
+			links++
+		}
+	}
+	if links >= 3 && (row == nil || row.Role == "listitem" && list.Contains(row)) && !within(page.WithRole("menu")) {
+		return safety.Navigation
+	}
+	return safety.NoPlace
+}
+
+func isRowTitle(link, row *page.Element) bool {
+	emphasised := func(e *page.Element) bool {
+		return row.Contains(e) && (e.Tag == "th" || e.Tag == "strong" || e.Tag == "b" || e.Tag == "dt" || e.HasHint("title", "name", "subject"))
+	}
+	return link.Closest(emphasised) != nil || link.Find(emphasised) != nil ||
+		link == row.Find(func(e *page.Element) bool { return e.IsLink() && e.Caption() != "" })
+}
+
+func (s *session) subjectOfForm(form *forms.Form, button, at *page.Element) policy.Subject {
+	method, address := form.Target(button)
+	subject := policy.Subject{Page: s.Page.URL, Node: at.Node, Method: method, Params: form.Params(button)}
+	if address != nil {
+		sent := *address
+		if method == "GET" {
+			sent.RawQuery = subject.Params.Encode()
+		} else {
+			addParams(subject.Params, sent.Query())
+		}
+		subject.Action = &sent
+	}
+	return subject
+}
+
+func addParams(params, more url.Values) {
+	for name, values := range more {
+		params[name] = append(params[name], values...)
+	}
+}
+
+// judgeSubmit gives the verdict for sending a form with a button, which may be nil.
+// adjust may change the action before it is judged.
+func (s *session) judgeSubmit(form *forms.Form, button *page.Element, adjust func(*safety.Action, *policy.Subject)) Judged {
+	at := cmp.Or(button, form.Element)
+	action, subject := safety.Action{Markup: markupVerdict(at)}, s.subjectOfForm(form, button, at)
+	if button != nil {
+		action = describeClick(button)
+	}
+	action.Kind, action.Method, action.Destination, action.Discloses = safety.Submit, subject.Method, subject.Action, false
+	action.Form = &safety.Form{
+		Hints: form.Element.Attrs("id", "class", "name", "aria-label"), Entries: form.Entries(),
+		SearchRole: form.Element.Closest(page.WithRole("search")) != nil || form.Element.Find(page.WithRole("search")) != nil,
+	}
+	if adjust != nil {
+		adjust(&action, &subject)
+	}
+	if action.Rule = s.policy.RuleFor(subject); action.Rule == nil {
+		subject.Node = form.Element.Node
+		action.Rule = s.policy.RuleFor(subject)
+	}
+	return s.decide(action, at)
+}
+
+// hasOtherUses reports whether some button or option would make a search form do more than search.
+func (s *session) hasOtherUses(form *forms.Form) bool {
+	buttons := form.Buttons()
+	if slices.ContainsFunc(buttons[1:min(len(buttons), 10)], func(b forms.Button) bool { return !s.judgeSubmit(form, b.Element, nil).Search }) {
+		return true
+	}
+	judged := s.judgeSubmit(form, buttons[0].Element, nil)
+	for _, field := range form.Fields {
+		at := slices.IndexFunc(judged.Form.Entries, func(entry safety.Entry) bool { return entry.Type == "select" && entry.Name == field.Name() })
+		if at < 0 || len(field.Options()) > forms.MaxEnum {
+			continue
+		}
+		entry := &judged.Form.Entries[at]
+		original := *entry
+		for _, option := range field.Options() {
+			entry.Value, entry.ValueLabel, entry.Filled, entry.AtDefault = option.Value, option.Label, option.Value != "", option.Chosen
+			if !safety.Judge(judged.Action).Search {
+				return true
+			}
+		}
+		*entry = original
+	}
+	return false
+}

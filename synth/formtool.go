@@ -1,0 +1,181 @@
+package synth
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"webmcpd/policy"
+	"webmcpd/safety/output"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/naming"
+)
+
+// maxParams is the number of fields past which a tool takes them as "values".
+const maxParams = 15
+
+// The parameters of a form's tool that are not fields.
+const (
+	submitParam = "submit"
+	rowParam    = "row"
+	valuesParam = "values"
+	editParam   = "edit"
+)
+
+// formTool is the tool of one form, or of the same form in many rows.
+type formTool struct {
+	Tool
+	rows []*forms.Form
+	pin  *policy.Tool
+	// search runs at once; mixed has other uses too, such as bulk actions.
+	search, mixed bool
+	// needsPerson is set if the person, not the agent, sends the form.
+	needsPerson bool
+	// params maps each parameter that is a field to its index in the form's Fields.
+	params map[string]int
+}
+
+func (s *session) newFormTool(rows []*forms.Form) *formTool {
+	form := rows[0]
+	tool := &formTool{rows: rows, pin: s.policy.PinFor(s.subjectOfForm(form, form.Buttons()[0].Element, form.Element))}
+	verdict := s.judgeSubmit(form, form.Buttons()[0].Element, nil)
+	tool.search, tool.needsPerson = verdict.Search, verdict.Verdict == policy.Prepare
+	tool.mixed = tool.search && s.hasOtherUses(form)
+	tool.Annotations = acts
+	if tool.search && !tool.mixed {
+		tool.Annotations = reads
+	}
+	return tool
+}
+
+func (t *formTool) takesSubmit() bool { return !t.search || t.mixed }
+
+// define writes the tool's description and schema. A compact tool takes its fields as "values".
+func (s *session) define(t *formTool, compact bool) {
+	form := t.rows[0]
+	offered := slices.DeleteFunc(form.Settable(), func(f *forms.Field) bool {
+		setting := t.setting(f)
+		return setting.Drop || setting.Fixed != nil
+	})
+	compact = compact || len(offered) > maxParams
+	var properties output.Object
+	var required, editable []string
+	if len(t.rows) > 1 {
+		properties = properties.With(rowParam, typed("string", "Words that pick one of the "+strconv.Itoa(len(t.rows))+" rows, or a ref in it."))
+		required = append(required, rowParam)
+	}
+	hasText := slices.ContainsFunc(offered, func(f *forms.Field) bool { return f.IsLongText() && f.StartsFilled() })
+	t.params = map[string]int{}
+	taken := func(name string) bool {
+		return properties.Get(name) != nil || name == submitParam || name == valuesParam && compact || name == editParam && hasText
+	}
+	for _, field := range offered {
+		setting, name := t.setting(field), field.Label()
+		if _, pinned := t.pinned(field); !compact || pinned {
+			name = naming.Unique(cmp.Or(setting.Name, field.Param()), taken)
+			t.params[name] = slices.Index(form.Fields, field)
+			properties = properties.With(name, field.Schema(setting.Description))
+			if field.Required() && !field.StartsFilled() {
+				required = append(required, name)
+			}
+		}
+		if field.IsLongText() && field.StartsFilled() && len(editable) < 5 {
+			editable = append(editable, name)
+		}
+	}
+	if len(t.params) < len(offered) {
+		properties = properties.With(valuesParam, typed("object", "Any of its "+strconv.Itoa(len(offered))+" fields, by label or ref from find_on_page."))
+	}
+	if len(editable) > 0 && !compact {
+		properties = properties.With(editParam, editSchema(editable))
+	}
+	if t.takesSubmit() {
+		schema, note := forms.ChoiceSchema(form.ButtonLabels())
+		properties = properties.With(submitParam, schema.Maybe("description", note))
+	}
+	t.Description, t.InputSchema = s.describe(t), strictObject(properties, required...)
+}
+
+func editSchema(fields []string) output.Object {
+	properties := output.Object{}.With("field", typed("string", "").With("enum", fields)).With("value", typed("string", ""))
+	return strictObject(append(properties, editProperties()...), "field", "value").With("description", "Change part of a long text.")
+}
+
+func (t *formTool) pinned(field *forms.Field) (policy.Param, bool) {
+	if t.pin == nil {
+		return policy.Param{}, false
+	}
+	setting, ok := t.pin.Params[field.Name()]
+	return setting, ok
+}
+
+func (t *formTool) setting(field *forms.Field) policy.Param {
+	setting, _ := t.pinned(field)
+	return setting
+}
+
+// describe builds a description from our own sentences. The page's words appear only in quotes.
+func (s *session) describe(t *formTool) string {
+	form := t.rows[0]
+	if t.pin != nil && t.pin.Description != "" {
+		return t.pin.Description
+	}
+	declared := cmp.Or(form.Element.Attr("data-agent-description"), form.Element.Attr("tooldescription"))
+	if declared != "" && s.policy.TrustMarkup {
+		return s.Label(declared, 500)
+	}
+	subject := "the form"
+	if label := cmp.Or(s.Label(declared, 100), s.Label(form.Title(), 50)); label != "" && (len(t.rows) == 1 || declared != "") {
+		subject += " " + forms.Quote(label)
+	}
+	switch {
+	case t.mixed:
+		return "Search with " + subject + " at once, or fill it and name a button in submit, which the person may have to approve."
+	case t.search:
+		return "Search with " + subject + ". Returns the first results and opens their page."
+	case t.needsPerson:
+		return "Fill " + subject + ". With submit, it is handed to the person to finish and send."
+	case len(form.Settable()) == 0:
+		return "Send " + subject + ": give submit, and the person approves."
+	}
+	return "Fill " + subject + ". Sent only if submit is given and the person approves."
+}
+
+// baseName is the tool's name before clashes are resolved.
+func (s *session) baseName(t *formTool) string {
+	form := t.rows[0]
+	if t.pin != nil {
+		return t.pin.Name
+	}
+	if declared := naming.Clean(s.Redactor.Text(declaredName(form))); declared != "" {
+		return declared
+	}
+	clues := naming.Clues{
+		Search: t.search, Buttons: form.ButtonLabels(), Titles: []string{form.Title()},
+		Hints: []string{form.Element.Attrs("id", "name", "class")}, Hidden: map[string]string{},
+	}
+	if _, address := form.Target(nil); address != nil {
+		clues.Action = address.RequestURI()
+	}
+	for _, field := range form.Fields[:min(len(form.Fields), 30)] {
+		clues.HasPassword = clues.HasPassword || field.Element.Type() == "password"
+		clues.Fields = append(clues.Fields, field.Name(), field.Label())
+		if t.search && field.Kind == forms.Text {
+			clues.Titles = append(clues.Titles, field.Label(), field.Element.Attr("placeholder"))
+		}
+	}
+	for _, e := range form.Controls {
+		if e.IsSubmitter() && len(clues.Hints) < 10 {
+			clues.Hints = append(clues.Hints, e.Attr("name"))
+		} else if value := e.Value(); e.Type() == "hidden" && len(value) < 24 && s.Redactor.Text(value) == value {
+			clues.Hidden[e.Attr("name")] = value
+		}
+	}
+	return naming.Tool(clues)
+}
+
+func declaredName(form *forms.Form) string {
+	e := form.Element
+	return strings.TrimSpace(cmp.Or(e.Attr("data-agent-name"), e.Attr("data-agent-tool"), e.Attr("toolname")))
+}

@@ -1,0 +1,71 @@
+package synth
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"webmcpd/safety"
+	"webmcpd/synth/forms"
+)
+
+// maxUnchanged bounds the values in a prompt that the agent did not set.
+const maxUnchanged = 300
+
+var promptKinds = map[safety.Kind]string{safety.Link: "link", safety.Submit: "submit", safety.Control: "control", safety.Request: "request"}
+
+// prompt says what the person would be approving, and returns the controls that it shows.
+func (s *session) prompt(judged Judged, form *forms.Form) (*Prompt, []int) {
+	prompt := &Prompt{
+		Tool: s.plan.Tool, Kind: promptKinds[judged.Kind], Button: s.plan.Button, Reason: judged.Reason,
+		Summary: s.Label(s.plan.Summary, 300),
+	}
+	// A container that acts as a form has no destination of its own.
+	if to := judged.Destination; to != nil && (form == nil || form.Element.Tag == "form") {
+		prompt.Method, prompt.Destination = judged.Method, s.Label(s.Page.Short(to), 500)
+		prompt.LeavesSite = to.Scheme != s.Page.URL.Scheme || to.Host != s.Page.URL.Host
+	}
+	if e := judged.Element; e != nil && e.Row() != nil {
+		prompt.Row = s.Label(e.Row().RowText(), 200)
+	}
+	// Any script may send what the agent has set, so a control or a request shows it all.
+	fields := slices.DeleteFunc(slices.Clone(s.Fields), func(f *forms.Field) bool {
+		if form != nil {
+			return f.Form != form
+		}
+		return judged.Kind == safety.Link || !f.SetByAgent()
+	})
+	var shown []int
+	parts := []string{s.plan.Sends, prompt.Button, prompt.Row}
+	for _, field := range fields {
+		value := PromptValue{Label: field.Label(), Changed: field.SetByAgent(), Secret: field.Secret != ""}
+		if !value.Secret {
+			value.Value = valueText(field.Value())
+		}
+		if value.Changed || field.Filled() && field.Lock() != "disabled" && len(prompt.Values) < maxUnchanged {
+			prompt.Values, parts = append(prompt.Values, value), append(parts, value.Label, value.Value)
+		}
+		for _, control := range field.Controls {
+			shown = append(shown, control.Number)
+		}
+	}
+	s.plan.Digest = digest(parts...)
+	prompt.Repeated = s.call.Last != nil && slices.Contains(s.call.Last.Sent, s.plan.Digest)
+	prompt.Rememberable = judged.Kind == safety.Control && judged.Element != nil && len(prompt.Values) == 0 &&
+		judged.Action.Rule == nil && judged.Markup == ""
+	return prompt, shown
+}
+
+func valueText(value any) string {
+	switch v := value.(type) {
+	case bool:
+		if v {
+			return "Yes"
+		}
+		return "No"
+	case []string:
+		return cmp.Or(strings.Join(v, "\n"), "(none)")
+	}
+	text, _ := value.(string)
+	return text
+}

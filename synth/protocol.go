@@ -1,0 +1,250 @@
+package synth
+
+import (
+	"webmcpd/policy"
+	"webmcpd/safety/output"
+	"webmcpd/synth/forms"
+)
+
+// Step is the point that a call has reached. Each step comes with a fresh page.
+type Step string
+
+// The steps of a call, in order. A read ends at the first.
+const (
+	// Start brings the agent's arguments.
+	Start Step = "start"
+	// AfterFill follows the plan's steps. The values are read back and the action judged.
+	AfterFill Step = "filled"
+	// Intercepted asks about a request that the page started and the shim holds.
+	Intercepted Step = "request"
+	// Report says what happened, and gets the result.
+	Report Step = "report"
+	// Relist is no call: it asks for the tools of a page whose forms have changed.
+	Relist Step = "tools"
+)
+
+// Call is one step of a tool call.
+type Call struct {
+	Step Step           `json:"step"`
+	Tool string         `json:"tool"`
+	Args map[string]any `json:"args"`
+	// Plan is the one from the previous reply.
+	Plan *Plan `json:"plan"`
+	// Partial is set when the page holds only its address, so nothing can be listed from it.
+	Partial bool `json:"partial"`
+	// Known maps the keys of the registered form tools to their names, which then stay.
+	Known map[string]string `json:"known"`
+	// Print is what the ref in Args stood for when the agent was given it.
+	Print string `json:"print"`
+	// MaxResults is the page's own limit for find_on_page.
+	MaxResults int `json:"maxResults"`
+	// Registered defines the tool if a page script registered it.
+	Registered *Tool       `json:"registered"`
+	Last       *LastAction `json:"last"`
+	Arrival    Arrival     `json:"arrival"`
+	// Holding is set after a fill if the page started requests that are now held.
+	Holding bool     `json:"holding"`
+	Request *Request `json:"request"`
+	Outcome Outcome  `json:"outcome"`
+}
+
+// Arrival says how the present document was loaded.
+type Arrival struct {
+	// Time is when its navigation began, in the browser's milliseconds.
+	Time float64 `json:"time"`
+	// Status is the HTTP status, or 0 if the browser does not tell.
+	Status int `json:"status"`
+}
+
+// Plan is all that the engine remembers of a call. The shim carries it from step to step.
+type Plan struct {
+	Tool  string       `json:"tool"`
+	Steps []forms.Step `json:"steps,omitempty"`
+	// Fields names the field of each step.
+	Fields []string `json:"fields,omitempty"`
+	// Form and Target are element numbers.
+	Form   int `json:"form,omitempty"`
+	Target int `json:"target,omitempty"`
+	// Submit says whether the form is sent once it is filled.
+	Submit  submitWhen `json:"submit,omitempty"`
+	Summary string     `json:"summary,omitempty"`
+
+	Verdict policy.Verdict `json:"verdict"`
+	Rule    string         `json:"rule,omitempty"`
+	Button  string         `json:"button,omitempty"`
+	// Sends is the method and destination, for a simulated result.
+	Sends string `json:"sends,omitempty"`
+	// Writes is set for an action that is not known to be harmless.
+	Writes bool `json:"writes,omitempty"`
+	// Searched holds the words of a search.
+	Searched string `json:"searched,omitempty"`
+	// Digest stands for the action and its values, Errors for the errors already on the page.
+	Digest string   `json:"digest,omitempty"`
+	Errors []string `json:"errors,omitempty"`
+	// FormKey finds the form again on the next page.
+	FormKey string `json:"formKey,omitempty"`
+	// FollowedIndex is set once a read tool has gone from a sitemap index to its sitemaps.
+	FollowedIndex bool `json:"followedIndex,omitempty"`
+}
+
+type submitWhen string
+
+const (
+	always   submitWhen = "always"
+	ifSearch submitWhen = "ifSearch"
+)
+
+// Reply tells the shim what to do next. A call is over once Result is set.
+type Reply struct {
+	Result output.Object `json:"result,omitempty"`
+	Plan   *Plan         `json:"plan,omitempty"`
+	// Fill asks for the plan's steps to be carried out, and Undo for them to be put back.
+	Fill bool `json:"fill,omitempty"`
+	Undo bool `json:"undo,omitempty"`
+	Act  *Act `json:"act,omitempty"`
+	// Touched lists the elements to outline.
+	Touched  []int     `json:"touched,omitempty"`
+	Prepared *Prepared `json:"prepared,omitempty"`
+	// Manifest corrects the tool list.
+	Manifest *Manifest `json:"manifest,omitempty"`
+	// Prints says what each ref in the result stands for.
+	Prints map[string]string `json:"prints,omitempty"`
+	// Last replaces the stored record of the last action.
+	Last *LastAction `json:"last,omitempty"`
+
+	// Record is set when the call is over.
+	Record *Record `json:"-"`
+}
+
+// How is the way in which the shim acts.
+type How string
+
+// The ways to act.
+const (
+	Click How = "click"
+	// Enter sends a form that has no button, from the field in Act.Element.
+	Enter How = "enter"
+	// Fetch gets Act.Fetch with the visitor's cookies.
+	Fetch How = "fetch"
+	// Run calls a tool that a page script registered.
+	Run How = "run"
+	// Nothing only settles the requests that are held, or only asks.
+	Nothing How = "nothing"
+	// Release, Park and Drop decide an intercepted request.
+	Release How = "release"
+	Park    How = "park"
+	Drop    How = "drop"
+)
+
+// Act is one action, and what must come before it.
+type Act struct {
+	How     How `json:"how"`
+	Element int `json:"element,omitempty"`
+	Form    int `json:"form,omitempty"`
+	// URL is where a link leads.
+	URL   string   `json:"url,omitempty"`
+	Fetch []string `json:"fetch,omitempty"`
+	// Prompt is set if a person must approve first.
+	Prompt *Prompt `json:"prompt,omitempty"`
+	// Cleared means that whatever the action sends may go, once any prompt is approved.
+	Cleared bool `json:"cleared,omitempty"`
+	// Covers lists the controls that the person is shown, and so approves.
+	Covers []int `json:"covers,omitempty"`
+	// Row is the element whose text must not change while the person decides.
+	Row int `json:"row,omitempty"`
+	// Remember identifies a control that the person may allow for the visit.
+	Remember string `json:"remember,omitempty"`
+	// Search asks for the destination to be fetched before it is shown.
+	Search bool `json:"search,omitempty"`
+}
+
+// Prompt is what the approval panel shows.
+type Prompt struct {
+	Tool         string        `json:"tool"`
+	Kind         string        `json:"kind"`
+	Button       string        `json:"button"`
+	Method       string        `json:"method,omitempty"`
+	Destination  string        `json:"destination,omitempty"`
+	LeavesSite   bool          `json:"leavesSite,omitempty"`
+	Row          string        `json:"row,omitempty"`
+	Values       []PromptValue `json:"values,omitempty"`
+	Summary      string        `json:"summary,omitempty"`
+	Reason       string        `json:"reason,omitempty"`
+	Repeated     bool          `json:"repeated,omitempty"`
+	Rememberable bool          `json:"rememberable,omitempty"`
+}
+
+// PromptValue is one value that would be sent.
+type PromptValue struct {
+	Label   string `json:"label"`
+	Value   string `json:"value"`
+	Changed bool   `json:"changed,omitempty"`
+	Secret  bool   `json:"secret,omitempty"`
+}
+
+// Prepared marks a form as left for the person to send.
+type Prepared struct {
+	Form   int      `json:"form"`
+	Button int      `json:"button,omitempty"`
+	Needs  []string `json:"needs"`
+}
+
+// Request is something that the page tried to send during an action.
+type Request struct {
+	// Kind is "form", "navigation", "fetch", "beacon" or "socket".
+	Kind   string `json:"kind"`
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	// Body is text. A form's entries are URL-encoded.
+	Body      string `json:"body"`
+	Form      int    `json:"form"`
+	Submitter int    `json:"submitter"`
+	// Carries is set if it holds a value that an agent set and nobody approved.
+	Carries bool `json:"carries"`
+	// Approved is set if a person has approved the control that started it.
+	Approved bool `json:"approved"`
+}
+
+// Outcome is what the shim saw happen.
+type Outcome struct {
+	// Decision is the person's: "approved", "always", "remembered", "declined" or "timeout". Or the wait
+	// ended otherwise: "aborted" by the agent, "changed" values, or the page "unloaded". It is "" if nobody was asked.
+	Decision string `json:"decision"`
+	// Navigation is the address for which the page is about to leave.
+	Navigation string `json:"navigation"`
+	// Statuses holds the HTTP status of each write that a script sent, or 0 if none came.
+	Statuses []int    `json:"statuses"`
+	Alerts   []string `json:"alerts"`
+	// Refusal is the question of a confirm() to which the person said no.
+	Refusal *string `json:"refusal"`
+	// Rejected is set if the browser's validation stopped a submission.
+	Rejected bool `json:"rejected"`
+	// Blocked is set if a synchronous write had to be stopped, since it cannot wait.
+	Blocked bool `json:"blocked"`
+	Moved   bool `json:"moved"`
+	// Error says why a field could not be set or a registered tool failed.
+	Error   string    `json:"error"`
+	Output  any       `json:"output"`
+	Fetched []Fetched `json:"fetched"`
+}
+
+// Fetched is the answer to a GET that a plan asked for.
+type Fetched struct {
+	URL         string `json:"url"`
+	Status      int    `json:"status"`
+	ContentType string `json:"contentType"`
+	Body        []byte `json:"body"`
+	// Hiding holds the selectors that the site's stylesheets hide.
+	Hiding []string `json:"hiding"`
+}
+
+// Record describes a finished call for the audit log. It holds no values.
+type Record struct {
+	Path     string         `json:"path"`
+	Tool     string         `json:"tool"`
+	Verdict  policy.Verdict `json:"verdict"`
+	Rule     string         `json:"rule"`
+	Decision string         `json:"decision"`
+	Status   output.Status  `json:"status"`
+	Fields   []string       `json:"fields"`
+}

@@ -1,0 +1,119 @@
+package synth
+
+import (
+	"errors"
+	"net/url"
+	"time"
+
+	"webmcpd/policy"
+	"webmcpd/safety/output"
+	"webmcpd/synth/page"
+	"webmcpd/synth/records"
+)
+
+// maxSitemaps bounds the files that are read from a sitemap index.
+const maxSitemaps = 10
+
+// readTool returns the site-wide read tool of this name, or nil.
+func (s *session) readTool(name string) *policy.Tool {
+	for i := range s.policy.Tools {
+		if tool := &s.policy.Tools[i]; tool.Read != nil && tool.Name == name {
+			return tool
+		}
+	}
+	return nil
+}
+
+// readDefinitions returns the site-wide read tools that this page offers.
+func (s *session) readDefinitions() []Tool {
+	var tools []Tool
+	for i := range s.policy.Tools {
+		tool := &s.policy.Tools[i]
+		if tool.Read == nil || tool.Verdict == policy.Deny {
+			continue
+		}
+		if _, offered := records.Base(tool, s.Page.URL, s.Page.Root); offered {
+			annotations := reads
+			annotations.Consequential = tool.Verdict == policy.Confirm
+			tools = append(tools, Tool{Name: tool.Name, Description: tool.Description, InputSchema: records.Schema(tool), Annotations: annotations})
+		}
+	}
+	return tools
+}
+
+func (s *session) startRead(tool *policy.Tool, args arguments) (output.Object, error) {
+	s.plan.Rule, s.plan.Button = tool.Source, tool.Name
+	site, offered := records.Base(tool, s.Page.URL, s.Page.Root)
+	if !offered || tool.Verdict == policy.Deny || tool.Verdict == policy.Prepare {
+		return nil, output.Fail(output.Refused, "That tool is not offered on this page.")
+	}
+	address, err := records.URL(tool, args, site)
+	if err != nil {
+		return nil, err
+	}
+	s.reply.Act = &Act{How: Fetch, Fetch: []string{address.String()}}
+	if tool.Verdict == policy.Confirm {
+		s.askAboutTool(args, "The agent would get to read this: "+tool.Description)
+		s.reply.Act.Prompt.Method, s.reply.Act.Prompt.Destination = "GET", s.Page.Short(address)
+	}
+	return nil, nil
+}
+
+func (s *session) reportRead(tool *policy.Tool) (output.Object, error) {
+	if len(s.call.Outcome.Fetched) == 0 {
+		return nil, output.Fail(output.Unavailable, "The site did not answer. Try again.")
+	}
+	var items []output.Item
+	for _, fetched := range s.call.Outcome.Fetched {
+		found, err := s.extract(tool, fetched)
+		var index *records.IndexError
+		if errors.As(err, &index) && !s.plan.FollowedIndex {
+			return nil, s.followIndex(index.Sitemaps)
+		} else if err != nil {
+			return nil, err
+		}
+		for _, record := range found {
+			var object output.Object
+			for _, field := range record {
+				object = append(object, output.Member{Key: field.Name, Value: field.Value})
+			}
+			items = append(items, output.Item{List: "results", ID: string(output.JSON(object)), Value: func() any { return object }})
+		}
+	}
+	head := output.Result(output.OK).With("total", len(items)).With("results", []any{})
+	return s.Items(head, items, arguments(s.call.Args).text("cursor"), len(items))
+}
+
+func (s *session) followIndex(sitemaps []*url.URL) error {
+	if len(sitemaps) == 0 || len(sitemaps) > maxSitemaps {
+		return output.Fail(output.Unavailable, "The sitemap lists %d other sitemaps, and from 1 to %d can be read.", len(sitemaps), maxSitemaps)
+	}
+	s.plan.FollowedIndex, s.reply.Act = true, &Act{How: Fetch}
+	for _, sitemap := range sitemaps {
+		s.reply.Act.Fetch = append(s.reply.Act.Fetch, sitemap.String())
+	}
+	return nil
+}
+
+func (s *session) extract(tool *policy.Tool, fetched Fetched) ([]records.Record, error) {
+	switch {
+	case fetched.Status == 401 || fetched.Status == 403:
+		return nil, output.Fail(output.Refused, "The site answered %d. The person may need to log in.", fetched.Status)
+	case fetched.Status == 404 || fetched.Status == 400:
+		return nil, output.Fail(output.Invalid, "The site answered %d. Check the arguments.", fetched.Status)
+	case fetched.Status >= 300:
+		return nil, output.Fail(output.Unavailable, "The site answered %d. Try again later.", fetched.Status)
+	}
+	source := records.Source{URL: page.ParseURL(s.Page.URL, fetched.URL), ContentType: fetched.ContentType, Body: fetched.Body}
+	if source.URL == nil {
+		source.URL = s.Page.URL
+	}
+	if tool.Read.Format.IsHTML() {
+		other, err := s.readFetched(fetched)
+		if err != nil {
+			return nil, err
+		}
+		source.Root = other.Page.VisibleTree()
+	}
+	return records.Extract(tool, s.call.Args, source, time.Now())
+}
