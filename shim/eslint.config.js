@@ -20,6 +20,10 @@ export default [
     languageOptions: { globals: globals.node },
   },
   {
+    files: ['shim/src/boot/*.js'],
+    languageOptions: { sourceType: 'script' },
+  },
+  {
     files: ['shim/src/**'],
     rules: {
       'max-lines': ['error', 400],

@@ -132,6 +132,8 @@ func (s *session) describe(t *formTool) string {
 	switch {
 	case t.mixed:
 		return "Search with " + subject + " at once, or fill it and name a button in submit, which the person may have to approve."
+	case t.search && subject == "the form":
+		return "Search this site. Returns the first results and opens their page."
 	case t.search:
 		return "Search with " + subject + ". Returns the first results and opens their page."
 	case t.needsPerson:

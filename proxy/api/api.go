@@ -32,6 +32,9 @@ type Options struct {
 	Console bool
 	// Simulate makes approved actions return "simulated" without running.
 	Simulate bool
+	// Resume maps a web storage key to a module. A visitor whose browser holds the
+	// key loads that module on every page, and its resume function is called.
+	Resume map[string]string
 	// Audit receives one JSON line for each call, in one Write. When nil, none is kept.
 	Audit io.Writer
 	// Observe, if set, is told of each finished call.
@@ -58,6 +61,8 @@ type bootConfig struct {
 	Console   bool         `json:"console,omitempty"`
 	// Eager names the modules that every visitor loads.
 	Eager []string `json:"eager,omitempty"`
+	// Resume maps a storage key to the module that a visitor who has that key loads.
+	Resume map[string]string `json:"resume,omitempty"`
 	// Policy is here only to give the scripts a new version when it changes.
 	Policy string `json:"policy"`
 }
@@ -68,6 +73,7 @@ func New(options Options) (*API, error) {
 	engine := synth.New(options.Policy)
 	config := bootConfig{
 		Tools: engine.Builtins(), Inspector: options.Policy.InspectorOn(), Console: options.Console, Policy: options.Policy.Fingerprint(),
+		Resume: options.Resume,
 	}
 	if options.Simulate {
 		engine, config.Eager = engine.Simulating(), append(config.Eager, "simulation.js")

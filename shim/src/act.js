@@ -142,7 +142,7 @@ class Action {
   trigger({ how, url }, target) {
     if (how === 'run') return this.call.tool.execute?.(this.call.args, { signal: this.call.signal ?? new AbortController().signal });
     if (how === 'enter' && target.localName === 'form') return HTMLFormElement.prototype.requestSubmit.call(target);
-    if (how === 'enter') return ['keydown', 'keypress', 'keyup'].forEach((type) => fire(target, type, { key: 'Enter', code: 'Enter', keyCode: 13, which: 13 }));
+    if (how === 'enter') return ['keydown', 'keypress', 'keyup'].forEach((type) => fire(target, type, 'KeyboardEvent', { key: 'Enter', code: 'Enter', keyCode: 13, which: 13 }));
     const view = target.ownerDocument.defaultView, once = new AbortController();
     // An agent cannot follow a link into a new tab.
     if (target.target === '_blank' && url?.startsWith(location.origin + '/')) {

@@ -69,7 +69,9 @@ export function takeSnapshot(extent) {
   /** @type {Record<number, any>} */
   const states = {};
   /** @type {Element[]} */
-  const elements = [], forms = [];
+  const elements = [];
+  /** @type {Element[]} */
+  const forms = [];
   /** @type {Document[]} */
   const documents = [];
   const hidden = new WeakSet();
@@ -145,6 +147,7 @@ export function takeSnapshot(extent) {
     elements[number] = element;
 
     const keepsValue = !holdsValue || /^(submit|button|reset|image|checkbox|radio)$/.test(element.type) || (extent === 'whole' && !withheld);
+    /** @type {any[][]} */
     const attributes = [
       ...names.filter((/** @type {string} */ name) => (name !== 'value' || keepsValue) && (name !== 'selected' || !withheld))
         .map((/** @type {string} */ name) => [name, getAttribute.call(element, name)]),

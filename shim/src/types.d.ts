@@ -31,6 +31,7 @@ interface BootConfig {
   inspector: boolean;
   console?: boolean;
   eager?: string[];
+  resume?: Record<string, string>;
 }
 
 interface Result {

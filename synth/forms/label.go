@@ -79,9 +79,17 @@ func cellLabel(e *page.Element) string {
 		return cmp.Or(column, row)
 	}
 	for before := cell.Previous(); before != nil; before = before.Previous() {
-		if text := tidy(before.Text()); text != "" && before.Size() < 20 && utf8.RuneCountInString(text) <= maxNeighbour {
+		text := tidy(before.Text())
+		if text == "" {
+			continue
+		}
+		// In a layout table the cell before may be a logo or a menu.
+		isLabel := before.Size() < 20 && utf8.RuneCountInString(text) <= maxNeighbour &&
+			before.Find(page.WithRole("heading")) == nil && (cell.Find(page.Tagged("form")) == nil || len(text) < 30)
+		if isLabel {
 			return text
 		}
+		break
 	}
 	return ""
 }

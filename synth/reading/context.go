@@ -57,23 +57,27 @@ func regionItem(x *forms.Index, e *page.Element, role string) output.Item {
 	}}
 }
 
-// formItems lists the first form of each tool before the other rows that share it.
+// formItems lists the forms that have tools first. The rows that share a tool are one entry.
 func formItems(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
 	var first, rest []output.Item
-	listed := map[string]bool{}
+	rows := map[string]int{}
 	for _, form := range x.Forms {
 		if form.Sight() > page.Tucked {
 			continue
 		}
 		tool := toolOf(form)
 		item := output.Item{List: "forms", ID: form.Element.Ref(), Value: func() any {
-			return output.Object{}.With("ref", form.Element.Ref()).With("name", FormName(x, form)).
+			entry := output.Object{}.With("ref", form.Element.Ref()).With("name", FormName(x, form)).
 				Maybe("tool", tool).With("fields", len(form.Fields))
+			if tool != "" && rows[tool] > 1 {
+				return entry.With("rows", rows[tool])
+			}
+			return entry
 		}}
-		if listed[tool] || tool == "" {
+		if rows[tool]++; tool == "" {
 			rest = append(rest, item)
-		} else {
-			first, listed[tool] = append(first, item), true
+		} else if rows[tool] == 1 {
+			first = append(first, item)
 		}
 	}
 	return slices.Concat(first, rest)

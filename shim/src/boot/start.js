@@ -149,6 +149,14 @@ function run(config, source, parsed) {
   if (native) addEventListener('load', () => loaded.then(() => surplus() > 0 && changed()));
   if (config.console) loaded.then(loadCore).then((module) => module.showActivity(), () => {});
   for (const name of config.eager ?? []) loaded.then(() => import(source.replace(/boot\.js.*/, name)));
+  try {
+    for (const key in config.resume) {
+      const path = source.replace(/boot\.js.*/, config.resume[key]);
+      if (sessionStorage.getItem(key) ?? localStorage.getItem(key)) import(path).then((module) => module.resume(host, loaded), () => {});
+    }
+  } catch {
+    // Without storage there is nothing to resume.
+  }
 
   return {
     adopt: watch,

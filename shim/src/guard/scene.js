@@ -156,15 +156,16 @@ export function openScene({ documents, count, hidden }, mode, outcome, late) {
     observer.observe(doc, { subtree: true, childList: true, characterData: true, attributeFilter: ['open'] });
   }
   marks.before = { count, hidden, edited };
-  const opened = (scene = {
+  /** @type {Scene & {close(): void}} */
+  const opened = {
     mode, outcome, late, held: [], isOpen: true, closedAt: 0, busyUntil: Date.now() + QUIET, reads: 0, writes: 0,
     close() {
       if (opened.isOpen) opened.closedAt = Date.now();
       opened.isOpen = false;
       observer.disconnect();
     },
-  });
-  return opened;
+  };
+  return (scene = opened);
 }
 
 /**

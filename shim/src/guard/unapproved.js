@@ -86,7 +86,8 @@ export function decline(undone) {
  * @param {any} target
  */
 export function takeOver(target) {
-  const formOf = (/** @type {any} */ element) => element && (element.form ?? invoke(element, 'closest', 'form') ??
+  /** @type {(element: any) => any} */
+  const formOf = (element) => element && (element.form ?? invoke(element, 'closest', 'form') ??
     formOf(element.ownerDocument.defaultView?.frameElement ?? element.getRootNode().host));
   const form = formOf(target);
   approve((control) => (formOf(control) ? formOf(control) === form : control.contains(target) || target.matches('button,[role=button]')));
