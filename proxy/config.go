@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -9,6 +10,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"golang.org/x/net/http/httpguts"
 
 	"webmcpd/policy"
 )
@@ -59,22 +62,39 @@ type Config struct {
 	Logger *slog.Logger
 }
 
+func (c *Config) check() error {
+	if min(c.UpstreamTimeout, c.UpstreamIdle, c.ClientIdle) < 0 {
+		return errors.New("a time limit cannot be negative")
+	}
+	for _, name := range c.HeaderSpellings {
+		if !httpguts.ValidHeaderFieldName(name) {
+			return fmt.Errorf("%q is not a header name", name)
+		}
+	}
+	for _, token := range c.OriginTrials {
+		if !httpguts.ValidHeaderFieldValue(token) {
+			return errors.New("an origin-trial token must be one line of text")
+		}
+	}
+	return nil
+}
+
 // ParseSiteURL parses an address that an operator typed, and says what is wrong with a bad one.
 func ParseSiteURL(raw string) (*url.URL, error) {
 	raw = strings.TrimSpace(raw)
 	address, err := url.Parse(raw)
 	switch {
 	case !strings.Contains(raw, "://"):
-		return nil, fmt.Errorf("the address needs a scheme, as in http://localhost:3000")
+		return nil, errors.New("the address needs a scheme, as in http://localhost:3000")
 	case err != nil:
 		// The url.Error itself would repeat the address, which may hold a secret.
-		return nil, fmt.Errorf("the address is malformed: %w", err.(*url.Error).Err) //nolint:errorlint // Parse returns no other type.
+		return nil, fmt.Errorf("the address is malformed: %w", errors.Unwrap(err))
 	case address.Scheme != "http" && address.Scheme != "https":
 		return nil, fmt.Errorf("the scheme must be http or https, not %q", address.Scheme)
 	case address.Hostname() == "":
-		return nil, fmt.Errorf("the address names no host")
+		return nil, errors.New("the address names no host")
 	case address.User != nil:
-		return nil, fmt.Errorf("the address must not hold a user name or password")
+		return nil, errors.New("the address must not hold a user name or password")
 	}
 	if port := address.Port(); port != "" {
 		if parsed, err := netip.ParseAddrPort("0.0.0.0:" + port); err != nil || parsed.Port() == 0 {

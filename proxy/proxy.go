@@ -2,100 +2,124 @@
 package proxy
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"io"
+	"log"
 	"log/slog"
 	"net/http"
-	"net/http/httputil"
-	"net/netip"
-	"regexp"
-	"slices"
-	"strconv"
+	"net/url"
 	"strings"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/api"
+	"webmcpd/proxy/upstream"
 )
+
+// maxPublicOrigins bounds the mappings kept: without a public URL, each Host has its own.
+const maxPublicOrigins = 64
 
 // Proxy is the http.Handler for one site.
 type Proxy struct {
-	config Config
-	api    *api.API
+	config    Config
+	own       addrmap.Origin
+	api       *api.API
+	transport http.RoundTripper
+	// manifest is the API's, unless a test stands in for it.
+	manifest func(body []byte, contentType string, address *url.URL) ([]byte, error)
+	views    *lru.Cache[addrmap.Origin, *view]
+	pins     *addrmap.Pins
+	errorLog *log.Logger
+}
+
+// view is the site as seen from one public origin.
+type view struct {
+	public addrmap.Origin
+	// mapping is nil if nothing is mapped.
+	mapping *addrmap.Mapping
+	stamp   stamp
 }
 
 // New returns the proxy that config describes.
 func New(config Config) (*Proxy, error) {
 	if config.Upstream == nil {
-		return nil, errors.New("no upstream")
+		return nil, errors.New("proxy: no upstream")
 	}
 	config.Policy = cmp.Or(config.Policy, policy.Default())
 	config.Logger = cmp.Or(config.Logger, slog.Default())
-	endpoints, err := api.New(api.Options{
-		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger,
-		ClientAddr: func(r *http.Request) netip.Addr {
-			peer, _ := netip.ParseAddrPort(r.RemoteAddr)
-			return peer.Addr()
-		},
+	config.UpstreamTimeout = cmp.Or(config.UpstreamTimeout, DefaultUpstreamTimeout)
+	config.UpstreamIdle = cmp.Or(config.UpstreamIdle, DefaultUpstreamIdle)
+	config.ClientIdle = cmp.Or(config.ClientIdle, DefaultClientIdle)
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	p := &Proxy{
+		config: config,
+		own:    addrmap.OriginOf(config.Upstream),
+		transport: upstream.New(upstream.Options{
+			Roots: config.UpstreamRoots, Timeout: config.UpstreamTimeout, Idle: config.UpstreamIdle, Spellings: config.HeaderSpellings,
+		}),
+		pins:     addrmap.NewPins(),
+		errorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+	}
+	var err error
+	if p.views, err = lru.New[addrmap.Origin, *view](maxPublicOrigins); err != nil {
+		return nil, err
+	}
+	p.api, err = api.New(api.Options{
+		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger, ClientAddr: p.clientAddr,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Proxy{config: config, api: endpoints}, nil
+	p.manifest = p.api.Manifest
+	return p, nil
 }
-
-// Server returns a server for the proxy, with the hooks and limits that it needs.
-func (p *Proxy) Server() *http.Server {
-	return &http.Server{Handler: p, ReadHeaderTimeout: DefaultClientIdle}
-}
-
-var (
-	bootPlace = regexp.MustCompile(`(?is)^\s*(<!doctype[^>]*>)?\s*(<html[^>]*>)?\s*(<head(\s[^>]*)?>)?`)
-	nonce     = regexp.MustCompile(`'nonce-([\w+/=-]+)'`)
-)
 
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if refusal := p.refuse(r); refusal != nil {
+		refusal.write(w)
+		return
+	}
+	public, ok := p.publicOrigin(r)
+	if !ok {
+		badHost.write(w)
+		return
+	}
 	if strings.HasPrefix(r.URL.Path, api.Prefix) {
+		if r.Header.Get("Origin") == public.String() {
+			// A front proxy may have replaced the Host that the API compares Origin with.
+			r = r.WithContext(r.Context())
+			r.Host = public.Authority()
+		}
 		p.api.ServeHTTP(w, r)
 		return
 	}
-	own, public := p.config.Upstream.Scheme+"://"+p.config.Upstream.Host, "http://"+r.Host
-	forwarder := httputil.ReverseProxy{
-		Rewrite: func(pr *httputil.ProxyRequest) {
-			pr.SetURL(p.config.Upstream)
-			pr.Out.Header.Del("Accept-Encoding")
-		},
-		ModifyResponse: func(res *http.Response) error {
-			if location := res.Header.Get("Location"); location != "" {
-				res.Header.Set("Location", strings.Replace(location, own, public, 1))
-			}
-			contentType := res.Header.Get("Content-Type")
-			if !strings.HasPrefix(contentType, "text/html") {
-				return nil
-			}
-			body, err := io.ReadAll(res.Body)
-			if err != nil {
-				return err
-			}
-			body = bytes.ReplaceAll(body, []byte(own), []byte(public))
-			if at := len(bootPlace.Find(body)); at > 0 && r.Header.Get("Sec-Fetch-Dest") != "empty" {
-				address := *r.URL
-				address.Scheme, address.Host = "http", r.Host
-				manifest, _ := p.api.Manifest(body, contentType, &address)
-				boot := `<script src="` + p.api.BootPath() + `"`
-				if found := nonce.FindStringSubmatch(res.Header.Get("Content-Security-Policy")); found != nil {
-					boot += ` nonce="` + found[1] + `"`
-				}
-				body = slices.Insert(body, at, []byte(boot+` data-webmcpd></script>`)...)
-				if manifest != nil {
-					body = append(body, `<script type="application/json" data-webmcpd>`+string(manifest)+`</script>`...)
-				}
-			}
-			res.Header.Set("Content-Length", strconv.Itoa(len(body)))
-			res.Body = io.NopCloser(bytes.NewReader(body))
-			return nil
-		},
-	}
-	forwarder.ServeHTTP(w, r)
+	(&exchange{Proxy: p, view: p.viewFrom(public), writer: w, request: r}).forward()
 }
+
+func (p *Proxy) viewFrom(public addrmap.Origin) *view {
+	if v, ok := p.views.Get(public); ok {
+		return v
+	}
+	v := &view{public: public}
+	if !p.config.PreserveHost && public != p.own {
+		v.mapping = addrmap.New(p.own, public)
+	}
+	v.stamp = newStamp(p.api.BootPath(), public.String(), v.mapping != nil, p.own, p.config.OriginTrials)
+	p.views.Add(public, v)
+	return v
+}
+
+// copyBuffers is the httputil.BufferPool for bodies that pass untouched.
+type copyBuffers struct{}
+
+type copyBuffer [32 << 10]byte
+
+var copyBufferPool = sync.Pool{New: func() any { return new(copyBuffer) }}
+
+func (copyBuffers) Get() []byte       { return copyBufferPool.Get().(*copyBuffer)[:] }
+func (copyBuffers) Put(buffer []byte) { copyBufferPool.Put((*copyBuffer)(buffer)) }

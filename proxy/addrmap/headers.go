@@ -1,0 +1,93 @@
+package addrmap
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// RequestHeaders maps the public origin back in the headers that name it.
+// Only an exact match counts: a foreign origin must stay foreign to the site's CSRF checks.
+func (m *Mapping) RequestHeaders(header http.Header) {
+	public := m.Public.String()
+	for _, name := range []string{"Origin", "Referer", "Destination"} {
+		for i, value := range header[name] {
+			rest, ours := strings.CutPrefix(value, public)
+			if ours && (rest == "" || rest[0] == '/' || rest[0] == '?') {
+				header[name][i] = m.Own.String() + m.Back.String(rest)
+			}
+		}
+	}
+	// Libraries and frameworks report the page's address in these, and sites redirect to it.
+	for _, name := range []string{"Hx-Current-Url", "X-Xhr-Referer", "Turbolinks-Referrer"} {
+		mapValues(header[name], m.Back.String)
+	}
+}
+
+// locationHeaders hold one address each: the standard ones, then those that libraries follow.
+var locationHeaders = []string{
+	"Location", "Content-Location", "Access-Control-Allow-Origin", "X-Pingback",
+	"Hx-Redirect", "Hx-Location", "Hx-Push-Url", "Hx-Replace-Url", "X-Pjax-Url", "X-Redirect", "X-Inertia-Location", "Turbolinks-Location",
+}
+
+var (
+	refreshTarget = regexp.MustCompile(`(?i)^([\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?)(.*)`)
+	linkTarget    = regexp.MustCompile(`<[^>]*`)
+)
+
+// ResponseHeaders makes the site's address public in the headers that name it, but for its CSP.
+func (m *Mapping) ResponseHeaders(header http.Header) {
+	for _, name := range locationHeaders {
+		mapValues(header[name], m.location)
+	}
+	mapValues(header["Refresh"], func(value string) string {
+		if parts := refreshTarget.FindStringSubmatch(value); parts != nil {
+			return parts[1] + m.location(parts[2])
+		}
+		return value
+	})
+	mapValues(header["Link"], func(value string) string {
+		return linkTarget.ReplaceAllStringFunc(value, func(target string) string { return "<" + m.location(target[1:]) })
+	})
+	for _, name := range []string{"Permissions-Policy", "Feature-Policy", "Reporting-Endpoints", "Report-To"} {
+		mapValues(header[name], m.Out.String)
+	}
+	mapValues(header["Set-Cookie"], m.cookie)
+}
+
+func mapValues(values []string, change func(string) string) {
+	for i, value := range values {
+		values[i] = change(value)
+	}
+}
+
+// location maps the origin that an address starts with, and keeps the rest.
+func (m *Mapping) location(address string) string {
+	match := m.Out.Find([]byte(address), 0, true)
+	if (match.With == "" || match.Start > 0) && strings.Contains(address, m.Public.Host) {
+		// Some sites join the visitor's host name to the port that they listen on.
+		mixed := Origin{Scheme: m.Own.Scheme, Host: m.Public.Host, Port: m.Own.Port}
+		if mixed.Port != "" {
+			match = newReplacer(mixed, m.Public, false).Find([]byte(address), 0, true)
+		}
+	}
+	if match.With == "" || match.Start > 0 {
+		return address
+	}
+	return match.With + address[match.End:]
+}
+
+// cookie drops a Domain that covers the site but not the public host, since browsers would refuse the cookie.
+func (m *Mapping) cookie(setCookie string) string {
+	parts := strings.Split(setCookie, ";")
+	attributes := slices.DeleteFunc(parts[1:], func(attribute string) bool {
+		name, domain, _ := strings.Cut(attribute, "=")
+		if !strings.EqualFold(strings.TrimSpace(name), "domain") {
+			return false
+		}
+		domain = "." + strings.TrimPrefix(strings.ToLower(strings.TrimSpace(domain)), ".")
+		return strings.HasSuffix("."+m.Own.Host, domain) && !strings.HasSuffix("."+m.Public.Host, domain)
+	})
+	return strings.Join(parts[:1+len(attributes)], ";")
+}

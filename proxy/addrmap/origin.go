@@ -1,0 +1,66 @@
+// Package addrmap maps a site's own address to the public one in responses,
+// and back again in requests, so that visitors stay on the proxy and the site
+// never stores the proxy's address.
+package addrmap
+
+import (
+	"net/url"
+	"strings"
+)
+
+// Origin is a scheme, host and port in the one spelling that browsers use.
+type Origin struct {
+	Scheme string // "http" or "https"
+	Host   string // lower case; an IPv6 address is in brackets
+	Port   string // empty for the scheme's default
+}
+
+// OriginOf returns the origin of an absolute address.
+func OriginOf(address *url.URL) Origin {
+	origin := Origin{Scheme: strings.ToLower(address.Scheme), Host: strings.ToLower(address.Hostname()), Port: address.Port()}
+	if strings.Contains(origin.Host, ":") {
+		origin.Host = "[" + origin.Host + "]"
+	}
+	if origin.Port == DefaultPort(origin.Scheme) {
+		origin.Port = ""
+	}
+	return origin
+}
+
+// DefaultPort is the port that a web scheme implies.
+func DefaultPort(scheme string) string {
+	if scheme == "https" || scheme == "wss" {
+		return "443"
+	}
+	return "80"
+}
+
+// Authority is the origin as a Host header has it.
+func (o Origin) Authority() string {
+	if o.Port == "" {
+		return o.Host
+	}
+	return o.Host + ":" + o.Port
+}
+
+func (o Origin) String() string { return o.Scheme + "://" + o.Authority() }
+
+// SchemeLike returns the origin's scheme, or its WebSocket twin if scheme is a WebSocket one.
+func (o Origin) SchemeLike(scheme string) string {
+	if strings.HasPrefix(scheme, "ws") {
+		return "ws" + strings.TrimPrefix(o.Scheme, "http")
+	}
+	return o.Scheme
+}
+
+// Mapping maps between a site's own origin and one public origin. It is safe for concurrent use.
+type Mapping struct {
+	Own, Public Origin
+	// Out makes the site's address public, and Back undoes that.
+	Out, Back *Replacer
+}
+
+// New returns the mapping between two origins.
+func New(own, public Origin) *Mapping {
+	return &Mapping{Own: own, Public: public, Out: newReplacer(own, public, false), Back: newReplacer(public, own, true)}
+}

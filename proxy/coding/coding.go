@@ -1,0 +1,89 @@
+// Package coding negotiates, decodes and encodes HTTP content codings, with pooled state.
+package coding
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Coding is the name of a content coding, as Content-Encoding has it.
+type Coding string
+
+// The codings that we can decode and encode.
+const (
+	Identity Coding = ""
+	Zstd     Coding = "zstd"
+	Brotli   Coding = "br"
+	Gzip     Coding = "gzip"
+	Deflate  Coding = "deflate"
+)
+
+var preferred = []Coding{Zstd, Brotli, Gzip, Deflate}
+
+// Parse returns the coding that Content-Encoding values name, and whether we can decode it.
+func Parse(contentEncoding []string) (Coding, bool) {
+	found := Identity
+	for name := range items(contentEncoding) {
+		if name == "identity" || name == "none" {
+			continue
+		}
+		if found != Identity || !slices.Contains(preferred, name) {
+			return name, false
+		}
+		found = name
+	}
+	return found, true
+}
+
+// Offer returns the Accept-Encoding for the upstream: what the client accepts and we can decode.
+func Offer(acceptEncoding []string) string {
+	var offered []string
+	for name, item := range items(acceptEncoding) {
+		if name == "identity" || slices.Contains(preferred, name) {
+			offered = append(offered, item)
+		}
+	}
+	return cmp.Or(strings.Join(offered, ", "), "identity")
+}
+
+// Best returns the coding that the client ranks highest, and among equals the one that we do.
+func Best(acceptEncoding []string) Coding {
+	weights := make(map[Coding]float64, 8)
+	for name, item := range items(acceptEncoding) {
+		weights[name] = 1
+		if _, weight, weighted := strings.Cut(item, "="); weighted {
+			weights[name], _ = strconv.ParseFloat(strings.TrimSpace(weight), 64) // malformed is 0: not accepted
+		}
+	}
+	best, bestWeight := Identity, 0.0
+	for _, name := range preferred {
+		weight, named := weights[name]
+		if !named && name == Gzip {
+			weight = weights["*"]
+		}
+		if weight > bestWeight && weight >= weights["identity"] {
+			best, bestWeight = name, weight
+		}
+	}
+	return best
+}
+
+// items yields each coding in a header's values, and the whole item with its weight.
+func items(values []string) iter.Seq2[Coding, string] {
+	return func(yield func(Coding, string) bool) {
+		for _, value := range values {
+			for item := range strings.SplitSeq(value, ",") {
+				name, _, _ := strings.Cut(item, ";")
+				if name = strings.ToLower(strings.TrimSpace(name)); name == "x-gzip" {
+					name = string(Gzip)
+				}
+				if name != "" && !yield(Coding(name), strings.TrimSpace(item)) {
+					return
+				}
+			}
+		}
+	}
+}

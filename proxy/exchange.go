@@ -1,0 +1,161 @@
+package proxy
+
+import (
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptrace"
+	"net/http/httputil"
+	"net/textproto"
+	"net/url"
+	"strings"
+	"time"
+
+	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/coding"
+	"webmcpd/proxy/upstream"
+	"webmcpd/safety"
+)
+
+// untouchedLatency is the longest that bytes of an untouched body of known length wait for more.
+const untouchedLatency = 5 * time.Millisecond
+
+// exchange is one request on its way to the site and back.
+type exchange struct {
+	*Proxy
+	*view
+	writer  http.ResponseWriter
+	request *http.Request
+	// revalidating is set if the client holds a current copy of a response that we changed.
+	revalidating bool
+	// source is the response's body, if we had to look at it.
+	source *source
+	// sendBody writes a changed body. It runs after httputil has written the
+	// headers, because httputil would flush after every write.
+	sendBody func() error
+}
+
+func (x *exchange) forward() {
+	finished := false
+	defer func() {
+		if !finished {
+			// A client that got nothing at all would take the request for unsent, and repeat it.
+			_ = http.NewResponseController(x.writer).Flush()
+		}
+		if x.source != nil {
+			x.source.release()
+		}
+	}()
+	forwarder := httputil.ReverseProxy{
+		Rewrite:        x.rewrite,
+		Transport:      x,
+		ModifyResponse: x.modify,
+		ErrorHandler:   x.fail,
+		FlushInterval:  untouchedLatency,
+		BufferPool:     copyBuffers{},
+		ErrorLog:       x.errorLog,
+	}
+	forwarder.ServeHTTP(x.writer, x.request)
+	if x.sendBody != nil {
+		if err := x.sendBody(); err != nil {
+			if x.request.Context().Err() == nil {
+				x.log(slog.LevelWarn, "response broke off", "error", err)
+			}
+			panic(http.ErrAbortHandler)
+		}
+	}
+	finished = true
+}
+
+func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
+	out := pr.Out
+	out.URL.Scheme, out.URL.Host = x.own.Scheme, x.own.Authority()
+	// net/url would escape some bytes of the path anew, and httputil drops parameters that it cannot parse.
+	if path, _, _ := strings.Cut(pr.In.RequestURI, "?"); strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") {
+		out.URL.Opaque = path
+	}
+	out.URL.RawQuery = pr.In.URL.RawQuery
+	if !x.config.PreserveHost {
+		out.Host = x.own.Authority()
+	}
+	x.setForwarding(out.Header)
+	if accepted := out.Header["Accept-Encoding"]; accepted != nil {
+		out.Header.Set("Accept-Encoding", coding.Offer(accepted))
+	}
+	x.revalidating = x.stamp.restore(out.Header, callerOf(pr.In) >= possiblePage && acceptsHTML(pr.In) && !x.excluded())
+	if x.mapping != nil {
+		out.URL.RawQuery = x.mapping.Back.String(out.URL.RawQuery)
+		x.mapping.RequestHeaders(out.Header)
+	}
+}
+
+// RoundTrip does the part of preparing a request that can fail, and sends it.
+func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
+	ctx := out.Context()
+	if x.mayShareConnection() {
+		ctx = upstream.WithPin(ctx, nil)
+	}
+	if out.Body != nil {
+		out.Body = &steadyBody{ReadCloser: out.Body, client: http.NewResponseController(x.writer), idle: x.config.ClientIdle}
+	}
+	if x.mapping != nil {
+		if err := x.mapping.RequestBody(out); err != nil {
+			return nil, err
+		}
+		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{Got1xxResponse: func(_ int, earlyHints textproto.MIMEHeader) error {
+			x.mapping.ResponseHeaders(http.Header(earlyHints))
+			return nil
+		}})
+	}
+	return x.transport.RoundTrip(out.WithContext(ctx))
+}
+
+var errClientBody = errors.New("the request's body broke off")
+
+// steadyBody lets an upload take any time, as long as it does not stall.
+type steadyBody struct {
+	io.ReadCloser
+	client *http.ResponseController
+	idle   time.Duration
+}
+
+func (b *steadyBody) Read(p []byte) (int, error) {
+	// A server without deadlines has its own idea of patience.
+	_ = b.client.SetReadDeadline(time.Now().Add(b.idle))
+	n, err := b.ReadCloser.Read(p)
+	if err != nil && err != io.EOF {
+		return n, errors.Join(errClientBody, err)
+	}
+	_ = b.client.SetReadDeadline(time.Time{})
+	return n, err
+}
+
+func (x *exchange) excluded() bool { return x.config.Policy.Excludes(x.request.URL.Path) }
+
+// address is the page's address as the visitor sees it.
+func (x *exchange) address() *url.URL {
+	address := *x.request.URL
+	address.Scheme, address.Host = x.public.Scheme, x.public.Authority()
+	return &address
+}
+
+// outward is nil if nothing is mapped.
+func (x *exchange) outward() *addrmap.Replacer {
+	if x.mapping == nil {
+		return nil
+	}
+	return x.mapping.Out
+}
+
+// log names the request by its method and path alone: queries and path parameters hold session ids and tokens.
+func (x *exchange) log(level slog.Level, message string, attributes ...any) {
+	ctx := x.request.Context()
+	if !x.config.Logger.Enabled(ctx, level) {
+		return
+	}
+	path, _, _ := strings.Cut(x.request.URL.EscapedPath(), ";")
+	redactor := safety.NewRedactor(x.config.Policy.SecretPatterns())
+	redactor.LearnURL(path)
+	x.config.Logger.Log(ctx, level, message, append([]any{"method", x.request.Method, "path", redactor.Text(path)}, attributes...)...)
+}

@@ -1,0 +1,132 @@
+package proxy
+
+import (
+	"cmp"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"webmcpd/proxy/addrmap"
+)
+
+func peerAddr(r *http.Request) netip.Addr { return parseAddr(r.RemoteAddr) }
+
+func parseAddr(text string) netip.Addr {
+	if host, _, err := net.SplitHostPort(text); err == nil {
+		text = host
+	}
+	address, _ := netip.ParseAddr(strings.Trim(text, "[]"))
+	return address.Unmap().WithZone("")
+}
+
+func (p *Proxy) trusts(address netip.Addr) bool {
+	return slices.ContainsFunc(p.config.TrustedProxies, func(network netip.Prefix) bool { return network.Contains(address) })
+}
+
+var forwardedPair = regexp.MustCompile(`(?i)(?:^|[;,])\s*(for|host|proto)="?([^;,"]*)`)
+
+// forwarded lists what a trusted peer says in X-Forwarded-<name>, or else in Forwarded, farthest hop first.
+func (p *Proxy) forwarded(r *http.Request, name string) []string {
+	if len(p.config.TrustedProxies) == 0 || !p.trusts(peerAddr(r)) {
+		return nil
+	}
+	hops := strings.FieldsFunc(strings.Join(r.Header["X-Forwarded-"+name], ","), func(c rune) bool { return c == ',' || c == ' ' })
+	if len(hops) > 0 {
+		return hops
+	}
+	for _, pair := range forwardedPair.FindAllStringSubmatch(strings.Join(r.Header["Forwarded"], ","), -1) {
+		if strings.EqualFold(pair[1], name) {
+			hops = append(hops, pair[2])
+		}
+	}
+	return hops
+}
+
+// clientAddr is the nearest hop that is not one of the operator's own proxies.
+func (p *Proxy) clientAddr(r *http.Request) netip.Addr {
+	client := peerAddr(r)
+	for _, hop := range slices.Backward(p.forwarded(r, "For")) {
+		address := parseAddr(hop)
+		if !p.trusts(client) || !address.IsValid() {
+			break
+		}
+		client = address
+	}
+	return client
+}
+
+// plainAuthority is stricter than net/http, because the Host is written into pages, scripts and policies.
+var plainAuthority = regexp.MustCompile(`^(?:[\w.-]{1,254}|\[[[:xdigit:]:.]{2,45}\])(?::\d{1,5})?$`)
+
+// publicOrigin returns the origin that the visitor sees, and whether it is well formed.
+func (p *Proxy) publicOrigin(r *http.Request) (addrmap.Origin, bool) {
+	if p.config.PublicURL != nil {
+		return addrmap.OriginOf(p.config.PublicURL), true
+	}
+	public := url.URL{Scheme: "http", Host: r.Host}
+	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok && r.Host == "" {
+		public.Host = local.String() // HTTP/1.0 needs no Host
+	}
+	if r.TLS != nil {
+		public.Scheme = "https"
+	}
+	if schemes := p.forwarded(r, "Proto"); len(schemes) > 0 {
+		public.Scheme = "http"
+		if strings.EqualFold(schemes[0], "https") || strings.EqualFold(schemes[0], "wss") {
+			public.Scheme = "https"
+		}
+	}
+	if hosts := p.forwarded(r, "Host"); len(hosts) > 0 {
+		public.Host = hosts[0]
+	}
+	return addrmap.OriginOf(&public), plainAuthority.MatchString(public.Host)
+}
+
+// setForwarding replaces every forwarding header that we do not believe.
+func (x *exchange) setForwarding(out http.Header) {
+	peer := peerAddr(x.request)
+	trusted := x.trusts(peer)
+	for name := range out {
+		if !trusted && isForwarding(name) {
+			delete(out, name)
+		}
+	}
+	if peer.IsValid() {
+		out.Set("X-Forwarded-For", strings.Join(append(x.forwarded(x.request, "For"), peer.String()), ", "))
+	}
+	out.Set("X-Forwarded-Proto", x.public.Scheme)
+	if x.config.PreserveHost {
+		out.Set("X-Forwarded-Host", x.public.Authority())
+		if values := x.request.Header["Forwarded"]; trusted && values != nil {
+			out["Forwarded"] = values
+		}
+		return
+	}
+	// A site that learnt the public name would store it, and would take our mapped Origin for a foreign one.
+	out.Del("X-Forwarded-Port")
+	out.Del("X-Forwarded-Server")
+	if x.own.Scheme == "https" {
+		out.Set("X-Forwarded-Proto", "https")
+	}
+}
+
+// isForwarding also knows the names with underscores, which CGI cannot tell from those with hyphens.
+func isForwarding(name string) bool {
+	switch name = strings.ReplaceAll(strings.ToLower(name), "_", "-"); name {
+	case "forwarded", "forwarded-for", "x-real-ip", "client-ip", "x-client-ip", "true-client-ip", "x-cluster-client-ip", "cf-connecting-ip",
+		"x-original-url", "x-rewrite-url", "x-url-scheme", "front-end-https":
+		return true
+	}
+	return strings.HasPrefix(name, "x-forwarded")
+}
+
+// mayShareConnection reports whether other people's requests may arrive on this one's connection.
+func (x *exchange) mayShareConnection() bool {
+	header := x.request.Header
+	return x.request.ProtoMajor > 1 || x.trusts(peerAddr(x.request)) ||
+		cmp.Or(header.Get("Via"), header.Get("Forwarded"), header.Get("X-Forwarded-For"), header.Get("X-Real-Ip")) != ""
+}

@@ -1,0 +1,176 @@
+package proxy
+
+import (
+	"io"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/coding"
+	"webmcpd/proxy/csp"
+	"webmcpd/proxy/upstream"
+)
+
+// maxHeld is the most that is read of a script, style sheet, fragment or data
+// before any is sent, to learn whether it can pass untouched.
+const maxHeld = 8 << 20
+
+const (
+	policyHeader     = "Content-Security-Policy"
+	reportOnlyHeader = "Content-Security-Policy-Report-Only"
+)
+
+func (x *exchange) modify(res *http.Response) error {
+	if res.Header["Content-Type"] == nil {
+		// Otherwise net/http would guess a type, and with it a charset.
+		x.writer.Header()["Content-Type"] = nil
+	}
+	// It offers other ways to reach the site's origin, not ours.
+	res.Header.Del("Alt-Svc")
+	if x.mapping != nil {
+		x.mapHeaders(res)
+	}
+	switch res.StatusCode {
+	case http.StatusSwitchingProtocols:
+		for _, name := range upstream.WebSocketHeaders {
+			if values := res.Header.Values(name); values != nil {
+				res.Header.Del(name)
+				x.writer.Header()[name] = values
+			}
+		}
+	case http.StatusNoContent, http.StatusResetContent:
+	case http.StatusNotModified:
+		if x.revalidating {
+			// The stored copy's policy admits the stored copy's script; a new one may not.
+			res.Header.Del(policyHeader)
+			res.Header.Del(reportOnlyHeader)
+			x.describeChanged(res.Header)
+		}
+	default:
+		x.plan(res)
+	}
+	return nil
+}
+
+func (x *exchange) mapHeaders(res *http.Response) {
+	location := res.Header.Get("Location")
+	x.mapping.ResponseHeaders(res.Header)
+	changePolicies(res.Header, func(policy string) string { return csp.Map(policy, x.mapping) })
+	if location != "" && x.request.Method == http.MethodGet && res.Header["Set-Cookie"] == nil && res.Header.Get("Location") == x.address().String() {
+		x.log(slog.LevelWarn, "the upstream redirects to the address that was asked for; "+
+			"if it wants its public name use --preserve-host, and if it wants HTTPS use an https:// upstream")
+	}
+}
+
+func changePolicies(header http.Header, change func(string) string) {
+	for _, name := range []string{policyHeader, reportOnlyHeader} {
+		for i, policy := range header[name] {
+			header[name][i] = change(policy)
+		}
+	}
+}
+
+// plan decides what becomes of a response's body, and reports whether it gets tools.
+func (x *exchange) plan(res *http.Response) bool {
+	kind := kindOf(res)
+	if kind == opaque || kind != page && x.mapping == nil {
+		return false
+	}
+	if reason := x.headerSkip(res); reason != "" {
+		if kind == page && contentType(res) != "" {
+			x.skip(res, reason)
+		}
+		return false
+	}
+	if x.request.Method == http.MethodHead {
+		// Only the body could tell whether a GET would be changed.
+		if kind == page && contentType(res) != "" {
+			x.describeChanged(res.Header)
+		} else if kind != plainText {
+			res.Header.Del("Content-Length")
+		}
+		return false
+	}
+	x.source = newSource(res, x.watchForPins)
+	res.Body = x.source.untouched()
+	if kind == page {
+		return x.planPage(res)
+	}
+	x.planAsset(res, kind)
+	return false
+}
+
+func (x *exchange) watchForPins(decoded io.Reader) io.Reader {
+	if x.mapping == nil {
+		return decoded
+	}
+	return x.pins.Watch(decoded)
+}
+
+func (x *exchange) planAsset(res *http.Response, kind kind) {
+	if kind == plainText {
+		if x.source.readAhead(1, true); !addrmap.LooksLikeJSON(x.source.ahead) {
+			return
+		}
+	}
+	// A browser uses no part of a script before its end, while data may be a feed that never ends.
+	if x.needsMapping(kind == code) && !(kind == code && x.source.err != nil && x.pins.Holds(x.source.ahead)) {
+		x.change(res, false, x.outward().Copy)
+	}
+}
+
+// needsMapping reads ahead, and reports whether the body holds the site's address or still might.
+func (x *exchange) needsMapping(patient bool) bool {
+	if x.mapping == nil {
+		return false
+	}
+	x.source.readAhead(maxHeld, patient)
+	return x.source.err == nil || x.source.err == io.EOF && x.mapping.Out.Contains(x.source.ahead)
+}
+
+// change takes the body over from httputil, to be sent through transform.
+func (x *exchange) change(res *http.Response, isPage bool, transform func(io.Writer, io.Reader) error) {
+	encoding := coding.Best(x.request.Header["Accept-Encoding"])
+	// Compression that the site did not ask for must not let another site measure the page's secrets (BREACH).
+	if x.source.coding == coding.Identity && (!isPage || x.request.Header.Get("Sec-Fetch-Site") == "cross-site") {
+		encoding = coding.Identity
+	}
+	x.describeChanged(res.Header)
+	if encoding != coding.Identity {
+		res.Header.Set("Content-Encoding", string(encoding))
+	}
+	res.Body, res.ContentLength, res.Trailer = http.NoBody, 0, nil
+	x.sendBody = func() error {
+		out := coding.NewWriter(encoding, x.writer)
+		defer out.Release()
+		flush := func() error {
+			if err := out.Flush(); err != nil {
+				return err
+			}
+			return http.NewResponseController(x.writer).Flush()
+		}
+		if err := transform(out, x.source.decoded(flush)); err != nil {
+			_ = flush() // what did arrive is shown, as it would be without us
+			return err
+		}
+		return out.Close()
+	}
+}
+
+// describeChanged takes out what a header says about the site's bytes.
+func (x *exchange) describeChanged(header http.Header) {
+	for _, name := range []string{"Content-Length", "Content-Encoding", "Accept-Ranges", "Content-Md5", "Digest", "Content-Digest", "Repr-Digest"} {
+		delete(header, name)
+	}
+	x.stamp.mark(header)
+	addVary(header, "Accept-Encoding")
+}
+
+func addVary(header http.Header, name string) {
+	if vary := header["Vary"]; !httpguts.HeaderValuesContainsToken(vary, name) && !httpguts.HeaderValuesContainsToken(vary, "*") {
+		header.Set("Vary", strings.Join(append(vary, name), ", "))
+	}
+}

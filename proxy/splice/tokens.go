@@ -1,0 +1,88 @@
+package splice
+
+import (
+	"bytes"
+	"io"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// maxToken bounds the memory that one token, such as an inline script, can take.
+const maxToken = 16 << 20
+
+// tokens adds to the tokenizer the little that a parser would tell it.
+type tokens struct {
+	*html.Tokenizer
+	xml bool
+	// rawText is the element whose text comes next, if that text holds no markup.
+	rawText atom.Atom
+	// foreign counts the open svg and math elements, in which <style/> and <title/> are empty.
+	foreign int
+}
+
+type token struct {
+	kind html.TokenType
+	// name is a tag's name, or for text the rawText element that holds it.
+	name atom.Atom
+	// raw is valid until the next token.
+	raw []byte
+}
+
+func newTokens(src io.Reader, xml bool) *tokens {
+	t := &tokens{Tokenizer: html.NewTokenizer(src), xml: xml}
+	t.SetMaxBuf(maxToken)
+	return t
+}
+
+func (ts *tokens) next() token {
+	ts.AllowCDATA(ts.xml || ts.foreign > 0)
+	t := token{kind: ts.Next(), raw: ts.Raw()}
+	if t.kind == html.TextToken {
+		t.name = ts.rawText
+	} else if t.isStartTag() || t.kind == html.EndTagToken {
+		name, _ := ts.TagName()
+		t.name = atom.Lookup(name)
+	}
+	ts.rawText = 0
+	switch t.name {
+	case atom.Svg, atom.Math:
+		if t.kind == html.StartTagToken {
+			ts.foreign++
+		} else if t.kind == html.EndTagToken && ts.foreign > 0 {
+			ts.foreign--
+		}
+	case atom.Script, atom.Style, atom.Textarea, atom.Title, atom.Xmp, atom.Plaintext,
+		atom.Iframe, atom.Noembed, atom.Noframes, atom.Noscript:
+		if t.kind == html.SelfClosingTagToken && (ts.xml || ts.foreign > 0) {
+			ts.NextIsNotRawText()
+		} else if t.isStartTag() {
+			ts.rawText = t.name
+		}
+	}
+	return t
+}
+
+// attributes returns those of the current tag. It works once for each tag.
+func (ts *tokens) attributes() map[string]string {
+	attributes := map[string]string{}
+	for more := true; more; {
+		var name, value []byte
+		name, value, more = ts.TagAttr()
+		attributes[string(name)] = string(value)
+	}
+	return attributes
+}
+
+func (t token) isStartTag() bool {
+	return t.kind == html.StartTagToken || t.kind == html.SelfClosingTagToken
+}
+
+func (t token) opens(name atom.Atom) bool { return t.name == name && t.isStartTag() }
+
+// isContent reports whether the token is text that a person would see.
+func (t token) isContent() bool { return t.kind == html.TextToken && t.name == 0 && !isBlank(t.raw) }
+
+const spaces = " \t\r\n\f"
+
+func isBlank(text []byte) bool { return len(bytes.TrimLeft(text, spaces)) == 0 }

@@ -1,0 +1,75 @@
+package upstream
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
+)
+
+// ErrSharedConnection refuses an NTLM sign-in that arrives on a connection which several people may share.
+var ErrSharedConnection = errors.New("NTLM signs in a connection, and this one may be shared by several people")
+
+// A Pin stands for one visitor's own connection to us. NTLM and Negotiate sign
+// in a connection rather than a request, so from the first such request on, that
+// visitor gets a connection to the site that nobody else uses.
+type Pin struct {
+	mutex   sync.Mutex
+	private *http.Transport
+}
+
+type pinKey struct{}
+
+// WithPin returns a context whose requests belong to pin. A nil pin marks a connection that may be shared.
+func WithPin(ctx context.Context, pin *Pin) context.Context {
+	return context.WithValue(ctx, pinKey{}, pin)
+}
+
+// Close ends the visitor's connection to the site, as soon as it is not in use.
+func (p *Pin) Close() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.private != nil {
+		p.private.CloseIdleConnections()
+	}
+}
+
+func (t *Transport) transportFor(r *http.Request) (*http.Transport, error) {
+	bound, ntlm := bindsConnection(r.Header["Authorization"])
+	pin, _ := r.Context().Value(pinKey{}).(*Pin)
+	switch {
+	case pin != nil:
+		pin.mutex.Lock()
+		defer pin.mutex.Unlock()
+		if bound && pin.private == nil {
+			pin.private = t.shared.Clone()
+			pin.private.MaxConnsPerHost, pin.private.IdleConnTimeout = 1, 0
+		}
+		if pin.private != nil {
+			return pin.private, nil
+		}
+	case ntlm:
+		return nil, ErrSharedConnection
+	case bound:
+		// Kerberos needs only one request, so a connection used once will do.
+		once := t.shared.Clone()
+		once.DisableKeepAlives = true
+		return once, nil
+	}
+	return t.shared, nil
+}
+
+// ntlmSignature is how "NTLMSSP" starts in base64.
+const ntlmSignature = "TlRMTVNT"
+
+func bindsConnection(authorization []string) (bound, ntlm bool) {
+	for _, value := range authorization {
+		scheme := strings.ToLower(value[:min(len(value), len("negotiate"))])
+		isNTLM := strings.HasPrefix(scheme, "ntlm")
+		if isNTLM || strings.HasPrefix(scheme, "negotiate") || strings.HasPrefix(scheme, "kerberos") {
+			bound, ntlm = true, ntlm || isNTLM || strings.Contains(value, ntlmSignature)
+		}
+	}
+	return bound, ntlm
+}
