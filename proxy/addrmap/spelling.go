@@ -112,7 +112,7 @@ func (r *Replacer) parse(c *cursor) (s spelling, ok bool) {
 		return s, r.inbound && r.from.Port == ""
 	}
 	wanted := cmp.Or(r.from.Port, DefaultPort(cmp.Or(strings.ToLower(string(s.scheme)), r.from.Scheme)))
-	return s, string(s.port) == wanted && c.peek(0) != '@'
+	return s, string(s.port) == wanted && c.peek(0) != '@' && (r.inbound || !isAlphanumeric(c.peek(0)))
 }
 
 // mayFollow reports whether an address so spelt is one to map, given what stands before it.

@@ -9,13 +9,17 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+const escape = 0x1b
+
 // EndsInMarkup reports whether an element appended to a document would be
 // read as one, and not as part of an unclosed comment, tag, script or the like.
 func EndsInMarkup(document []byte) bool {
 	// ISO-2022-JP reads ASCII bytes as other characters until it is shifted back.
-	if shift := bytes.LastIndex(document, []byte("\x1b")); shift >= 0 && shift+1 < len(document) &&
-		strings.IndexByte("$(", document[shift+1]) >= 0 && !bytes.HasPrefix(document[shift:], []byte("\x1b(B")) {
-		return false
+	if bytes.IndexByte(document, escape) >= 0 {
+		shift := string(document[bytes.LastIndexByte(document, escape)+1:])
+		if strings.HasPrefix(shift, "$") || strings.HasPrefix(shift, "(I") || strings.HasPrefix(shift, "(J") {
+			return false
+		}
 	}
 	return plainlyClosed(document) || tokenizesAsClosed(document)
 }
@@ -44,55 +48,67 @@ var enclosing = [...]string{"script", "style", "textarea", "title", "xmp", "ifra
 // inside has an opener that no closer follows, so it is enough that every byte
 // sequence that looks like an opener has one, wherever it stands. False means only doubt.
 func plainlyClosed(document []byte) bool {
-	if !bytes.HasSuffix(bytes.TrimRight(document, spaces), []byte(">")) || mayEndInValue(document, '"') || mayEndInValue(document, '\'') {
+	if !bytes.HasSuffix(bytes.TrimRight(document, spaces), []byte(">")) || mayEndInValue(document) {
 		return false
 	}
-	var open [len(enclosing)]bool
-	// commentEnd is how much of the document is left at the end of the latest comment.
-	commentEnd := len(document)
-	for rest := document; ; {
-		at := bytes.IndexByte(rest, '<')
-		if at < 0 {
-			return open == [len(enclosing)]bool{}
+	var s openers
+	for at := 0; ; {
+		next := bytes.IndexByte(document[at:], '<')
+		if next < 0 {
+			return s.open == [len(enclosing)]bool{}
 		}
-		rest = rest[at+1:]
-		name, closes := bytes.CutPrefix(rest, []byte("/"))
-		if len(name) < 3 {
-			continue
-		}
-		switch name[0] | 0x20 {
-		case '!':
-			if bytes.HasPrefix(rest, []byte("![CDATA[")) && !bytes.Contains(rest, []byte("]]>")) {
-				return false
-			}
-			if bytes.HasPrefix(rest, []byte("!--")) && len(rest) <= commentEnd+len("!--") {
-				length := bytes.Index(rest[len("!--"):], []byte("-->"))
-				if length < 0 {
-					return false
-				}
-				commentEnd = len(rest) - len("!--") - length
-			}
-		case 'p', 't', 's', 'x', 'i', 'n':
-			if startsWithName(name, "plaintext") || startsWithName(name, "template") {
-				return false
-			}
-			for i, element := range enclosing {
-				if startsWithName(name, element) {
-					// After "<!--<script>" inside a script, "</script>" does not end it.
-					if !closes && open[i] && len(rest) > commentEnd {
-						return false
-					}
-					open[i] = !closes
-				}
-			}
+		if at += next + 1; at < len(document) && !s.see(document, at) {
+			return false
 		}
 	}
 }
 
-// mayEndInValue reports whether the last quote of a kind could be one that opens an attribute's value.
-func mayEndInValue(document []byte, quote byte) bool {
-	last := bytes.LastIndexByte(document, quote)
-	return last >= 0 && bytes.HasSuffix(bytes.TrimRight(document[:last], spaces), []byte("="))
+type openers struct {
+	open [len(enclosing)]bool
+	// commentEnd and dataEnd are where the closers of the latest comment and CDATA section stand.
+	commentEnd, dataEnd int
+}
+
+// see takes in what follows a "<", and reports false if that raises a doubt.
+func (s *openers) see(document []byte, at int) bool {
+	name, closes := bytes.CutPrefix(document[at:], []byte("/"))
+	if bytes.HasPrefix(name, []byte("!")) {
+		return isClosed(document, at, "!--", "-->", &s.commentEnd) && isClosed(document, at, "![CDATA[", "]]>", &s.dataEnd)
+	}
+	if len(name) < 3 || strings.IndexByte("stxinp", name[0]|0x20) < 0 {
+		return true
+	}
+	for i, element := range enclosing {
+		if !startsWithName(name, element) {
+			continue
+		}
+		// A closer inside the tag itself closes nothing, and nor does one after "<!--<script>" in a script.
+		tag, _, _ := bytes.Cut(name, []byte(">"))
+		doubtful := bytes.IndexByte(tag, '<') >= 0 || mayEndInValue(tag) || !closes && s.open[i] && at < s.commentEnd
+		s.open[i] = !closes
+		return !doubtful
+	}
+	return !startsWithName(name, "plaintext") && !startsWithName(name, "template")
+}
+
+// isClosed is false if opener stands at the given place with no closer after it. It searches only past the latest closer.
+func isClosed(document []byte, at int, opener, closer string, closerAt *int) bool {
+	if inside := at + len(opener); bytes.HasPrefix(document[at:], []byte(opener)) && inside > *closerAt {
+		length := bytes.Index(document[inside:], []byte(closer))
+		*closerAt = inside + length
+		return length >= 0
+	}
+	return true
+}
+
+// mayEndInValue reports whether the last quote of either kind could be one that opens an attribute's value.
+func mayEndInValue(text []byte) bool {
+	for _, quote := range []byte(`"'`) {
+		if last := bytes.LastIndexByte(text, quote); last >= 0 && bytes.HasSuffix(bytes.TrimRight(text[:last], spaces), []byte("=")) {
+			return true
+		}
+	}
+	return false
 }
 
 func startsWithName(text []byte, name string) bool {
