@@ -83,11 +83,11 @@ func (p parameter) signOfKey() sign {
 	switch {
 	case key.alwaysActs():
 		return actingVerb
-	case p.class == searchKey || p.class == viewingKey:
+	case p.class == searchKey || key.has(searches):
 		return noSign
 	case key.has(mayAct) && key.isFamiliar(), key.startsWith(mayAct) && (p.class == recordKey || p.class == stateKey):
 		return actingVerb
-	case key.startsWith(adds) && p.value != "":
+	case key.startsWith(adds) && p.value != "" && p.class != viewingKey:
 		return addsData
 	}
 	return noSign
@@ -135,6 +135,6 @@ func isIdle(command string) bool {
 // setsState reports addresses such as order.php?id=7&status=paid.
 func (a address) setsState() bool {
 	isOneRecord := len(a.segments) > 0 && a.segments[len(a.segments)-1].isID ||
-		slices.ContainsFunc(a.parameters, func(p parameter) bool { return isID(p.value) && keyWords().Whole(p.key) == recordKey })
+		slices.ContainsFunc(a.parameters, func(p parameter) bool { return isID(p.value) && strings.EqualFold(p.key, "id") })
 	return isOneRecord && slices.ContainsFunc(a.parameters, func(p parameter) bool { return p.class == stateKey && p.value != "" })
 }

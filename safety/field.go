@@ -121,13 +121,24 @@ func secretClassOfLabel(label string) string {
 	if at := strings.IndexAny(label, "(（"); at > 0 {
 		main, aside = label[:at], label[at:]
 	}
-	if class := secretClass(words.Split(main)); class != "" {
-		return class
+	if split := words.Split(main); !strings.Contains(main, " ") || !mentionsPasswordLate(split) {
+		if class := secretClass(split); class != "" {
+			return class
+		}
 	}
 	if class := secretWords().Whole(aside); secretOfClass[class] != "" {
 		return class
 	}
 	return ""
+}
+
+// mentionsPasswordLate reports a sentence such as "Days in advance to warn of an
+// expiring password", which describes a setting.
+func mentionsPasswordLate(label []string) bool {
+	const late = 5
+	matches := secretWords().Find(label)
+	first := slices.IndexFunc(matches, func(m words.Match) bool { return secretOfClass[m.Class] != "" })
+	return first >= 0 && matches[first].Class == "password" && matches[first].First >= late
 }
 
 // secretClass returns the class of the secret that a name or label stands for.

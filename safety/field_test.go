@@ -26,7 +26,7 @@ func TestFieldsAreClassifiedByNameOrLabel(t *testing.T) {
 		NationalID:  "ssn|Social Security Number|PESEL|身份证号码",
 		"": "author|passenger|compass|postcode|zip code|coupon code|keywords|sort key|gift message|shipping|secretary|Boarding pass|cc|" +
 			"token_name|password_length|Card type|expiry|spinner|Passagier|Postleitzahl|meta_key|Key|Discount code|max_tokens|" +
-			"Email (we send your password here)|Email address to which we send your password|郵便番号|Автор|Tracking number|Card message",
+			"Email (we send your password here)|Email address to which we send your password|郵便番号|Автор|Tracking number|Card message|Days in advance to warn of an expiring password",
 	} {
 		for text := range strings.SplitSeq(texts, "|") {
 			for _, f := range []Field{{Type: "text", Name: text}, {Type: "text", Name: "f1", Label: text}} {

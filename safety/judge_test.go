@@ -71,6 +71,7 @@ func TestSubmissionsThatMayActAsk(t *testing.T) {
 	namedButton.Destination.RawQuery += "&tuhoa=1"
 	checkVerdicts(t, policy.Confirm, map[string]Action{
 		"no sign of searching":  submit("GET", "/x", "OK", entry("text", "to", "sam")),
+		"a wizard's step":       submit("GET", "", "Next", entry("text", "to", "sam")),
 		"a POST":                submit("POST", "/search", "Search", searchBox),
 		"another origin":        submit("GET", "https://other.test/", "Search", searchBox),
 		"a chosen bulk action":  submit("GET", "", "Search Posts", searchBox, nonce, noAction, chosen("action2", "trash")),

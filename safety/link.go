@@ -148,6 +148,9 @@ func (a address) isKnownToRead(link Action, name phrase) bool {
 	if name.isSymbol && a.namesRecord() {
 		return false
 	}
+	if len(a.commands()) > 0 && a.saysView() {
+		return true
+	}
 	for _, p := range a.parameters {
 		key := readCode(p.key)
 		if p.class == "" && p.value != "" && !slices.Contains(here, p) && !key.namesView() && !key.is(nounOrVerb) {
@@ -164,7 +167,6 @@ func (a address) isKnownToRead(link Action, name phrase) bool {
 func (a address) pathReads(name phrase) bool {
 	const shortestSlug = 3
 	last, ok := a.lastNamed()
-	count := len(a.segments)
 	switch {
 	case !ok, last.namesView(), last.isSlug(), last.is(nounOrVerb), last.opensView():
 		return true
@@ -177,7 +179,21 @@ func (a address) pathReads(name phrase) bool {
 	case len(last.words) >= shortestSlug && slices.Equal(last.words, name.words):
 		return true
 	}
-	// A member of a collection, or the page that a front controller is asked for.
-	return count >= 2 && !a.segments[count-1].isID && len(a.commands()) == 0 &&
-		(a.segments[count-2].is(collection) || a.segments[count-2].is(section) && fileKinds[a.segments[count-2].extension] == scriptFile)
+	return len(a.commands()) == 0 && a.endsInMember(name)
+}
+
+// endsInMember reports a member of a collection (/products/blue-widget,
+// /product/12/blue-widget), or the page that a front controller is asked for.
+func (a address) endsInMember(name phrase) bool {
+	count := len(a.segments)
+	if count < 2 || a.segments[count-1].isID {
+		return false
+	}
+	last, parent := a.segments[count-1], a.segments[count-2]
+	if parent.isID && count > 2 {
+		// One word after an id may be a command in a language that we do not know.
+		return a.segments[count-3].is(collection) && len(last.words) > 1 && slices.Equal(last.words, name.words)
+	}
+	isUnderFrontController := a.segments[0].is(section) && fileKinds[a.segments[0].extension] == scriptFile
+	return parent.is(collection) || isUnderFrontController && (count == 2 || name.opensView() || name.namesView())
 }

@@ -47,7 +47,7 @@ var actingURLs = strings.Fields(`
 	/a.php?aktion=loeschen&id=1 /supprimer.php?id=1 /eliminar/3 /a?akcja=usun /удалить/3 /a?islem=sil /a?op=削除 /حذف/3 /삭제?id=3
 	/comment.php?action=approvecomment&c=1 /a?action=frobnicate&id=3 /index.php?action=markpatrolled&rcid=1 /todo/3/toggle /users/sam/block
 	/posts/3/archive /order.php?id=7&status=paid /?q=node/7/delete /#/users/3/delete /vote.php?id=3 /a?x=1&_wpnonce=e6f89dee15 /a?sesskey=Ab3dE
-	/a?zz=Xk29fLq0Zp81mNw7Ty64Bv03Qr /confirm/9f86d081884c7d659a2feaa0c55ad015 /delete/photo.png /lang.php?set=de /a?id=3&mode=delete`)
+	/a?zz=Xk29fLq0Zp81mNw7Ty64Bv03Qr /confirm/9f86d081884c7d659a2feaa0c55ad015 /delete/photo.png /lang.php?set=de /a?hide=3 /a?hidepost=3 /a?id=3&mode=delete`)
 
 func TestActingAddressAsksWhateverItsNameAndPlace(t *testing.T) {
 	for _, href := range actingURLs {

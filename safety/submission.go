@@ -46,6 +46,10 @@ func (e Entry) listsActions() bool {
 	return e.isChoice() && (class == commandKey || class == "" && classOfKey(e.Label) == commandKey)
 }
 
+func (f *Form) hasIdleActions() bool {
+	return slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.listsActions() && isIdle(e.Value) })
+}
+
 // isChosenAction reports a choice, moved off its default, that makes its form act.
 func (f *Form) isChosenAction(e Entry) bool {
 	if !e.isChoice() || e.AtDefault || e.Type == "radio" && !e.Filled {
@@ -106,7 +110,7 @@ func (f *Form) looksLikeSearch(a Action, button phrase, to address) bool {
 		visible++
 	}
 	last, _ := to.lastNamed()
-	return f.SearchRole || hasSearchBox || button.has(searches) || button.startsWith(looks) && button.isFamiliar() && samePath(a.Page, a.Destination) ||
+	return f.SearchRole || hasSearchBox || button.has(searches) || button.isFamiliar() && purposeWords().Has(a.Name, "showing") ||
 		onlyViews && visible > 0 && samePath(a.Page, a.Destination) || readCode(f.Hints).has(searches) || last.has(searches)
 }
 
@@ -119,7 +123,7 @@ func buttonActs(a Action, button phrase, to address) bool {
 		return button.has(acts) && !button.startsWith(searches) && !slices.Contains(button.words, "reset")
 	case purposeWords().Whole(a.Name) == "any submission":
 		// It says nothing, so the rest of the form must be beyond doubt.
-		return slices.ContainsFunc(a.Form.Entries, func(e Entry) bool { return e.Type == "textarea" || e.Type == "email" })
+		return !a.Form.hasIdleActions() && slices.ContainsFunc(a.Form.Entries, func(e Entry) bool { return e.Type == "textarea" || e.Type == "email" })
 	case button.has(acts, mayAct, adds, edits):
 		return true
 	case button.isSymbol || button.has(looks, neutral):
@@ -135,7 +139,7 @@ func buttonActs(a Action, button phrase, to address) bool {
 // A list's search carries the token of its bulk actions, which is idle while they
 // are, and while the list is empty and shows none.
 func (f *Form) usesToken(a Action, button phrase, to address) bool {
-	if !to.hasToken || slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.listsActions() && isIdle(e.Value) }) {
+	if !to.hasToken || f.hasIdleActions() {
 		return false
 	}
 	searchesThisList := button.has(searches) && samePath(a.Page, a.Destination) && len(to.commands()) == 0 &&

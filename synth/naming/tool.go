@@ -107,6 +107,8 @@ func (f form) actionName() string {
 		return "log_in"
 	case verb.word == "apply" && slices.ContainsFunc(f.Fields, isActionList):
 		verb.word = "bulk_edit"
+	case f.isToolbar():
+		verb.word = "manage"
 	case verb.word == "":
 		verb = f.context.first(plainVerb)
 		if verb.word == "" && len(f.buttons) <= 1 {
@@ -139,6 +141,13 @@ func (f form) mainVerb() (term, terms) {
 	return term{}, nil
 }
 
+// isToolbar reports a list's form with many buttons, none of which saves it.
+func (f form) isToolbar() bool {
+	const manyButtons = 4
+	all := slices.Concat(f.buttons...)
+	return len(f.buttons) >= manyButtons && all.first(harshVerb).word != "" && !all.has("save") && !all.has("update") && !all.has("send")
+}
+
 func isActionList(field string) bool {
 	return strings.HasSuffix(strings.ToLower(field), "action")
 }
@@ -147,8 +156,8 @@ func (f form) withObject(verb string, object term) string {
 	isSending := verb == "" || verb == "send"
 	isSaving := verb == "save" || verb == "update" || verb == "publish"
 	isEditor := isSaving && f.context.has("edit")
-	if object.word == "" {
-		object = f.objectOfFields(isSending, isEditor)
+	if ofFields := f.objectOfFields(isSending, isEditor); object.word == "" || verb == "select" && ofFields.word != "" {
+		object = ofFields
 	}
 	switch {
 	case (object.word == "comment" || object.word == "review") && (isSending || verb == "add" || verb == "publish"):
@@ -163,10 +172,12 @@ func (f form) withObject(verb string, object term) string {
 		verb = "change"
 	case isSending && object.word == "":
 		return unnamed
+	case verb == "save" && object.word == "":
+		return "save_changes"
 	case verb == "":
 		verb = "submit"
 	}
-	if slices.Contains([]string{"search", "filter", "sort", "compare", "bulk_edit", "export", "import", "show"}, verb) {
+	if slices.Contains([]string{"search", "filter", "sort", "compare", "bulk_edit", "manage", "export", "import", "show"}, verb) {
 		object.word = object.plural
 	}
 	if name := verb + "_" + object.word; object.word != "" && len(name) <= longestBase {
