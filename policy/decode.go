@@ -227,8 +227,8 @@ func (f *file) cutOff(e entry) string {
 			before = "-"
 		}
 	}
-	if hash := strings.Index(line, " #"); hash >= 0 {
-		if head := strings.TrimRight(line[:hash], " \t"); strings.HasSuffix(head, before) {
+	if code, _, hasComment := strings.Cut(line, " #"); hasComment {
+		if head := strings.TrimRight(code, " \t"); strings.HasSuffix(head, before) {
 			if found := idComment.FindStringSubmatch(line[len(head):]); found != nil {
 				return found[1]
 			}

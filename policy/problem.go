@@ -17,7 +17,7 @@ type Problem struct {
 }
 
 // Problems is the error for a policy with mistakes. It prints one to a line.
-type Problems []Problem
+type Problems []Problem //nolint:errname // callers range over it as a list
 
 const (
 	maxProblemsShown = 100

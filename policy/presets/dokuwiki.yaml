@@ -2,7 +2,7 @@
 version: 1
 
 secrets:
-  fields: ["#dw__configform input[name*=pass]", "#dw__configform input[name*=secret]"]
+  fields: ["#dw__configform input[name$='pass]']", "#dw__configform input[name*=secret]"]
 
 background:
   # A lock request that carries text saves a draft, so it is not exempt.

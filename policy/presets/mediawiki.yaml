@@ -9,7 +9,7 @@ background:
 
 simulate:
   pass:
-    - {method: POST, params: {wpLoginToken: "*", wpName: "*", wpPassword: "*"}, without: [action, wpEditToken, token]}
+    - {method: POST, params: {wpLoginToken: "*", wpName: "*", wpPassword: "*", authAction: login}, without: [action, token]}
 
 rules:
   # Previews are POSTs that save nothing.

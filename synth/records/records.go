@@ -23,6 +23,9 @@ type Source struct {
 	// Root is the parsed page, without its hidden and secret parts. The formats
 	// for which policy.Format.IsHTML holds read nothing else.
 	Root *html.Node
+	// Redact masks secrets in each value, and may be nil. It runs before the
+	// filters, which would otherwise let a caller guess at masked text.
+	Redact func(string) string
 }
 
 // Field is one value of a record: a string, a json.Number, a bool, or a []any of those.
@@ -52,30 +55,6 @@ func (r Record) MarshalJSON() ([]byte, error) {
 		}
 	}
 	return append(out.Bytes(), '}'), nil
-}
-
-// Redact returns a copy in which every value has been through mask. A number that mask changes becomes text.
-func (r Record) Redact(mask func(string) string) Record {
-	masked := make(Record, len(r))
-	for i, field := range r {
-		masked[i] = Field{field.Name, redact(field.Value, mask)}
-	}
-	return masked
-}
-
-func redact(value any, mask func(string) string) any {
-	if list, ok := value.([]any); ok {
-		masked := make([]any, len(list))
-		for i, item := range list {
-			masked[i] = redact(item, mask)
-		}
-		return masked
-	}
-	text := fmt.Sprint(value)
-	if masked := mask(text); masked != text {
-		return masked
-	}
-	return value
 }
 
 // texts returns the values of a field as text.
@@ -113,7 +92,7 @@ func Extract(tool *policy.Tool, args map[string]any, source Source, now time.Tim
 	base := baseOf(source.URL, source.Root)
 	records := make([]Record, 0, len(items))
 	for _, item := range items {
-		if record := item.record(tool.Read.Fields, base); len(record) > 0 {
+		if record := item.record(tool.Read.Fields, base, source.Redact); len(record) > 0 {
 			records = append(records, record)
 		}
 	}
@@ -143,7 +122,7 @@ func notA(wanted string, source Source) error {
 	return fmt.Errorf("what the site sent could not be read as %s", wanted)
 }
 
-func (it item) record(fields []policy.Field, base *url.URL) Record {
+func (it item) record(fields []policy.Field, base *url.URL, redact func(string) string) Record {
 	record := make(Record, 0, len(fields))
 	for i := range fields {
 		field := &fields[i]
@@ -151,6 +130,12 @@ func (it item) record(fields []policy.Field, base *url.URL) Record {
 		for j, value := range values {
 			if text, ok := value.(string); ok {
 				values[j] = clean(field, text, base)
+			}
+			if redact != nil {
+				text := format(values[j])
+				if masked := redact(text); masked != text { // a number stays one unless it is masked
+					values[j] = masked
+				}
 			}
 			if !field.All && values[j] != "" {
 				record = append(record, Field{field.Name, values[j]})
