@@ -194,13 +194,13 @@ func TestJourneysAreActiveByPathOrByAnElement(t *testing.T) {
   - {name: pay, match: {path: /checkout/**}, tools: [place_order]}
   - {name: cart, match: {selector: "#cart"}, tools: [update_cart]}`)
 	for _, c := range []struct{ path, page, want string }{
-		{"/checkout/2", "<p id=cart>", "pay cart "}, {"/", "<p id=cart>", "cart "}, {"/checkout", "", "pay "}, {"/", "", ""},
+		{"/checkout/2", "<p id=cart>", "pay cart"}, {"/", "<p id=cart>", "cart"}, {"/checkout", "", "pay"}, {"/", "", ""},
 	} {
-		got := ""
+		var got []string
 		for _, journey := range p.ActiveJourneys(at(c.path), element(c.page, "html")) {
-			got += journey.Name + " "
+			got = append(got, journey.Name)
 		}
-		if got != c.want {
+		if strings.Join(got, " ") != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}

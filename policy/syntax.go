@@ -130,6 +130,8 @@ var syntaxHints = []struct {
 	hint string
 }{
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile("^```"), "remove the Markdown fences around the policy"},
+	{regexp.MustCompile(`\x{a0}`), "replace the no-break space on this line with a plain one"},
 	{regexp.MustCompile(`"[^"]*\\[^"nt\\]`), "put text with backslashes in single quotes"},
 	{regexp.MustCompile(`[:\-\[,] *[#@%*]|[^\s:\[,"'][\[{]|: [^"'\[{]*: `), "put values that hold any of # @ * : [ ] { } in quotes"},
 	{regexp.MustCompile(``), "check the indentation, quotes and brackets here and just above"},
