@@ -203,13 +203,28 @@ func (s *session) judgeSubmit(form *forms.Form, button *page.Element, adjust fun
 	return s.decide(action, at)
 }
 
+// judgeAtRest gives the verdict for a form as it came, so that its tool does not change as it is filled.
+func (s *session) judgeAtRest(form *forms.Form, button *page.Element) Judged {
+	return s.judgeSubmit(form, button, func(action *safety.Action, about *policy.Subject) {
+		for i := range action.Form.Entries {
+			if entry := &action.Form.Entries[i]; !entry.AtDefault || entry.Secret != "" {
+				about.Params.Del(entry.Name)
+				entry.Value, entry.ValueLabel, entry.Filled, entry.AtDefault = "", "", false, true
+			}
+		}
+		if action.Method == "GET" && action.Destination != nil {
+			action.Destination.RawQuery = about.Params.Encode()
+		}
+	})
+}
+
 // hasOtherUses reports whether some button or option would make a search form do more than search.
 func (s *session) hasOtherUses(form *forms.Form) bool {
 	buttons := form.Buttons()
-	if slices.ContainsFunc(buttons[1:min(len(buttons), 10)], func(b forms.Button) bool { return !s.judgeSubmit(form, b.Element, nil).Search }) {
+	if slices.ContainsFunc(buttons[1:min(len(buttons), 10)], func(b forms.Button) bool { return !s.judgeAtRest(form, b.Element).Search }) {
 		return true
 	}
-	judged := s.judgeSubmit(form, buttons[0].Element, nil)
+	judged := s.judgeAtRest(form, buttons[0].Element)
 	for _, field := range form.Fields {
 		at := slices.IndexFunc(judged.Form.Entries, func(entry safety.Entry) bool { return entry.Type == "select" && entry.Name == field.Name() })
 		if at < 0 || len(field.Options()) > forms.MaxEnum {
@@ -217,8 +232,8 @@ func (s *session) hasOtherUses(form *forms.Form) bool {
 		}
 		entry := &judged.Form.Entries[at]
 		original := *entry
-		for _, option := range field.Options() {
-			entry.Value, entry.ValueLabel, entry.Filled, entry.AtDefault = option.Value, option.Label, option.Value != "", option.Chosen
+		for i, option := range field.Options() {
+			entry.Value, entry.ValueLabel, entry.Filled, entry.AtDefault = option.Value, option.Label, option.Value != "", i == 0
 			if !safety.Judge(judged.Action).Search {
 				return true
 			}

@@ -39,7 +39,7 @@ type formTool struct {
 func (s *session) newFormTool(rows []*forms.Form) *formTool {
 	form := rows[0]
 	tool := &formTool{rows: rows, pin: s.policy.PinFor(s.subjectOfForm(form, form.Buttons()[0].Element, form.Element))}
-	verdict := s.judgeSubmit(form, form.Buttons()[0].Element, nil)
+	verdict := s.judgeAtRest(form, form.Buttons()[0].Element)
 	tool.search, tool.needsPerson = verdict.Search, verdict.Verdict == policy.Prepare
 	tool.mixed = tool.search && s.hasOtherUses(form)
 	tool.Annotations = acts

@@ -151,7 +151,9 @@ class Action {
         event.preventDefault();
       }, once);
     }
-    press(target);
+    // An image button sends where it was clicked, and made-up events are nowhere near it.
+    if (target.type === 'image') target.click();
+    else press(target);
     once.abort();
   }
 

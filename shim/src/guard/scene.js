@@ -81,7 +81,10 @@ export async function release(from, request) {
   const count = isRead(request.method) ? 'reads' : 'writes', { statuses } = from.outcome;
   const at = count === 'writes' && statuses.push(0) - 1;
   from[count]++;
-  const status = await request.send();
+  // Chromium ends a pending call when a frame loads because of it. An abort event is traced to no call.
+  const status = await (request.kind === 'form' || request.kind === 'navigation'
+    ? new Promise((resolve) => AbortSignal.timeout(0).addEventListener('abort', () => resolve(request.send())))
+    : request.send());
   if (at !== false) statuses[at] = status ?? 200;
   from[count]--;
   from.busyUntil = Math.max(from.busyUntil, Date.now() + QUIET);
