@@ -39,6 +39,10 @@ export default [
         'error',
         { selector: 'AssignmentExpression[left.property.name=/^(inner|outer)HTML$/]', message: htmlSink },
         {
+          selector: 'VariableDeclarator + VariableDeclarator[id.type=/Pattern$/]',
+          message: 'The minifier would move this to the front. Give it a declaration of its own.',
+        },
+        {
           selector: 'ExportNamedDeclaration[declaration=null][specifiers.length=0]',
           message: 'The minifier turns an empty export into a syntax error.',
         },

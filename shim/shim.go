@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -26,16 +26,11 @@ var source embed.FS
 // A blocking script cannot be a module, so the files in src/boot share one
 // function's scope. They only declare things; start runs them.
 func Boot(config []byte) ([]byte, error) {
-	function, err := bootFunction()
-	return slices.Concat([]byte("("), function, []byte(")("), config, []byte(")")), err
-}
-
-var bootFunction = sync.OnceValues(func() ([]byte, error) {
 	files, err := fs.Glob(source, "src/boot/*.js")
 	if err != nil {
 		return nil, err
 	}
-	text := []byte(`function boot(config){"use strict";`)
+	text := []byte(`(()=>{"use strict";`)
 	for _, file := range files {
 		part, err := source.ReadFile(file)
 		if err != nil {
@@ -43,8 +38,8 @@ var bootFunction = sync.OnceValues(func() ([]byte, error) {
 		}
 		text = append(text, part...)
 	}
-	return shrink(js.Minify, "boot", append(text, "start(config)}"...))
-})
+	return shrinkScript("boot", fmt.Appendf(text, "start(%s)})()", config))
+}
 
 // Modules returns every minified ES module, keyed by its path under src. The
 // stylesheet x.css becomes the module x.css.js, whose default export is its
@@ -64,7 +59,7 @@ var modules = sync.OnceValues(func() (map[string][]byte, error) {
 		name := strings.TrimPrefix(file, "src/")
 		switch path.Ext(name) {
 		case ".js":
-			all[name], err = shrink(js.Minify, name, text)
+			all[name], err = shrinkScript(name, text)
 		case ".css":
 			all[name+".js"], err = stylesheetModule(name, text)
 		}
@@ -83,6 +78,18 @@ func stylesheetModule(name string, text []byte) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	err = encoder.Encode(string(text))
 	return module.Bytes(), err
+}
+
+const barrier = "debugger;"
+
+var destructuring = regexp.MustCompile(`(?m)^[ \t]*(const|let) [\[{]`)
+
+// shrinkScript works round a fault in the minifier, which joins neighbouring
+// declarations and then moves a destructuring one to the front, past an await
+// or any other effect. A statement between them keeps them apart.
+func shrinkScript(name string, text []byte) ([]byte, error) {
+	text, err := shrink(js.Minify, name, destructuring.ReplaceAll(text, []byte(barrier+"$0")))
+	return bytes.ReplaceAll(text, []byte(barrier), nil), err
 }
 
 func shrink(minifier minify.MinifierFunc, name string, text []byte) ([]byte, error) {

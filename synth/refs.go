@@ -96,7 +96,7 @@ func (s *session) resolve(ref string, toAct bool) (*page.Element, error) {
 }
 
 func changesItsName(e *page.Element) bool {
-	return e.Has("aria-expanded") || e.Tag == "summary" || !e.IsAction() && !e.IsControl()
+	return e.Has("aria-expanded") || e.Tag == "summary" || e.Role == "form" || e.Role == "search"
 }
 
 // linkTo lets the URLs in search results serve as refs once their page is shown.

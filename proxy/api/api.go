@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 
 	"webmcpd/policy"
+	"webmcpd/safety/output"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
 )
@@ -56,9 +57,9 @@ type API struct {
 
 // bootConfig is built into the boot script.
 type bootConfig struct {
-	Tools     []synth.Tool `json:"tools"`
-	Inspector bool         `json:"inspector"`
-	Console   bool         `json:"console,omitempty"`
+	Tools     [][]any `json:"tools"`
+	Inspector bool    `json:"inspector"`
+	Console   bool    `json:"console,omitempty"`
 	// Eager names the modules that every visitor loads.
 	Eager []string `json:"eager,omitempty"`
 	// Resume maps a storage key to the module that a visitor who has that key loads.
@@ -67,12 +68,31 @@ type bootConfig struct {
 	Policy string `json:"policy"`
 }
 
+// compact writes the builtins without what they all have in common, which boot puts back.
+func compact(tools []synth.Tool) [][]any {
+	var rows [][]any
+	for _, tool := range tools {
+		schema, effect := tool.InputSchema.(output.Object), 1
+		if tool.Annotations.ReadOnly {
+			effect = 0
+		} else if tool.Annotations.Consequential {
+			effect = 2
+		}
+		row := []any{tool.Name, tool.Description, effect, schema.Get("properties")}
+		if required := schema.Get("required"); required != nil {
+			row = append(row, required)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
 // New builds the scripts and the engine for one site.
 func New(options Options) (*API, error) {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
 	engine := synth.New(options.Policy)
 	config := bootConfig{
-		Tools: engine.Builtins(), Inspector: options.Policy.InspectorOn(), Console: options.Console, Policy: options.Policy.Fingerprint(),
+		Tools: compact(engine.Builtins()), Inspector: options.Policy.InspectorOn(), Console: options.Console, Policy: options.Policy.Fingerprint(),
 		Resume: options.Resume,
 	}
 	if options.Simulate {

@@ -39,7 +39,8 @@ export async function askForApproval(call, { act, snapshot }) {
   if (act.remember && allowed.includes(act.remember)) return 'remembered';
   const sealed = seal(act, snapshot.element);
   const hasChanged = () => seal(act, snapshot.element) !== sealed;
-  const waiting = new AbortController(), { signal } = waiting;
+  const waiting = new AbortController();
+  const { signal } = waiting;
   const timer = setInterval(() => hasChanged() && waiting.abort('changed'), RECHECK);
   call.signal?.addEventListener('abort', () => waiting.abort('aborted'), { signal });
   // A call that is still pending when its page goes is never answered.

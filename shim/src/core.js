@@ -75,6 +75,12 @@ export function showActivity() {
  * @returns {Promise<Result>}
  */
 export async function call(tool, args, signal) {
+  try {
+    args = (typeof args === 'string' ? host.parse(args) : args) ?? {};
+  } catch {
+    // Reported below.
+  }
+  if (typeof args !== 'object' || Array.isArray(args)) return failure('invalid', 'The arguments must be a JSON object.');
   /** @type {Activity} */
   const entry = { tool: tool.name, time: Date.now(), status: 'running' };
   /** @type {Reply['plan']} */

@@ -27,7 +27,8 @@ interface Manifest {
 
 /** Built into the boot script by the proxy. */
 interface BootConfig {
-  tools: ToolDefinition[];
+  /** The effect is 0 for reading, 1 for changing the page and 2 for what may have consequences. */
+  tools: [name: string, description: string, effect: number, properties: object, required?: string[]][];
   inspector: boolean;
   console?: boolean;
   eager?: string[];

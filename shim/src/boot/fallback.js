@@ -1,4 +1,15 @@
-/* exported createFallback */
+/* exported checkTool, createFallback */
+
+/**
+ * @param {PageTool} tool
+ * @param {boolean} [isTaken] its name is in use
+ */
+function checkTool({ name = '', description, execute }, isTaken) {
+  if (typeof execute !== 'function') throw new TypeError('A tool needs execute().');
+  if (isTaken || !description || !/^[\w.-]{1,128}$/.test(name)) {
+    throw new DOMException('A tool needs a description and a valid, unused name.', 'InvalidStateError');
+  }
+}
 
 /**
  * Returns a stand-in for document.modelContext, for browsers and origins that have none.
@@ -20,10 +31,7 @@ function createFallback(host, beforeListing) {
   /** @type {(tool: PageTool, options?: {signal?: AbortSignal}) => Promise<void>} */
   context.registerTool = async (tool, { signal } = {}) => {
     const { name } = tool;
-    if (typeof tool.execute !== 'function') throw new TypeError('A tool needs an execute function.');
-    if (!/^[\w.-]{1,128}$/.test(name) || !tool.description || tools.has(name)) {
-      throw new DOMException('A tool needs a description and a valid, unused name.', 'InvalidStateError');
-    }
+    checkTool(tool, tools.has(name));
     signal?.throwIfAborted();
     tools.set(name, tool);
     signal?.addEventListener('abort', () => tools.delete(name) && announce());
@@ -42,7 +50,7 @@ function createFallback(host, beforeListing) {
     const name = entry?.name ?? entry;
     if (!tools.has(name)) await beforeListing();
     const tool = tools.get(name);
-    if (!tool) throw new DOMException('There is no such tool.', 'UnknownError');
+    if (!tool) throw new DOMException('No such tool.', 'UnknownError');
     signal.throwIfAborted();
     const result = await Promise.race([
       new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason))),

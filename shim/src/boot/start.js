@@ -1,5 +1,5 @@
 /* exported start */
-/* global createFallback, createRegistry, createWatcher, withPlainArrays */
+/* global checkTool, createFallback, createRegistry, createWatcher, withPlainArrays */
 
 /**
  * Takes our elements out of the page and, in the top document, registers the tools.
@@ -51,6 +51,13 @@ function run(config, source, parsed) {
   let registered;
   let failures = 0, isStale = false, hasAgent = false, isCompared = false, timer = 0;
 
+  /** @type {(effect: number) => ToolDefinition['annotations']} */
+  const hints = (effect) => ({ readOnlyHint: !effect, untrustedContentHint: true, consequentialHint: effect > 1 });
+  const builtinTools = config.tools.map(([name, description, effect, properties, required]) => ({
+    name, description, annotations: hints(effect),
+    inputSchema: { type: 'object', properties, ...(required && { required }), additionalProperties: false },
+  }));
+
   /** @type {Host} */
   const host = {
     config, parse, changed, getTools, executeTool,
@@ -60,7 +67,7 @@ function run(config, source, parsed) {
     watch: (root) => watch(root),
     setManifest(manifest) {
       host.manifest = manifest;
-      return (registered = registry.set([...config.tools, ...manifest.tools]).then(announce));
+      return (registered = registry.set([...builtinTools, ...manifest.tools]).then(announce));
     },
     inspect: () => ({
       api: native ? 'native' : 'fallback',
@@ -94,21 +101,15 @@ function run(config, source, parsed) {
   /** @type {(tool: ToolDefinition, input: any, options?: {signal?: AbortSignal}) => Promise<Result>} */
   async function execute(tool, input, options) {
     hasAgent = true;
-    try {
-      input = (typeof input === 'string' ? parse(input) : input) ?? {};
-    } catch {
-      // Reported below.
-    }
-    if (typeof input !== 'object' || Array.isArray(input)) return failure('invalid', 'The arguments must be a JSON object.');
     return loadCore().then((module) => module.call(tool, input, options?.signal),
-      () => failure('unavailable', 'The tools could not be loaded. Nothing was done. Try again.'));
+      () => failure('unavailable', 'The tools could not be loaded. Try again.'));
   }
 
   /** @type {Host['executeTool']} */
   async function executeTool(name, input, options) {
     const find = () => [...registry.entries.values()].find((entry) => entry.name === name)?.tool;
     const tool = find() ?? (await getTools(), find());
-    return tool ? execute(tool, input, options) : failure('invalid', 'There is no such tool on this page. List the tools again.');
+    return tool ? execute(tool, input, options) : failure('invalid', 'No such tool. List the tools again.');
   }
 
   function relist() {
@@ -144,7 +145,7 @@ function run(config, source, parsed) {
   }
 
   watch(document);
-  registered = registry.set(config.tools);
+  registered = registry.set(builtinTools);
   const loaded = parsed.then((manifest) => manifest && !host.manifest && host.setManifest(manifest), () => {});
   if (native) addEventListener('load', () => loaded.then(() => surplus() > 0 && changed()));
   if (config.console) loaded.then(loadCore).then((module) => module.showActivity(), () => {});
@@ -165,13 +166,10 @@ function run(config, source, parsed) {
       inspect: host.inspect,
       /** @param {PageTool & {readOnlyHint?: boolean}} tool */
       async register(tool) {
-        if (!/^[\w.-]{1,128}$/.test(tool?.name ?? '') || !tool.description || typeof tool.execute !== 'function') {
-          throw new TypeError('A tool needs a valid name, a description and an execute function.');
-        }
-        const readOnlyHint = !!(tool.annotations?.readOnlyHint ?? tool.readOnlyHint);
+        checkTool(tool);
         await registry.addPageTool({
-          name: tool.name, description: tool.description, inputSchema: tool.inputSchema ?? { type: 'object', properties: {} },
-          annotations: { readOnlyHint, untrustedContentHint: true, consequentialHint: !readOnlyHint },
+          name: tool.name, description: tool.description, inputSchema: tool.inputSchema ?? { type: 'object' },
+          annotations: hints((tool.annotations?.readOnlyHint ?? tool.readOnlyHint) ? 0 : 2),
           execute: tool.execute.bind(tool),
         });
         announce();

@@ -78,7 +78,8 @@ const net = {
  */
 export async function release(from, request) {
   if (request.leaves) return void (from.departure = request);
-  const count = isRead(request.method) ? 'reads' : 'writes', { statuses } = from.outcome;
+  const count = isRead(request.method) ? 'reads' : 'writes';
+  const { statuses } = from.outcome;
   const at = count === 'writes' && statuses.push(0) - 1;
   from[count]++;
   // Chromium ends a pending call when a frame loads because of it. An abort event is traced to no call.
