@@ -77,7 +77,7 @@ func describeClick(e *page.Element) safety.Action {
 	toggle := cmp.Or(e.Attr("data-bs-toggle"), e.Attr("data-toggle"))
 	return safety.Action{
 		Kind: safety.Control, Name: e.Name(), Hints: e.Hints(), Markup: markupVerdict(e),
-		NameIsVisible: strings.ContainsFunc(e.Caption(), page.IsAlphanumeric) || e.IsLink() && isPagerArrow(e.Caption()),
+		NameIsVisible: hasVisibleName(e),
 		Scripted:      e.Is(page.HasHandler) || slices.ContainsFunc(scriptAttributes, e.Has),
 		Discloses: e.Role == "tab" || e.Tag == "summary" || e.Has("aria-expanded") || e.Has("popovertarget") ||
 			e.Has("aria-haspopup") && e.Attr("aria-haspopup") != "false" ||
@@ -85,8 +85,14 @@ func describeClick(e *page.Element) safety.Action {
 	}
 }
 
-func isPagerArrow(caption string) bool {
-	return caption != "" && strings.Trim(caption, "<>«»‹›←→ ") == ""
+func hasVisibleName(e *page.Element) bool {
+	caption := e.Caption()
+	if caption == "" && e.Has("title") {
+		// A toolbar may keep a link's words out of sight until it is pointed at.
+		caption = e.TextWithout(func(d *page.Element) bool { return d.Sight > page.Concealed || d.Tag == "img" })
+	}
+	isPagerArrow := e.IsLink() && caption != "" && strings.Trim(caption, "<>«»‹›←→ ") == ""
+	return isPagerArrow || strings.ContainsFunc(caption, page.IsAlphanumeric)
 }
 
 func markupVerdict(e *page.Element) policy.Verdict {

@@ -15,7 +15,7 @@ func TestAgentShopsAndHandsTheCardToThePerson(t *testing.T) {
 		site := front.Serve(t, demo.New())
 		tab.Goto(site.URL)
 
-		found := tab.Expect("navigating", tab.ToolLike("search"), args{"q": "digital"})
+		found := tab.Expect("navigating", tab.ToolLike("search"), args{"q": "photo"})
 		contains(t, found.JSON(), "Digital Camera 2.1 MP", "/product?id=camera", "$149.00")
 		tab.AwaitNavigation()
 
