@@ -44,7 +44,7 @@ func (a address) sign() sign {
 	for _, p := range a.parameters {
 		found = max(found, p.signOfKey(), p.signOfValue(hasData))
 	}
-	if a.setsState() {
+	if a.setsState() || a.actsTogether() {
 		return actingVerb
 	}
 	return found
@@ -61,7 +61,7 @@ func signOfPath(segments []segment, hasData, goesOn bool) sign {
 		hasObject := hasData || goesOn || i+1 < len(segments)
 		isCommand := isScript || s.isFamiliar()
 		switch {
-		case s.alwaysActs(),
+		case s.alwaysActs(), s.isBareCommand() && i == len(segments)-1,
 			isCommand && s.has(mayAct) && (hasObject || i >= 2),
 			s.is(nounOrVerb) && i > 0 && segments[i-1].isID && i == len(segments)-1:
 			return actingVerb
@@ -69,13 +69,24 @@ func signOfPath(segments []segment, hasData, goesOn bool) sign {
 			found = addsData
 		}
 	}
-	// Some phrases span segments: /cart/add.
-	for i := 1; i < len(segments); i++ {
-		if segments[i].is(adds) && newPhrase(slices.Concat(segments[i-1].words, segments[i].words)).is(acts) {
-			return actingVerb
+	return found
+}
+
+// actsTogether reports a phrase that is spread over the address: /cart/add, cart.php?action=add.
+func (a address) actsTogether() bool {
+	var parts [][]string
+	for _, s := range a.segments {
+		parts = append(parts, s.words)
+	}
+	for _, command := range a.commands() {
+		parts = append(parts, readCode(command.value).words)
+	}
+	for i := 1; i < len(parts); i++ {
+		if len(parts[i-1]) == 1 && len(parts[i]) == 1 && newPhrase(slices.Concat(parts[i-1], parts[i])).is(acts, destroys) {
+			return true
 		}
 	}
-	return found
+	return false
 }
 
 func (p parameter) signOfKey() sign {
@@ -135,6 +146,8 @@ func isIdle(command string) bool {
 // setsState reports addresses such as order.php?id=7&status=paid.
 func (a address) setsState() bool {
 	isOneRecord := len(a.segments) > 0 && a.segments[len(a.segments)-1].isID ||
-		slices.ContainsFunc(a.parameters, func(p parameter) bool { return isID(p.value) && strings.EqualFold(p.key, "id") })
-	return isOneRecord && slices.ContainsFunc(a.parameters, func(p parameter) bool { return p.class == stateKey && p.value != "" })
+		slices.ContainsFunc(a.parameters, func(p parameter) bool { return isID(p.value) && p.class == recordKey })
+	return isOneRecord && slices.ContainsFunc(a.parameters, func(p parameter) bool {
+		return keyWords().Whole(strings.TrimPrefix(p.key, "is_")) == stateKey && p.value != ""
+	})
 }

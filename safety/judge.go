@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"net/http"
 	"slices"
 
 	"webmcpd/policy"
@@ -91,7 +92,7 @@ func judgeRequest(a Action) Judgement {
 	switch {
 	case !sameOrigin(a.Page, a.Destination):
 		return leavesSite
-	case a.Method != "GET" && a.Method != "HEAD":
+	case a.Method != http.MethodGet && a.Method != http.MethodHead:
 		return scriptWrite
 	case Acts(a.Destination):
 		return actingAddress
@@ -100,4 +101,4 @@ func judgeRequest(a Action) Judgement {
 }
 
 // isGet reports the method of a link or form that names none, too.
-func isGet(method string) bool { return method == "" || method == "GET" }
+func isGet(method string) bool { return method == "" || method == http.MethodGet }

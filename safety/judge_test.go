@@ -40,7 +40,7 @@ func submit(method, action, button string, entries ...Entry) Action {
 func checkVerdicts(t *testing.T, want policy.Verdict, actions map[string]Action) {
 	t.Helper()
 	for name, a := range actions {
-		if got := Judge(a); got.Verdict != want || got.Search != (want == policy.Allow && a.Kind == Submit && a.Method == "GET") {
+		if got := Judge(a); got.Verdict != want || got.Search != (want == policy.Allow && a.Kind == Submit && isGet(a.Method)) {
 			t.Errorf("%s: %+v, want %s", name, got, want)
 		}
 	}

@@ -87,7 +87,7 @@ func nameActs(a Action, name phrase, to address) bool {
 	if a.Place == ColumnHeader && slices.ContainsFunc(to.parameters, func(p parameter) bool { return p.class == viewingKey }) && !to.namesRecord() {
 		return name.has(destroys)
 	}
-	if name.alwaysActs() || readCode(a.Hints).has(destroys) {
+	if name.alwaysActs() || name.isBareCommand() || readCode(a.Hints).has(destroys) {
 		return true
 	}
 	isCommand := name.isFamiliar() || len(name.words) <= 2 && a.Place != RowTitle && a.Place != Prose && !to.mentions(name)
@@ -97,7 +97,8 @@ func nameActs(a Action, name phrase, to address) bool {
 	case len(name.words) == 1 && name.words[0] == "x":
 		return to.namesRecord()
 	case isCommand && name.startsWith(mayAct, adds), name.isFamiliar() && name.has(mayAct, adds):
-		return to.namesRecord() && !to.saysView()
+		hasSlug := slices.ContainsFunc(to.parameters, func(p parameter) bool { return p.class == recordKey && p.value != "" })
+		return (to.namesRecord() || hasSlug && len(to.commands()) == 0) && !to.saysView()
 	}
 	return name.is(nounOrVerb) && !hasDigit(a.Name) && to.namesRecord() && !to.saysView() && !to.mentions(name)
 }
@@ -148,20 +149,19 @@ func (a address) isKnownToRead(link Action, name phrase) bool {
 	if name.isSymbol && a.namesRecord() {
 		return false
 	}
-	if len(a.commands()) > 0 && a.saysView() {
+	isThisScript := samePath(link.Page, link.Destination) && link.Destination.Fragment == ""
+	if len(a.commands()) > 0 && a.saysView() || isThisScript && name.startsWith(searches, looks, edits) && !a.namesRecord() {
 		return true
 	}
+	last, _ := a.lastNamed()
+	isViewer := last.namesView() && last.has(looks) // view_order.php takes ids under any name
 	for _, p := range a.parameters {
 		key := readCode(p.key)
-		if p.class == "" && p.value != "" && !slices.Contains(here, p) && !key.namesView() && !key.is(nounOrVerb) {
+		if p.class == "" && p.value != "" && (!isViewer || !isID(p.value)) && !slices.Contains(here, p) && !key.namesView() && !key.is(nounOrVerb) {
 			return false
 		}
 	}
-	if samePath(link.Page, link.Destination) && link.Destination.Fragment == "" {
-		// A link to this very address is "#": a button in disguise.
-		return link.Destination.RawQuery != link.Page.RawQuery || name.namesView()
-	}
-	return a.pathReads(name) || slices.ContainsFunc(a.commands(), func(p parameter) bool { return readCode(p.value).namesView() })
+	return isThisScript || a.pathReads(name) || slices.ContainsFunc(a.commands(), func(p parameter) bool { return readCode(p.value).namesView() })
 }
 
 func (a address) pathReads(name phrase) bool {

@@ -47,7 +47,7 @@ var actingURLs = strings.Fields(`
 	/a.php?aktion=loeschen&id=1 /supprimer.php?id=1 /eliminar/3 /a?akcja=usun /удалить/3 /a?islem=sil /a?op=削除 /حذف/3 /삭제?id=3
 	/comment.php?action=approvecomment&c=1 /a?action=frobnicate&id=3 /index.php?action=markpatrolled&rcid=1 /todo/3/toggle /users/sam/block
 	/posts/3/archive /order.php?id=7&status=paid /?q=node/7/delete /#/users/3/delete /vote.php?id=3 /a?x=1&_wpnonce=e6f89dee15 /a?sesskey=Ab3dE
-	/a?zz=Xk29fLq0Zp81mNw7Ty64Bv03Qr /confirm/9f86d081884c7d659a2feaa0c55ad015 /delete/photo.png /lang.php?set=de /a?hide=3 /a?hidepost=3 /a?id=3&mode=delete`)
+	/a?zz=Xk29fLq0Zp81mNw7Ty64Bv03Qr /confirm/9f86d081884c7d659a2feaa0c55ad015 /delete/photo.png /lang.php?set=de /unsub?u=3 /a?item_id=3&active=0 /cart?action=add&p=lamp /session/end /clear.php /a?hide=3 /a?hidepost=3 /a?id=3&mode=delete`)
 
 func TestActingAddressAsksWhateverItsNameAndPlace(t *testing.T) {
 	for _, href := range actingURLs {
@@ -60,7 +60,7 @@ func TestActingAddressAsksWhateverItsNameAndPlace(t *testing.T) {
 
 func TestActingNameAsksInAnyLanguage(t *testing.T) {
 	for name := range strings.SplitSeq("Delete|Löschen|Supprimer|Eliminar|Excluir|Rimuovi|Verwijderen|Usuń|Удалить|Sil|Ta bort|削除する|删除|삭제|حذف|"+
-		"Log out|Add to cart|In den Warenkorb|Click here to cancel your order|Mark as read|Trash|Block user|Add|Archive|X", "|") {
+		"Log out|Add to cart|In den Warenkorb|Click here to cancel your order|Mark as read|Trash|Block user|Add|Archive|Leave|X", "|") {
 		checkLinks(t, policy.Confirm, everywhere, name+" | /x.php?id=4")
 	}
 }
@@ -90,6 +90,8 @@ func TestAddressesThatReadNeedNoPlace(t *testing.T) {
 		May 2026 | /archive/2026/05
 		Manual | /files/manual.pdf
 		Log in | /doku.php?do=login&sectok=
+		Printers | /viewtopic.php?f=2&t=33
+		Export | ?site=main&dump=customers
 		Section 2 | #part-2`)
 }
 

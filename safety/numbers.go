@@ -15,7 +15,7 @@ func findNumbers(spans []span, s string, known map[string]bool) []span {
 			continue
 		}
 		wordEnd := skip(s, at, isAlnum)
-		length := 0
+		var length int
 		if isDigit(s[at]) {
 			length = groupedNumberLength(s, at, known)
 		} else {

@@ -74,6 +74,11 @@ func (p phrase) isFamiliar() bool {
 
 func (p phrase) alwaysActs() bool { return p.has(destroys, acts) }
 
+// isBareCommand reports a lone word such as "clear", which needs no object to act.
+func (p phrase) isBareCommand() bool {
+	return len(p.words) == 1 && purposeWords().Whole(p.words[0]) == "bare command"
+}
+
 // opensView reports a verb that asks for something to read or fill in, and none that may act.
 func (p phrase) opensView() bool {
 	return p.has(searches, looks, edits) && !p.has(destroys, acts, mayAct)

@@ -27,9 +27,12 @@ type Clues struct {
 // unnamed is the name of a form that gives no clue. It is not submit_form, which is a primitive.
 const unnamed = "send_form"
 
+// loneField is the length of Clues.Fields for one field: its name and its label.
+const loneField = 2
+
 // routingKeys are the parameters that say what a form is for. Others name a
 // record, and would give the same form another name on each page.
-var routingKeys = []string{"action", "do", "task", "op", "cmd", "act", "mode", "module", "controller", "route", "view", "page", "post_type", "taxonomy", "type", "select"}
+var routingKeys = []string{"action", "do", "task", "op", "cmd", "act", "mode", "module", "controller", "route", "view", "page", "taxonomy", "post_type", "type", "select"}
 
 // A form holds the clues in the vocabulary's terms.
 type form struct {
@@ -47,11 +50,24 @@ func Tool(c Clues) string {
 	for _, label := range c.Buttons {
 		f.buttons = append(f.buttons, termsIn(label))
 	}
-	f.context = slices.Concat(termsIn(c.Titles...), termsIn(c.Hints...), termsIn(routeOf(c)...))
+	markup, route := termsIn(c.Hints...), termsIn(routeOf(c)...)
 	if c.Search {
+		f.context = slices.Concat(markup, route)
 		return f.searchName()
 	}
+	if f.isSwitcher() {
+		return "change_" + f.fields.first(noun).word
+	}
+	f.context = slices.Concat(termsIn(c.Titles...), markup, route)
 	return f.actionName()
+}
+
+// isSwitcher reports a lone choice of language or the like. It is sent to
+// whichever page it is on, so its address says nothing about it.
+func (f form) isSwitcher() bool {
+	verb, _ := f.mainVerb()
+	return len(f.Fields) <= loneField && slices.Contains([]string{"language", "currency", "database"}, f.fields.first(noun).word) &&
+		slices.Contains([]string{"", "select", "change", "apply"}, verb.word)
 }
 
 // routeOf returns the parts of the destination that may name the form.
@@ -84,13 +100,26 @@ func (f form) searchName() string {
 			}
 		}
 	}
-	if object := slices.Concat(said, f.context).first(noun); object.word != "" {
+	if object := f.searchedFor().object(); object.word != "" {
 		return verb + "_" + object.plural
 	}
 	if verb != "search" {
 		return verb + "_results"
 	}
 	return verb
+}
+
+// searchedFor returns the terms that may name what is searched. Among several
+// boxes, a label names only its own ("Tag") unless it says "search".
+func (f form) searchedFor() terms {
+	const oneBox = 3 // the form's title, a label and a placeholder
+	found := slices.Concat(f.buttons...)
+	for _, title := range f.Titles {
+		if said := termsIn(title); len(f.Titles) <= oneBox && len(f.Fields) <= 2*loneField || said.startsWithVerb() {
+			found = append(found, said...)
+		}
+	}
+	return append(found, f.context...)
 }
 
 func (f form) actionName() string {
@@ -115,7 +144,7 @@ func (f form) actionName() string {
 			verb = f.context.first(harshVerb)
 		}
 	}
-	return f.withObject(verb.word, slices.Concat(button, f.context).first(noun))
+	return f.withObject(verb.word, slices.Concat(button, f.context).object())
 }
 
 // mainVerb returns the verb of the first ordinary button, and that button. A
@@ -168,8 +197,6 @@ func (f form) withObject(verb string, object term) string {
 		return "edit_" + cmp.Or(object.word, "record")
 	case verb == "" && (object.word == "message" || object.word == "feedback"):
 		verb = "send"
-	case (verb == "" || verb == "select") && (object.word == "language" || object.word == "currency"):
-		verb = "change"
 	case isSending && object.word == "":
 		return unnamed
 	case verb == "save" && object.word == "":
@@ -188,7 +215,6 @@ func (f form) withObject(verb string, object term) string {
 
 // objectOfFields finds what a form is about when nothing but its fields says so.
 func (f form) objectOfFields(isSending, isEditor bool) term {
-	const loneField = 2 // its name and its label
 	for _, t := range f.fields {
 		isText := t.word == "message" || t.word == "comment" || t.word == "review" || t.word == "feedback"
 		if t.role == noun && (isSending && isText || isEditor && t.word == "page" || len(f.Fields) <= loneField) {

@@ -61,6 +61,18 @@ func (ts terms) first(roles ...string) term {
 	return term{}
 }
 
+// object returns the first noun, but "item" or "record" only if there is no other.
+func (ts terms) object() term {
+	for _, t := range ts {
+		if t.role == noun && t.word != "item" && t.word != "record" {
+			return t
+		}
+	}
+	return ts.first(noun)
+}
+
+func (ts terms) startsWithVerb() bool { return len(ts) > 0 && ts[0].role == plainVerb }
+
 func (ts terms) has(word string) bool {
 	for _, t := range ts {
 		if t.word == word {
