@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -125,7 +126,7 @@ func (b *steadyBody) Read(p []byte) (int, error) {
 	_ = b.client.SetReadDeadline(time.Now().Add(b.idle))
 	n, err := b.ReadCloser.Read(p)
 	if err != nil && err != io.EOF {
-		return n, errors.Join(errClientBody, err)
+		return n, fmt.Errorf("%w: %w", errClientBody, err)
 	}
 	_ = b.client.SetReadDeadline(time.Time{})
 	return n, err

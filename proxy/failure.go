@@ -69,7 +69,7 @@ func (x *exchange) fail(w http.ResponseWriter, _ *http.Request, err error) {
 	}
 	if x.request.Context().Err() == nil {
 		// net/http quotes a header line that it cannot parse, and that may be a cookie.
-		cause, _, _ := strings.Cut(strings.ReplaceAll(err.Error(), "\n", ": "), `"`)
+		cause, _, _ := strings.Cut(err.Error(), `"`)
 		x.log(slog.LevelError, "no response from the upstream", "status", answer.status, "error", cause)
 	}
 	answer.write(w)

@@ -71,6 +71,10 @@ func New(config Config) (*Proxy, error) {
 	}
 	p.api, err = api.New(api.Options{
 		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger, ClientAddr: p.clientAddr,
+		PublicOrigin: func(r *http.Request) string {
+			public, _ := p.publicOrigin(r)
+			return public.String()
+		},
 	})
 	if err != nil {
 		return nil, err
@@ -90,11 +94,6 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if strings.HasPrefix(r.URL.Path, api.Prefix) {
-		if r.Header.Get("Origin") == public.String() {
-			// A front proxy may have replaced the Host that the API compares Origin with.
-			r = r.WithContext(r.Context())
-			r.Host = public.Authority()
-		}
 		p.api.ServeHTTP(w, r)
 		return
 	}
