@@ -241,7 +241,7 @@ func TestExpectContinueEndsWithTheUpstreamsStatus(t *testing.T) {
 			readHead(reader)
 			io.WriteString(conn, first)
 			if _, err := io.CopyN(io.Discard, reader, 3); err == nil && want == 200 {
-				io.WriteString(conn, emptyAnswer)
+				io.WriteString(conn, "HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n")
 			}
 		})
 		for _, contentType := range []string{"image/png", "application/x-www-form-urlencoded"} {

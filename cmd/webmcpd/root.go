@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -29,8 +28,9 @@ func newRootCommand() *cobra.Command {
 			return nil
 		},
 	}
+	root.SetOut(os.Stdout) // cobra prints to stderr otherwise
 	root.PersistentFlags().TextVar(&level, "log-level", slog.LevelInfo, "least `level` to log: debug, info, warn or error")
-	root.AddCommand(newServeCommand())
+	root.AddCommand(newServeCommand(), newDemoCommand(), newToolsCommand(), newCheckCommand())
 	return root
 }
 
@@ -43,8 +43,8 @@ func readEnvironment(flags *pflag.FlagSet) error {
 		if value == "" || flag.Changed || flag.Name == "help" || failure != nil {
 			return
 		}
-		if err := flags.Set(flag.Name, value); err != nil {
-			failure = fmt.Errorf("%s: %w", variable, errors.Unwrap(err))
+		if flags.Set(flag.Name, value) != nil {
+			failure = fmt.Errorf("%s: %q is not a valid %s for --%s", variable, value, flag.Value.Type(), flag.Name)
 		}
 	})
 	return failure

@@ -36,7 +36,7 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&c.upstream, "upstream", "", "`URL` of the site, under the name that it uses for itself")
 	registerListen(flags, &c.listen)
 	c.site.register(flags)
-	flags.StringVar(&c.publicURL, "public-url", "", "`URL` that visitors use (default: each request's scheme and Host)")
+	registerPageFlags(flags, &c.config, &c.publicURL)
 	flags.BoolVar(&c.config.PreserveHost, "preserve-host", false, "forward the visitor's Host and map no address, for a site that knows its public name")
 	flags.StringSliceVar(&c.trustedProxies, "trusted-proxies", nil, "`addresses` or CIDR ranges whose X-Forwarded-* headers are believed")
 	flags.StringSliceVar(&c.config.AllowedHosts, "allow-host", nil, "further host `names` that a loopback listener answers to")
@@ -44,8 +44,6 @@ func newServeCommand() *cobra.Command {
 	flags.DurationVar(&c.config.UpstreamTimeout, "upstream-timeout", proxy.DefaultUpstreamTimeout, "longest wait for the site's response headers")
 	flags.DurationVar(&c.config.UpstreamIdle, "upstream-idle", proxy.DefaultUpstreamIdle, "how long an unused connection to the site is kept")
 	flags.DurationVar(&c.config.ClientIdle, "client-idle", proxy.DefaultClientIdle, "how long a client may stay silent")
-	flags.BoolVar(&c.config.IgnoreNoTransform, "ignore-no-transform", false, "add tools even to pages sent with Cache-Control: no-transform")
-	flags.StringSliceVar(&c.config.OriginTrials, "origin-trial", nil, "origin-trial `tokens` that turn on native WebMCP for visitors")
 	flags.BoolVar(&c.config.Console, "console", false, "show every visitor the inspector, with a console for calling tools")
 	flags.StringVar(&c.auditFile, "audit", "", "`file` to append the audit log to")
 	return cmd
@@ -76,13 +74,14 @@ func (c *serveCommand) configure() (err error) {
 	if c.config.Upstream, err = parseOrigin("upstream", c.upstream); err != nil {
 		return err
 	}
-	if c.publicURL != "" {
-		if c.config.PublicURL, err = parseOrigin("public-url", c.publicURL); err != nil {
-			return err
-		}
+	if c.config.PublicURL, err = parsePublicURL(c.publicURL); err != nil {
+		return err
 	}
 	if c.config.TrustedProxies, err = parseNetworks(c.trustedProxies); err != nil {
 		return fmt.Errorf("--trusted-proxies: %w", err)
+	}
+	if path := c.config.Upstream.Path; path != "" && path != "/" {
+		slog.Warn("the whole of the upstream's origin is served, not only the path in --upstream")
 	}
 	return c.site.load(&c.config)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"crypto/x509"
+	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
@@ -56,7 +57,26 @@ func loadRoots(path string) (*x509.CertPool, error) {
 	return roots, nil
 }
 
-// parseOrigin parses the value of a flag that takes a scheme, host and port.
+// registerPageFlags registers the flags that decide whether a page gets tools, which check shares with serve.
+func registerPageFlags(flags *pflag.FlagSet, config *proxy.Config, publicURL *string) {
+	flags.StringVar(publicURL, "public-url", "", "`URL` that visitors use (default: each request's scheme and Host)")
+	flags.BoolVar(&config.IgnoreNoTransform, "ignore-no-transform", false, "add tools even to pages sent with Cache-Control: no-transform")
+	flags.StringSliceVar(&config.OriginTrials, "origin-trial", nil, "origin-trial `tokens` that turn on native WebMCP for visitors")
+}
+
+// parsePublicURL returns nil for an empty value.
+func parsePublicURL(raw string) (*url.URL, error) {
+	if raw == "" {
+		return nil, nil
+	}
+	address, err := parseOrigin("public-url", raw)
+	if err == nil && strings.Trim(address.Path, "/") != "" {
+		return nil, errors.New("--public-url: give only a scheme, host and port: a site cannot be moved under a path")
+	}
+	return address, err
+}
+
+// parseOrigin parses the value of a flag that takes a site's address.
 func parseOrigin(flag, raw string) (*url.URL, error) {
 	address, err := proxy.ParseSiteURL(raw)
 	if err != nil {

@@ -118,3 +118,13 @@ func (pinned *Pinned) Add(values ...string) {
 		pinned.Attributes = pinned.Attributes || handlers.has("'unsafe-hashes'") || styleAttributes.has("'unsafe-hashes'")
 	}
 }
+
+// Holds reports whether an inline "script" or "style" element with these attributes is pinned.
+// Under a policy with hashes, code runs by its hash unless it has a nonce; data blocks do not run.
+func (pinned *Pinned) Holds(element, typeAttribute, nonce string) bool {
+	if element == "style" {
+		return pinned.Styles && nonce == ""
+	}
+	kind := strings.ToLower(typeAttribute)
+	return pinned.Scripts && nonce == "" && !strings.Contains(kind, "json") && !strings.Contains(kind, "template")
+}

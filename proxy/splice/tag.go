@@ -15,15 +15,11 @@ func (s *stream) needsAttributes(t token, end int) bool {
 	return t.opens(atom.Input) && end > s.sent || t.opens(atom.Script) && s.Pinned.Scripts || t.opens(atom.Style) && s.Pinned.Styles
 }
 
-// isCode reports whether an element's raw text is mapped. Under a policy with
-// hashes, inline code runs by its hash unless it has a nonce; data blocks do not run.
+// isCode reports whether an element's raw text is mapped.
 func (s *stream) isCode(element atom.Atom, attributes map[string]string) bool {
 	switch element {
-	case atom.Script:
-		kind := strings.ToLower(attributes["type"])
-		return !s.Pinned.Scripts || attributes["nonce"] != "" || strings.Contains(kind, "json") || strings.Contains(kind, "template")
-	case atom.Style:
-		return !s.Pinned.Styles || attributes["nonce"] != ""
+	case atom.Script, atom.Style:
+		return !s.Pinned.Holds(element.String(), attributes["type"], attributes["nonce"])
 	case atom.Iframe, atom.Noembed, atom.Noframes, atom.Noscript:
 		return true
 	}

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"webmcpd/policy"
+	"webmcpd/proxy"
+	"webmcpd/proxy/diagnose"
+	"webmcpd/safety"
+	"webmcpd/synth"
+)
+
+type checkCommand struct {
+	site      siteFlags
+	config    proxy.Config
+	publicURL string
+	schema    bool
+}
+
+func newCheckCommand() *cobra.Command {
+	var c checkCommand
+	cmd := &cobra.Command{
+		Use:   "check [--policy FILE] [URL]",
+		Short: "Validate a policy, and say whether a page gets tools and why not",
+		Long: "Validates a policy, and explains a page of a site or of a running proxy.\n" +
+			"It fails if the policy is bad or the page gets no tools; warnings alone do not fail it.",
+		Example: "  webmcpd check http://localhost:3000/\n  webmcpd check --policy policy.yaml",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    c.run,
+	}
+	c.site.register(cmd.Flags())
+	registerPageFlags(cmd.Flags(), &c.config, &c.publicURL)
+	cmd.Flags().BoolVar(&c.schema, "schema", false, "print the policy file's JSON Schema, for editors")
+	return cmd
+}
+
+func (c *checkCommand) run(cmd *cobra.Command, args []string) (err error) {
+	if c.schema {
+		_, err := cmd.OutOrStdout().Write(policy.Schema())
+		return err
+	}
+	if c.site.policyFile == "" && len(args) == 0 {
+		return errors.New("give a URL, --policy FILE or both")
+	}
+	if err := c.site.load(&c.config); err != nil {
+		return err
+	}
+	if c.config.PublicURL, err = parsePublicURL(c.publicURL); err != nil {
+		return err
+	}
+	if c.site.policyFile != "" {
+		cmd.Printf("The policy %s is valid.\n", c.site.policyFile)
+	}
+	if len(args) == 0 {
+		return nil
+	}
+	address, err := proxy.ParseSiteURL(args[0])
+	if err != nil {
+		return err
+	}
+	report, err := diagnose.Page(cmd.Context(), address, c.config)
+	if err != nil {
+		return cannotFetch(address, err)
+	}
+	if report.Obstacle != nil {
+		printFinding(cmd, "Not injected", *report.Obstacle)
+		return fmt.Errorf("the page gets no tools: %s", report.Obstacle.Problem)
+	}
+	c.printPage(cmd, report)
+	return nil
+}
+
+func (c *checkCommand) printPage(cmd *cobra.Command, report *diagnose.Report) {
+	engine := synth.New(c.config.Policy)
+	if report.Proxied {
+		cmd.Printf("Injected: the page (status %d) comes through webmcpd, with tools.\n", report.Status)
+	} else {
+		cmd.Printf("Injected: through webmcpd, the page (status %d) would get tools.\n", report.Status)
+	}
+	var names []string
+	for _, tool := range engine.Tools(report.Page) {
+		names = append(names, tool.Name)
+	}
+	cmd.Printf("  Tools: %s\n", strings.Join(names, ", "))
+	for _, warning := range report.Warnings {
+		cmd.Println()
+		printFinding(cmd, "Warning", warning)
+	}
+	if c.site.policyFile != "" {
+		printVerdicts(cmd, engine.Actions(report.Page), c.config.Policy.Rules)
+	}
+}
+
+func printFinding(cmd *cobra.Command, heading string, finding diagnose.Finding) {
+	cmd.Printf("%s: %s\n  Fix: %s\n", heading, finding.Problem, finding.Fix)
+}
+
+func printVerdicts(cmd *cobra.Command, actions []synth.Judged, rules []policy.Rule) {
+	cmd.Println("\nVerdicts, and the rule that gave each:")
+	printed := map[string]bool{}
+	for _, action := range actions {
+		line := fmt.Sprintf("  %-8s %-24s %q", action.Verdict, action.Judgement.Rule, safety.Label(action.Name, 60))
+		if !printed[line] {
+			printed[line] = true
+			cmd.Println(line)
+		}
+	}
+	for _, rule := range rules {
+		matches := func(action synth.Judged) bool {
+			return action.Action.Rule != nil && action.Action.Rule.Source == rule.Source
+		}
+		if rule.Preset == "" && !slices.ContainsFunc(actions, matches) {
+			cmd.Printf("The rule at %s matched nothing on this page.\n", rule.Source)
+		}
+	}
+}

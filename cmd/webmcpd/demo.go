@@ -1,0 +1,41 @@
+package main
+
+import (
+	"net"
+	"net/http"
+	"net/url"
+
+	"github.com/spf13/cobra"
+
+	"webmcpd/proxy"
+	"webmcpd/testsites/demo"
+)
+
+func newDemoCommand() *cobra.Command {
+	var listen string
+	config := proxy.Config{Console: true}
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "Serve an old-fashioned shop with WebMCP tools, to try them",
+		Example: "  webmcpd demo",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			// The shop has a port of its own, so that the proxy meets it as it would any site.
+			listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", "127.0.0.1:0")
+			if err != nil {
+				return err
+			}
+			shop := &http.Server{Handler: demo.New(), ReadHeaderTimeout: proxy.DefaultClientIdle}
+			defer shop.Close()
+			go func() { _ = shop.Serve(listener) }() // if it fails, the proxy says that the site cannot be reached
+
+			config.Upstream = &url.URL{Scheme: "http", Host: listener.Addr().String()}
+			return serveProxy(cmd.Context(), config, listen, func(address net.Addr) {
+				cmd.Printf("Open %s/ and call a tool from the console on the page.\n", browsableURL(address))
+				cmd.Printf("The shop's login is %s, password %s. Press Ctrl+C to stop.\n", demo.User, demo.Password)
+			})
+		},
+	}
+	registerListen(cmd.Flags(), &listen)
+	return cmd
+}

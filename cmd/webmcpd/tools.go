@@ -1,0 +1,102 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"webmcpd/proxy"
+	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/fetch"
+	"webmcpd/synth"
+	"webmcpd/synth/page"
+)
+
+type toolsCommand struct {
+	site    siteFlags
+	config  proxy.Config
+	pageURL string
+}
+
+func newToolsCommand() *cobra.Command {
+	var c toolsCommand
+	cmd := &cobra.Command{
+		Use:   "tools FILE|URL|-",
+		Short: "Print the tools that one page would get, as JSON",
+		Example: "  webmcpd tools http://localhost:3000/contact\n" +
+			"  webmcpd tools --policy policy.yaml --page-url https://example.org/contact saved.html",
+		Args: cobra.ExactArgs(1),
+		RunE: c.run,
+	}
+	c.site.register(cmd.Flags())
+	cmd.Flags().StringVar(&c.pageURL, "page-url", "http://localhost/", "`URL` that a file or standard input stands for")
+	return cmd
+}
+
+func (c *toolsCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.site.load(&c.config); err != nil {
+		return err
+	}
+	read := c.readFile
+	if strings.Contains(args[0], "://") {
+		read = c.fetch
+	}
+	parsed, err := read(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(map[string]any{"tools": synth.New(c.config.Policy).Tools(parsed)})
+}
+
+func (c *toolsCommand) readFile(cmd *cobra.Command, path string) (*page.Page, error) {
+	address, err := parseOrigin("page-url", c.pageURL)
+	if err != nil {
+		return nil, err
+	}
+	src := cmd.InOrStdin()
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		src = file
+	}
+	body, err := fetch.ReadAll(src, fetch.DefaultMaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return page.Parse(body, "", address)
+}
+
+func (c *toolsCommand) fetch(cmd *cobra.Command, raw string) (*page.Page, error) {
+	address, err := proxy.ParseSiteURL(raw)
+	if err != nil {
+		return nil, err
+	}
+	res, err := fetch.New(address, fetch.Options{Roots: c.config.UpstreamRoots}).Get(cmd.Context(), address)
+	if err != nil {
+		return nil, cannotFetch(address, err)
+	}
+	contentType := res.Header.Get("Content-Type")
+	if mediaType := addrmap.MediaType(contentType); mediaType != "" && !strings.Contains(mediaType, "html") {
+		return nil, cannotFetch(address, fmt.Errorf("it is %q with status %d, not HTML", mediaType, res.Status))
+	}
+	// A refusal may well be a login form.
+	if res.Status >= http.StatusBadRequest && res.Status != http.StatusUnauthorized && res.Status != http.StatusForbidden {
+		return nil, cannotFetch(address, fmt.Errorf("status %d %s", res.Status, http.StatusText(res.Status)))
+	}
+	return page.Parse(res.Body, contentType, res.URL)
+}
+
+func cannotFetch(address *url.URL, err error) error {
+	return fmt.Errorf("cannot read %s%s: %w", addrmap.OriginOf(address), address.EscapedPath(), err)
+}
