@@ -15,10 +15,10 @@ func inspect(tab *browser.Tab, options string) {
 		const tools = [
 			tool('get_page_context', {cursor: text}, {readOnlyHint: true, untrustedContentHint: true}),
 			tool('activate_target', {ref: text}, {consequentialHint: true}),
-			tool('place_order', {name: {...text, description: 'Full name'}, note: text, count: {type: 'integer'}, price: {type: 'number'}, gift: {type: 'boolean'},
+			tool('place_order', {name: {...text, description: 'Full name'}, note: text, count: {type: 'integer'}, price: {type: 'number'}, gift: {type: 'boolean'}, any: {type: ['string', 'array']},
 				extras: {type: 'array', items: {enum: ['Bag', 'Card']}}, values: {type: 'object'}, submit: {enum: ['Place order']}}),
 		];
-		const page = {status: 'ok', title: 'Private title', headings: ['One', 'Two'], results: [{ref: 'e7', role: 'link', name: 'Kettle', context: 'Kitchen'}], next: 'c2'};
+		const page = {status: 'ok', title: 'Private title', headings: ['One', 'Two'], results: [{ref: 'e7', role: 'link', name: 'Kettle', context: 'Kitchen'}], text: 'Tea [button: Buy](e9)', next: 'c2'};
 		window.calls = [];
 		window.activity = [];
 		window.inspector = showInspector({
@@ -83,6 +83,7 @@ func TestConsoleSendsTypedArgumentsAndLeavesOutEmptyOnes(t *testing.T) {
 	typeArgument(tab, "price", "1.5")
 	tab.Press("Tab")
 	tab.Press("End")
+	typeArgument(tab, "any", `["x"]`)
 	tab.ClickInShadow(drawerTag, "Card")
 	typeArgument(tab, "values", `{"a": 1`)
 	tab.ClickInShadow(drawerTag, "Run")
@@ -92,7 +93,7 @@ func TestConsoleSendsTypedArgumentsAndLeavesOutEmptyOnes(t *testing.T) {
 	tab.Press("}")
 	tab.ClickInShadow(drawerTag, "Run")
 	wantEqual(t, "call", lastCall(tab),
-		`place_order{"name":"A <b>","count":0,"price":1.5,"gift":false,"extras":["Card"],"values":{"a":1},"submit":"Place order"}`)
+		`place_order{"name":"A <b>","count":0,"price":1.5,"gift":false,"any":["x"],"extras":["Card"],"values":{"a":1},"submit":"Place order"}`)
 	wantEqual(t, "console errors", strings.Join(tab.ConsoleErrors(), "\n"), "")
 }
 
@@ -105,6 +106,10 @@ func TestResultLeadsToTheNextCall(t *testing.T) {
 	tab.ClickInShadow(drawerTag, "e7")
 	tab.Press("Enter")
 	wantEqual(t, "call", lastCall(tab), `activate_target{"ref":"e7"}`)
+	tab.ClickInShadow(drawerTag, "See the page get_page_context")
+	tab.ClickInShadow(drawerTag, "e9")
+	tab.Press("Enter")
+	wantEqual(t, "call from a ref in text", lastCall(tab), `activate_target{"ref":"e9"}`)
 	wantEqual(t, "site heard keys", tab.Is(`window.heard`), false)
 }
 
@@ -120,7 +125,7 @@ func TestConsoleCarriesOnAfterANavigationWithoutStoringContent(t *testing.T) {
 
 	tab.Reload()
 	inspect(tab, `{open: true, console: true}`)
-	wantText(t, tab.WaitForShadowText(drawerTag, "Private title"), "On the last page", "place_order", "navigating")
+	wantText(t, tab.WaitForShadowText(drawerTag, "Private title"), "place_order", "navigating", "on the last page")
 
 	tab.ClickInShadow(drawerTag, "Close")
 	tab.Reload()

@@ -51,6 +51,16 @@ function chooseMany(choices) {
 }
 
 /**
+ * Text stays text, unless the schema also allows a boolean or a list and the text spells one.
+ * @param {string} text
+ * @param {unknown} types
+ */
+function typedValue(text, types) {
+  const spelt = /^(true|false)$/.test(text) ? 'boolean' : /^\[\s*".*"\s*\]$/s.test(text) && 'array';
+  return Array.isArray(types) && types.includes(spelt) ? JSON.parse(text) : text;
+}
+
+/**
  * Bounds and patterns are left to the tool, so that the console shows the answer that an agent would get.
  * @param {Schema} schema
  * @param {unknown} initial
@@ -80,7 +90,7 @@ function editorFor(schema, initial) {
     event.preventDefault();
     control.form?.requestSubmit();
   };
-  return { control, read: () => control.value || undefined };
+  return { control, read: () => (control.value ? typedValue(control.value, schema.type) : undefined) };
 }
 
 /**

@@ -37,7 +37,7 @@ export function createConsole(view) {
   const form = el('form', 'stack', picker, fields, problem, el('button', 'primary', 'Run'));
   const outcome = el('div', { className: 'stack', role: 'status' });
   const details = el('div', 'stack');
-  const output = el('section', { className: 'output stack', ariaLabel: 'Result', hidden: true }, outcome, details);
+  const output = el('section', { className: 'output stack', ariaLabel: 'Result', tabIndex: 0, hidden: true }, outcome, details);
 
   const chosenTool = () => tools.find(({ name }) => name === picker.value);
 
@@ -84,12 +84,13 @@ export function createConsole(view) {
     details.replaceChildren(
       ...showResult(result, {
         next: (cursor) => run(name, { ...args, cursor }),
-        ref(ref, role) {
+        ref(ref, role, tool) {
           chosenRef = ref;
-          choose(toolForRole(role));
+          choose(tools.find(({ name }) => name === tool)?.name ?? toolForRole(role));
         },
       }),
     );
+    output.scrollTop = 0;
     output.scrollIntoView({ block: 'nearest' });
   }
 
@@ -115,7 +116,7 @@ export function createConsole(view) {
   }
 
   return {
-    page: el('div', 'page stack', steps, form, output),
+    page: el('div', 'page console', el('div', 'request stack', steps, form), output),
     choose,
     setTools(latest) {
       const chosen = picker.value;
@@ -129,7 +130,7 @@ export function createConsole(view) {
       const { call } = recall();
       if (!call) return;
       remember({ call: undefined });
-      run(OVERVIEW, {}, el('div', 'earlier', el('small', {}, 'On the last page'), resultHeading(call.tool, call.status)));
+      run(OVERVIEW, {}, el('div', 'earlier line', resultHeading(call.tool, call.status), el('small', {}, 'on the last page')));
     },
   };
 }

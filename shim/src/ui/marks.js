@@ -70,12 +70,14 @@ export function markTouched(elements, toolName) {
     elements.map(visibleEdges).forEach(([left, top, right, bottom], i) => {
       const x = (left - origin.left) * scale;
       const y = (top - origin.top) * scale;
+      const end = (right - origin.left) * scale + 4;
       place(outlines[i], { left: x, top: y, width: (right - left) * scale, height: (bottom - top) * scale });
       outlines[i].hidden = right <= left || bottom <= top || bottom < 0;
       if (badge.hidden && !outlines[i].hidden) {
         badge.hidden = false;
+        // On the right half it grows leftwards, away from the edge and the drawer.
         place(badge, {
-          left: Math.max(0, Math.min(x - 4, offsetWidth - badge.offsetWidth)),
+          left: Math.max(0, Math.min(x - 4, (x > offsetWidth / 2 ? Math.min(end, offsetWidth) : offsetWidth) - badge.offsetWidth)),
           top: Math.max(0, y - BADGE_HEIGHT),
         });
       }

@@ -4,7 +4,7 @@ import { el } from './layer.js';
 
 /**
  * @typedef {object} Follow what a click inside a result does
- * @property {(ref: string, role: string) => void} ref role is the target's own, or the name of the list it is in
+ * @property {(ref: string, role: string, tool?: string) => void} ref role is the target's own, or the name of the list it is in
  * @property {(cursor: string) => void} next
  */
 
@@ -26,7 +26,25 @@ function showValue(key, value, follow) {
   }
   if (isObject(value)) return showRecord(key, value, follow);
   if (key === 'next') return el('button', { className: 'ref', onclick: () => follow.next(value) }, 'Get the next part');
-  return el('bdi', {}, String(value));
+  return key === 'text' ? showText(String(value), follow) : el('bdi', {}, String(value));
+}
+
+/**
+ * @param {string} ref
+ * @param {() => void} onclick
+ */
+const refButton = (ref, onclick) => el('button', { className: 'ref', title: 'Use in the next call', onclick }, ref);
+
+/**
+ * Markdown as it is, but with a button for the ref in each [role: label](ref).
+ * @param {string} text
+ * @param {Follow} follow
+ */
+function showText(text, follow) {
+  const parts = text.split(/(?<=\])\(([a-z]+\d+)\)/);
+  /** @param {string} before */
+  const roleIn = (before) => /^\[(\w+):/.exec(before.slice(before.lastIndexOf('[')))?.[1] ?? 'link';
+  return el('bdi', {}, ...parts.map((part, i) => (i % 2 ? refButton(part, () => follow.ref(part, roleIn(parts[i - 1]))) : part)));
 }
 
 /**
@@ -38,7 +56,7 @@ const showEntries = (entries, follow) =>
     'dl',
     {},
     ...entries.flatMap(([key, value]) => {
-      const width = isObject(value) || String(value).length > 120 ? 'wide' : '';
+      const width = (isObject(value) && Object.keys(Object(value)).length > 0) || String(value).length > 120 ? 'wide' : '';
       return [el('dt', width, el('bdi', {}, key)), el('dd', width, showValue(key, value, follow))];
     }),
   );
@@ -52,12 +70,13 @@ const showEntries = (entries, follow) =>
 function showRecord(key, { ref, ...record }, follow) {
   if (typeof ref !== 'string') return showEntries(Object.entries(record), follow);
   const titleKey = TITLE_KEYS.find((name) => typeof record[name] === 'string' && record[name].length <= 120);
-  const rest = Object.entries(record).filter(([name]) => name !== titleKey && name !== 'role');
-  const button = el('button', { className: 'ref', title: 'Use in the next call', onclick: () => follow.ref(ref, record.role ?? key) }, ref);
+  const rest = Object.entries(record).filter(([name, value]) => value !== '' && ![titleKey, 'role', 'level'].includes(name));
+  const kind = record.level ? `level ${record.level}` : record.role;
+  const button = refButton(ref, () => follow.ref(ref, record.role ?? key, record.tool));
   return el(
     'div',
     {},
-    el('div', 'line', button, titleKey && el('bdi', {}, record[titleKey]), record.role && el('small', {}, record.role)),
+    el('div', 'line', button, titleKey && el('bdi', {}, record[titleKey]), kind && el('small', {}, kind)),
     rest.length > 0 && showEntries(rest, follow),
   );
 }
