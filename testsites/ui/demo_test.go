@@ -42,6 +42,9 @@ func TestNewcomerShopsThroughTheConsole(t *testing.T) {
 	wantText(t, tab.WaitForShadowText(drawerTag, "Search results"), "search_products", "on the last page")
 
 	tab.ClickInShadow(drawerTag, "Send a form add_to_cart")
+	tab.ClickInShadow(drawerTag, "Run")
+	tab.WaitForShadowText(drawerTag, "invalid")
+	wantEqual(t, "focus after a missing argument", inShadow[string](tab, drawerTag, `root.activeElement.ariaLabel`), "row")
 	typeArgument(tab, "row", "Green Desk Lamp")
 	tab.ClickInShadow(drawerTag, "Run")
 	wantText(t, tab.Panel().Text(), "Add to cart", "Green Desk Lamp")

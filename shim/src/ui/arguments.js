@@ -96,7 +96,8 @@ function editorFor(schema, initial) {
 /**
  * @param {Schema | undefined} schema a tool's input schema
  * @param {Record<string, unknown>} initial values to start from
- * @returns {{fields: HTMLElement[], read(): Record<string, unknown>}} read throws an Error that names a field with bad JSON
+ * @returns {{fields: HTMLElement[], focus(name: string): void, read(): Record<string, unknown>}}
+ *   read throws an Error that names a field with bad JSON
  */
 export function editArguments(schema, initial) {
   const editors = Object.entries(schema?.properties ?? {}).map(([name, property], i) => {
@@ -118,6 +119,7 @@ export function editArguments(schema, initial) {
 
   return {
     fields: editors.map(({ field }) => field),
+    focus: (wanted) => editors.find(({ name }) => name === wanted)?.control.focus(),
     read() {
       const entries = editors.map(({ name, control, read }) => {
         try {

@@ -92,6 +92,7 @@ export function createConsole(view) {
     );
     output.scrollTop = 0;
     output.scrollIntoView({ block: 'nearest' });
+    if (result?.status === 'invalid' && name === picker.value) editor.focus(result.field);
   }
 
   form.onsubmit = (event) => {
