@@ -11,7 +11,7 @@ const SUGGESTIONS = 5;
 const fold = (text) => (text ?? '').normalize('NFKD').replace(/\p{M}/gu, '').replace(/\s+/g, ' ').trim().toLowerCase();
 
 /** @param {any} option */
-const labelOf = (option) => (option.getAttribute('aria-label') ?? option.innerText).replace(/\s+/g, ' ').trim();
+const labelOf = (option) => (option.getAttribute('aria-label') ?? (option.innerText || option.textContent)).replace(/\s+/g, ' ').trim();
 
 /**
  * Resolves with the first truthy result of look, which runs after each change of the page, or at the deadline.
@@ -139,18 +139,29 @@ export async function chooseBehind(widget, select, indexes, setOptions) {
   const library = select.tomselect ?? select.selectize;
   if (library) {
     const values = options.map((option) => option.value);
-    return library.setValue(select.multiple ? values : values[0]);
+    const places = [...select.options].map((option) => [option, option.parentNode]);
+    library.setValue(select.multiple ? values : values[0]);
+    // Tom Select moves chosen options to the end, which would change what the indexes mean.
+    for (const [option, parent] of places) if (option.isConnected) parent.appendChild(option);
+    return;
   }
+  const added = options.filter((option) => !option.selected).map((option) => option.value);
   setOptions();
-  // Chosen redraws only when told, under one name or the other by version.
-  for (const update of ['chosen:updated', 'liszt:updated']) fire(select, update, 'Event', { bubbles: false });
+  // Chosen and jQuery UI redraw only when told.
+  fire(select, 'chosen:updated', 'Event', { bubbles: false });
   const query = select.ownerDocument.defaultView.jQuery?.(select);
   if (query?.data('ui-selectmenu')) query.selectmenu('refresh');
+  // Sites load dependent fields on Select2's own event, which a change of the select does not cause.
+  for (const data of query?.hasClass('select2-hidden-accessible') ? query.select2('data') : []) {
+    if (added.includes(data.id)) query.trigger({ type: 'select2:select', params: { data } });
+  }
   await settle();
 
   // A widget that does not listen to its select keeps its own state, which may be what the site submits.
   const combobox = widget.matches('[role=combobox]') ? widget : widget.querySelector('[role=combobox]');
-  if (combobox && !select.multiple && options[0]?.value && !fold(widget.textContent + readField(combobox)).includes(fold(options[0].text))) {
+  if (!combobox || select.multiple || !options[0]?.value) return;
+  // One that wraps its select shows every option's text, so its text says nothing.
+  if (widget.contains(select) || !fold(widget.innerText + (combobox.value ?? '')).includes(fold(options[0].text))) {
     await chooseOption(combobox, options[0].text);
   }
 }

@@ -7,6 +7,9 @@ import { fire, settle, stroke, visit } from './gestures.js';
 /** @typedef {import('./read.js').Editor} Editor */
 /** @typedef {[Node, number]} Point */
 
+// Editors that draw from a model of their own, and drop or trip over nodes that they did not make.
+const HAS_MODEL = '.ProseMirror,.ql-editor,[data-lexical-editor],[data-slate-editor],.public-DraftEditor-content';
+
 /** @param {string} text */
 const countInk = (text) => text.replace(/\s/g, '').length;
 
@@ -28,36 +31,69 @@ function inkOf(box) {
 }
 
 /**
- * Types over the selection. Returns whether the page's own editor did the editing.
+ * Pastes over the selection, which is how an editor with a model takes several lines at once.
+ * @param {HTMLElement} box
+ * @param {string} text
+ */
+function paste(box, text) {
+  const clipboardData = new DataTransfer();
+  // Each pasted line becomes a paragraph, and paragraphs read as having a blank line between them.
+  clipboardData.setData('text/plain', box.querySelector('p') ? text.replace(/\n\n/g, '\n') : text);
+  return !fire(box, 'paste', 'ClipboardEvent', { clipboardData });
+}
+
+/**
+ * Puts lines in place of the selection. The browser's commands would lay the page out again for each one.
+ * @param {HTMLElement} box
+ * @param {string} text
+ */
+function insertLines(box, text) {
+  const page = box.ownerDocument;
+  // A stand-in character lets the browser remove the selection and choose the place, as it does for typing.
+  page.execCommand('insertText', false, '_');
+  const { focusNode, focusOffset } = page.getSelection() ?? {};
+  if (!focusNode || !focusOffset || !box.contains(focusNode)) return;
+  const keepsSpaces = /^(pre|pre-wrap|break-spaces)$/.test(getComputedStyle(box).whiteSpace);
+  const lines = page.createDocumentFragment();
+  for (const part of (keepsSpaces ? text : text.replace(/(?<=\n) | (?= |\n)/g, '\xa0')).match(/\n|[^\n]+/g) ?? []) {
+    lines.append(part === '\n' ? page.createElement('br') : part);
+  }
+  const range = page.createRange();
+  range.setStart(focusNode, focusOffset - 1);
+  range.setEnd(focusNode, focusOffset);
+  range.deleteContents();
+  range.insertNode(lines);
+  // A block's last break makes no line of its own.
+  const next = range.endContainer.childNodes[range.endOffset];
+  if (text.endsWith('\n') && !next?.textContent && !next?.nextSibling) range.endContainer.appendChild(page.createElement('br'));
+  range.endContainer.normalize();
+  fire(box, 'input', 'InputEvent', { inputType: 'insertText', data: text });
+}
+
+/**
  * @param {HTMLElement} box
  * @param {string} text
  */
 async function typeOver(box, text) {
   const page = box.ownerDocument;
-  // Editors with a model of their own follow the selection by an event that comes later.
+  // Editors follow the selection by an event that comes later.
   await settle();
-  let isManaged = false;
   stroke(box, () => {
-    isManaged = !fire(box, 'beforeinput', 'InputEvent', { inputType: text ? 'insertText' : 'deleteContentBackward', data: text });
-    if (isManaged) return;
-    if (!text) page.execCommand('delete');
-    for (const part of text.match(/\n|[^\n]+/g) ?? []) {
-      page.execCommand(part === '\n' ? 'insertLineBreak' : 'insertText', false, part);
-    }
+    if (text.includes('\n') && box.matches(HAS_MODEL) && paste(box, text)) return;
+    if (!fire(box, 'beforeinput', 'InputEvent', { inputType: text ? 'insertText' : 'deleteContentBackward', data: text })) return;
+    if (!/\n| {2}/.test(text)) page.execCommand(text ? 'insertText' : 'delete', false, text);
+    else insertLines(box, text);
   });
   await settle();
-  return isManaged;
 }
 
 /**
  * @param {Editor} editor
  * @param {string} text
- * @returns {Promise<boolean>} Whether the page's own editor did the editing.
  */
 async function edit({ box, read }, text) {
   const selection = box.ownerDocument.getSelection();
   const present = read();
-  let isManaged = false;
   // From the end, so that each change leaves the places of those still to come as they were.
   for (const { from, to, insert } of changesBetween(present, text).reverse()) {
     const ink = inkOf(box);
@@ -68,9 +104,8 @@ async function edit({ box, read }, text) {
     const start = (/\S/.test(present[from] ?? '') ? ink[first] : after(ink[first - 1])) ?? [box, 0];
     const end = from === to ? start : (/\S/.test(present[to - 1]) ? after(ink[last - 1]) : ink[last]) ?? [box, box.childNodes.length];
     selection?.setBaseAndExtent(...start, ...end);
-    isManaged = await typeOver(box, insert);
+    await typeOver(box, insert);
   }
-  return isManaged;
 }
 
 /**
@@ -93,9 +128,8 @@ export async function writeEditable(editor, text) {
 export async function restoreEditable(editor, original, text) {
   const { box } = editor;
   if (box.isEqualNode(original)) return;
-  await visit(box, async () => {
-    // An editor that renders from a model breaks when its nodes are replaced.
-    if (await edit(editor, text)) return;
+  if (box.matches(HAS_MODEL)) return writeEditable(editor, text);
+  await visit(box, () => {
     stroke(box, () => {
       box.replaceChildren(...original.cloneNode(true).childNodes);
       fire(box, 'input', 'InputEvent');

@@ -2,16 +2,21 @@
 
 import { settle } from './gestures.js';
 
+const COPY_DEADLINE_MS = 300;
+const COPY_POLL_MS = 15;
+
 /**
  * @typedef {object} Driver
+ * @property {string} mark A member that only this library's instances have.
  * @property {boolean} [isRich] Whether it takes HTML.
  * @property {(api: any) => boolean} isLocked
  * @property {(api: any, content: string) => unknown} write
  */
 
-/** @type {Record<Exclude<import('./read.js').Editor['kind'], 'editable'>, Driver>} */
-const DRIVERS = {
-  tinymce: {
+/** @type {Driver[]} */
+const DRIVERS = [
+  { // TinyMCE
+    mark: 'editorManager',
     isRich: true,
     isLocked: (api) => api.readonly,
     write(api, html) {
@@ -20,7 +25,8 @@ const DRIVERS = {
       api.save({ set_dirty: false });
     },
   },
-  ckeditor4: {
+  { // CKEditor 4
+    mark: 'updateElement',
     isRich: true,
     isLocked: (api) => api.readOnly,
     async write(api, html) {
@@ -29,7 +35,8 @@ const DRIVERS = {
       api.fire('change');
     },
   },
-  ckeditor5: {
+  { // CKEditor 5
+    mark: 'editing',
     isRich: true,
     isLocked: (api) => api.isReadOnly,
     write(api, html) {
@@ -37,12 +44,21 @@ const DRIVERS = {
       if (api.sourceElement?.localName === 'textarea') api.updateSourceElement();
     },
   },
-  quill: {
+  { // Quill
+    mark: 'getContents',
     isRich: true,
     isLocked: (api) => !api.isEnabled(),
     write: (api, html) => api.clipboard.dangerouslyPasteHTML(html, 'user'),
   },
-  codemirror5: {
+  { // Trix
+    mark: 'loadHTML',
+    isRich: true,
+    isLocked: (api) => !api.element.isContentEditable,
+    // It has no paragraphs, and would put a blank line on both sides of each.
+    write: (api, html) => api.loadHTML(html.replace(/<\/p><p>/g, '<br><br>').replace(/<(\/?)p>/g, '<$1div>')),
+  },
+  { // CodeMirror 5
+    mark: 'getWrapperElement',
     isLocked: (api) => api.isReadOnly(),
     write(api, text) {
       // Sites take setValue for their own loading, and do not count it as an edit.
@@ -50,26 +66,44 @@ const DRIVERS = {
       api.save?.();
     },
   },
-  codemirror6: {
+  { // CodeMirror 6
+    mark: 'contentDOM',
     isLocked: (api) => api.state.readOnly,
     write: (api, insert) => api.dispatch({ changes: { from: 0, to: api.state.doc.length, insert }, userEvent: 'input' }),
   },
-  ace: {
+  { // Ace
+    mark: 'renderer',
     isLocked: (api) => api.getReadOnly(),
     write: (api, text) => api.setValue(text, 1),
   },
-};
+];
 
 /**
  * Replaces an editor's content. A rich editor takes plain text or HTML.
  * @param {import('./read.js').Editor} editor
  * @param {string} value
+ * @param {any} field The editor's textarea, or its own element.
  * @returns {Promise<void>}
  */
-export async function writeEditor(editor, value) {
-  if (editor.kind === 'editable') return (await import('./editable.js')).writeEditable(editor, value);
-  const driver = DRIVERS[editor.kind];
+export async function writeEditor(editor, value, field) {
+  const before = field.value;
+  if (editor.api) await writeByAPI(editor, value);
+  else await (await import('./editable.js')).writeEditable(editor, value);
+  await settle();
+  // Some sites copy the text to their textarea after a debounce, which a quick submission would outrun.
+  const deadline = performance.now() + COPY_DEADLINE_MS;
+  while (field !== editor.box && field.value === before && performance.now() < deadline) {
+    await new Promise((resolve) => setTimeout(resolve, COPY_POLL_MS));
+  }
+}
+
+/**
+ * @param {import('./read.js').Editor} editor
+ * @param {string} value
+ */
+async function writeByAPI(editor, value) {
+  const driver = DRIVERS.find(({ mark }) => mark in editor.api);
+  if (!driver) throw new Error('This version of the editor is not supported. Ask the person to fill it in.');
   if (driver.isLocked(editor.api)) throw new Error('The editor is read-only.');
   await driver.write(editor.api, driver.isRich ? (await import('./markup.js')).toHTML(value, editor.read()) : value);
-  await settle();
 }

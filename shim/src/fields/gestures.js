@@ -38,8 +38,8 @@ function moveFocus(element, move) {
   element[move]({ preventScroll: true });
   element.removeEventListener(move, hear);
   if (heard) return;
-  fire(element, move, 'FocusEvent', { bubbles: false });
-  fire(element, move === 'focus' ? 'focusin' : 'focusout', 'FocusEvent');
+  fire(element, move, 'Event', { bubbles: false });
+  fire(element, move === 'focus' ? 'focusin' : 'focusout');
 }
 
 /**
@@ -59,15 +59,19 @@ export async function visit(element, act) {
 }
 
 /**
- * Presses and releases a key. The default is what on-screen keyboards send, which is no site's shortcut.
+ * Presses and releases a key. The default is no key in particular, so it is no site's shortcut.
  * @param {Element} element
- * @param {() => unknown} [whileDown]
+ * @param {() => unknown} [whileTyping]
  */
-export function stroke(element, whileDown, key = 'Unidentified', keyCode = 229) {
-  const details = { key, keyCode, which: keyCode };
-  fire(element, 'keydown', 'KeyboardEvent', details);
-  whileDown?.();
-  fire(element, 'keyup', 'KeyboardEvent', details);
+export function stroke(element, whileTyping, key = 'Unidentified', keyCode = 0) {
+  /** @param {string} step */
+  const send = (step) => fire(element, step, 'KeyboardEvent', { key, keyCode, which: keyCode });
+  send('keydown');
+  if (whileTyping) {
+    send('keypress');
+    whileTyping();
+  }
+  send('keyup');
 }
 
 /**

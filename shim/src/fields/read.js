@@ -2,40 +2,34 @@
 
 /**
  * @typedef {object} Editor
- * @property {'tinymce'|'ckeditor4'|'ckeditor5'|'codemirror5'|'codemirror6'|'quill'|'ace'|'editable'} kind
- * @property {any} api The library's instance; for a plain contenteditable, the element.
+ * @property {any} [api] The library's instance, unless this is a plain contenteditable.
  * @property {HTMLElement} box What the person sees.
  * @property {() => string} read
  */
 
-const CODE_EDITOR = '.CodeMirror,.ace_editor';
-const EDITING_HOST = CODE_EDITOR + ',iframe,[contenteditable]:not([contenteditable=false])';
-const CHOOSER =
-  '[role=combobox],[role=listbox],.select2-container,.chosen-container,.chzn-container,.selectize-control';
-const NAMED_FIELD = 'input[name]:not([type=file]),select[name],textarea[name]';
+const CODE = '.CodeMirror,.ace_editor';
+const COMBO = '[role=combobox]';
+const NAMED = '[name]:is(input,select,textarea):not([type=file])';
 
 /** @param {Element} element */
-function isShown(element) {
-  const { width, height, right } = element.getBoundingClientRect();
-  return width > 1 && height > 1 && right + scrollX > 0 &&
-    element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+function shown(element) {
+  const { width, right } = element.getBoundingClientRect();
+  return width > 1 && right + scrollX > 0 && element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 }
 
+/** @type {(element: any, selector: string) => any} */
+const within = (element, selector) => element?.matches(selector) ? element : element?.querySelector(selector);
+
 /**
- * Finds a match in or at a direct neighbour that has no field of its own and belongs to no other control.
+ * Finds a direct neighbour with a match in it that is neither another field nor another control's widget.
  * @param {Element} control
  * @param {string} selector
- * @returns {any[]} The match and that neighbour, or nothing.
+ * @returns {any}
  */
 function beside(control, selector) {
   const before = control.previousElementSibling;
-  const taken = before?.previousElementSibling?.localName === control.localName;
-  for (const neighbour of [control.nextElementSibling, !taken && before]) {
-    if (!neighbour || neighbour.querySelector(NAMED_FIELD)) continue;
-    const match = neighbour.matches(selector) ? neighbour : neighbour.querySelector(selector);
-    if (match) return [match, neighbour];
-  }
-  return [];
+  return [control.nextElementSibling, before?.previousElementSibling?.matches(control.localName) ? null : before].find((other) =>
+    other && within(other, selector) && !within(other, NAMED) && ![...other.querySelectorAll('label')].some(shown));
 }
 
 /**
@@ -45,40 +39,32 @@ function beside(control, selector) {
  */
 export function editorOf(element) {
   const { tinymce, CKEDITOR, Quill } = element.ownerDocument.defaultView;
-  const isTextarea = element.localName === 'textarea';
-  if (!isTextarea && !element.isContentEditable) return;
-  /** @type {any} */
-  let api, box = element, wrapper;
-  /** @type {(kind: Editor['kind'], read: () => string) => Editor} */
-  const found = (kind, read) => ({ kind, api, box, read });
-
-  if ((api = tinymce?.get?.(element.id))) {
-    if (api.isHidden()) return;
-    if (isTextarea) box = api.getContainer();
+  const isSource = element.matches('textarea');
+  if (!isSource && !element.isContentEditable) return;
+  let box = element;
+  let api = tinymce?.get?.(element.id);
+  if (api) {
     // Sites turn the editor's HTML into their own format in SaveContent.
-    return found('tinymce', () => (api.dispatch ?? api.fire)
-      .call(api, 'SaveContent', { element, content: api.getContent({ save: true }) }).content);
+    const read = () => (api.dispatch ?? api.fire).call(api, 'SaveContent', { element, content: api.getContent({ save: true }) }).content;
+    return api.isHidden() ? undefined : { api, box: isSource ? api.getContainer() : box, read };
   }
-  if ((api = CKEDITOR?.dom?.element.get(element).getEditor())) {
+  api = CKEDITOR?.dom?.element.get(element).getEditor();
+  if (api) {
     box = api.container?.$;
-    return found('ckeditor4', () => api.getData());
+  } else {
+    if (isSource) {
+      const hosts = CODE + ',iframe,[contenteditable]';
+      // Editors leave their textarea's tab order alone, whereas decoys step out of it.
+      box = element.closest(CODE) ?? ((element.name || element.id) && element.tabIndex >= 0 && !shown(element) && within(beside(element, hosts), hosts));
+      box = box?.contentDocument?.body ?? box;
+      if (!box) return;
+    }
+    api = box.ckeditorInstance ?? box.CodeMirror ?? box.env?.editor ?? (box.cmTile ?? box.cmView)?.view ??
+      (box.matches('.ql-editor') ? Quill?.find(box.parentNode) ?? box.parentNode.__quill : box.inputElement && box.editor);
   }
-  if (isTextarea) {
-    box = element.closest(CODE_EDITOR);
-    if (!box && (element.name || element.id) && !isShown(element)) [box, wrapper] = beside(element, EDITING_HOST);
-    box = box?.contentDocument?.body ?? box;
-    if (!box) return;
-  }
-  if ((api = box.ckeditorInstance)) return found('ckeditor5', () => api.getData());
-  if ((api = box.CodeMirror)) return found('codemirror5', () => api.getValue());
-  if ((api = box.env?.editor)) return found('ace', () => api.getValue());
-  if ((api = (box.cmTile ?? box.cmView)?.view)) return found('codemirror6', () => '' + api.state.doc);
-  if ((api = Quill?.find?.(box.parentNode))?.root === box) return found('quill', () => box.innerHTML);
-  api = box;
-  // With no library to vouch for it, the pair must not look like a decoy beside another field.
-  if (box.isContentEditable && !(wrapper && (element.tabIndex < 0 || wrapper.querySelector('label')))) {
-    return found('editable', () => box.innerText.replace(/\n$/, '').replace(/\xa0/g, ' '));
-  }
+  const read = () => !api ? box.innerText.replace(/\n$/, '').replace(/\xa0/g, ' ')
+    : api.getData?.() ?? api.getValue?.() ?? '' + (api.state?.doc ?? box.value ?? box.innerHTML);
+  if (api || box.isContentEditable) return { api, box, read };
 }
 
 /**
@@ -98,25 +84,22 @@ export function flatpickrOf(input) {
  * @returns {Element | null}
  */
 export function standInOf(control) {
-  const next = control.nextElementSibling;
-  let widget;
-  if (/^(checkbox|radio)$/.test(control.type)) {
-    // Either its label is drawn as the box, or the transparent control lies over a drawn one.
-    widget = [...control.labels].find((label) => isShown(label) && label.querySelectorAll(NAMED_FIELD).length < 2) ??
-      (control.offsetWidth > 1 && next?.matches('span,i,ins') && Math.abs(next.offsetLeft - control.offsetLeft) < 30 && next);
-    return widget && isShown(widget) ? widget : null;
+  const parent = control.parentElement;
+  if (/checkbox|radio/.test(control.type)) {
+    // Either its label is drawn as the box, or the transparent control lies in a small drawn one.
+    return [...control.labels, control.offsetWidth && parent?.offsetWidth < 60 && parent]
+      .find((box) => box && shown(box) && !box.querySelectorAll(NAMED)[1]) ?? null;
   }
-  if (control.localName === 'select') {
-    widget = beside(control, CHOOSER)[1];
-  } else if (control.localName === 'textarea') {
-    // A code editor's own key catcher is the field only where no textarea feeds the editor.
-    widget = editorOf(control)?.box;
-    const source = widget?.contains(control) && beside(widget, 'textarea')[0];
-    if (source && editorOf(source)?.box === widget) return null;
-  } else if (flatpickrOf(control) || control.matches('.hasDatepicker,[readonly][role=combobox]')) {
+  let widget = editorOf(control)?.box;
+  // A code editor's own key catcher is the field only where no textarea feeds the editor.
+  if (widget?.contains(control) && widget.matches('textarea+*,:has(+textarea)')) return null;
+  if (control.options) {
+    widget = control.closest(COMBO) ??
+      beside(control, COMBO + ',[role=listbox],.select2-container,.chosen-container,.selectize-control');
+  } else if (flatpickrOf(control) || control.matches('.hasDatepicker,[readonly]' + COMBO)) {
     widget = control._flatpickr?.altInput ?? control;
   }
-  return widget && (isShown(widget) || !control.parentElement?.checkVisibility()) ? widget : null;
+  return widget && (shown(widget) || !parent?.checkVisibility()) ? widget : null;
 }
 
 /**
@@ -125,9 +108,11 @@ export function standInOf(control) {
  * @returns {string}
  */
 export function readField(element) {
-  const editor = editorOf(element);
-  if (editor) return editor.read();
-  if (element.matches('input,textarea,select')) return (flatpickrOf(element)?.input ?? element).value;
-  return element.getAttribute('aria-valuenow') ?? element.querySelector('input:not([type=hidden])')?.value ??
-    (element.matches('[role=listbox]') ? element.querySelector('[aria-selected=true]') : element)?.innerText.trim() ?? '';
+  // React Select empties its input and shows the choice beside it.
+  if (element.matches('[class*=singleValue]+*>*')) element = element.parentNode.previousSibling;
+  return editorOf(element)?.read() ??
+    (flatpickrOf(element)?.input ?? within(element, 'input:not([type=hidden]),textarea,select'))?.value ??
+    element.getAttribute('aria-valuenow') ??
+    (element.matches('[role=listbox]') ? [...element.querySelectorAll('[aria-selected=true]')] : [element])
+      .map((part) => part.innerText.trim()).join(', ');
 }

@@ -1,16 +1,15 @@
 // Sets one control as a person would. Drivers for widgets are imported when one is met.
 
-import { fire, press, settle, type, visit } from './gestures.js';
+import { fire, press, type, visit } from './gestures.js';
 import { editorOf, flatpickrOf, readField, standInOf } from './read.js';
 
+const RADIO = '[type=radio],[role=radio]';
+
 /** @param {any} element */
-const isTicked = (element) => element.checked ?? element.getAttribute('aria-checked') === 'true';
+const isTicked = (element) => element.checked ?? element.ariaChecked === 'true';
 
 /** @param {HTMLSelectElement} select */
 const chosenIn = (select) => [...select.selectedOptions].map((option) => option.index);
-
-/** @param {Element} element */
-const isRadio = (element) => element.matches('[type=radio],[role=radio]');
 
 /**
  * @param {any} element
@@ -18,8 +17,10 @@ const isRadio = (element) => element.matches('[type=radio],[role=radio]');
  */
 async function tick(element, wanted) {
   if (isTicked(element) === wanted) return;
-  if (!wanted && isRadio(element)) throw new Error('A radio button cannot be unticked. Choose another one of its group.');
-  await visit(element, () => (element.localName === 'input' ? element.click() : press(element)));
+  if (!wanted && element.matches(RADIO)) throw new Error('Choose another radio button instead.');
+  // iCheck cancels clicks on the input, and listens on a sheet that it lays over it.
+  const target = element.matches(':has(+.iCheck-helper)') ? element.nextElementSibling : element;
+  await visit(element, () => target.matches('input') ? target.click() : press(target));
 }
 
 /**
@@ -51,11 +52,11 @@ export async function writeField(element, value) {
   if (typeof value !== 'string') return choose(element, value);
   if (readField(element) === value) return;
   const editor = editorOf(element);
-  if (editor) return (await import('./editors.js')).writeEditor(editor, value);
+  if (editor) return (await import('./editors.js')).writeEditor(editor, value, element);
   if (flatpickrOf(element) || element.matches('.hasDatepicker')) return (await import('./dates.js')).pickDate(element, value);
-  if (element.matches('[role=listbox],[role=combobox]:not([type=search],[role=search] input)')) {
-    return (await import('./chooser.js')).chooseOption(element, value);
-  }
+  // A search box's suggestions lead elsewhere, so it only takes the text.
+  const chooser = element.closest('[role=listbox],[role=combobox]:not([type=search],[role=search] input)');
+  if (chooser) return (await import('./chooser.js')).chooseOption(chooser, value);
   if (element.matches('input,textarea')) {
     return visit(element, () => {
       type(element, value);
@@ -63,7 +64,7 @@ export async function writeField(element, value) {
     });
   }
   if (element.matches('[aria-valuenow]')) return (await import('./slider.js')).slide(element, value);
-  throw new Error('This kind of editor is not supported. Ask the person to fill it in.');
+  throw new Error('This editor is not supported.');
 }
 
 /**
@@ -72,23 +73,21 @@ export async function writeField(element, value) {
  * @returns {() => Promise<void>}
  */
 export function rememberField(element) {
-  if (isRadio(element)) {
-    const isNative = element.type === 'radio';
-    const scope = (!isNative && element.closest('[role=radiogroup]')) || element.getRootNode();
-    const ticked = [...scope.querySelectorAll(isNative ? '[type=radio]' : '[role=radio]')]
-      .find((radio) => isTicked(radio) && (!isNative || (radio.name === element.name && radio.form === element.form)));
+  if (element.matches(RADIO)) {
+    const ticked = [...(element.closest('[role=radiogroup]') ?? element.getRootNode()).querySelectorAll(RADIO)]
+      .find((radio) => isTicked(radio) && radio.name === element.name && radio.form === element.form);
     return async () => {
-      if (ticked || !isNative) return tick(ticked ?? element, !!ticked);
+      if (ticked || !element.checked) return tick(ticked ?? element, !!ticked);
       element.checked = false;
       fire(element, 'change');
-      await settle();
     };
   }
-  const value = element.localName === 'select' ? chosenIn(element)
-    : element.matches('[type=checkbox],[role=checkbox],[role=switch]') ? isTicked(element) : readField(element);
+  const text = readField(element);
   const editor = editorOf(element);
-  const original = editor?.kind === 'editable' && editor.box.cloneNode(true);
-  return async () => original
-    ? (await import('./editable.js')).restoreEditable(editor, original, value)
-    : writeField(element, value);
+  if (editor && !editor.api) {
+    const original = editor.box.cloneNode(true);
+    return async () => (await import('./editable.js')).restoreEditable(editor, original, text);
+  }
+  const value = element.options ? chosenIn(element) : element.matches('[type=checkbox],[aria-checked]') ? isTicked(element) : text;
+  return () => writeField(element, value);
 }
