@@ -139,10 +139,12 @@ export async function chooseBehind(widget, select, indexes, setOptions) {
   const library = select.tomselect ?? select.selectize;
   if (library) {
     const values = options.map((option) => option.value);
-    const places = [...select.options].map((option) => [option, option.parentNode]);
+    const parents = new Map([...select.options].map((option) => [option, option.parentNode]));
     library.setValue(select.multiple ? values : values[0]);
-    // Tom Select moves chosen options to the end, which would change what the indexes mean.
-    for (const [option, parent] of places) if (option.isConnected) parent.appendChild(option);
+    // Tom Select moves options and adds an empty one, which would change what the indexes mean.
+    for (const option of new Set([...parents.keys(), ...select.options])) {
+      if (option.isConnected) (parents.get(option) ?? select).appendChild(option);
+    }
     return;
   }
   const added = options.filter((option) => !option.selected).map((option) => option.value);
