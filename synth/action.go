@@ -10,7 +10,6 @@ import (
 	"webmcpd/safety"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
-	"webmcpd/synth/reading"
 )
 
 // Judged is an action on a page and its verdict.
@@ -89,7 +88,7 @@ func hasVisibleName(e *page.Element) bool {
 	caption := e.Caption()
 	if caption == "" && e.Has("title") {
 		// A toolbar may keep a link's words out of sight until it is pointed at.
-		caption = e.TextWithout(func(d *page.Element) bool { return d.Sight > page.Concealed || d.Tag == "img" })
+		caption = e.TextWithout(func(d *page.Element) bool { return d.Tag == "img" })
 	}
 	isPagerArrow := e.IsLink() && caption != "" && strings.Trim(caption, "<>«»‹›←→ ") == ""
 	return isPagerArrow || strings.ContainsFunc(caption, page.IsAlphanumeric)
@@ -111,58 +110,6 @@ func markupVerdict(e *page.Element) policy.Verdict {
 		}
 	}
 	return verdict
-}
-
-func placeOf(link *page.Element) safety.Place {
-	within := func(test func(*page.Element) bool) bool { return link.Closest(test) != nil }
-	row := link.Row()
-	switch {
-	case within(func(a *page.Element) bool { return a.HasHint("breadcrumb", "breadcrumbs", "crumbs") && a.Size() < 60 }):
-		return safety.Breadcrumb
-	case link.HasAttrWord("rel", "next", "prev") ||
-		within(func(a *page.Element) bool {
-			return a.Size() < 80 && a.HasHint("pager", "pagination", "paging", "pages", "paginator")
-		}):
-		return safety.Pager
-	case within(func(a *page.Element) bool {
-		return a.Tag == "tr" && (a.HeaderRow() == a || a.Parent.Tag == "tfoot") || a.Role == "columnheader"
-	}):
-		return safety.ColumnHeader
-	case within(func(a *page.Element) bool {
-		return a.Role != "menu" && reading.IsNavigation(a) && (row == nil || !row.Contains(a) || row.Role == "listitem")
-	}):
-		return safety.Navigation
-	case within(page.WithRole("heading")), row != nil && isRowTitle(link, row):
-		return safety.RowTitle
-	}
-	block := link.Parent.Closest(func(a *page.Element) bool { return a.Is(page.Block) })
-	if block == nil {
-		return safety.NoPlace
-	}
-	prose := block.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Is(page.Block) || d.Sight > block.Sight })
-	if block.Tag == "p" && strings.ContainsFunc(prose, page.IsAlphanumeric) && (row == nil || row.Role != "row") || row == nil && len(prose) > 30 {
-		return safety.Prose
-	}
-	// Old pages have menus with no markup but the links themselves.
-	list := cmp.Or(link.Parent.Closest(func(a *page.Element) bool { return a.Role == "list" && a.Size() < 200 }), block)
-	links := 0
-	for _, e := range list.Descendants()[:min(len(list.Descendants()), 100)] {
-		if e.IsLink() {
-			links++
-		}
-	}
-	if links >= 3 && (row == nil || row.Role == "listitem" && list.Contains(row)) && !within(page.WithRole("menu")) {
-		return safety.Navigation
-	}
-	return safety.NoPlace
-}
-
-func isRowTitle(link, row *page.Element) bool {
-	emphasised := func(e *page.Element) bool {
-		return row.Contains(e) && (e.Tag == "th" || e.Tag == "strong" || e.Tag == "b" || e.Tag == "dt" || e.HasHint("title", "name", "subject"))
-	}
-	return link.Closest(emphasised) != nil || link.Find(emphasised) != nil ||
-		link == row.Find(func(e *page.Element) bool { return e.IsLink() && e.Caption() != "" })
 }
 
 func (s *session) subjectOfForm(form *forms.Form, button, at *page.Element) policy.Subject {

@@ -69,12 +69,10 @@ func TestCancellingWithdrawsTheQuestion(t *testing.T) {
 func TestBackDoesNotReviveAQuestion(t *testing.T) {
 	t.Parallel()
 	tab, site := open(t, orderPage)
-	ordering := tab.Start("order", order)
+	tab.Start("order", order)
 	tab.Panel()
 	tab.Goto(site.URL + "/other")
-	if result := ordering.Wait(); result.Status() != "declined" {
-		t.Errorf("leaving gave %s", result.JSON())
-	}
+	tab.WaitUntil("the call to end", func() bool { return strings.Contains(site.Audit(), `"decision":"unloaded","status":"declined"`) })
 	tab.Back()
 	if tab.HasPanel() {
 		t.Error("the panel is back")

@@ -1,0 +1,107 @@
+package synth
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"webmcpd/safety"
+	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
+)
+
+// placeOf says where a link stands. A place is evidence that the link only leads somewhere.
+func placeOf(link *page.Element) safety.Place {
+	row := link.Row()
+	within := func(test func(*page.Element) bool) bool { return link.Closest(test) != nil }
+	// The menu on a record holds that record's actions.
+	isSiteMenu := func(a *page.Element) bool {
+		return a.Role != "menu" && !a.HasHint("dropdown", "context", "actions") && reading.IsNavigation(a) &&
+			(row == nil || !row.Contains(a) || row.Role == "listitem" && row.Parent.Closest(reading.IsNavigation) != nil)
+	}
+	switch {
+	case within(isBreadcrumb):
+		return safety.Breadcrumb
+	case link.HasAttrWord("rel", "next", "prev") || within(isPager):
+		return safety.Pager
+	case within(isHeaderRow):
+		return safety.ColumnHeader
+	case within(isSiteMenu), isInBareMenu(link, row):
+		return safety.Navigation
+	case within(page.WithRole("heading")), row != nil && isRowTitle(link, row):
+		return safety.RowTitle
+	case isInProse(link, row):
+		return safety.Prose
+	}
+	return safety.NoPlace
+}
+
+func isBreadcrumb(e *page.Element) bool {
+	return e.Size() < 60 && e.HasHint("breadcrumb", "breadcrumbs", "crumbs")
+}
+
+func isPager(e *page.Element) bool {
+	return e.Size() < 80 && e.HasHint("pager", "pagination", "paging", "pages", "paginator")
+}
+
+func isHeaderRow(e *page.Element) bool {
+	return e.Role == "columnheader" || e.Tag == "tr" && (e.HeaderRow() == e || e.Parent.Tag == "tfoot")
+}
+
+func blockOf(link *page.Element) *page.Element {
+	return cmp.Or(link.Parent.Closest(func(a *page.Element) bool { return a.Is(page.Block) }), link)
+}
+
+func isInProse(link, row *page.Element) bool {
+	block := blockOf(link)
+	prose := block.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Is(page.Block) || d.Sight > block.Sight })
+	if block.Tag == "p" && (row == nil || row.Role != "row") && strings.ContainsFunc(prose, unicode.IsLetter) {
+		return true
+	}
+	return row == nil && len(prose) > 30
+}
+
+// isInBareMenu recognises the menus of old pages, which have no markup but their
+// links. That is weak evidence, so it vouches only for a link that names no record.
+func isInBareMenu(link, row *page.Element) bool {
+	list := cmp.Or(link.Parent.Closest(func(a *page.Element) bool { return a.Role == "list" && a.Size() < 200 }), blockOf(link))
+	if list.Tag == "body" || row != nil && (row.Role != "listitem" || !list.Contains(row)) ||
+		link.Closest(page.WithRole("menu")) != nil || strings.ContainsFunc(pathAndQuery(link), unicode.IsDigit) {
+		return false
+	}
+	links := 0
+	for _, e := range list.Descendants()[:min(len(list.Descendants()), 100)] {
+		if e.IsLink() {
+			links++
+		}
+	}
+	return links >= 3
+}
+
+func pathAndQuery(link *page.Element) string {
+	if address := link.Resolve(link.Attr("href")); address != nil {
+		return address.Path + address.RawQuery
+	}
+	return ""
+}
+
+// isRowTitle reports whether the link names its row. Words that the next row has too name an action instead.
+func isRowTitle(link, row *page.Element) bool {
+	caption := link.Caption()
+	for _, other := range []*page.Element{row.Next(), row.Previous()} {
+		if other != nil && row.IsLike(other) && other.Find(func(e *page.Element) bool {
+			return e.IsLink() && e.Attr("href") != link.Attr("href") && e.Caption() == caption
+		}) != nil {
+			return false
+		}
+	}
+	emphasised := func(e *page.Element) bool {
+		return row.Contains(e) && (e.Tag == "th" || e.Tag == "strong" || e.Tag == "b" || e.Tag == "dt" || e.HasHint("title", "name", "subject"))
+	}
+	if link.Closest(emphasised) != nil || link.Find(emphasised) != nil {
+		return true
+	}
+	// A title comes first, perhaps after a number or a date.
+	before, _, found := strings.Cut(row.RowText(), caption)
+	return found && caption != "" && !strings.ContainsFunc(before, unicode.IsLetter)
+}

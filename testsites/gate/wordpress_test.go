@@ -1,0 +1,46 @@
+package gate_test
+
+import (
+	"fmt"
+	"testing"
+
+	"webmcpd/testsites/browser"
+	"webmcpd/testsites/front"
+	"webmcpd/testsites/realapp"
+)
+
+func TestADeclinedDraftIsNotAutosaved(t *testing.T) {
+	t.Parallel()
+	blog := realapp.Start(t, realapp.WordPress)
+	blog.SQL("UPDATE wp_posts SET post_status = 'draft' WHERE ID = 1")
+	stored := func() string { return fmt.Sprint(blog.SQL("SELECT post_title, post_content FROM wp_posts WHERE 1 IN (ID, post_parent)")) }
+	site, tab := front.URL(t, blog.URL), browser.Open(t, browser.Native)
+	blog.Login(tab, site.URL)
+	tab.Goto(site.URL + "/wp-admin/post.php?post=1&action=edit")
+	tab.WaitFor("tinymce.get('content')?.initialized && wp.autosave")
+	before := stored()
+	autosave := func() {
+		tab.Eval(`window.fired = false;
+			jQuery(document).one('before-autosave', () => window.fired = true);
+			wp.autosave.server.triggerSave()`, nil)
+		tab.WaitFor("fired")
+	}
+
+	title := tab.Find("add title")
+	tab.Expect("filled", "set_field", args{"ref": title, "value": "Quarterly figures"})
+	tab.Eval("jQuery(document).one('heartbeat-error', () => window.dropped = true); 0", nil)
+	autosave()
+	tab.Decline("activate_target", args{"ref": tab.Find("save draft")})
+	tab.WaitFor("window.dropped")
+	if after := stored(); after != before {
+		t.Fatalf("the draft went from %s to %s", before, after)
+	}
+
+	// The same autosave does reach the database when a person made the change.
+	tab.Goto(site.URL + "/wp-admin/edit.php")
+	tab.Goto(site.URL + "/wp-admin/post.php?post=1&action=edit")
+	tab.WaitFor("tinymce.get('content')?.initialized && wp.autosave")
+	tab.Type("#title", " again")
+	autosave()
+	tab.WaitUntil("the autosave", func() bool { return stored() != before })
+}
