@@ -68,7 +68,7 @@ func (s *session) reportRegistered() (output.Object, error) {
 	switch {
 	case s.simulate && s.plan.Writes:
 		return output.Result(output.Simulated).With("message", "This is a simulation, so the tool was not run."), nil
-	case outcome.Error != "":
+	case outcome.Error != "" && outcome.Navigation == "":
 		return nil, output.Fail(output.Unknown, "The page's tool failed, perhaps partway: %s", s.Label(outcome.Error, 300))
 	case outcome.Navigation != "":
 		status = output.Navigating

@@ -1,6 +1,8 @@
 // Asks the person, and sees to it that the answer is about the page as it still is.
 import { readField } from './fields/read.js';
+import { approve } from './guard/unapproved.js';
 import { host, invoke, session } from './host.js';
+import { goesAhead } from './outcome.js';
 
 const RECHECK = 200;
 
@@ -13,7 +15,7 @@ function seal(act, element) {
   const [target, form, row] = [act.element, act.form, act.row].map(element);
   /** @type {any[]} */
   const owned = form?.localName === 'form' ? [...Reflect.get(HTMLFormElement.prototype, 'elements', form)] : [];
-  const controls = [...owned, ...(act.covers ?? []).map(element).filter((control) => !owned.includes(control))];
+  const controls = [...new host.builtins.Set([...owned, ...(act.covers ?? []).map(element)])];
   const attributes = ['href', 'action', 'method', 'formaction', 'formmethod', 'name', 'value', 'onclick'];
   return host.stringify([
     location.pathname, row?.textContent, target !== form && target?.textContent,
@@ -27,12 +29,26 @@ function seal(act, element) {
 }
 
 /**
+ * Asks if the act has a prompt, and reports whether it may go ahead. The values that it covers are then approved.
+ * @param {import('./act.js').Action} action
+ * @param {import('./engine.js').Answer} answer
+ */
+export async function isApproved({ call, outcome }, answer) {
+  const decision = call.signal?.aborted && !call.acted ? 'aborted' : await askForApproval(call, answer);
+  if (decision) outcome.decision = decision;
+  if (!goesAhead(decision)) return false;
+  const covered = new host.builtins.Set(answer.act?.how === 'drop' ? [] : answer.act?.covers?.map(answer.snapshot.element));
+  approve((control) => covered.has(control));
+  return true;
+}
+
+/**
  * Resolves to "approved", "always" or "remembered" if the act may go ahead, and else to why not.
  * @param {import('./core.js').Call} call
  * @param {import('./engine.js').Answer} answer
  * @returns {Promise<string>}
  */
-export async function askForApproval(call, { act, snapshot }) {
+async function askForApproval(call, { act, snapshot }) {
   if (!act?.prompt) return '';
   /** @type {string[]} */
   const allowed = session('allowed') ?? [];

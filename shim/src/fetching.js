@@ -19,7 +19,7 @@ function hidingSelectors() {
 /**
  * Resolves to synth.Fetched with the body as one character a byte, or to undefined if there was no answer.
  * @param {string} url
- * @returns {Promise<{body: string} | undefined>}
+ * @returns {Promise<{url: string, body: string} | undefined>}
  */
 export async function fetchForEngine(url) {
   try {

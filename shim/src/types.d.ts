@@ -115,7 +115,7 @@ interface Outcome {
   moved?: boolean;
   error?: string;
   output?: unknown;
-  fetched?: object[];
+  fetched?: { url: string; body: string }[];
 }
 
 /** A request that the page started, and that has not gone yet. */

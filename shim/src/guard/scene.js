@@ -1,14 +1,18 @@
 // The second net. While an agent acts, a scene collects what the page sends, says and shows.
+import { host } from '../host.js';
 import { marks } from '../snapshot.js';
-import { hook, wrap } from './hooks.js';
+import { setNet, wrap } from './hooks.js';
+import { hookNavigation } from './navigation.js';
+import { hookScripts, onFetch } from './scripts.js';
 import { carriedBy, hasValues, park, takeOver } from './unapproved.js';
 
 /** How long after an action a request is still taken for its doing, in milliseconds. */
 const AFTERMATH = 400;
-/** How long a person's own click or key accounts for requests. */
+/** How long a person's own click or Enter accounts for requests. */
 const PERSON_TIME = 1000;
-const QUIET = 30, LONGEST_WAIT = 1200, LONGEST_READ = 5000, LONGEST_WRITE = 20000;
-const INTERACTIVE = 'input,select,textarea,button,a,label,[role],[contenteditable],[onclick]';
+const QUIET = 30, LONGEST_WAIT = 1200, LONGEST_READ = 5000, LONGEST_WRITE = 20000, LONGEST_TOOL = 120000;
+const CLICKABLE = 'button,a,select,label,[type=submit],[type=button],[type=image],[type=checkbox],[type=radio],[onclick],' +
+  '[role=button],[role=menuitem],[role=option],[role=switch],[role=tab]';
 
 /**
  * @typedef {object} Scene
@@ -21,6 +25,7 @@ const INTERACTIVE = 'input,select,textarea,button,a,label,[role],[contenteditabl
  * @property {number} busyUntil
  * @property {number} reads requests under way
  * @property {number} writes
+ * @property {number} tools registered tools that are running
  * @property {(request: Outgoing) => void} late decides a request that comes when the scene is closed
  */
 
@@ -29,15 +34,26 @@ let scene;
 /** @type {{scene: Scene, depth: number} | undefined} Set while a timer runs that an action started. */
 let cause;
 let personAt = 0;
+const hooked = new WeakSet();
 
 /** @param {string} method */
 export const isRead = (method) => /^(GET|HEAD|OPTIONS)$/.test(method);
 
+/**
+ * Runs work after a delay, apart from the page's timers and from the call in progress:
+ * Chromium ends a call as soon as it can trace a frame's navigation back to it.
+ * @template T
+ * @param {number} delay
+ * @param {() => T} [work]
+ * @returns {Promise<Awaited<T> | undefined>}
+ */
+export const later = (delay, work) =>
+  new Promise((resolve) => AbortSignal.timeout(delay).addEventListener('abort', () => resolve(/** @type {any} */ (work?.()))));
+
 /** Returns the scene to which a request that starts now belongs. */
 function owner() {
   if (scene?.isOpen) return scene;
-  if (Date.now() - personAt < PERSON_TIME) return undefined;
-  const suspect = cause?.scene ?? (scene && Date.now() - scene.closedAt < AFTERMATH ? scene : undefined);
+  const suspect = cause?.scene ?? (scene && Date.now() - scene.closedAt < AFTERMATH && personAt < scene.closedAt ? scene : undefined);
   return suspect?.mode === 'pass' ? undefined : suspect;
 }
 
@@ -82,10 +98,7 @@ export async function release(from, request) {
   const { statuses } = from.outcome;
   const at = count === 'writes' && statuses.push(0) - 1;
   from[count]++;
-  // Chromium ends a pending call when a frame loads because of it. An abort event is traced to no call.
-  const status = await (request.kind === 'form' || request.kind === 'navigation'
-    ? new Promise((resolve) => AbortSignal.timeout(0).addEventListener('abort', () => resolve(request.send())))
-    : request.send());
+  const status = await (request.kind === 'form' || request.kind === 'navigation' ? later(0, request.send) : request.send());
   if (at !== false) statuses[at] = status ?? 200;
   from[count]--;
   from.busyUntil = Math.max(from.busyUntil, Date.now() + QUIET);
@@ -93,12 +106,19 @@ export async function release(from, request) {
 
 /** @param {any} view */
 function watchWindow(view) {
+  setNet(net);
+  host.onFetch = onFetch;
+  hookScripts(view);
+  hookNavigation(view);
   for (const type of ['pointerdown', 'keydown']) {
     view.addEventListener(type, (/** @type {any} */ event) => {
-      const target = event.isTrusted && !/^(Tab|Escape|Shift|Control|Alt|Meta)$/.test(event.key) && event.composedPath()[0].closest?.(INTERACTIVE);
-      if (!target) return;
-      personAt = Date.now();
-      takeOver(target);
+      const [target] = event.composedPath();
+      if (!event.isTrusted || !target.closest || /^(Tab|Escape|Shift|Control|Alt|Meta)$/.test(event.key)) return;
+      const control = target.closest(CLICKABLE + ',input,textarea,[contenteditable]');
+      if (!control) return;
+      // Typing in one form is no consent to the autosave of another.
+      if (event.key === 'Enter' || control.matches(CLICKABLE)) personAt = Date.now();
+      takeOver(control);
     }, true);
   }
   view.addEventListener('invalid', () => scene?.isOpen && (scene.outcome.rejected = true), true);
@@ -156,13 +176,14 @@ export function openScene({ documents, count, hidden }, mode, outcome, late) {
     opened.busyUntil = Math.max(opened.busyUntil, Date.now() + QUIET);
   });
   for (const doc of documents) {
-    if (hook(doc, net)) watchWindow(doc.defaultView);
+    if (!hooked.has(doc) && doc.defaultView) watchWindow(doc.defaultView);
+    hooked.add(doc);
     observer.observe(doc, { subtree: true, childList: true, characterData: true, attributeFilter: ['open'] });
   }
   marks.before = { count, hidden, edited };
   /** @type {Scene & {close(): void}} */
   const opened = {
-    mode, outcome, late, held: [], isOpen: true, closedAt: 0, busyUntil: Date.now() + QUIET, reads: 0, writes: 0,
+    mode, outcome, late, held: [], isOpen: true, closedAt: 0, busyUntil: Date.now() + QUIET, reads: 0, writes: 0, tools: 0,
     close() {
       if (opened.isOpen) opened.closedAt = Date.now();
       opened.isOpen = false;
@@ -183,9 +204,9 @@ export async function settle(from, needsDeciding, waitsForTimers) {
   await nextTask();
   while (!from.departure && !from.held.some(needsDeciding)) {
     const waited = Date.now() - start;
-    const isBusy = (from.writes && waited < LONGEST_WRITE) || (from.reads && waited < LONGEST_READ) ||
+    const isBusy = (from.tools && waited < LONGEST_TOOL) || (from.writes && waited < LONGEST_WRITE) || (from.reads && waited < LONGEST_READ) ||
       (Date.now() < from.busyUntil && waited < (waitsForTimers ? LONGEST_WAIT : QUIET));
     if (!isBusy) return;
-    await new Promise((resolve) => AbortSignal.timeout(10).addEventListener('abort', resolve));
+    await later(10);
   }
 }

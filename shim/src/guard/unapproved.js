@@ -2,7 +2,7 @@
 import { invoke } from '../host.js';
 import { marks } from '../snapshot.js';
 
-// A debounced autosave may outlive its field, but not by much.
+// A debounced autosave may outlive its field or its value, but not by much.
 const AFTERLIFE = 30000;
 const MOST_PARKED = 50;
 
@@ -33,7 +33,7 @@ export function noteValue(control, value) {
 }
 
 export function hasValues() {
-  for (const value of values) value.goneAt = value.control.isConnected ? undefined : value.goneAt ?? Date.now();
+  for (const value of values) value.goneAt = value.control.isConnected && !value.isDeclined ? undefined : value.goneAt ?? Date.now();
   values = values.filter((value) => !(Date.now() - (value.goneAt ?? Infinity) > AFTERLIFE));
   return values.length > 0;
 }

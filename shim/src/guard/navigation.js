@@ -1,0 +1,130 @@
+// Catches form submissions and navigations, and repeats them once they may go.
+import { host, invoke } from '../host.js';
+import { absolute, create, encode, net, unhooked, wants, wrap } from './hooks.js';
+
+/** @type {WeakMap<object, number>} Until when a window's next navigation is one that has been let through. */
+const expected = new WeakMap();
+
+/**
+ * Sends entries through a form of our own, so that the page's handlers do not run twice.
+ * @param {any} view
+ * @param {Record<string, string | null>} attributes
+ * @param {FormData} entries
+ */
+function sendEntries(view, attributes, entries) {
+  const form = create(view, 'form');
+  for (const name in attributes) if (attributes[name] !== null) form.setAttribute(name, attributes[name]);
+  // In a closed root the page sees neither the form nor its events.
+  const holder = create(view, 'webmcpd-form');
+  holder.attachShadow({ mode: 'closed' }).append(form);
+  form.addEventListener('formdata', (/** @type {FormDataEvent} */ event) => entries.forEach((value, name) => event.formData.append(name, value)));
+  view.document.documentElement.append(holder);
+  unhooked(() => form.submit());
+  setTimeout(() => holder.remove(), 1000);
+}
+
+/** @type {(view: any, target?: string | null) => any} Returns the window that a target names, if it is in this tab. */
+function windowOf(view, target) {
+  target ||= view.document.querySelector('base[target]')?.target;
+  if (!target || /^_(self|top|parent)$/i.test(target)) return view[target?.slice(1).toLowerCase() ?? 'self'] ?? view;
+  /** @type {(from: any) => any} */
+  const search = (from) => (from?.name === target ? from : [...(from?.document.querySelectorAll('iframe,frame') ?? [])]
+    .map((frame) => search(frame.contentDocument?.defaultView)).find(Boolean));
+  return search(window);
+}
+
+/** @type {(view: any, target?: string | null) => void} */
+function expectNavigation(view, target) {
+  expected.set(windowOf(view, target) ?? view, Date.now() + 1000);
+}
+
+/** @type {(view: any) => Promise<number> | undefined} Resolves when a frame has loaded its next document. */
+const nextLoad = (view) => view?.frameElement &&
+  new Promise((resolve) => view.frameElement.addEventListener('load', () => resolve(200), { once: true }));
+
+/**
+ * Offers a form's submission to the net, and reports whether it was taken.
+ * @type {(view: any, form: HTMLFormElement, submitter: HTMLElement | null) => boolean}
+ */
+function takeForm(view, form, submitter) {
+  /** @type {Record<string, string | null>} */
+  const attributes = {};
+  for (const name of ['action', 'method', 'enctype', 'target', 'accept-charset', 'rel']) {
+    attributes[name] = submitter?.getAttribute('form' + name) ?? invoke(form, 'getAttribute', name);
+  }
+  const method = /^post$/i.test(attributes.method ?? '') ? 'POST' : 'GET';
+  const action = attributes.action ? absolute(attributes.action, view) : view.location.href;
+  if (/^dialog$/i.test(attributes.method ?? '') || action.startsWith('javascript:')) return false;
+  if (!wants(method, 'form', action)) return (expectNavigation(view, attributes.target), false);
+  /** @type {FormData} */
+  let entries;
+  const target = windowOf(view, attributes.target);
+  /** @type {Outgoing} */
+  const request = {
+    kind: 'form', method, url: action, body: '', form, submitter, leaves: target === window,
+    refresh() {
+      entries = new host.builtins.FormData(form, submitter);
+      if (method === 'POST') request.body = encode(entries);
+      else request.url = action.replace(/[?#].*|$/, () => '?' + encodeQuery(view, entries));
+    },
+    send: () => (sendEntries(view, { ...attributes, action }, entries), nextLoad(target)),
+  };
+  request.refresh?.();
+  net.take(request);
+  return true;
+}
+
+/**
+ * Writes a query as the form would, in its page's charset: links are encoded by the same rule.
+ * @type {(view: any, entries: FormData) => string}
+ */
+function encodeQuery(view, entries) {
+  const escape = (/** @type {any} */ text) => String(text.name ?? text).replace(/[\0-\x7f]+/g, (ascii) => encode([['', ascii]]).slice(1));
+  return absolute('?' + [...entries].map((entry) => entry.map(escape).join('=')).join('&'), view).replace(/^[^?]*\?/, '');
+}
+
+/** @param {any} view */
+export function hookNavigation(view) {
+  /** @param {SubmitEvent} event */
+  const onSubmit = (event) => {
+    if (event.isTrusted && !event.defaultPrevented && takeForm(view, /** @type {any} */ (event.target), event.submitter)) event.preventDefault();
+  };
+  // Added anew for each event, so that every handler of the page runs first, even one that stops propagation.
+  view.addEventListener('submit', (/** @type {SubmitEvent} */ event) => {
+    const control = new AbortController();
+    for (const stop of event.composedPath()) {
+      stop.addEventListener('submit', (seen) => seen === event && (stop === view || event.cancelBubble) && onSubmit(event), control);
+    }
+    setTimeout(() => control.abort());
+  }, true);
+  wrap(view.HTMLFormElement.prototype, 'submit', (submit, form) => (takeForm(view, form, null) ? undefined : submit.call(form)));
+
+  view.navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
+    const { destination: { url, sameDocument }, formData, navigationType, sourceElement: source } = event;
+    const method = formData ? 'POST' : 'GET';
+    if (sameDocument || !event.cancelable || event.userInitiated || navigationType === 'traverse') return;
+    if (Date.now() < (expected.get(view) ?? 0)) return void expected.delete(view);
+    if (!wants(method, 'navigation', url)) return;
+    event.preventDefault();
+    const form = source?.form ?? (source?.localName === 'form' ? source : undefined);
+    net.take({
+      kind: 'navigation', method, url, form, body: formData ? encode(formData) : '',
+      leaves: view === window && event.downloadRequest === null && /^http/.test(url),
+      send() {
+        const loaded = nextLoad(view);
+        expectNavigation(view, '_self');
+        if (formData) sendEntries(view, { method, action: url, target: '_self', enctype: form ? invoke(form, 'getAttribute', 'enctype') : null }, formData);
+        else if (navigationType === 'reload') view.location.reload();
+        else if (navigationType === 'replace') view.location.replace(url);
+        else follow(view, url, source, event.downloadRequest);
+        return loaded;
+      },
+    });
+  });
+}
+
+/** @type {(view: any, href: string, source: any, download: string | null) => void} */
+function follow(view, href, source, download) {
+  Object.assign(create(view, 'a'),
+    { href, target: '_self', rel: source?.rel ?? '', referrerPolicy: source?.referrerPolicy ?? '' }, download !== null && { download }).click();
+}

@@ -1,0 +1,89 @@
+// Catches what scripts send, so that it can be sent later, unchanged, or never.
+import { host } from '../host.js';
+import { absolute, encode, net, unhooked, wants, wrap } from './hooks.js';
+
+/** @type {(value: any) => string} */
+const typeOf = (value) => Object.prototype.toString.call(value).slice(8, -1);
+
+/**
+ * Copies a body, which the page may change while it waits, and reads it as text.
+ * @param {any} body
+ * @returns {[any, Outgoing['body']]}
+ */
+function capture(body) {
+  const type = typeOf(body);
+  if (type === 'FormData' || type === 'URLSearchParams') {
+    const copy = new body.constructor();
+    for (const [name, value] of body) copy.append(name, value);
+    return [copy, encode(copy)];
+  }
+  if (type === 'ArrayBuffer' || ArrayBuffer.isView(body)) {
+    const copy = structuredClone(body);
+    return [copy, new TextDecoder().decode(copy)];
+  }
+  return [body, type === 'Blob' || type === 'File' ? body.slice(0, 1e6).text() : /Document$/.test(type) ? null : String(body ?? '')];
+}
+
+/** @type {NonNullable<Host['onFetch']>} */
+export function onFetch(view, input, init, send) {
+  const method = String(init?.method ?? input?.method ?? 'GET').toUpperCase();
+  const url = absolute(input?.url ?? input, view);
+  if (!wants(method, 'fetch', url)) return send(input, init);
+  return new Promise((resolve, reject) => {
+    const request = new host.builtins.Request(input?.url ? input : url, init);
+    const isStream = typeOf(init?.body) === 'ReadableStream';
+    net.take({
+      kind: 'fetch', method, url, body: isStream ? null : init?.body ? capture(init.body)[1] : request.clone().text(),
+      send() {
+        const response = unhooked(() => send(request));
+        resolve(response);
+        return response.then(({ status }) => status || 200, () => 0);
+      },
+      drop: () => reject(new TypeError('Failed to fetch')),
+    });
+  });
+}
+
+/** @param {any} view */
+export function hookScripts(view) {
+  /** @type {WeakMap<object, {method: string, url: string, waits: boolean}>} */
+  const opened = new WeakMap();
+  const xhr = view.XMLHttpRequest.prototype;
+  wrap(xhr, 'open', (open, self, args) => {
+    opened.set(self, { method: String(args[0]).toUpperCase(), url: absolute(args[1], view), waits: args.length > 2 && !args[2] });
+    return open.apply(self, args);
+  });
+  wrap(xhr, 'abort', (abort, self) => (opened.delete(self), abort.call(self)));
+  wrap(xhr, 'send', (send, self, [body]) => {
+    const how = opened.get(self);
+    const { method = body == null ? 'GET' : 'POST', url = view.location.href, waits = false } = how ?? {};
+    if (!wants(method, 'fetch', url)) return send.call(self, body);
+    const [copy, text] = capture(body);
+    /** @type {Omit<Outgoing, 'send'>} */
+    const request = { kind: 'fetch', method, url, body: text };
+    if (waits) {
+      if (net.stops(request)) throw new DOMException('The request needs approval.', 'NetworkError');
+      return send.call(self, body);
+    }
+    net.take({
+      ...request,
+      send: () => opened.get(self) !== how ? undefined : new Promise((resolve) => {
+        self.addEventListener('loadend', () => resolve(self.status), { once: true });
+        unhooked(() => send.call(self, copy));
+      }),
+      drop: () => ['error', 'loadend'].forEach((type) => self.dispatchEvent(new view.ProgressEvent(type))),
+    });
+  });
+
+  /** @type {(owner: any, name: string, kind: Outgoing['kind'], urlOf: (self: any, args: any[]) => string, at: number) => void} */
+  const hookOneWay = (owner, name, kind, urlOf, at) => wrap(owner, name, (send, self, args) => {
+    const url = urlOf(self, args);
+    if (!wants('POST', kind, url)) return send.apply(self, args);
+    const [copy, body] = capture(args[at]);
+    args[at] = copy;
+    net.take({ kind, method: 'POST', url, body, send: () => void unhooked(() => send.apply(self, args)) });
+    return true;
+  });
+  hookOneWay(view.Navigator.prototype, 'sendBeacon', 'beacon', (_, args) => absolute(args[0], view), 1);
+  hookOneWay(view.WebSocket.prototype, 'send', 'socket', (socket) => socket.url.replace(/^ws/, 'http'), 0);
+}

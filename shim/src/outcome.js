@@ -1,0 +1,23 @@
+// Tells the engine what has happened so far.
+import { host } from './host.js';
+
+/** @type {(decision?: string) => boolean} Reports whether nobody has said no. */
+export const goesAhead = (decision = '') => /^(approved|always|remembered|)$/.test(decision);
+
+/**
+ * @param {import('./act.js').Action} action
+ * @param {string} step
+ * @param {'whole' | 'address'} extent
+ * @param {object} [more]
+ */
+export function tell({ call, outcome }, step, extent, more) {
+  const { fetched, alerts, ...rest } = outcome;
+  /** @param {(text: string) => string} mask */
+  const masked = (mask) => ({
+    outcome: {
+      ...host.parse(host.stringify({ ...rest, alerts: alerts.slice(0, 5) }), (key, value) => (typeof value === 'string' && key !== 'decision' ? mask(value) : value)),
+      fetched: fetched?.map((one) => ({ ...one, url: mask(one.url), body: btoa(mask(one.body)) })),
+    },
+  });
+  return call.ask(step, { ...more, masked }, extent);
+}
