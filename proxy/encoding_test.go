@@ -124,7 +124,8 @@ func TestRevalidationKeepsThePolicyThatAdmitsUs(t *testing.T) {
 func TestUntouchedFilesKeepTheirValidatorsAndRanges(t *testing.T) {
 	site := front.Serve(t, file("0123456789", "image/png", `"v1"`))
 	wantStatus(t, get(t, site.URL, "Accept", "image/*", "If-None-Match", `"v1"`), http.StatusNotModified)
-	if got := get(t, site.URL, "Range", "bytes=2-4", "If-Range", `"v1"`); got.StatusCode != 206 || got.raw != "234" {
+	wantStatus(t, get(t, site.URL+"/photo.PNG", with(navigate, "If-None-Match", `"v1"`)...), http.StatusNotModified)
+	if got := get(t, site.URL, "Range", "bytes=2-4", "If-Range", `"v1"`); got.StatusCode != http.StatusPartialContent || got.raw != "234" {
 		t.Errorf("got %d %q", got.StatusCode, got.raw)
 	}
 }

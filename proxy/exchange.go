@@ -84,7 +84,7 @@ func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 	if accepted := out.Header["Accept-Encoding"]; accepted != nil {
 		out.Header.Set("Accept-Encoding", coding.Offer(accepted))
 	}
-	x.revalidating = x.stamp.restore(out.Header, callerOf(pr.In) >= possiblePage && acceptsHTML(pr.In) && !x.excluded())
+	x.revalidating = x.stamp.restore(out.Header, wantsPage(pr.In) && !x.excluded())
 	if x.mapping != nil {
 		out.URL.RawQuery = x.mapping.Back.String(out.URL.RawQuery)
 		x.mapping.RequestHeaders(out.Header)

@@ -153,11 +153,11 @@ func rawUpstream(t *testing.T, converse func(net.Conn, *bufio.Reader), options .
 
 // readHead returns a message's first line and headers as they were spelt.
 func readHead(reader *bufio.Reader) string {
-	var head string
+	var head strings.Builder
 	for {
 		line, err := reader.ReadString('\n')
-		if head += line; err != nil || line == "\r\n" {
-			return head
+		if head.WriteString(line); err != nil || line == "\r\n" {
+			return head.String()
 		}
 	}
 }

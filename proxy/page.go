@@ -34,7 +34,7 @@ func (x *exchange) planPage(res *http.Response) bool {
 
 	var reason Skip
 	switch {
-	case x.source.err != nil && x.source.err != io.EOF && head.Shape != splice.Document:
+	case x.source.err != nil && !x.source.whole() && head.Shape != splice.Document:
 		reason = SkipUnreadable
 	case !isPage(head.Shape, callerOf(x.request)), (options.XML || !labelled) && head.Shape != splice.Document:
 		reason = SkipNotDocument

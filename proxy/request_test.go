@@ -104,7 +104,7 @@ func TestALoopbackListenerAnswersOnlyToKnownNames(t *testing.T) {
 	before := len(site.Received())
 	for _, host := range []string{"rebound.test", "localhost.rebound.test", "127.0.0.1.rebound.test"} {
 		for _, path := range []string{"/", "/_webmcpd/call"} {
-			if got := get(t, site.URL+path, "Host", host); got.StatusCode != 403 || !strings.Contains(got.text, "--public-url") {
+			if got := get(t, site.URL+path, "Host", host); got.StatusCode != http.StatusForbidden || !strings.Contains(got.text, "--public-url") {
 				t.Errorf("%s: %d %s", host, got.StatusCode, got.text)
 			}
 		}
@@ -186,7 +186,7 @@ func TestASignedInConnectionServesOnlyItsOwner(t *testing.T) {
 func TestAConnectionFromAFrontProxyIsNeverSignedIn(t *testing.T) {
 	site := rawUpstream(t, signsInConnections, trustLoopback)
 	for _, credentials := range []string{"NTLM abc", "Negotiate TlRMTVNTUAAB"} {
-		if got := get(t, site.URL, "Authorization", credentials); got.StatusCode != 502 || !strings.Contains(got.text, "NTLM") {
+		if got := get(t, site.URL, "Authorization", credentials); got.StatusCode != http.StatusBadGateway || !strings.Contains(got.text, "NTLM") {
 			t.Errorf("%d %s", got.StatusCode, got.text)
 		}
 	}
@@ -272,7 +272,7 @@ func TestNothingThatMayHaveHadAnEffectIsSentTwice(t *testing.T) {
 		}, front.Config(func(config *proxy.Config) { config.UpstreamIdle = time.Minute }))
 		get(t, site.URL+"/warm")
 		got := send(t, c.method, site.URL+c.target, "", c.headers...)
-		if times.Load() != c.times || c.times == 1 && (got.StatusCode != 502 || !strings.Contains(got.text, "unknown")) {
+		if times.Load() != c.times || c.times == 1 && (got.StatusCode != http.StatusBadGateway || !strings.Contains(got.text, "unknown")) {
 			t.Errorf("%s %s was sent %d times: %d %s", c.method, c.target, times.Load(), got.StatusCode, got.text)
 		}
 	}

@@ -117,9 +117,10 @@ func (x *exchange) planAsset(res *http.Response, kind kind) {
 		}
 	}
 	// A browser uses no part of a script before its end, while data may be a feed that never ends.
-	if x.needsMapping(kind == code) && !(kind == code && x.source.err != nil && x.pins.Holds(x.source.ahead)) {
-		x.change(res, false, x.outward().Copy)
+	if !x.needsMapping(kind == code) || kind == code && x.source.whole() && x.pins.Holds(x.source.ahead) {
+		return
 	}
+	x.change(res, false, x.outward().Copy)
 }
 
 // needsMapping reads ahead, and reports whether the body holds the site's address or still might.
@@ -128,7 +129,7 @@ func (x *exchange) needsMapping(patient bool) bool {
 		return false
 	}
 	x.source.readAhead(maxHeld, patient)
-	return x.source.err == nil || x.source.err == io.EOF && x.mapping.Out.Contains(x.source.ahead)
+	return x.source.err == nil || x.source.whole() && x.mapping.Out.Contains(x.source.ahead)
 }
 
 // change takes the body over from httputil, to be sent through transform.

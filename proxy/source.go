@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -125,6 +126,9 @@ func (s *source) readAhead(size int, patient bool) bool {
 	}
 	return true
 }
+
+// whole reports whether the body has been read to a clean end.
+func (s *source) whole() bool { return errors.Is(s.err, io.EOF) }
 
 // untouched returns the body as it came, from its first byte, however far it is looked into before the first Read.
 func (s *source) untouched() io.ReadCloser {

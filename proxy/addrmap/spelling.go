@@ -69,7 +69,7 @@ type spelling struct {
 
 // read says whether the origin starts exactly at start.
 func (r *Replacer) read(text []byte, start int, final bool) (Match, verdict) {
-	if !strings.Contains(`hHwW/\%&`, string(text[start:start+1])) {
+	if strings.IndexByte(`hHwW/\%&`, text[start]) < 0 {
 		return Match{}, other
 	}
 	c := cursor{text: text, at: start}

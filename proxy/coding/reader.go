@@ -2,6 +2,7 @@ package coding
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"sync"
 
@@ -104,7 +105,7 @@ func (g *gzipMembers) Read(p []byte) (int, error) {
 	}
 	g.member.Multistream(false)
 	n, err := g.member.Read(p)
-	if g.ended = err == io.EOF; g.ended {
+	if g.ended = errors.Is(err, io.EOF); g.ended {
 		err = nil
 	}
 	return n, err

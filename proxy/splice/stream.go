@@ -77,7 +77,7 @@ func Copy(dst io.Writer, src io.Reader, options Options) error {
 	s.inHead = !options.Head.Complete || len(options.Head.Policies) > 0
 	s.skipBOM()
 	s.run()
-	if s.writeErr != nil || s.readErr == io.EOF {
+	if s.writeErr != nil || errors.Is(s.readErr, io.EOF) {
 		return s.writeErr
 	}
 	return s.readErr
@@ -154,7 +154,7 @@ func (s *stream) finish() {
 		s.writeErr = s.Addresses.Copy(s.dst, io.MultiReader(bytes.NewReader(s.window[s.sent:]), s.src))
 		return
 	}
-	if s.Boot != "" && s.tokenStart == len(s.window) && !s.XML && s.readErr == io.EOF && EndsInMarkup(s.window) {
+	if s.Boot != "" && s.tokenStart == len(s.window) && !s.XML && errors.Is(s.readErr, io.EOF) && EndsInMarkup(s.window) {
 		s.placeBoot()
 	}
 	s.send(len(s.window))
