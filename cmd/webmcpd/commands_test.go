@@ -115,7 +115,11 @@ func TestServeIsConfiguredByVariablesAndFlagsWin(t *testing.T) {
 func TestBadInputIsOneLineThatNamesTheCause(t *testing.T) {
 	busy := site(t, 404, "gone")
 	serve := "serve --upstream " + busy + " "
+	down := httptest.NewServer(nil)
+	down.Close()
 	for command, want := range map[string]string{
+		"serve --upstream " + down.URL + " --listen " + down.URL[7:]: "own address",
+
 		"serve":                               "--upstream",
 		"serve --upstream localhost:3000":     "needs a scheme",
 		"serve --upstream ftp://host":         "http or https",

@@ -1,17 +1,21 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
+	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
 	"webmcpd/proxy"
+	"webmcpd/proxy/addrmap"
 )
 
 // drainTime is how long requests under way may take to finish after a signal to stop.
@@ -34,6 +38,10 @@ func serveProxy(ctx context.Context, config proxy.Config, listen string, ready f
 		}
 		return fmt.Errorf("cannot listen on %s (%w); choose another address with --listen", listen, err)
 	}
+	if isOwnAddress(config.Upstream, listener.Addr()) {
+		_ = listener.Close()
+		return errors.New("--upstream is the proxy's own address; choose another port with --listen")
+	}
 	server := handler.Server()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
@@ -51,6 +59,16 @@ func serveProxy(ctx context.Context, config proxy.Config, listen string, ready f
 		return server.Close()
 	}
 	return nil
+}
+
+// isOwnAddress spots an upstream that would send every request round for ever.
+func isOwnAddress(upstream *url.URL, listener net.Addr) bool {
+	address, ok := listener.(*net.TCPAddr)
+	if !ok || cmp.Or(upstream.Port(), addrmap.DefaultPort(upstream.Scheme)) != strconv.Itoa(address.Port) {
+		return false
+	}
+	host := strings.ToLower(upstream.Hostname())
+	return host == address.IP.String() || host == "localhost" && address.IP.IsLoopback() || address.IP.IsUnspecified() && proxy.IsLoopbackName(host)
 }
 
 // browsableURL is the origin at which a browser on this machine reaches a listener.

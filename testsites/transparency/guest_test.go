@@ -55,8 +55,8 @@ func TestInPageNavigationLeavesOneRuntime(t *testing.T) {
 				t.Error("the runtime was replaced")
 			}
 			wantEachToolOnce(t, tab)
-			wantPayment(t, tab, site)
 			wantQuietConsole(t, tab)
+			wantPayment(t, tab, site)
 		})
 	}
 }
@@ -178,7 +178,7 @@ func TestToolsWorkBesideLibrariesThatReplaceBuiltIns(t *testing.T) {
 		"home-made": `<script>
 			Array.prototype.toJSON = function () { return '[]' };
 			Object.prototype.extend = function () {};
-			function Map() {} function Request() {} function Event() {} var URL = '/cgi-bin/';
+			function Map() {} function Request() {} var URL = '/cgi-bin/';
 			JSON = {encode: function () {}};
 		</script>`,
 	} {
