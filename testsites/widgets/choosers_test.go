@@ -53,3 +53,14 @@ func TestARIAWidgetsSayWhatTheyCannotTake(t *testing.T) {
 	p.refuses("City", "Berlim", `nearest are "Berlin"`)
 	p.refuses("Volume", "101", "at most 100")
 }
+
+func TestFieldsAreSetInABackgroundTab(t *testing.T) {
+	p := open(t, "aria")
+	var window struct{ WindowID int }
+	p.CDP("Browser.getWindowForTarget", nil, &window)
+	p.CDP("Browser.setWindowBounds", map[string]any{"windowId": window.WindowID, "bounds": map[string]any{"windowState": "minimized"}}, nil)
+	p.WaitFor("document.hidden")
+	p.set("Country", "Chad")
+	p.set("Nickname", "Ada")
+	p.sends(sent{"country": "Chad", "nickname": "Ada"})
+}
