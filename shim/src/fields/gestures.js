@@ -9,8 +9,10 @@
  * @returns {boolean}
  */
 export function fire(target, type, kind = 'Event', details) {
-  const view = target.ownerDocument.defaultView;
-  return target.dispatchEvent(new view[kind](type, { bubbles: true, composed: true, cancelable: true, view, ...details }));
+  const page = target.ownerDocument, view = page.defaultView;
+  // Old libraries have an Event of their own.
+  const Kind = kind === 'Event' ? page.createEvent(kind).constructor : view[kind];
+  return target.dispatchEvent(new Kind(type, { bubbles: true, composed: true, cancelable: true, view, ...details }));
 }
 
 /** Resolves once the timers that handlers have just set with no delay have run. */
