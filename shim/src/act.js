@@ -66,24 +66,42 @@ function endScene(action) {
   return Promise.all((action.scene?.held.splice(0) ?? []).map((request) => shelve(action, request)));
 }
 
+/** @type {(action: Action, answer: Answer, scene: import('./guard/scene.js').Scene) => Promise<void>} */
+async function writeFields({ call, values }, { plan, snapshot }, scene) {
+  for (const { element, value } of plan?.steps ?? []) {
+    if (call.signal?.aborted || !scene.isOpen) break;
+    const control = snapshot.element(element), earlier = [...scene.held];
+    values.push(Object.assign(noteValue(control, value), { undo: rememberField(control) }));
+    blame(scene, 0);
+    await writeField(control, value);
+    // A form that one field sent is sent with the later fields too.
+    for (const request of earlier) request.refresh?.();
+  }
+}
+
+/**
+ * Starts work without waiting for it, since it may itself wait for a request that is held.
+ * @type {(scene: import('./guard/scene.js').Scene, work: () => unknown) => Promise<void>}
+ */
+async function runInScene(scene, work) {
+  const { outcome } = scene;
+  scene.running++;
+  outcome.error = 'It did not finish in time.';
+  try {
+    outcome.output = await work();
+    outcome.error = undefined;
+  } catch (/** @type {any} */ error) {
+    outcome.error = String(error?.message ?? error);
+  }
+  scene.running--;
+}
+
 /** @type {(action: Action, answer: Answer) => Promise<Answer>} */
 async function fill(action, answer) {
   const { call: { signal }, outcome } = action;
   const scene = beginScene(action, answer, 'hold');
-  try {
-    for (const { element, value } of answer.plan?.steps ?? []) {
-      if (signal?.aborted) break;
-      const control = answer.snapshot.element(element), earlier = [...scene.held];
-      action.values.push(Object.assign(noteValue(control, value), { undo: rememberField(control) }));
-      blame(scene, 0);
-      await writeField(control, value);
-      // A form that one field sent is sent with the later fields too.
-      for (const request of earlier) request.refresh?.();
-    }
-  } catch (/** @type {any} */ error) {
-    outcome.error = String(error?.message);
-  }
-  const ended = await decideHeld(action, scene, isBackgroundRead, false);
+  const writing = runInScene(scene, () => writeFields(action, answer, scene));
+  const ended = await decideHeld(action, scene, isBackgroundRead, false).finally(() => writing);
   scene.isOpen = false;
   if (signal?.aborted) outcome.decision = 'aborted';
   if (ended || !goesAhead(outcome.decision) || outcome.refusal !== undefined) return ended ?? report(action);
@@ -107,7 +125,7 @@ async function perform(action, answer) {
 
 /** @type {(action: Action, answer: Answer, act: Act) => ReturnType<typeof openScene>} */
 function trigger(action, answer, act) {
-  const { call, outcome } = action;
+  const { call } = action;
   const scene = beginScene(action, answer, act.cleared ? 'pass' : 'hold'), target = answer.snapshot.element(act.element);
   action.act = act;
   call.acted = !!(act.cleared || act.prompt);
@@ -115,12 +133,7 @@ function trigger(action, answer, act) {
   if (act.how === 'click') {
     click(target, act.url);
   } else if (act.how === 'run') {
-    // Not awaited, since the tool may itself be waiting for a request that is held.
-    scene.tools++;
-    outcome.error = 'It did not finish in time.';
-    (async () => call.tool.execute?.(call.args, { signal: call.signal ?? new AbortController().signal }))()
-      .then((output) => Object.assign(outcome, { output, error: undefined }), (error) => (outcome.error = String(error?.message ?? error)))
-      .finally(() => scene.tools--);
+    runInScene(scene, () => call.tool.execute?.(call.args, { signal: call.signal ?? new AbortController().signal }));
   } else if (target.localName === 'form') {
     HTMLFormElement.prototype.requestSubmit.call(target);
   } else {

@@ -26,8 +26,8 @@ func TestAnOutsideClientListsAndCallsTheTools(t *testing.T) {
 		t.Fatalf("%v\n%s", err, said)
 	}
 	contains(t, string(said), append(browser.Primitives, "add_to_cart", "Heavy Duty Stapler", "Colour Film")...)
-	if !slices.ContainsFunc(site.Received(), func(r front.Request) bool { return r.Form.Get("category") != "" }) {
-		t.Errorf("the shop saw no filter among %v", site.Received())
+	if !slices.ContainsFunc(site.Received(), func(r front.Request) bool { return r.Form.Get("q") == "film" }) {
+		t.Errorf("the shop saw no search among %v", site.Received())
 	}
 }
 

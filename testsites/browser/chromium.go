@@ -71,7 +71,9 @@ func Executable() (string, error) {
 // Flags returns the arguments that select a mode and keep Chromium on loopback,
 // for tests in which another program starts the browser.
 func Flags(mode Mode) []string {
-	disabled := "Translate,HttpsUpgrades,OptimizationHints,MediaRouter,AutofillServerCommunication"
+	disabled := "Translate,HttpsUpgrades,OptimizationHints,MediaRouter,AutofillServerCommunication," +
+		// Each of these starts a renderer for every window, which nobody looks at.
+		"InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
 	flags := []string{
 		"--host-resolver-rules=" + resolverRules,
 		"--no-proxy-server",

@@ -83,20 +83,28 @@ function encodeQuery(view, entries) {
   return absolute('?' + [...entries].map((entry) => entry.map(escape).join('=')).join('&'), view).replace(/^[^?]*\?/, '');
 }
 
-/** @param {any} view */
-export function hookNavigation(view) {
+/**
+ * @param {any} view
+ * @param {any} root the window or one of its shadow roots
+ */
+export function hookSubmissions(view, root) {
   /** @param {SubmitEvent} event */
   const onSubmit = (event) => {
     if (event.isTrusted && !event.defaultPrevented && takeForm(view, /** @type {any} */ (event.target), event.submitter)) event.preventDefault();
   };
   // Added anew for each event, so that every handler of the page runs first, even one that stops propagation.
-  view.addEventListener('submit', (/** @type {SubmitEvent} */ event) => {
+  root.addEventListener('submit', (/** @type {SubmitEvent} */ event) => {
     const control = new AbortController();
     for (const stop of event.composedPath()) {
-      stop.addEventListener('submit', (seen) => seen === event && (stop === view || event.cancelBubble) && onSubmit(event), control);
+      stop.addEventListener('submit', (seen) => seen === event && (stop === root || event.cancelBubble) && onSubmit(event), control);
     }
     setTimeout(() => control.abort());
   }, true);
+}
+
+/** @param {any} view */
+export function hookNavigation(view) {
+  hookSubmissions(view, view);
   wrap(view.HTMLFormElement.prototype, 'submit', (submit, form) => (takeForm(view, form, null) ? undefined : submit.call(form)));
 
   view.navigation?.addEventListener('navigate', (/** @type {any} */ event) => {

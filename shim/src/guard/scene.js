@@ -2,7 +2,7 @@
 import { host } from '../host.js';
 import { marks } from '../snapshot.js';
 import { setNet, wrap } from './hooks.js';
-import { hookNavigation } from './navigation.js';
+import { hookNavigation, hookSubmissions } from './navigation.js';
 import { hookScripts, onFetch } from './scripts.js';
 import { carriedBy, hasValues, park, takeOver } from './unapproved.js';
 
@@ -10,7 +10,7 @@ import { carriedBy, hasValues, park, takeOver } from './unapproved.js';
 const AFTERMATH = 400;
 /** How long a person's own click or Enter accounts for requests. */
 const PERSON_TIME = 1000;
-const QUIET = 30, LONGEST_WAIT = 1200, LONGEST_READ = 5000, LONGEST_WRITE = 20000, LONGEST_TOOL = 120000;
+const QUIET = 30, LONGEST_WAIT = 1200, LONGEST_READ = 5000, LONGEST_WRITE = 20000, LONGEST_RUN = 120000;
 const CLICKABLE = 'button,a,select,label,[type=submit],[type=button],[type=image],[type=checkbox],[type=radio],[onclick],' +
   '[role=button],[role=menuitem],[role=option],[role=switch],[role=tab]';
 
@@ -25,7 +25,7 @@ const CLICKABLE = 'button,a,select,label,[type=submit],[type=button],[type=image
  * @property {number} busyUntil
  * @property {number} reads requests under way
  * @property {number} writes
- * @property {number} tools registered tools that are running
+ * @property {number} running fills and registered tools that have not finished
  * @property {(request: Outgoing) => void} late decides a request that comes when the scene is closed
  */
 
@@ -165,7 +165,7 @@ export function blame(from, depth) {
  * @param {Scene['late']} late
  * @returns {Scene & {close(): void}}
  */
-export function openScene({ documents, count, hidden }, mode, outcome, late) {
+export function openScene({ documents, forms, count, hidden }, mode, outcome, late) {
   /** @type {WeakSet<Node>} */
   const edited = new WeakSet();
   const observer = new MutationObserver((records) => {
@@ -180,10 +180,16 @@ export function openScene({ documents, count, hidden }, mode, outcome, late) {
     hooked.add(doc);
     observer.observe(doc, { subtree: true, childList: true, characterData: true, attributeFilter: ['open'] });
   }
+  // A submit event does not leave its shadow root.
+  for (const form of forms) {
+    const root = Node.prototype.getRootNode.call(form);
+    if (!hooked.has(root)) hookSubmissions(root.ownerDocument?.defaultView, root);
+    hooked.add(root);
+  }
   marks.before = { count, hidden, edited };
   /** @type {Scene & {close(): void}} */
   const opened = {
-    mode, outcome, late, held: [], isOpen: true, closedAt: 0, busyUntil: Date.now() + QUIET, reads: 0, writes: 0, tools: 0,
+    mode, outcome, late, held: [], isOpen: true, closedAt: 0, busyUntil: Date.now() + QUIET, reads: 0, writes: 0, running: 0,
     close() {
       if (opened.isOpen) opened.closedAt = Date.now();
       opened.isOpen = false;
@@ -204,7 +210,7 @@ export async function settle(from, needsDeciding, waitsForTimers) {
   await nextTask();
   while (!from.departure && !from.held.some(needsDeciding)) {
     const waited = Date.now() - start;
-    const isBusy = (from.tools && waited < LONGEST_TOOL) || (from.writes && waited < LONGEST_WRITE) || (from.reads && waited < LONGEST_READ) ||
+    const isBusy = (from.running && waited < LONGEST_RUN) || (from.writes && waited < LONGEST_WRITE) || (from.reads && waited < LONGEST_READ) ||
       (Date.now() < from.busyUntil && waited < (waitsForTimers ? LONGEST_WAIT : QUIET));
     if (!isBusy) return;
     await later(10);

@@ -25,5 +25,5 @@ async function show(name, input) {
 await show('navigate_page', { type: 'url', url });
 await show('list_webmcp_tools');
 await show('execute_webmcp_tool', { toolName: 'find_on_page', input: JSON.stringify({ query: 'stapler' }) });
-await show('execute_webmcp_tool', { toolName: 'filter_products', input: JSON.stringify({ category: 'Photo' }) });
+await show('execute_webmcp_tool', { toolName: 'search_products', input: JSON.stringify({ q: 'film' }) });
 await client.close();
