@@ -75,7 +75,10 @@ func (s *session) start() (output.Object, error) {
 		if err := args.check(tool.InputSchema.(output.Object)); err != nil {
 			return nil, err
 		}
-		return handlers[name](s, args)
+		if handler := handlers[name]; handler != nil {
+			return handler(s, args)
+		}
+		return s.callDisplay(name, args)
 	}
 	if tool := s.readTool(name); tool != nil {
 		return s.startRead(tool, args)

@@ -23,7 +23,7 @@ type Engine struct {
 // New returns an engine that works under the policy.
 func New(rules *policy.Policy) *Engine {
 	e := &Engine{policy: rules}
-	for _, tool := range primitives() {
+	for _, tool := range append(primitives(), displayTools(rules)...) {
 		if !rules.Strict || tool.Annotations.ReadOnly {
 			e.builtins = append(e.builtins, tool)
 			e.builtinTokens += tool.Tokens()

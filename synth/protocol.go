@@ -1,6 +1,8 @@
 package synth
 
 import (
+	"encoding/json"
+
 	"webmcpd/policy"
 	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
@@ -45,7 +47,9 @@ type Call struct {
 	// Holding is set after a fill if the page started requests that are now held.
 	Holding bool     `json:"holding"`
 	Request *Request `json:"request"`
-	Outcome Outcome  `json:"outcome"`
+	// Display is the visitor's stored display preferences, for the tools that need them.
+	Display json.RawMessage `json:"display"`
+	Outcome Outcome         `json:"outcome"`
 }
 
 // Arrival says how the present document was loaded.
@@ -109,6 +113,8 @@ type Reply struct {
 	Manifest *Manifest `json:"manifest,omitempty"`
 	// Prints says what each ref in the result stands for.
 	Prints map[string]string `json:"prints,omitempty"`
+	// Display tells the shim how the page is to look.
+	Display any `json:"display,omitempty"`
 	// Last replaces the stored record of the last action.
 	Last *LastAction `json:"last,omitempty"`
 

@@ -37,6 +37,7 @@ func (s *session) findOnPage(args arguments) (output.Object, error) {
 		return nil, invalid("query", "give a few words to look for")
 	}
 	items := reading.Find(s.Index, query, cmp.Or(args.text("kind"), reading.AnyKind))
+	items = s.withDisplayTargets(items, query, args.text("kind"))
 	head := output.Result(output.OK).With("results", []any{})
 	if len(items) == 0 {
 		head = head.With("message", "Nothing matches. Try other words, in the page's language, or read a region from get_page_context.")

@@ -5,6 +5,7 @@ import { showInspector } from './ui/inspector.js';
 import { markTouched } from './ui/marks.js';
 
 const READS = /^(get_page_context|find_on_page|read_target)$/;
+const DISPLAY = /^(set_display|arrange_page|revert_display|reset_display)$/;
 const MOST_ACTIVITY = 100;
 
 /**
@@ -129,6 +130,7 @@ async function run(self) {
   if (self.signal?.aborted) return failure('declined', 'The call was cancelled. Nothing was done.');
   if (Date.now() < departure.until) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
   try {
+    if (DISPLAY.test(self.tool.name) && !self.tool.execute) return await (await import('./display/call.js')).run(self);
     const answer = await self.ask('start');
     return answer.result && !answer.prepared ? answer.result : await (await import('./act.js')).carryOut(self, answer);
   } catch (/** @type {any} */ error) {

@@ -88,6 +88,7 @@ interface Reply {
   manifest?: Manifest;
   prints?: Record<string, string>;
   last?: object;
+  display?: any;
 }
 
 interface Act {

@@ -1,5 +1,5 @@
 /* exported start */
-/* global checkTool, createFallback, createRegistry, createWatcher, withPlainArrays */
+/* global checkTool, createFallback, createRegistry, createWatcher, restoreDisplay, withPlainArrays */
 
 /**
  * Takes our elements out of the page and, in the top document, registers the tools.
@@ -145,6 +145,7 @@ function run(config, source, parsed) {
   }
 
   watch(document);
+  if (config.display) restoreDisplay(host, source);
   registered = registry.set(builtinTools);
   const loaded = parsed.then((manifest) => manifest && !host.manifest && host.setManifest(manifest), () => {});
   if (native) addEventListener('load', () => loaded.then(() => surplus() > 0 && changed()));
