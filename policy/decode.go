@@ -2,6 +2,7 @@ package policy
 
 import (
 	"encoding"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -47,6 +48,13 @@ func (f *file) decode(e entry, target reflect.Value) {
 		if f.expect(e, scalar) && err != nil {
 			f.report(n.line, "`%s` must be a whole number in plain digits, not `%s`", e.key, n.text)
 		} else if err == nil {
+			*typed = value
+		}
+	case *float64:
+		value, err := strconv.ParseFloat(n.text, 64)
+		if isNumber := err == nil && !math.IsNaN(value) && !math.IsInf(value, 0); f.expect(e, scalar) && !isNumber {
+			f.report(n.line, "`%s` must be a number such as 1.5, not `%s`", e.key, n.text)
+		} else if isNumber {
 			*typed = value
 		}
 	case *any:

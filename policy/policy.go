@@ -21,6 +21,7 @@ type Policy struct {
 	Simulate     Simulate   `yaml:"simulate" doc:"Settings for --simulate."`
 	Tools        []Tool     `yaml:"tools" doc:"Pinned form tools and site-wide read tools."`
 	Journeys     []Journey  `yaml:"journeys" doc:"Named groups of tools that narrow what a page lists."`
+	Display      Display    `yaml:"display" doc:"The tools that change how the site looks. False takes them away."`
 	Strict       bool       `yaml:"strict" doc:"Offer only the tools declared here and the read primitives."`
 	TrustMarkup  bool       `yaml:"trust_markup" doc:"Believe descriptions and auto-submit attributes in the site's pages."`
 	OutputBudget int        `yaml:"output_budget" doc:"The largest tool result, in UTF-16 units. The default is 1500."`

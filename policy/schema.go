@@ -46,6 +46,8 @@ func schemaOf(t reflect.Type, definitions schema) schema {
 		return schema{"type": "boolean"}
 	case *int:
 		return schema{"type": "integer"}
+	case *float64:
+		return schema{"type": "number"}
 	case *any:
 		return schemaOf(reflect.TypeFor[[]string](), definitions)
 	}
