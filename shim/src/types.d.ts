@@ -56,6 +56,8 @@ interface Host {
   builtins: Pick<typeof globalThis, 'Map' | 'Set' | 'URL' | 'Request' | 'FormData' | 'Event' | 'fetch'>;
   stringify(value: unknown): string;
   parse: typeof JSON.parse;
+  /** The visitor's display preferences, once there are any. */
+  sheet?: CSSStyleSheet;
   manifest?: Manifest;
   setManifest(manifest: Manifest): Promise<unknown>;
   /** Fields that have been password fields, the latest last. */
@@ -88,7 +90,7 @@ interface Reply {
   manifest?: Manifest;
   prints?: Record<string, string>;
   last?: object;
-  display?: any;
+  display?: { store: import('./display/state.js').Store; hidden: number[]; placements: import('./display/layout.js').Placement[] };
 }
 
 interface Act {

@@ -145,7 +145,7 @@ function run(config, source, parsed) {
   }
 
   watch(document);
-  if (config.display) restoreDisplay(host, source);
+  restoreDisplay(host, source);
   registered = registry.set(builtinTools);
   const loaded = parsed.then((manifest) => manifest && !host.manifest && host.setManifest(manifest), () => {});
   if (native) addEventListener('load', () => loaded.then(() => surplus() > 0 && changed()));

@@ -1,0 +1,36 @@
+// The person's own way back. It has no close button, and no target reaches it.
+import { containInput } from '../ui/contain.js';
+import controls from '../ui/controls.css.js';
+import { createLayer, el } from '../ui/layer.js';
+import styles from './control.css.js';
+
+/** @type {import('../ui/layer.js').Layer | undefined} */
+let layer;
+/** @type {{close(): void} | undefined} */
+let afterReset;
+
+/**
+ * @param {boolean} isChanged
+ * @param {(tool: 'revert_display' | 'reset_display') => void} press
+ */
+export function showControl(isChanged, press) {
+  if (!isChanged) return void (layer = void layer?.remove());
+  afterReset?.close();
+  if (!layer) {
+    const undo = { label: 'Undo', run: () => press('revert_display') };
+    const reset = async () => {
+      const { showNotice } = await import('../ui/notice.js');
+      afterReset = showNotice({ id: 'display', text: 'The site has its own look again.', actions: [undo] });
+      press('reset_display');
+    };
+    const box = el('div', {}, el(
+      'div', { className: 'card', role: 'region', ariaLabel: 'Display preferences' },
+      'Display changed',
+      el('button', { onclick: undo.run }, undo.label),
+      el('button', { onclick: reset }, 'Reset'),
+    ));
+    containInput(box);
+    layer = createLayer('display', box, controls + styles);
+  }
+  if (!layer.host.isConnected) layer.raise();
+}

@@ -1,0 +1,307 @@
+package targets
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
+)
+
+// largestItem tells a record from a part of the layout.
+const largestItem = 250
+
+var stateClasses = strings.Fields("odd even alt alternate first last active selected current clearfix")
+
+// kinship is what cousins share: the same kind of element in the same kind of place.
+type kinship struct {
+	parent     int
+	tag, class string
+}
+
+// families numbers the elements so that cousins have the same number. The cards of a grid
+// are cousins even where each row of the grid has a wrapper of its own.
+func (p *Page) families() []int {
+	uses := map[string]int{}
+	for _, e := range p.source.Elements {
+		for class := range strings.FieldsSeq(e.Attr("class")) {
+			uses[e.Tag+"."+class]++
+		}
+	}
+	numbers, known := make([]int, len(p.source.Elements)), map[kinship]int{}
+	for i, e := range p.source.Elements[1:] {
+		if !p.has(e, hasContent) {
+			continue
+		}
+		kin := kinship{parent: numbers[e.Parent.Index()], tag: e.Tag}
+		switch {
+		case e.Tag == "table" && e.HeaderRow() != nil:
+			kin.class = p.text(e.HeaderRow())
+		case e.Tag != "tr" && e.Tag != "li" && e.Tag != "article":
+			// The commonest class says what it is. The others say how it differs.
+			for class := range strings.FieldsSeq(e.Attr("class")) {
+				if uses[e.Tag+"."+class] > uses[e.Tag+"."+kin.class] && !slices.Contains(stateClasses, class) {
+					kin.class = class
+				}
+			}
+			kin.class = strings.TrimRightFunc(kin.class, unicode.IsDigit)
+		}
+		if known[kin] == 0 {
+			known[kin] = len(known) + 1
+		}
+		numbers[i+1] = known[kin]
+	}
+	return numbers
+}
+
+func (p *Page) findLists() {
+	family := p.families()
+	members := map[int][]*page.Element{}
+	var order []int
+	for i, e := range p.source.Elements {
+		if family[i] != 0 && e.Size() > 1 && e.Size() <= largestItem && p.isRecord(e) {
+			if members[family[i]] = append(members[family[i]], e); len(members[family[i]]) == 1 {
+				order = append(order, family[i])
+			}
+		}
+	}
+	isWrapper := p.wrappers(members)
+	for _, number := range order {
+		records := slices.DeleteFunc(members[number], func(e *page.Element) bool { return p.itemAround(e) != nil })
+		if len(records) < 2 || slices.ContainsFunc(records, func(e *page.Element) bool { return isWrapper[e] }) || !p.areAlike(records) {
+			continue
+		}
+		list := &List{}
+		for _, e := range p.withOddOnes(records, family) {
+			item := &Item{Element: e, Parts: map[string][]*page.Element{}}
+			list.Items, p.itemAt[e] = append(list.Items, item), item
+		}
+		p.countRuns(list)
+		p.readFields(list)
+		p.lists = append(p.lists, list)
+	}
+}
+
+// withOddOnes adds the siblings that fall short of a record, such as a product without a picture or a price.
+func (p *Page) withOddOnes(records []*page.Element, family []int) []*page.Element {
+	if isDataRow(records[0]) {
+		return records
+	}
+	var all []*page.Element
+	seen := map[*page.Element]bool{}
+	for _, record := range records {
+		if seen[record.Parent] {
+			continue
+		}
+		seen[record.Parent] = true
+		for e := range record.Parent.Children() {
+			if family[e.Index()] == family[record.Index()] && e.Size() <= largestItem && (p.isRecord(e) || p.has(e, hasLink) && e.Size()*2 > record.Size()) {
+				all = append(all, e)
+			}
+		}
+	}
+	return all
+}
+
+// wrappers returns the elements that mostly consist of several records, as a grid's rows do.
+func (p *Page) wrappers(members map[int][]*page.Element) map[*page.Element]bool {
+	isWrapper := map[*page.Element]bool{}
+	for _, records := range members {
+		if len(records) < 2 || !p.areAlike(records) {
+			continue
+		}
+		for i, record := range records[1:] {
+			fork := CommonAncestor(records[i], record)
+			if !p.has(record, hasPrice|hasHeading|hasImage) && !isDataRow(record) || isDataRow(fork) {
+				continue
+			}
+			for e := fork; e != nil && !isWrapper[e]; e = e.Parent {
+				isWrapper[e] = true
+			}
+		}
+	}
+	return isWrapper
+}
+
+func cellCount(row *page.Element) (cells int) {
+	for cell := range row.Children() {
+		if cell.Span() > 0 {
+			cells++
+		}
+	}
+	return cells
+}
+
+// headerOf returns the row that names the columns of a row's table, or nil. Old pages make one of bold cells.
+func headerOf(row *page.Element) *page.Element {
+	if header := row.HeaderRow(); header != nil {
+		return header
+	}
+	first := row.Parent.Find(page.Tagged("tr"))
+	if cellCount(first) < 2 || first.Size() > 60 {
+		return nil
+	}
+	for cell := range first.Children() {
+		text, bold := cell.Text(), cell.Find(page.Tagged("b", "strong"))
+		if text != "" && (bold == nil && !cell.HasHint("head", "header", "heading") || bold != nil && bold.Text() != text || strings.ContainsFunc(text, unicode.IsDigit)) {
+			return nil
+		}
+	}
+	return first
+}
+
+func isDataRow(e *page.Element) bool {
+	if e.Tag != "tr" || e.Parent.Tag == "thead" || e.Parent.Tag == "tfoot" {
+		return false
+	}
+	header := headerOf(e)
+	return header != nil && header != e && cellCount(header) == cellCount(e) && e.Find(page.Tagged("td")) != nil
+}
+
+// isRecord reports whether e has a title and says something more about it.
+func (p *Page) isRecord(e *page.Element) bool {
+	if isDataRow(e) {
+		return !p.isTotal(e)
+	}
+	if !p.has(e, hasText) || !e.Is(page.Block) && !p.has(e, hasPrice|hasImage) || e.Contains(p.main) ||
+		slices.Contains([]string{"tbody", "thead", "tfoot", "p", "fieldset", "body"}, e.Tag) && !p.has(e, hasPrice) {
+		return false
+	}
+	if !p.has(e, hasPrice) && (p.has(e, hasEntry) && p.find(e, page.Tagged("label")) != nil || !p.has(e, hasLink|hasHeading) || e.Closest(reading.IsNavigation) != nil) {
+		return false
+	}
+	title := p.titleOf(e)
+	return title != nil && (len(p.text(e)) > len(p.text(title))+1 || p.has(e, hasImage)) && !p.isTotal(e)
+}
+
+// areAlike tells records from the cells of a layout, which are cousins by chance.
+func (p *Page) areAlike(records []*page.Element) bool {
+	if isDataRow(records[0]) {
+		return true
+	}
+	shapes, commonest := map[string]int{}, 0
+	for _, e := range records[:min(len(records), 50)] {
+		title := p.titleOf(e)
+		if title == nil {
+			continue
+		}
+		shape := title.Tag + title.Parent.Tag + strconv.Itoa(int(p.facts[e.Index()]&hasPrice))
+		shapes[shape]++
+		commonest = max(commonest, shapes[shape])
+	}
+	isPlain := !slices.ContainsFunc(records, func(e *page.Element) bool { return p.has(e, hasPrice) || e.Tag == "article" })
+	return commonest*3 > min(len(records), 50)*2 && (len(records) > 2 || !isPlain)
+}
+
+func (p *Page) itemAround(e *page.Element) *Item {
+	return p.itemAt[e.Closest(func(a *page.Element) bool { return p.itemAt[a] != nil })]
+}
+
+func (p *Page) countRuns(list *List) {
+	for i, item := range list.Items[1:] {
+		if item.Run = list.Items[i].Run; p.isTextBetween(list.Items[i].Element, item.Element) {
+			item.Run++
+		}
+	}
+}
+
+// isTextBetween reports whether anything but an advertisement separates two items.
+// Details that are folded away count too: they belong to the item before them.
+func (p *Page) isTextBetween(a, b *page.Element) bool {
+	for i := a.Index() + len(a.Subtree()); i < b.Index(); i++ {
+		e := p.source.Elements[i]
+		if e.Contains(b) {
+			continue
+		}
+		isWords := p.has(e, hasText) || !p.has(e, shown) && strings.ContainsFunc(e.Text(), isSign)
+		if isWords && !isPromotion(e) && !isSponsored(e) {
+			return true
+		}
+		i += len(e.Descendants())
+	}
+	return false
+}
+
+// addLists names the lists. The largest in the page's own content gets the plainest id.
+func (p *Page) addLists() {
+	weight := func(l *List) int {
+		if p.main.Contains(l.Items[0].Element) {
+			return len(l.Items) + len(p.facts)
+		}
+		return len(l.Items)
+	}
+	slices.SortStableFunc(p.lists, func(a, b *List) int { return weight(b) - weight(a) })
+	for _, list := range p.lists {
+		first := list.Items[0].Element
+		t := &Target{ID: listName(list), Role: "list", List: list, Name: strconv.Itoa(len(list.Items)) + " items"}
+		for _, item := range list.Items {
+			t.Elements = append(t.Elements, item.Element)
+		}
+		if t.Block = CommonAncestor(first, t.Elements[len(t.Elements)-1]); t.Block.Tag == "tbody" || t.Block.Tag == "tr" {
+			t.Block = cmp.Or(t.Block.Closest(page.Tagged("table")), t.Block)
+		}
+		if t.Block.Contains(p.main) {
+			t.Block = nil
+		}
+		list.ID = p.add(t, p.headingBefore(first)).ID
+		for _, field := range list.Fields {
+			p.add(p.fieldTarget(list, field, slices.Concat(list.Heads, list.Items)), "")
+		}
+	}
+}
+
+// listName is the same on every page of the same kind, so that a preference carries over to them and to no others.
+func listName(list *List) string {
+	first := list.Items[0].Element
+	switch title := list.Field(titleRole); {
+	case list.Field(priceRole) != nil:
+		return "products"
+	case len(list.Heads) > 0 && title != nil:
+		return slug(title.Name) + "-rows"
+	case first.Tag == "article":
+		return "articles"
+	}
+	if name := cmp.Or(className(first), className(first.Parent)); name != "" {
+		return slug(name) + "-items"
+	}
+	return "items"
+}
+
+func (p *Page) headingBefore(e *page.Element) string {
+	for _, earlier := range slices.Backward(p.source.Elements[max(0, e.Index()-40):e.Index()]) {
+		if earlier.Role == "heading" && p.has(earlier, shown) {
+			return p.text(earlier)
+		}
+	}
+	return ""
+}
+
+func (p *Page) fieldTarget(list *List, field *Field, items []*Item) *Target {
+	t := &Target{ID: list.ID + "." + field.Name, Role: field.Role, Name: field.Label, Parent: list.ID, List: list, Field: field}
+	for _, item := range items {
+		t.Elements = append(t.Elements, item.Parts[field.Name]...)
+	}
+	if !field.isFixed {
+		t.Group = list.ID + ":fields"
+	}
+	return t
+}
+
+func (p *Page) addItems() {
+	for _, list := range p.lists {
+		title := cmp.Or(list.Field(titleRole), &Field{})
+		for i, item := range list.Items {
+			t := &Target{Role: "item", Name: p.Value(item, title), Parent: list.ID, Elements: []*page.Element{item.Element}, List: list, Item: item}
+			t.ID = list.ID + "/" + cmp.Or(slug(t.Name), "item")
+			if i > 0 && list.Items[i-1].Run == item.Run || i+1 < len(list.Items) && list.Items[i+1].Run == item.Run {
+				if t.Group = list.ID + ":items"; item.Run > 0 {
+					t.Group += "-" + strconv.Itoa(item.Run+1)
+				}
+			}
+			p.add(t, "")
+		}
+	}
+}

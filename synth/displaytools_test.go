@@ -1,0 +1,17 @@
+package synth
+
+import (
+	"testing"
+
+	"webmcpd/policy"
+)
+
+func TestDisplayDefinitionsStayUnder500Tokens(t *testing.T) {
+	tools, tokens := displayTools(policy.Default()), 0
+	for _, tool := range tools {
+		tokens += tool.Tokens()
+	}
+	if t.Logf("%d tokens", tokens); len(tools) != 4 || tokens >= 500 {
+		t.Errorf("%d tools take %d tokens", len(tools), tokens)
+	}
+}
