@@ -43,7 +43,7 @@ func displayTools(rules *policy.Policy) []Tool {
 		return nil
 	}
 	text, none := typed("string", ""), output.Object{}
-	choice := func(options ...string) output.Object { return text.With("enum", options) }
+	choice := func(options ...string) output.Object { return none.With("enum", options) }
 	settings := none.With("preset", choice(append(slices.Sorted(maps.Keys(display.Presets(rules.Display))), display.NoPreset)...)).
 		With("text_scale", typed("number", ""))
 	for _, setting := range new(policy.Look).Settings() {
@@ -62,16 +62,15 @@ func displayTools(rules *policy.Policy) []Tool {
 	}
 	return []Tool{{
 		Name: SetDisplay, Annotations: fills,
-		Description: "Restyle the site for this visitor. text_scale is 0.5 to 3. A profile has a name; import takes export's data.",
+		Description: "Restyle the site. text_scale: 0.5 to 3. Profiles take name; import takes data.",
 		InputSchema: strictObject(settings.With("profile", choice("save", "apply", "delete", "export", "import")).
 			With("name", text).With("data", text).With("cursor", text)),
 	}, {
 		Name: ArrangePage, Annotations: fills,
-		Description: `Hide, show, move or sort parts of pages, all or none. Omit operations to list target ids. ` +
-			`Each is {op:hide|show|move|sort,target,before|after:id,by:[field,-field]}.`,
+		Description: "Each operation is {op:hide|show|move|sort,target,before|after,by:[field,-field]}. Omit them to list targets.",
 		InputSchema: strictObject(none.With("operations", typed("array", "").With("items", typed("object", ""))).With("cursor", text)),
 	}, {
-		Name: RevertDisplay, Annotations: fills, Description: "Undo the last display change.", InputSchema: strictObject(none),
+		Name: RevertDisplay, Annotations: fills, Description: "Undo the last display call.", InputSchema: strictObject(none),
 	}, {
 		Name: ResetDisplay, Annotations: fills, Description: "Restore the site's own look.", InputSchema: strictObject(none),
 	}}
