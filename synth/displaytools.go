@@ -62,7 +62,7 @@ func displayTools(rules *policy.Policy) []Tool {
 	}
 	return []Tool{{
 		Name: SetDisplay, Annotations: fills,
-		Description: "Restyle the site. text_scale: 0.5 to 3. Profiles take name; import takes data.",
+		Description: "Restyle the site. text_scale 1 is as designed.",
 		InputSchema: strictObject(settings.With("profile", choice("save", "apply", "delete", "export", "import")).
 			With("name", text).With("data", text).With("cursor", text)),
 	}, {

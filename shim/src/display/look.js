@@ -4,7 +4,7 @@ import { host, invoke } from '../host.js';
 const PAINT = 'data-webmcpd-paint', PROBE = 'data-webmcpd-probe', WIDE = 'data-webmcpd-wide';
 const SKIPPED = /^(script|style|option|br|img|input|select|textarea|webmcpd-.*)$/;
 
-let css = '', needs = '', frame = 0;
+let css = '', needs = '', frame = 0, isApplied = false;
 /** @type {Map<Document | ShadowRoot, CSSStyleSheet>} Frames and open shadow roots need the sheet too. */
 let sheets;
 /** @type {Element[]} */
@@ -127,7 +127,8 @@ function unmark(attribute) {
 export function applyLook(stylesheet, wanted) {
   sheets ??= new host.builtins.Map();
   observer ??= new MutationObserver(onAdded);
-  if (stylesheet === css && wanted === needs) return void (css && adopt(document));
+  if (isApplied && stylesheet === css && wanted === needs) return void (css && adopt(document));
+  isApplied = true;
   css = stylesheet;
   needs = wanted;
   for (const root of [document, ...sheets.keys()]) adopt(root);
