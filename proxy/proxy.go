@@ -16,6 +16,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/api"
+	"webmcpd/proxy/scan/discovery"
 	"webmcpd/proxy/upstream"
 )
 
@@ -27,6 +28,7 @@ type Proxy struct {
 	config    Config
 	own       addrmap.Origin
 	api       *api.API
+	discovery discovery.Documents
 	transport http.RoundTripper
 	// manifest is the API's, unless a test stands in for it.
 	manifest func(body []byte, contentType string, address *url.URL) ([]byte, error)
@@ -67,6 +69,9 @@ func New(config Config) (*Proxy, error) {
 	}
 	var err error
 	if p.views, err = lru.New[addrmap.Origin, *view](maxPublicOrigins); err != nil {
+		return nil, err
+	}
+	if p.discovery, err = discovery.New(config.Policy); err != nil {
 		return nil, err
 	}
 	p.api, err = api.New(api.Options{

@@ -24,6 +24,9 @@ const (
 )
 
 func (x *exchange) modify(res *http.Response) error {
+	if !x.excluded() && x.discovery.Supply(x.request, res) {
+		return nil
+	}
 	if res.Header["Content-Type"] == nil {
 		// Otherwise net/http would guess a type, and with it a charset.
 		x.writer.Header()["Content-Type"] = nil

@@ -21,10 +21,11 @@ type Judged struct {
 }
 
 // Actions judges every link and button that an agent could reach, as the page stands.
-func (e *Engine) Actions(p *page.Page) []Judged {
-	s := e.open(p, &Call{})
+func (e *Engine) Actions(p *page.Page) []Judged { return e.open(p, &Call{}).actions() }
+
+func (s *session) actions() []Judged {
 	var all []Judged
-	for _, element := range p.Elements {
+	for _, element := range s.Page.Elements {
 		if element.Sight < page.Gone && element.IsAction() && !element.Is(page.InWidget) {
 			all = append(all, s.judge(element))
 		}

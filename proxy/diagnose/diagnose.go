@@ -55,9 +55,11 @@ func Page(ctx context.Context, address *url.URL, config proxy.Config) (*Report, 
 	skip := proxy.Skip(res.Header.Get(proxy.SkipHeader))
 	report := &Report{Status: res.Status, Proxied: skip != "" || bootTag.Match(res.Body)}
 	if !report.Proxied {
-		if skip, err = preview(res, config); err != nil {
+		preview, err := NewPreview(res.URL, config)
+		if err != nil {
 			return nil, err
 		}
+		skip = preview(res)
 	}
 	if skip != "" {
 		report.Obstacle = explainSkip(skip)
@@ -85,17 +87,19 @@ type subject struct {
 	proxied  bool
 }
 
-// preview puts the response through the proxy's own decision.
-func preview(res *fetch.Response, config proxy.Config) (proxy.Skip, error) {
-	config.Upstream, config.Logger = res.URL, slog.New(slog.DiscardHandler)
+// NewPreview returns a function that puts a site's responses through the proxy's own decision.
+func NewPreview(site *url.URL, config proxy.Config) (func(*fetch.Response) proxy.Skip, error) {
+	config.Upstream, config.Logger = site, slog.New(slog.DiscardHandler)
 	front, err := proxy.New(config)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return front.Preview(&http.Response{
-		StatusCode: res.Status, Header: res.Header.Clone(), Body: io.NopCloser(bytes.NewReader(res.Body)),
-		Request: &http.Request{Method: http.MethodGet, URL: res.URL, Host: res.URL.Host, Header: http.Header{"Sec-Fetch-Dest": {"document"}}},
-	}), nil
+	return func(res *fetch.Response) proxy.Skip {
+		return front.Preview(&http.Response{
+			StatusCode: res.Status, Header: res.Header.Clone(), Body: io.NopCloser(bytes.NewReader(res.Body)),
+			Request: &http.Request{Method: http.MethodGet, URL: res.URL, Host: res.URL.Host, Header: http.Header{"Sec-Fetch-Dest": {"document"}}},
+		})
+	}, nil
 }
 
 func explainRedirect(from *url.URL, redirect *fetch.RedirectError) *Finding {

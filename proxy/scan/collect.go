@@ -1,0 +1,160 @@
+package scan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"webmcpd/proxy/scan/report"
+	"webmcpd/synth"
+	"webmcpd/synth/readiness"
+)
+
+// maxListed bounds the skipped addresses that are listed for one reason.
+const maxListed = 50
+
+// collection merges the findings of a site's pages.
+type collection struct {
+	result    report.Report
+	pages     []string
+	tally     readiness.Tally
+	outlines  []outline
+	toolAt    map[string]int
+	secrets   map[report.Secret]*report.Sighting
+	approvals map[report.Approval]*report.Sighting
+	// skipped maps an address to the reason.
+	skipped map[string]string
+	// openPages counts those that ask for no password.
+	openPages int
+	// stopped is set when no more may be requested.
+	stopped bool
+}
+
+func newCollection() *collection {
+	return &collection{
+		result: report.Report{
+			Version: report.Version, Date: time.Now().Format(time.DateOnly), Unseen: readiness.Unseen,
+			Notices: []report.Notice{}, Secrets: []report.Secret{}, Approvals: []report.Approval{}, Skipped: []report.Skipped{},
+		},
+		toolAt: map[string]int{}, secrets: map[report.Secret]*report.Sighting{}, approvals: map[report.Approval]*report.Sighting{}, skipped: map[string]string{},
+	}
+}
+
+func (c *collection) add(f *findings) {
+	if len(c.pages) == 0 {
+		c.result.Title, c.result.Generator = f.title, f.generator
+	}
+	c.pages = append(c.pages, f.address)
+	c.tally.Add(f.observations...)
+	names := []string{}
+	for _, tool := range f.tools {
+		c.addTool(tool, f.address)
+		names = append(names, tool.Name)
+	}
+	slices.Sort(names)
+	c.addToTemplate(f, names)
+	sight(c.secrets, f.secrets, f.address)
+	sight(c.approvals, f.approvals, f.address)
+	if !f.asksPassword {
+		c.openPages++
+	}
+	if f.untouched != "" {
+		c.noteOnce(noTools, false, "Some pages would be served without tools, such as %s (%s). `webmcpd check URL` says why.", f.address, f.untouched)
+	}
+	if f.isEmptyShell {
+		c.noteOnce(scriptBuilt, false, "Some pages, such as %s, are built by scripts, so the score says little about them. Save them from a browser and scan the folder.", f.address)
+	}
+}
+
+func (c *collection) addTool(tool report.Tool, address string) {
+	key := tool.Name + " " + tool.Match.Method + " " + tool.Match.Selector + " " + string(tool.Verdict)
+	at, known := c.toolAt[key]
+	if !known {
+		at, c.toolAt[key] = len(c.result.Tools), len(c.result.Tools)
+		c.result.Tools = append(c.result.Tools, tool)
+	}
+	kept := &c.result.Tools[at]
+	kept.Pages = append(kept.Pages, address)
+	for _, action := range tool.Match.Actions {
+		if !slices.Contains(kept.Match.Actions, action) {
+			kept.Match.Actions = append(kept.Match.Actions, action)
+		}
+	}
+}
+
+func (c *collection) addToTemplate(f *findings, tools []string) {
+	for i := range c.result.Templates {
+		if template := &c.result.Templates[i]; slices.Equal(template.Tools, tools) && c.outlines[i].resembles(f.outline) {
+			template.Pages = append(template.Pages, f.address)
+			return
+		}
+	}
+	c.outlines = append(c.outlines, f.outline)
+	c.result.Templates = append(c.result.Templates, report.Template{Title: f.title, Pages: []string{f.address}, Tools: tools})
+}
+
+// sight counts a page once for each distinct thing on it.
+func sight[T comparable](seen map[T]*report.Sighting, things []T, address string) {
+	counted := map[T]bool{}
+	for _, thing := range things {
+		if seen[thing] == nil {
+			seen[thing] = &report.Sighting{Page: address}
+		}
+		if !counted[thing] {
+			counted[thing] = true
+			seen[thing].Pages++
+		}
+	}
+}
+
+func (c *collection) answered(address, failure string) {
+	c.tally.Add(readiness.Answered(address, failure))
+}
+
+func (c *collection) skip(reason, address string) {
+	if len(c.skipped) < maxKnown {
+		c.skipped[address] = reason
+	}
+}
+
+// noteOnce adds a notice unless there is one of its kind.
+func (c *collection) noteOnce(kind string, partial bool, format string, args ...any) {
+	if !c.result.HasNotice(kind) {
+		c.result.Notices = append(c.result.Notices, report.Notice{Kind: kind, Message: fmt.Sprintf(format, args...)})
+		c.result.Partial = c.result.Partial || partial
+	}
+}
+
+func (c *collection) finish(engine *synth.Engine) *report.Report {
+	r := &c.result
+	r.Result, r.Pages = c.tally.Result(), c.pages
+	slices.SortStableFunc(r.Tools, func(a, b report.Tool) int { return len(b.Pages) - len(a.Pages) })
+	r.Tools = append(r.Tools, builtinsOf(engine)...)
+	slices.SortStableFunc(r.Templates, func(a, b report.Template) int { return len(b.Pages) - len(a.Pages) })
+	for secret, sighting := range c.secrets {
+		secret.Sighting = *sighting
+		r.Secrets = append(r.Secrets, secret)
+	}
+	slices.SortFunc(r.Secrets, func(a, b report.Secret) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Label, b.Label))
+	})
+	for approval, sighting := range c.approvals {
+		approval.Sighting = *sighting
+		r.Approvals = append(r.Approvals, approval)
+	}
+	slices.SortFunc(r.Approvals, func(a, b report.Approval) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), b.Pages-a.Pages, cmp.Compare(a.Name, b.Name), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Verdict, b.Verdict))
+	})
+	byReason := map[string][]string{}
+	for address, reason := range c.skipped {
+		byReason[reason] = append(byReason[reason], address)
+	}
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		addresses := byReason[reason]
+		slices.Sort(addresses)
+		r.Skipped = append(r.Skipped, report.Skipped{Reason: reason, Count: len(addresses), Addresses: addresses[:min(len(addresses), maxListed)]})
+	}
+	return r
+}

@@ -1,0 +1,240 @@
+package scan
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/temoto/robotstxt"
+	"golang.org/x/time/rate"
+
+	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/scan/report"
+	"webmcpd/synth/page"
+)
+
+// inFlight is how many pages are fetched and read at once.
+const inFlight = 4
+
+// crawl is one scan of a live site.
+type crawl struct {
+	*inspector
+	*collection
+	start    *url.URL
+	origin   addrmap.Origin
+	client   *fetch.Client
+	limiter  *rate.Limiter
+	robots   *robotstxt.Group
+	frontier *frontier
+	// read holds the addresses at which pages were found, since several may redirect to one.
+	read map[string]bool
+	// tooDeep holds the addresses that the depth limit kept out.
+	tooDeep map[string]string
+}
+
+// outcome is what came of one visit.
+type outcome struct {
+	visit
+	res   *fetch.Response
+	found *findings
+	err   error
+}
+
+// Site crawls the origin of start. It fails only if it could read no page; a report says what else went wrong.
+func Site(ctx context.Context, start *url.URL, options Options) (*report.Report, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, options.MaxTime, errOutOfTime)
+	defer cancel()
+	c := &crawl{
+		inspector: newInspector(options), collection: newCollection(), start: start, origin: addrmap.OriginOf(start),
+		limiter: rate.NewLimiter(rate.Inf, 1), frontier: newFrontier(), read: map[string]bool{}, tooDeep: map[string]string{},
+	}
+	if options.Rate > 0 {
+		c.limiter.SetLimit(rate.Limit(options.Rate))
+	}
+	c.connect(ctx)
+	defer func() { c.client.Close() }()
+	sitemaps, err := c.readRobots(ctx)
+	if err != nil {
+		return nil, err
+	}
+	first := c.begin(ctx)
+	if first.err != nil {
+		return nil, fmt.Errorf("cannot scan %s%s: %s", c.origin, first.shown, c.explainFirst(first))
+	}
+	c.take(first)
+	if c.MaxPages > 1 && c.MaxDepth > 0 {
+		c.readSitemaps(ctx, sitemaps)
+	}
+	c.run(ctx)
+	c.explainEnd(ctx, first)
+	r := c.finish(c.engine)
+	r.Site, r.Origin, r.LoggedIn = c.origin.String()+first.shown, c.origin.String(), c.manners.loggedIn
+	return r, nil
+}
+
+// connect makes the client anew, with the present credentials.
+func (c *crawl) connect(ctx context.Context) {
+	if c.client != nil {
+		c.client.Close()
+	}
+	c.client = fetch.New(c.start, fetch.Options{Roots: c.Roots, Header: c.Credentials.header, Vet: func(address *url.URL) error {
+		if why := c.vet(address); why != "" {
+			return why
+		}
+		if c.limiter.Wait(ctx) != nil {
+			// The limiter gives up as soon as it sees that the wait would outlast the scan.
+			return errOutOfTime
+		}
+		return nil
+	}})
+}
+
+// vet is asked before every request, each step of a redirect included.
+func (c *crawl) vet(address *url.URL) refusal {
+	if c.robots != nil && !c.robots.Test(address.RequestURI()) {
+		return disallowed
+	}
+	why := c.manners.ofAddress(address)
+	// The user chose the first address, and may well choose an editor or a login page.
+	if keyOf(address) == keyOf(c.start) && (why != mayAct || !c.manners.loggedIn) {
+		return ""
+	}
+	return why
+}
+
+// begin reads the first page, and joins the session that the site starts there.
+func (c *crawl) begin(ctx context.Context) outcome {
+	v := visit{address: c.start, shown: c.show(c.start)}
+	c.frontier.known[keyOf(c.start)] = true
+	first := c.open(ctx, v)
+	if first.err != nil {
+		return first
+	}
+	known := len(c.Credentials.secrets)
+	c.learn(c.Credentials.inSession(first.res.Header))
+	c.connect(ctx)
+	// Until its cookie comes back, a site may write the session into every link.
+	if slices.ContainsFunc(c.Credentials.secrets[known:], func(id string) bool { return bytes.Contains(first.res.Body, []byte(id)) }) {
+		return c.open(ctx, v)
+	}
+	return first
+}
+
+// run reads pages side by side but takes them in order, so that a report does not depend on timing.
+func (c *crawl) run(ctx context.Context) {
+	var pending []chan outcome
+	// Errors and files cost requests too.
+	requests := 3*c.MaxPages + 10
+	for {
+		for ; requests > 0 && !c.stopped && ctx.Err() == nil && c.frontier.waiting > 0 && len(pending) < min(inFlight, c.MaxPages-len(c.pages)); requests-- {
+			done, v := make(chan outcome, 1), c.frontier.pop()
+			pending = append(pending, done)
+			go func() { done <- c.open(ctx, v) }()
+		}
+		if len(pending) == 0 {
+			return
+		}
+		if o := <-pending[0]; o.err == nil || ctx.Err() == nil {
+			c.take(o)
+		}
+		pending = pending[1:]
+	}
+}
+
+// open fetches and inspects a page. It changes nothing in c.
+func (c *crawl) open(ctx context.Context, v visit) outcome {
+	o := outcome{visit: v}
+	if o.res, o.err = c.client.Get(ctx, v.address); o.err != nil {
+		return o
+	}
+	contentType := o.res.Header.Get("Content-Type")
+	isRefused := o.res.Status == http.StatusUnauthorized || o.res.Status == http.StatusForbidden
+	switch {
+	case o.res.Status >= http.StatusMultipleChoices && !isRefused:
+		o.err = errStatus
+	case isHTML(contentType, o.res.Body):
+		var p *page.Page
+		if p, o.err = page.Parse(o.res.Body, contentType, o.res.URL); o.err == nil {
+			o.found = c.inspect(p, o.res)
+		}
+	default:
+		o.err = notHTML
+	}
+	if isRefused && (o.found == nil || !o.found.asksPassword) {
+		o.err = errStatus
+	}
+	return o
+}
+
+func isHTML(contentType string, body []byte) bool {
+	if contentType == "" {
+		contentType = http.DetectContentType(body)
+	}
+	return strings.Contains(addrmap.MediaType(contentType), "html")
+}
+
+func (c *crawl) take(o outcome) {
+	if o.err != nil {
+		c.explainFailure(o)
+		return
+	}
+	key := keyOf(o.res.URL)
+	if o.depth > 0 && o.isTurnedAway() {
+		c.skip(string(needsLogin), o.shown)
+		// Each such address leads to the same login page under a query of its own.
+		key = keyOf(&url.URL{Path: o.res.URL.Path})
+	}
+	if c.read[key] {
+		return
+	}
+	c.read[key], c.frontier.known[key] = true, true
+	c.add(o.found)
+	c.answered(o.shown, "")
+	for _, l := range o.found.links {
+		c.offer(l, o.depth+1)
+	}
+	if c.Progress != nil {
+		c.Progress(len(c.pages), c.frontier.waiting, o.found.address)
+	}
+}
+
+// isTurnedAway reports a login form in place of the page that was asked for.
+func (o outcome) isTurnedAway() bool {
+	return o.found.asksPassword && (o.res.Status >= http.StatusBadRequest || o.found.isSparse && keyOf(o.res.URL) != keyOf(o.address))
+}
+
+// offer queues a link, or notes why not.
+func (c *crawl) offer(l link, depth int) {
+	key := keyOf(l.address)
+	switch {
+	case c.frontier.known[key]:
+	case l.refusal != "":
+		c.refuse(l)
+	case c.vet(l.address) != "":
+		c.refuse(link{l.address, l.shown, c.vet(l.address)})
+	case depth > c.MaxDepth:
+		c.tooDeep[key] = l.shown
+	case !c.frontier.push(visit{l.address, l.shown, depth}):
+		c.skip(string(moreCalendar), l.shown)
+		c.noteOnce(calendar, true, "Stopped following what looks like an endless calendar after %d pages, at %s.", maxCalendar, l.shown)
+	default:
+		// Another link to it may have been in a worse place.
+		delete(c.tooDeep, key)
+		delete(c.skipped, l.shown)
+	}
+}
+
+func (c *crawl) refuse(l link) { c.skip(string(l.refusal), l.shown) }
+
+func (c *crawl) isOwn(address *url.URL) bool { return addrmap.OriginOf(address) == c.origin }
+
+func isRefusal(err error) bool {
+	_, is := errors.AsType[refusal](err)
+	return is
+}

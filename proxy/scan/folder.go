@@ -1,0 +1,102 @@
+package scan
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/scan/report"
+	"webmcpd/synth/page"
+)
+
+// savedFrom is the comment in which browsers note where a page came from.
+var savedFrom = regexp.MustCompile(`<!-- saved from url=\(\d+\)(https?://\S+)`)
+
+// Folder scans the HTML files under root, which may also be one file.
+func Folder(ctx context.Context, root string, options Options) (*report.Report, error) {
+	folder, files, err := htmlFiles(root)
+	if err != nil {
+		return nil, err
+	}
+	i, c := newInspector(options), newCollection()
+	for at, file := range files {
+		if ctx.Err() != nil {
+			c.noteOnce(Interrupted, true, "The scan was interrupted.")
+			break
+		}
+		if len(c.pages) == options.MaxPages {
+			c.noteOnce(pageLimit, true, "Stopped at the limit after %s, with %d more in the folder. Raise --max-pages to read more.", report.Count(len(c.pages), "page"), len(files)-at)
+			break
+		}
+		name := "/" + file
+		p, err := readSaved(filepath.Join(folder, file), name)
+		if err != nil {
+			c.skip("It could not be read.", i.clean(name))
+			c.noteOnce(unread, true, "Could not read %s: %s.", i.clean(name), i.clean(err.Error()))
+			continue
+		}
+		found := i.inspect(p, nil)
+		c.add(found)
+		if options.Progress != nil {
+			options.Progress(len(c.pages), len(files)-at-1, found.address)
+		}
+	}
+	if len(c.pages) == 0 {
+		return nil, fmt.Errorf("read no page in %s. %s", root, c.result.Notices[0].Message)
+	}
+	r := c.finish(i.engine)
+	r.Site = i.clean(filepath.Base(root))
+	return r, nil
+}
+
+// htmlFiles returns names relative to folder.
+func htmlFiles(root string) (folder string, files []string, err error) {
+	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+		return filepath.Dir(root), []string{filepath.Base(root)}, err
+	}
+	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && slices.Contains([]string{".html", ".htm", ".xhtml", ".shtml"}, strings.ToLower(filepath.Ext(name))) {
+			files = append(files, name)
+		}
+		return err
+	})
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("%s holds no .html, .htm or .xhtml file", root)
+	}
+	return root, files, err
+}
+
+// readSaved gives a page the origin that it came from, if it tells, so that its absolute links stay within the site.
+func readSaved(file, name string) (*page.Page, error) {
+	src, err := os.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer src.Close()
+	body, err := fetch.ReadAll(src, fetch.DefaultMaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	address := &url.URL{Scheme: "http", Host: "localhost", Path: name}
+	p, err := page.Parse(body, "", address)
+	if err != nil {
+		return nil, err
+	}
+	source := ""
+	if match := savedFrom.FindSubmatch(body); match != nil {
+		source = string(match[1])
+	} else if canonical := p.Elements[0].Find(func(e *page.Element) bool { return e.Tag == "link" && e.Keyword("rel") == "canonical" }); canonical != nil {
+		source = canonical.Attr("href")
+	}
+	if from := page.ParseURL(address, source); from != nil && from.Host != address.Host && from.Host != "" {
+		return page.Parse(body, "", &url.URL{Scheme: from.Scheme, Host: from.Host, Path: name})
+	}
+	return p, nil
+}

@@ -1,0 +1,177 @@
+package scan
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"webmcpd/policy"
+	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/scan/report"
+	"webmcpd/safety"
+	"webmcpd/safety/output"
+	"webmcpd/synth"
+	"webmcpd/synth/page"
+	"webmcpd/synth/readiness"
+	"webmcpd/synth/reading"
+)
+
+// The longest address and name in a report.
+const (
+	maxAddress = 200
+	maxName    = 70
+)
+
+// inspector turns pages into findings. Several goroutines may use it at once.
+type inspector struct {
+	Options
+	engine  *synth.Engine
+	manners manners
+	// outlet redacts the texts that belong to no page.
+	outlet output.Outlet
+}
+
+// findings is what is kept of a page. It holds no element, and its texts are redacted.
+type findings struct {
+	address, title, generator string
+	outline                   outline
+	tools                     []report.Tool
+	secrets                   []report.Secret
+	approvals                 []report.Approval
+	observations              []readiness.Observation
+	links                     []link
+	// untouched is why the proxy would give the page no tools.
+	untouched string
+	// isSparse is set for a page with little to read.
+	asksPassword, isSparse, isEmptyShell bool
+}
+
+// link is an address of the site that a page leads to.
+type link struct {
+	address *url.URL
+	shown   string
+	refusal refusal
+}
+
+func newInspector(options Options) *inspector {
+	i := &inspector{Options: options, engine: synth.New(options.Policy), manners: manners{options.Policy, options.Credentials.given()}}
+	i.outlet.Redactor = safety.NewRedactor(options.Policy.SecretPatterns())
+	i.learn(options.Credentials)
+	return i
+}
+
+func (i *inspector) learn(credentials Credentials) {
+	i.Credentials = credentials
+	for _, secret := range credentials.secrets {
+		i.outlet.Redactor.Learn(secret)
+	}
+}
+
+func (i *inspector) clean(text string) string { return i.outlet.Label(text, maxAddress) }
+
+func (i *inspector) show(address *url.URL) string { return i.clean(address.RequestURI()) }
+
+// inspect reads a page. res is nil for a saved one.
+func (i *inspector) inspect(p *page.Page, res *fetch.Response) *findings {
+	const sparseText = 600
+	survey := i.engine.Survey(p, i.Credentials.secrets...)
+	f := &findings{
+		address: survey.Label(p.URL.RequestURI(), maxAddress), title: survey.Label(p.Title, maxName),
+		outline: outlineOf(p), isEmptyShell: readiness.IsEmptyShell(survey),
+	}
+	if meta := p.Elements[0].Find(func(e *page.Element) bool { return e.Tag == "meta" && e.Keyword("name") == "generator" }); meta != nil {
+		f.generator = survey.Label(meta.Attr("content"), maxName)
+	}
+	if res != nil {
+		f.links = i.linksOf(survey)
+		if i.Untouched != nil {
+			f.untouched = i.Untouched(res)
+		}
+	}
+	f.observations = readiness.Observe(survey, f.address, f.untouched != "")
+	for _, field := range survey.Fields {
+		f.asksPassword = f.asksPassword || field.Element.Type() == "password" && field.Element.Sight == page.Visible
+	}
+	f.isSparse = f.asksPassword && len(reading.Main(p).Text()) < sparseText
+	if f.untouched == "" {
+		f.tools, f.secrets, f.approvals = proposeTools(survey), secretsOf(survey), approvalsOf(survey)
+	}
+	return f
+}
+
+// promptRefresh finds the address of a meta refresh that is a redirect, not a time-out.
+var promptRefresh = regexp.MustCompile(`(?i)^\s*\d\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
+
+func (i *inspector) linksOf(survey *synth.Survey) []link {
+	var links []link
+	origin, followed := addrmap.OriginOf(survey.Page.URL), map[string]bool{keyOf(survey.Page.URL): true}
+	add := func(address *url.URL, judge func() refusal) {
+		if address == nil || addrmap.OriginOf(address) != origin || followed[keyOf(address)] {
+			return
+		}
+		l := link{address, survey.Label(address.RequestURI(), maxAddress), judge()}
+		links, followed[keyOf(address)] = append(links, l), l.refusal == ""
+	}
+	for _, action := range survey.Actions {
+		if action.Kind == safety.Link {
+			add(action.Destination, func() refusal { return i.manners.ofLink(action) })
+		}
+	}
+	// A browser would load these unasked.
+	for _, e := range survey.Page.Elements {
+		target := ""
+		if (e.Tag == "frame" || e.Tag == "iframe") && e.Sight == page.Visible {
+			target = e.Attr("src")
+		} else if e.Tag == "meta" && e.Keyword("http-equiv") == "refresh" && e.Closest(page.Tagged("noscript")) == nil {
+			if match := promptRefresh.FindStringSubmatch(e.Attr("content")); match != nil {
+				target = match[1]
+			}
+		}
+		if target != "" {
+			address := e.Resolve(target)
+			add(address, func() refusal { return i.manners.ofPage(address) })
+		}
+	}
+	return links
+}
+
+func secretsOf(survey *synth.Survey) []report.Secret {
+	var secrets []report.Secret
+	for _, field := range survey.Fields {
+		if field.Secret != "" {
+			secrets = append(secrets, report.Secret{Label: field.Label(), Kind: string(field.Secret)})
+		}
+	}
+	for _, form := range survey.Forms {
+		for _, e := range form.Controls {
+			if e.Type() == "hidden" && e.Sight != page.Withheld && strings.HasPrefix(survey.Label(e.Value(), maxName), safety.Mask) {
+				secrets = append(secrets, report.Secret{Label: survey.Label(e.Attr("name"), maxName), Kind: "hidden token"})
+			}
+		}
+	}
+	if slices.ContainsFunc(survey.Actions, func(a synth.Judged) bool { return a.Kind == safety.Link && a.ByDefault().Rule == "token" }) {
+		secrets = append(secrets, report.Secret{Label: "In the addresses of links", Kind: "token"})
+	}
+	return secrets
+}
+
+func approvalsOf(survey *synth.Survey) []report.Approval {
+	var approvals []report.Approval
+	for _, action := range survey.Actions {
+		if action.Verdict == policy.Allow {
+			continue
+		}
+		approval := report.Approval{Name: cmp.Or(survey.Label(action.Name, maxName), "(no name)"), Kind: "button", Verdict: action.Verdict, Reason: action.Reason}
+		if action.Kind == safety.Link {
+			approval.Kind = "link"
+			if action.Judgement.Rule == "leaves-site" {
+				approval.Name = "Links to other sites"
+			}
+		}
+		approvals = append(approvals, approval)
+	}
+	return approvals
+}

@@ -1,0 +1,127 @@
+package synth
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+
+	"webmcpd/policy"
+	"webmcpd/safety"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+)
+
+// Survey is all that the engine makes of one page, for reports.
+type Survey struct {
+	// Index masks the page's secrets, the tokens in its links included.
+	*forms.Index
+	// Tools are the page's own, as it would list them.
+	Tools []SurveyedTool
+	// Actions are its links and buttons.
+	Actions []Judged
+}
+
+// SurveyedTool is a tool and what it was made from.
+type SurveyedTool struct {
+	Tool
+	// Forms holds the tool's form, or one for each row. It is empty for a site-wide read tool.
+	Forms []*forms.Form
+	// Declared is the policy's entry for the tool, or nil.
+	Declared *policy.Tool
+	// Search is set if the tool runs at once.
+	Search bool
+	// Buttons judges each of the form's buttons, in their order.
+	Buttons []Judged
+	// Params maps each parameter that is a field to that field.
+	Params map[string]*forms.Field
+	// Selector matches the tool's forms and no others on this page, or is "" if none does.
+	Selector string
+}
+
+// Survey reads a page as Tools and Actions do. It masks the given secrets along with the page's own.
+func (e *Engine) Survey(p *page.Page, secrets ...string) *Survey {
+	s := e.open(p, &Call{})
+	for _, secret := range secrets {
+		s.Redactor.Learn(secret)
+	}
+	s.LearnLinks()
+	survey := &Survey{Index: s.Index, Actions: s.actions()}
+	for _, definition := range s.list().definitions {
+		definition.Key = ""
+		tool := SurveyedTool{Tool: definition, Declared: s.readTool(definition.Name)}
+		if made := s.list().byName[definition.Name]; made != nil {
+			form := made.rows[0]
+			tool.Forms, tool.Declared, tool.Search, tool.Selector = made.rows, made.pin, made.search, s.selectorFor(made.rows)
+			for _, button := range form.Buttons()[:min(len(form.Buttons()), forms.MaxEnum)] {
+				tool.Buttons = append(tool.Buttons, s.judgeAtRest(form, button.Element))
+			}
+			tool.Params = map[string]*forms.Field{}
+			for name, i := range made.params {
+				tool.Params[name] = form.Fields[i]
+			}
+		}
+		survey.Tools = append(survey.Tools, tool)
+	}
+	return survey
+}
+
+// ByDefault returns the judgement that the action would get without the policy's rules and the page's markup.
+func (j Judged) ByDefault() safety.Judgement {
+	if j.Action.Rule == nil && j.Markup == "" {
+		return j.Judgement
+	}
+	j.Action.Rule, j.Markup = nil, ""
+	return safety.Judge(j.Action)
+}
+
+// WithoutDigits returns what is left of a text when the numbers of records are taken out.
+func WithoutDigits(text string) string { return withoutDigits(text) }
+
+// CommandNames are the parameters that say which of a script's pages or forms is meant.
+var CommandNames = []string{"action", "act", "do", "op", "cmd", "task", "mode"}
+
+// steadyValue needs no escape between quotes, and has no number that would change from record to record.
+var steadyValue = regexp.MustCompile(`^[A-Za-z_][A-Za-z_\-\[\]$:.]{0,59}$`)
+
+// selectorFor describes forms by what is the same on every page that has them.
+func (s *session) selectorFor(rows []*forms.Form) string {
+	form := rows[0]
+	test := func(e *page.Element, attribute string) string {
+		if value := e.Attr(attribute); steadyValue.MatchString(value) && s.Redactor.Text(value) == value {
+			return "[" + attribute + `="` + value + `"]`
+		}
+		return ""
+	}
+	selector := form.Element.Tag + test(form.Element, "id") + test(form.Element, "name") + test(form.Element, "role")
+	var fields, hidden []string
+	for _, e := range form.Controls {
+		name := test(e, "name")
+		switch {
+		case name == "" || !form.Element.Contains(e) || e.Sight == page.Withheld:
+		case e.Type() != "hidden":
+			fields = append(fields, ":has("+name+")")
+		case slices.Contains(CommandNames, e.Keyword("name")):
+			selector += ":has(" + name + test(e, "value") + ")"
+		default:
+			hidden = append(hidden, ":has("+name+")")
+		}
+	}
+	if len(fields) == 0 {
+		fields = hidden
+	}
+	fields = slices.Compact(fields)
+	selector += strings.Join(fields[:min(len(fields), 2)], "")
+	matcher, err := cascadia.Parse(selector)
+	if err != nil {
+		return ""
+	}
+	matched := slices.DeleteFunc(slices.Clone(s.Forms), func(other *forms.Form) bool {
+		return other.Sight() > page.Tucked || !matcher.Match(other.Element.Node)
+	})
+	if !slices.Equal(matched, rows) {
+		return ""
+	}
+	return selector
+}

@@ -1,0 +1,94 @@
+package scanning
+
+import (
+	"flag"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"webmcpd/proxy/scan/pack"
+	"webmcpd/testsites/browser"
+	"webmcpd/testsites/realapp"
+)
+
+var (
+	allApps = flag.Bool("all-apps", false, "scan all four applications, not only DokuWiki")
+	keep    = flag.String("keep", "", "folder in which to keep each application's pack")
+)
+
+func TestALoggedInScanChangesNothingAndKeepsTheLogin(t *testing.T) {
+	t.Parallel()
+	kinds := []realapp.Kind{realapp.DokuWiki}
+	if *allApps {
+		kinds = append(kinds, realapp.MediaWiki, realapp.WordPress, realapp.Adminer)
+	}
+	for _, kind := range kinds {
+		t.Run(string(kind), func(t *testing.T) {
+			app, tab := realapp.Start(t, kind), browser.Open(t, browser.Fallback)
+			app.Login(tab, app.URL)
+			start, cookies := tab.URL(), cookiesOf(tab)
+			before, locksBefore := app.Content(), locksOf(app)
+
+			r := scanSite(t, start, 100, cookies...)
+
+			if changes := realapp.Changes(before, app.Content()); changes != "" {
+				t.Errorf("the content changed:\n%s", changes)
+			}
+			if locks := locksOf(app); locks != locksBefore {
+				t.Errorf("locks were %q, and are %q", locksBefore, locks)
+			}
+			if tab.Goto(start); !tab.Is(`!!document.querySelector("a[href*=logout i], #logout")`) {
+				t.Error("the login has ended")
+			}
+			if len(r.Pages) < 8 || len(r.OwnTools()) < 3 || r.Score.With <= r.Score.Today {
+				t.Errorf("read %v and found %d tools", r.Pages, len(r.OwnTools()))
+			}
+			t.Logf("%d pages, %d tools, score %d today and %d with webmcpd; %v", len(r.Pages), len(r.OwnTools()), r.Score.Today, r.Score.With, r.Areas)
+
+			dir := t.TempDir()
+			if *keep != "" {
+				dir = filepath.Join(*keep, string(kind))
+			}
+			if err := pack.Write(dir, r, "repo"); err != nil {
+				t.Fatal(err)
+			}
+			written, _ := os.ReadFile(filepath.Join(dir, "report.json"))
+			for _, cookie := range cookies {
+				if _, value, _ := strings.Cut(cookie, "="); len(value) > 8 && strings.Contains(string(written), value) {
+					t.Errorf("the report shows %s", cookie)
+				}
+			}
+		})
+	}
+}
+
+func cookiesOf(tab *browser.Tab) []string {
+	var jar struct {
+		Cookies []struct{ Name, Value string }
+	}
+	tab.CDP("Network.getCookies", nil, &jar)
+	var cookies []string
+	for _, cookie := range jar.Cookies {
+		cookies = append(cookies, cookie.Name+"="+cookie.Value)
+	}
+	return cookies
+}
+
+// locksOf lists what App.Content leaves out, but a scan must not make either.
+func locksOf(app *realapp.App) string {
+	var locks []string
+	if app.Kind == realapp.WordPress {
+		for _, row := range app.SQL("SELECT post_id FROM wp_postmeta WHERE meta_key = '_edit_lock' UNION ALL SELECT ID FROM wp_posts WHERE post_status = 'auto-draft'") {
+			locks = append(locks, row[0])
+		}
+	}
+	filepath.WalkDir(app.Dir, func(path string, _ fs.DirEntry, _ error) error {
+		if strings.Contains(path, "/locks/") && strings.HasSuffix(path, ".lock") {
+			locks = append(locks, path)
+		}
+		return nil
+	})
+	return strings.Join(locks, " ")
+}
