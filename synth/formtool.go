@@ -10,6 +10,7 @@ import (
 	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/naming"
+	"webmcpd/synth/page"
 )
 
 // maxParams is the number of fields past which a tool takes them as "values".
@@ -56,7 +57,8 @@ func (s *session) define(t *formTool, compact bool) {
 	form := t.rows[0]
 	offered := slices.DeleteFunc(form.Settable(), func(f *forms.Field) bool {
 		setting := t.setting(f)
-		return setting.Drop || setting.Fixed != nil
+		_, pinned := t.pinned(f)
+		return setting.Drop || setting.Fixed != nil || f.IsIncidental() && !pinned
 	})
 	compact = compact || len(offered) > maxParams
 	var properties output.Object
@@ -76,7 +78,7 @@ func (s *session) define(t *formTool, compact bool) {
 			name = naming.Unique(cmp.Or(setting.Name, field.Param()), taken)
 			t.params[name] = slices.Index(form.Fields, field)
 			properties = properties.With(name, field.Schema(setting.Description))
-			if field.Required() && !field.StartsFilled() {
+			if field.Required() && !field.StartsFilled() && !field.DependsOnChoice() {
 				required = append(required, name)
 			}
 		}
@@ -145,7 +147,7 @@ func (s *session) describe(t *formTool) string {
 }
 
 // baseName is the tool's name before clashes are resolved.
-func (s *session) baseName(t *formTool) string {
+func (s *session) baseName(t *formTool, main *page.Element) string {
 	form := t.rows[0]
 	if t.pin != nil {
 		return t.pin.Name
@@ -157,7 +159,8 @@ func (s *session) baseName(t *formTool) string {
 		Search: t.search, Buttons: form.ButtonLabels(), Titles: []string{form.Title()},
 		Hints: []string{form.Element.Attrs("id", "name", "class")}, Hidden: map[string]string{},
 	}
-	if _, address := form.Target(nil); address != nil {
+	// A form in the margins that is sent to whichever page it is on is not about that page.
+	if _, address := form.Target(nil); address != nil && (form.Element.Attr("action") != "" || main.Contains(form.Element)) {
 		clues.Action = address.RequestURI()
 	}
 	for _, field := range form.Fields[:min(len(form.Fields), 30)] {

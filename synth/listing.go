@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"webmcpd/policy"
 	"webmcpd/synth/forms"
@@ -52,8 +51,8 @@ func (s *session) list() *listing {
 		return fits
 	}
 	tools := s.formTools()
-	s.name(tools)
 	main := reading.Main(s.Page)
+	s.name(tools, main)
 	slices.SortStableFunc(tools, func(a, b *formTool) int { return b.priority(main) - a.priority(main) })
 	readsListed := false
 	listReads := func() {
@@ -122,22 +121,18 @@ func (s *session) formTools() []*formTool {
 func shapeOf(form *forms.Form) string {
 	parts := []string{form.Element.Keyword("method"), declaredName(form), strings.Join(form.ButtonLabels(), "|")}
 	for _, e := range form.Controls {
-		parts = append(parts, e.Type(), withoutDigits(e.Attr("name")))
+		parts = append(parts, e.Type(), page.WithoutDigits(e.Attr("name")))
 	}
 	for _, field := range form.Fields {
-		parts = append(parts, withoutDigits(field.Name()))
+		parts = append(parts, page.WithoutDigits(field.Name()))
 	}
 	for e := form.Element; e != nil; e = e.Parent {
 		parts = append(parts, e.Tag)
 	}
 	if form.Element.Row() == nil {
-		parts = append(parts, withoutDigits(form.Element.Attr("action")))
+		parts = append(parts, page.WithoutDigits(form.Element.Attr("action")))
 	}
 	return digest(parts...)
-}
-
-func withoutDigits(text string) string {
-	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }
 
 // keyOf identifies a form twice over: loosely, in a way that survives what scripts
@@ -152,7 +147,7 @@ func keyOf(form *forms.Form, shared bool) string {
 	var names []string
 	for _, control := range form.Controls {
 		if name := control.Attr("name"); name != "" && control.Type() != "hidden" {
-			names = append(names, withoutDigits(name))
+			names = append(names, page.WithoutDigits(name))
 		}
 	}
 	buttons := strings.Join(form.ButtonLabels(), "|")
@@ -161,7 +156,7 @@ func keyOf(form *forms.Form, shared bool) string {
 }
 
 // name gives each tool the name that it already has in the browser, or else a new one.
-func (s *session) name(tools []*formTool) {
+func (s *session) name(tools []*formTool, main *page.Element) {
 	byName, known := s.listing.byName, maps.Clone(s.call.Known)
 	for _, tool := range tools {
 		tool.Key = keyOf(tool.rows[0], len(tool.rows) > 1)
@@ -187,7 +182,7 @@ func (s *session) name(tools []*formTool) {
 	for _, pinned := range []bool{true, false} {
 		for _, tool := range tools {
 			if tool.Name == "" && (tool.pin != nil) == pinned {
-				tool.Name = naming.Unique(s.baseName(tool), taken)
+				tool.Name = naming.Unique(s.baseName(tool, main), taken)
 				byName[tool.Name] = tool
 			}
 		}

@@ -1,7 +1,7 @@
 // Tells what a person can see of an element. The flags are those of synth/page/element.go.
 
 export const UNRENDERED = 1, DISGUISED = 2, HAS_HANDLER = 4, POINTER = 8, BLOCK = 16, PREFORMATTED = 32, STRUCK = 64,
-  CHECKED = 128, PREFILLED = 256, AGENT_SET = 512, CHANGED = 1024, EDITABLE = 2048;
+  CHECKED = 128, PREFILLED = 256, AGENT_SET = 512, CHANGED = 1024, EDITABLE = 2048, SPACED = 4096;
 
 /**
  * What an element's style says, which elements in the same place and of the same class share.
@@ -29,13 +29,13 @@ export const pageLook = () => ({ flags: 0, background: 'rgb(255, 255, 255)', chi
  */
 export function lookOf(element, outer) {
   const style = getComputedStyle(element);
-  const { display, cursor, visibility, whiteSpace, color, backgroundColor, position } = style;
+  const { display, cursor, visibility, whiteSpace, color, backgroundColor, position, marginLeft } = style;
   const isPlaced = position !== 'static';
   const isLifted = position === 'absolute' || position === 'fixed';
   const isFar = (/** @type {string} */ length) => parseFloat(length) < FAR;
   // Sites fade content in as it is scrolled to.
   const isFaded = +style.opacity < 0.05 && (isLifted || (style.transitionDuration === '0s' && style.animationName === 'none'));
-  const isOffScreen = isFar(style.marginLeft) ||
+  const isOffScreen = isFar(marginLeft) ||
     (isPlaced && (isFar(style.left) || isFar(style.top) || isFar(style.right)) &&
       (!isLifted || isOutside(element.getBoundingClientRect())));
   const isClipped = isLifted && (/^rect\([01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath));
@@ -49,6 +49,7 @@ export function lookOf(element, outer) {
       (isFaded || isOffScreen || isClipped ? DISGUISED : 0) |
       (cursor === 'pointer' && outer.cursor !== cursor ? POINTER : 0) |
       (/^(inline|contents|ruby)/.test(display) ? 0 : BLOCK) |
+      (display.startsWith('inline-') || parseFloat(marginLeft) > 2 ? SPACED : 0) |
       (/^(pre|break)/.test(whiteSpace) && whiteSpace !== outer.whiteSpace ? PREFORMATTED : 0) |
       (style.textDecorationLine.includes('line-through') ? STRUCK : 0),
   };

@@ -33,7 +33,9 @@ type Field struct {
 
 	index    *Index
 	rawLabel string
-	options  []Option
+	// aside tells the field from others of its form that have the same label.
+	aside   string
+	options []Option
 }
 
 type groupKey struct {
@@ -52,8 +54,10 @@ func (x *Index) isField(e *page.Element) bool {
 		return false
 	}
 	if !e.IsNative() {
-		wraps := e.Find(func(d *page.Element) bool { return d.IsControl() && d.Role != "listbox" && d.Sight <= page.Tucked })
-		return (wraps == nil || e.Is(page.Editable)) && !isPopup(e) && e.Parent.Closest(isEditable) == nil
+		wraps := e.Find(func(d *page.Element) bool {
+			return d.IsControl() && d.Role != "listbox" && d.Sight <= page.Tucked && !showsChoice(d)
+		})
+		return (wraps == nil || e.Is(page.Editable)) && !isPopup(e) && !showsChoice(e) && e.Parent.Closest(isEditable) == nil
 	}
 	if e.Attr("tabindex") != "-1" || e.StandIn != nil || e.Has("readonly") {
 		return true
@@ -61,6 +65,11 @@ func (x *Index) isField(e *page.Element) bool {
 	// Out of the tab order is no proof alone: toolbars and groups move the focus themselves.
 	silenced := e.Closest(func(a *page.Element) bool { return a.Attr("aria-hidden") == "true" }) != nil
 	return !silenced && (x.Page.Live || e.Role != "textbox")
+}
+
+// showsChoice reports whether e only displays the value of the combobox around it.
+func showsChoice(e *page.Element) bool {
+	return !e.IsNative() && e.Attr("aria-readonly") == "true" && e.Parent.Closest(page.WithRole("combobox")) != nil
 }
 
 func isEditable(e *page.Element) bool { return e.Is(page.Editable) }
@@ -80,8 +89,8 @@ func isPopup(e *page.Element) bool {
 
 func (x *Index) addField(e *page.Element, form *Form, groups map[groupKey]*Field) {
 	key := groupKey{e.Form, e.Role, e.Attr("name")}
-	if e.Role == "radio" && !e.IsNative() {
-		key = groupKey{cmp.Or(e.Closest(page.WithRole("radiogroup")), e.Parent), e.Role, "aria"}
+	if e.Role == "radio" && !e.Has("name") {
+		key = groupKey{cmp.Or(e.Closest(page.WithRole("radiogroup")), e.Closest(page.WithRole("group")), e.Parent), e.Role, "aria"}
 	}
 	groupable := key.name != "" && (e.Role == "radio" || e.Role == "checkbox")
 	if field := groups[key]; groupable && field != nil {
@@ -99,9 +108,6 @@ func (x *Index) addField(e *page.Element, form *Form, groups map[groupKey]*Field
 	}
 	if field.Kind == Text && decoyLabel.MatchString(field.rawLabel) && (!x.Page.Live || e.Attr("tabindex") == "-1") {
 		return
-	}
-	if field.Secret = x.classify(e, field.rawLabel); field.Secret != "" {
-		x.learn(e)
 	}
 	if groupable {
 		groups[key] = field
@@ -134,20 +140,26 @@ func plainField(e *page.Element, label string) safety.Field {
 	}
 }
 
-func (x *Index) classify(e *page.Element, label string) safety.Secret {
-	if secret := safety.Classify(plainField(e, label)); secret != "" {
-		return secret
+// classify marks the secret ones among fields that stand together, and learns their values.
+func (x *Index) classify(fields []*Field) {
+	plain := make([]safety.Field, len(fields))
+	for i, field := range fields {
+		plain[i] = plainField(field.Element, field.rawLabel)
 	}
-	if x.policy.IsSecretField(e.Node) || e.State != nil && e.State.Withheld {
-		return safety.Token
+	for i, secret := range safety.ClassifyAll(plain) {
+		fields[i].Secret = x.settleSecret(fields[i].Element, secret)
 	}
-	return ""
 }
 
-func (x *Index) learn(e *page.Element) {
-	if e.Role != "checkbox" && e.Role != "radio" && e.Tag != "select" {
+// settleSecret adds what the policy and the shim know to a guess, and learns the value of a secret.
+func (x *Index) settleSecret(e *page.Element, secret safety.Secret) safety.Secret {
+	if secret == "" && (x.policy.IsSecretField(e.Node) || e.State != nil && e.State.Withheld) {
+		secret = safety.Token
+	}
+	if secret != "" && e.Role != "checkbox" && e.Role != "radio" && e.Tag != "select" {
 		x.Redactor.Learn(e.Value())
 	}
+	return secret
 }
 
 func isFilled(e *page.Element) bool {
@@ -162,7 +174,37 @@ func (f *Field) Name() string { return cmp.Or(f.Element.Attr("name"), f.Element.
 
 // Label is what a person would call the field, clean and short.
 func (f *Field) Label() string {
-	return f.index.Label(cmp.Or(f.rawLabel, f.Name(), f.Element.Role), 80)
+	return f.shortLabel(80)
+}
+
+func (f *Field) shortLabel(limit int) string {
+	label := f.index.Label(cmp.Or(f.rawLabel, f.Name(), f.Element.Role), limit)
+	if f.aside != "" {
+		label += " (" + f.index.Label(f.aside, 30) + ")"
+	}
+	return label
+}
+
+// IsIncidental reports whether the field is a convenience of the page, such as an editor's
+// palette or a box that ticks all rows, and so not worth a parameter.
+func (f *Field) IsIncidental() bool {
+	e := f.Element
+	if e.Has("name") || e.StandIn != nil {
+		return false
+	}
+	if selectsAllRows(e) || e.Closest(func(a *page.Element) bool {
+		return a.Role == "toolbar" || e.Form == nil && a.Size() < f.Form.Element.Size() && f.Form.Element.Tag == "form" && a.HasHint("toolbar")
+	}) != nil {
+		return true
+	}
+	return f.Form.Element.Tag == "form" && !e.IsNative() && f.rawLabel == "" && (e.Sight != page.Visible || f.Kind != Text)
+}
+
+// DependsOnChoice reports whether the field is the "other" box of the choice before it,
+// which the page requires only for some options.
+func (f *Field) DependsOnChoice() bool {
+	at := slices.Index(f.Form.Fields, f)
+	return at > 0 && f.Form.Fields[at-1].Kind == Choice && f.Element.HasAttrWord("name", "other", "custom")
 }
 
 // Required reports whether the form cannot be sent without this field.

@@ -39,6 +39,7 @@ type Form struct {
 
 	index   *Index
 	buttons []Button
+	title   *string
 }
 
 // Read indexes a page. It first withholds what the policy hides.
@@ -78,9 +79,14 @@ func read(p *page.Page, rules *policy.Policy, outlet output.Outlet) *Index {
 			x.Redactor.LearnHidden(e.Attr("name"), e.Value())
 		case x.isField(e):
 			x.addField(e, form, groups)
-		case e.IsControl() && x.classify(e, "") != "":
-			x.learn(e)
+		case e.IsControl():
+			x.settleSecret(e, safety.Classify(plainField(e, "")))
 		}
+	}
+	x.classify(slices.DeleteFunc(slices.Clone(x.Fields), func(field *Field) bool { return field.Form != nil }))
+	for _, form := range x.Forms {
+		x.classify(form.Fields)
+		tellApart(form.Fields)
 	}
 	return x
 }
@@ -154,33 +160,6 @@ func (f *Form) Sight() page.Sight {
 // Settable returns the fields that an agent may set.
 func (f *Form) Settable() []*Field {
 	return slices.DeleteFunc(slices.Clone(f.Fields), func(field *Field) bool { return field.Secret != "" || field.Lock() != "" })
-}
-
-// Title returns the form's own name or heading as raw page text, or "".
-func (f *Form) Title() string {
-	if name := cmp.Or(f.Element.DeclaredName(), f.Element.Attr("title")); name != "" {
-		return name
-	}
-	var legends []*page.Element
-	for _, e := range f.Element.Descendants() {
-		if e.Sight <= page.Tucked && (e.Tag == "legend" || e.Role == "heading") {
-			legends = append(legends, e)
-		}
-	}
-	if len(legends) == 1 {
-		return legends[0].Text()
-	}
-	for around, levels := f.Element, 0; around != nil && levels < 3; around, levels = around.Parent, levels+1 {
-		for e, steps := around.Previous(), 0; e != nil && steps < 4; e, steps = e.Previous(), steps+1 {
-			if (e.Role == "heading" || e.Tag == "legend") && e.Sight <= page.Tucked {
-				return e.Text()
-			}
-			if e.Tag == "form" || e.Size() > 40 || e.Find(page.Tagged("form")) != nil {
-				return ""
-			}
-		}
-	}
-	return ""
 }
 
 // Target returns the method and address with which a button sends the form. The

@@ -45,7 +45,7 @@ func (f *Field) Schema(description string) output.Object {
 		schema = output.Object{}.With("type", "array").With("items", schema)
 	}
 	if description == "" && f.rawLabel != "" {
-		description = Quote(f.index.Label(f.rawLabel, 60))
+		description = Quote(f.shortLabel(60))
 	}
 	return schema.Maybe("description", strings.TrimSpace(description+" "+note))
 }

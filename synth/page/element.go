@@ -25,6 +25,7 @@ const (
 	AgentSet                       // holds a value that an agent set and nobody approved
 	Changed                        // appeared or changed during the last action
 	Editable                       // the root of a contenteditable
+	Spaced                         // inline, but set apart from the words around it
 	InWidget                       // part of a widget that stands in for a native control
 )
 
@@ -70,6 +71,7 @@ type Element struct {
 	size       int // elements in the subtree, options aside
 	labels     []*Element
 	rowText    *string
+	headerRow  **Element // of a table, once it has been looked for
 }
 
 // Attr returns an attribute's value, or "".

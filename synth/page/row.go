@@ -1,7 +1,8 @@
 package page
 
 import (
-	"strconv"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -13,11 +14,11 @@ const maxRowSize = 250
 // a card, or nil.
 func (e *Element) Row() *Element {
 	var lone *Element
-	for row := e; row != nil && row.size <= maxRowSize && row.Tag != "body"; row = row.Parent {
-		if row == e && e.Tag != "form" || !row.Is(Block) && row.Role != "listitem" {
+	for row := e; row != nil && row.size <= maxRowSize && !row.boundsRows(); row = row.Parent {
+		if row == e && e.Tag != "form" || !row.Is(Block) && row.Role != "listitem" && row.Role != "row" {
 			continue
 		}
-		repeats := row.repeats(e)
+		repeats := row.Role == "row" && row.HeaderRow() != nil || row.repeats(e)
 		if !repeats && (lone != nil || !row.isRecord()) || !row.saysMoreThan(e) {
 			continue
 		}
@@ -29,36 +30,42 @@ func (e *Element) Row() *Element {
 	return lone
 }
 
+// boundsRows reports whether e is a part of the page, which no record reaches beyond.
+func (e *Element) boundsRows() bool {
+	switch e.Role {
+	case "main", "navigation", "banner", "contentinfo", "tabpanel", "dialog", "frame":
+		return true
+	}
+	return e.Tag == "body"
+}
+
 // saysMoreThan reports whether the row has words that could tell it from others,
-// beyond those on e and on the buttons beside e.
+// beyond those on inner and on the buttons beside it.
 func (e *Element) saysMoreThan(inner *Element) bool {
 	if e.Role == "row" || e.Role == "article" {
 		return e.RowText() != "" && (inner.Tag == "form" || e.RowText() != inner.Text())
 	}
 	return strings.ContainsFunc(e.TextWithout(func(d *Element) bool {
 		return d == inner || d.Sight > e.Sight || d.Role == "button" || d.Tag == "label" && inner.Tag == "form" ||
-			d.IsLink() && d.Parent == inner.Parent && inner.IsLink()
+			d.IsLink() && d.Parent == inner.Parent && inner.IsLink() && (d.Parent != e || e.Role != "listitem")
 	}), IsAlphanumeric)
 }
 
 // IsAlphanumeric reports whether r can be part of a word.
 func IsAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// isRecord reports whether e stands for one thing even if it has no like.
+// isRecord reports whether e stands for one thing even if no other holds the same controls.
 func (e *Element) isRecord() bool {
 	if e.Tag == "tr" {
-		return e.HeaderRow() != nil
+		return e.IsDataRow() && e.hasNeighbour(func(other *Element) bool { return e.isLike(other) && other.IsDataRow() })
 	}
 	return e.Role == "row" || e.Role == "listitem" || e.Role == "article"
 }
 
-// repeats reports whether a sibling nearby is built like e and holds the like of inner.
-func (e *Element) repeats(inner *Element) bool {
+func (e *Element) hasNeighbour(test func(*Element) bool) bool {
 	for _, step := range []func(*Element) *Element{(*Element).Next, (*Element).Previous} {
 		for other, tries := step(e), 0; other != nil && tries < 3; other, tries = step(other), tries+1 {
-			if e.IsLike(other) && (e == inner || other.Find(func(d *Element) bool {
-				return d.Tag == inner.Tag && d.Role == inner.Role
-			}) != nil) {
+			if test(other) {
 				return true
 			}
 		}
@@ -66,77 +73,80 @@ func (e *Element) repeats(inner *Element) bool {
 	return false
 }
 
-// IsLike reports whether other could be the next record in the same list as e.
-func (e *Element) IsLike(other *Element) bool {
+// repeats reports whether a sibling nearby is built like e and holds the like of inner in the same place.
+func (e *Element) repeats(inner *Element) bool {
+	return e.hasNeighbour(func(other *Element) bool {
+		if !e.isLike(other) {
+			return false
+		}
+		// Siblings that the site marks as one kind may differ inside, as a product on sale does.
+		marked := e.Role == "listitem" || e.Role == "article" || e.Tag != "tr" && e.Attr("class") != "" && e.opensLike(other)
+		return slices.ContainsFunc(other.Subtree(), func(twin *Element) bool {
+			return twin.Tag == inner.Tag && twin.Role == inner.Role && (marked || standsAlike(inner, e, twin, other))
+		})
+	})
+}
+
+// standsAlike reports whether the same tags lead from a up to aRow as from b up to bRow.
+func standsAlike(a, aRow, b, bRow *Element) bool {
+	for ; a != aRow && b != bRow; a, b = a.Parent, b.Parent {
+		if a.Tag != b.Tag || a.Tag == "td" && a.column() != b.column() {
+			return false
+		}
+	}
+	return a == aRow && b == bRow
+}
+
+// isLike reports whether other could be the next record in the same list as e.
+func (e *Element) isLike(other *Element) bool {
 	switch {
 	case e.Tag != other.Tag || other.size > maxRowSize:
 		return false
-	case e.Role == "row" || e.Role == "listitem" || e.Role == "article":
+	case e.Role == "listitem" || e.Role == "article":
 		return true
+	case max(e.size, other.size) > 3*min(e.size, other.size)+4:
+		return false
+	case e.Role == "row":
+		return e.countChildren() == other.countChildren()
 	case e.Role == "cell":
 		// Old shops lay their products out one to a cell.
-		return e.size >= 4 && other.size >= 4 && e.Attr("class") == other.Attr("class") &&
-			e.Descendants()[0].Tag == other.Descendants()[0].Tag && e.HeaderRow() == nil
+		return e.size >= 4 && other.size >= 4 && e.Attr("class") == other.Attr("class") && e.opensLike(other) && e.HeaderRow() == nil
+	case e.Attr("class") == "" || other.Attr("class") == "":
+		return e.opensLike(other) && WithoutDigits(e.Attr("id")) == WithoutDigits(other.Attr("id"))
 	}
-	first, _, _ := strings.Cut(e.Attr("class"), " ")
-	otherFirst, _, _ := strings.Cut(other.Attr("class"), " ")
-	return first == otherFirst
+	classes := strings.Fields(WithoutDigits(other.Attr("class")))
+	return slices.ContainsFunc(strings.Fields(WithoutDigits(e.Attr("class"))), func(class string) bool {
+		return slices.Contains(classes, class)
+	}) || e.HasHint("odd", "even")
 }
 
-// RowText returns the words of a row, without those of a running clock.
+// opensLike reports whether the two begin with the same kind of element, or both with none.
+func (e *Element) opensLike(other *Element) bool {
+	if e.size == 1 || other.size == 1 {
+		return e.size == other.size
+	}
+	return e.Descendants()[0].Tag == other.Descendants()[0].Tag
+}
+
+// WithoutDigits returns a name without the numbers that tell one row's from another's.
+func WithoutDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// RowText returns the words of a row, without those of a running clock or a crossed-out price.
 func (e *Element) RowText() string {
 	if e.rowText == nil {
-		text := e.TextWithout(func(d *Element) bool { return d.Sight > e.Sight || d.Role == "timer" || d.Tag == "button" })
+		text := e.TextWithout(func(d *Element) bool {
+			return d.Sight > e.Sight || d.Role == "timer" || d.Tag == "button" || d.Is(Struck) && oldPrice.MatchString(d.Text())
+		})
 		e.rowText = &text
 	}
 	return *e.rowText
 }
 
-// HeaderRow returns the row of column headers above e, or nil if e's table has none.
-func (e *Element) HeaderRow() *Element {
-	table := e.Closest(Tagged("table"))
-	if table == nil {
-		return nil
-	}
-	first := table.Find(Tagged("tr"))
-	if first == nil {
-		return nil
-	}
-	headers, cells := 0, 0
-	for cell := range first.Children() {
-		if cells++; cell.Tag == "th" {
-			headers++
-		}
-	}
-	if first.Parent.Tag == "thead" || headers >= 2 && headers >= cells-1 && (cells > 2 || headers == cells) {
-		return first
-	}
-	return nil
-}
-
-// ColumnHeader returns the header above a cell, or nil.
-func (e *Element) ColumnHeader() *Element {
-	headers := e.HeaderRow()
-	if headers == nil || headers == e.Parent {
-		return nil
-	}
-	column := 0
-	for cell := e.Previous(); cell != nil; cell = cell.Previous() {
-		column += cell.Span()
-	}
-	for header := range headers.Children() {
-		if column -= header.Span(); column < 0 {
-			return header
-		}
-	}
-	return nil
-}
-
-// Span is the number of columns that a cell covers, and 0 for any other element.
-func (e *Element) Span() int {
-	if e.Tag != "td" && e.Tag != "th" {
-		return 0
-	}
-	span, _ := strconv.Atoi(e.Attr("colspan"))
-	return min(max(span, 1), 100)
-}
+var oldPrice = regexp.MustCompile(`^\D{0,4}[\d.,' ]+\D{0,4}$`)

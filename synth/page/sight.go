@@ -48,6 +48,9 @@ func (p *Page) settleSight() {
 		}
 	}
 	for _, e := range p.Elements {
+		if label := e.drawnBy(); label != nil {
+			e.StandIn = label
+		}
 		if e.StandIn != nil && e.Sight != Withheld {
 			e.Sight = e.StandIn.Sight
 			for _, part := range e.StandIn.Subtree() {
@@ -57,6 +60,20 @@ func (p *Page) settleSight() {
 			}
 		}
 	}
+}
+
+// drawnBy returns the label that is drawn in place of a hidden box or radio, or nil.
+// The shim finds only those that are on screen, and not those in a closed tab.
+func (e *Element) drawnBy() *Element {
+	if e.StandIn != nil || e.Tag != "input" || e.Role != "checkbox" && e.Role != "radio" || !e.Is(Unrendered|Disguised) {
+		return nil
+	}
+	for _, label := range e.labels {
+		if label.Role == "" && (label.Sight == Tucked || label.Sight == Visible && !e.Page.Live) && e.Parent.Sight <= Tucked {
+			return label
+		}
+	}
+	return nil
 }
 
 func (e *Element) ownSight(opened map[string]bool) Sight {

@@ -3,7 +3,9 @@ package page
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // textLimit bounds the text gathered for a name or a row. Gathering stops only
@@ -11,7 +13,15 @@ import (
 const textLimit = 2000
 
 // Squeeze returns text on one line, with single spaces.
-func Squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+func Squeeze(text string) string {
+	text = strings.TrimSpace(text)
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c >= utf8.RuneSelf || c == ' ' && text[i+1] == ' ' {
+			return strings.Join(strings.Fields(text), " ")
+		}
+	}
+	return text
+}
 
 // Text returns the words in e that are as visible as e is, fields aside.
 func (e *Element) Text() string {
@@ -50,7 +60,7 @@ func (e *Element) gather(out *strings.Builder, limit int, skip func(*Element) bo
 			out.WriteByte(' ')
 		case child.Tag == "img":
 			out.WriteString(" " + child.Attr("alt") + " ")
-		case child.Is(Block) || child.Tag == "br" || child.IsAction():
+		case child.Is(Block|Spaced) || child.Tag == "br" || child.IsAction():
 			out.WriteByte(' ')
 			child.gather(out, limit, skip)
 			out.WriteByte(' ')
@@ -165,4 +175,16 @@ func (e *Element) Hints() string {
 		}
 	}
 	return hints
+}
+
+var iconName = regexp.MustCompile(`(?:\b(?:icon|ico|fa|bi|glyphicon|mdi|dashicons)-|#)([a-zA-Z][\w-]{2,24})|([\w-]{2,24})\.(?:gif|png|svg|jpe?g)\b`)
+
+// IconName guesses what a nameless link or button shows, from its icon's class or file. It may be "".
+func (e *Element) IconName() string {
+	for _, match := range iconName.FindAllStringSubmatch(e.Hints(), -1) {
+		if name := match[1] + match[2]; name != "solid" && name != "regular" && name != "light" {
+			return name + " icon"
+		}
+	}
+	return ""
 }

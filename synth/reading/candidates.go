@@ -30,8 +30,13 @@ type candidate struct {
 	// extra is searched but not shown: markup names, options, the present value.
 	extra string
 
+	// matches says how well it holds each term, and named whether its name holds them all in a row.
 	matches []float64
-	score   float64
+	named   bool
+	// asked is the share of its name that the query asks for.
+	asked, score float64
+	// restates is set for content that matches only as a control in it does.
+	restates bool
 }
 
 // roleWords are what agents call things of each role.
@@ -44,16 +49,13 @@ var roleWords = map[string]string{
 // candidates calls visit for each thing of the kind, in document order.
 func candidates(x *forms.Index, kind string, visit func(candidate)) {
 	wants := func(k string) bool { return kind == AnyKind || kind == k }
-	section := ""
+	var sections outline
 	var lastRow *page.Element
 	for _, e := range x.Page.Elements {
 		if e.Sight > page.Concealed || e.Is(page.InWidget) {
 			continue
 		}
-		if (e.Role == "heading" || e.Tag == "legend") && e.Sight <= page.Tucked {
-			section = e.Text()
-		}
-		c := candidate{element: e, role: e.Role, context: section}
+		c := candidate{element: e, role: e.Role, context: sections.enter(e)}
 		switch c.field = x.FieldOf(e); {
 		case e.Tag == "label" && c.field != nil:
 			continue
@@ -67,15 +69,20 @@ func candidates(x *forms.Index, kind string, visit func(candidate)) {
 			if !wants(ActionKind) || e.Role == "" && e.Parent.Closest((*page.Element).IsAction) != nil {
 				continue
 			}
-			c.kind, c.role, c.name, c.extra = ActionKind, cmp.Or(e.Role, "button"), e.Name(), e.Hints()+" "+e.Caption()
+			c.kind, c.role, c.name, c.extra = ActionKind, cmp.Or(e.Role, "button"), e.Name(), e.Hints()
+			if e.Has("aria-label") || e.Has("aria-labelledby") {
+				c.extra += " " + e.Caption()
+			}
 		case e.Sight != page.Visible:
 			continue
 		case e.Tag == "form" || e.Role == "form" || e.Role == "search":
-			if form := x.FormOf(e); kind != AnyKind || form == nil || form.Element != e || form.Sight() > page.Tucked {
+			if form := x.FormOf(e); kind != AnyKind || form == nil || form.Element != e || form.Sight() > page.Tucked || e.Row() != nil && len(form.Fields) < 2 {
 				continue
 			}
 			c.kind, c.role, c.name, c.extra = FieldKind, "form", x.FormOf(e).Title(), e.Attrs("id", "name")
 		case !wants(ContentKind) || lastRow != nil && lastRow.Contains(e) || !c.describeContent():
+			continue
+		case kind == AnyKind && c.role == "heading" && e.Find(func(d *page.Element) bool { return d.IsLink() && d.Text() == c.name }) != nil:
 			continue
 		case c.role == "row":
 			lastRow = e
@@ -88,9 +95,18 @@ func candidates(x *forms.Index, kind string, visit func(candidate)) {
 }
 
 func (c *candidate) placeInRow() {
-	if row := c.element.Row(); row != nil && row.Sight <= page.Tucked && (c.field == nil || row.Role == "row" || row.Size() > 12) {
+	if row := c.element.Row(); row != nil && row.Sight <= page.Tucked && (c.field == nil || !onlyLabels(row, c.field)) {
 		c.context, c.inRow = row.RowText(), true
 	}
+}
+
+// onlyLabels reports whether a row lays out a form, with nothing to say but the labels of its fields.
+func onlyLabels(row *page.Element, field *forms.Field) bool {
+	if row.HeaderRow() != nil || field.Form != nil && !field.Form.Element.Contains(row) {
+		return false
+	}
+	label, _, _ := strings.Cut(field.Label(), " (")
+	return row.Tag == "fieldset" || strings.Contains(row.RowText(), strings.TrimSuffix(label, "…"))
 }
 
 func (c *candidate) describeField() {
@@ -114,7 +130,7 @@ func (c *candidate) describeContent() bool {
 	switch {
 	case e.Role == "heading":
 		c.name, c.context = e.Text(), ""
-	case e.Role == "row" && isDataRow(e) && e.Size() < 120:
+	case e.IsDataRow() && e.Size() < 120:
 		c.name, c.context = cellTexts(e), cmp.Or(headersOf(e), c.context)
 	case e.Role != "cell" && e.Role != "main" && regionRole(e) != "" && regionName(e) != "":
 		c.role, c.name, c.context = regionRole(e), regionName(e), ""
@@ -141,7 +157,7 @@ func cellTexts(row *page.Element) string {
 			cells = append(cells, cell.Text())
 		}
 	}
-	return strings.Trim(strings.Join(cells, " | "), " ")
+	return strings.TrimRight(strings.TrimSpace(strings.Join(cells, " | ")), " |")
 }
 
 func headersOf(row *page.Element) string {
@@ -157,8 +173,11 @@ func (c *candidate) result(x *forms.Index, q query) output.Object {
 		width = 220
 	}
 	name := x.Label(q.focus(x.Redactor.Text(c.name), width), width)
+	if name == "" && c.kind == ActionKind {
+		name = x.Label(e.IconName(), 40)
+	}
 	result := output.Object{}.With("ref", Address(e)).With("role", c.role).With("name", name)
-	context := x.Label(q.focus(x.Redactor.Text(c.context), 100), 100)
+	context := x.Label(q.focus(x.Redactor.Text(c.context), 90), 90)
 	if context == name {
 		context = ""
 	}

@@ -50,7 +50,7 @@ func Outline(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
 func regionItem(x *forms.Index, e *page.Element, role string) output.Item {
 	return output.Item{List: "regions", ID: e.Ref(), Value: func() any {
 		region := output.Object{}.With("ref", e.Ref()).With("role", role)
-		if role == "main" {
+		if role == "main" || role == "banner" || role == "contentinfo" {
 			return region
 		}
 		return region.Maybe("name", x.Label(regionName(e), 50))
@@ -70,7 +70,7 @@ func formItems(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
 			entry := output.Object{}.With("ref", form.Element.Ref()).With("name", FormName(x, form)).
 				Maybe("tool", tool).With("fields", len(form.Fields))
 			if tool != "" && rows[tool] > 1 {
-				return entry.With("rows", rows[tool])
+				return entry.With("name", form.Buttons()[0].Label).With("rows", rows[tool])
 			}
 			return entry
 		}}
@@ -85,9 +85,16 @@ func formItems(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
 
 // FormName returns what a person would call the form, clean and short.
 func FormName(x *forms.Index, form *forms.Form) string {
-	name := cmp.Or(x.Label(form.Title(), 50), form.Buttons()[0].Label)
-	if row := form.Element.Row(); row != nil && len(form.Fields) < 4 && row.Size() < 60 {
-		return form.Buttons()[0].Label + ": " + x.Label(row.RowText(), 50)
+	button := form.Buttons()[0]
+	if button.Element != nil && button.Element.Sight > page.Tucked && len(form.Fields) == 1 {
+		return form.Fields[0].Label()
 	}
-	return name
+	if row := form.Element.Row(); row != nil && len(form.Fields) < 4 && row.Size() < 60 {
+		title := row.Find(func(e *page.Element) bool { return e.Role == "heading" && e.Sight == page.Visible })
+		if title == nil {
+			return button.Label + ": " + x.Label(row.RowText(), 50)
+		}
+		return button.Label + ": " + x.Label(title.Text(), 50)
+	}
+	return cmp.Or(x.Label(form.Title(), 50), button.Label)
 }

@@ -21,7 +21,10 @@ const (
 )
 
 // relevance drops the results that score less than this share of the best.
-const relevance = 0.6
+const relevance = 0.65
+
+// holds is the least match that counts as holding a term.
+const holds = 0.45
 
 // Find returns what best matches the text, best first.
 func Find(x *forms.Index, text, kind string) []output.Item {
@@ -32,24 +35,75 @@ func Find(x *forms.Index, text, kind string) []output.Item {
 	for i := range found {
 		found[i].rank(q, weights, main)
 	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	var items []output.Item
-	linked := map[string]bool{}
+	preferControls(found)
+	ranked := make([]*candidate, len(found))
 	for i := range found {
-		c := &found[i]
-		if c.score < relevance*found[0].score {
-			break
-		}
-		// The same link in a header and a footer is one result.
-		if href := c.element.Attr("href"); len(href) > 1 && !c.inRow && !strings.HasPrefix(href, "javascript") {
-			if linked[href+c.name] {
-				continue
-			}
-			linked[href+c.name] = true
-		}
+		ranked[i] = &found[i]
+	}
+	slices.SortStableFunc(ranked, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+	var items []output.Item
+	for _, c := range worthShowing(ranked, weights) {
 		items = append(items, output.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.result(x, q) }})
 	}
 	return items
+}
+
+// preferControls puts a row or a text behind a field or action in it that the query names and that holds as much.
+func preferControls(found []candidate) {
+	var around *candidate
+	for i := range found {
+		switch c := &found[i]; {
+		case c.kind == ContentKind:
+			around = c
+		case around != nil && around.element.Contains(c.element) && (c.asked == 1 || c.field != nil && c.named) && !around.holdsMoreThan(c, nil):
+			c.score = max(c.score, around.score)
+			around.score = min(around.score, c.score) * 0.99
+			around.restates = true
+		}
+	}
+}
+
+// holdsMoreThan reports whether c holds a term of some weight that other lacks. Without weights, all count.
+func (c *candidate) holdsMoreThan(other *candidate, weights []float64) bool {
+	for i, match := range c.matches {
+		if match >= holds && other.matches[i] < sectionWeight && (weights == nil || weights[i] >= 1) {
+			return true
+		}
+	}
+	return false
+}
+
+// worthShowing keeps the results that are near the best and add something to it.
+func worthShowing(ranked []*candidate, weights []float64) []*candidate {
+	var shown []*candidate
+	linked, completed := map[string]bool{}, false
+	for _, c := range ranked {
+		best := ranked[0]
+		adds := c.holdsMoreThan(best, weights)
+		if c.score < relevance*best.score {
+			// "Delete Sam" may need both Sam's row and the one Delete button below the table.
+			if !adds || completed || c.asked < 1 || c.kind == ContentKind {
+				continue
+			}
+			completed = true
+		}
+		if c != best && (c.restates && c.role == "row" && c.element.HeaderRow() == nil || !adds && best.kind != ContentKind && best.holdsMoreThan(c, weights)) {
+			continue
+		}
+		// The same link in a header and a footer is one result.
+		if href := c.element.Attr("href"); len(href) > 1 && !strings.HasPrefix(href, "javascript") && (!c.inRow || href[0] != '#') {
+			key := href + c.name
+			if c.inRow {
+				key = href + c.context
+			}
+			if linked[key] && !c.element.Has("data-method") && !c.element.Is(page.HasHandler) {
+				continue
+			}
+			linked[key] = true
+		}
+		shown = append(shown, c)
+	}
+	return shown
 }
 
 // collect returns the candidates that hold any term, and the number of all candidates.
@@ -85,6 +139,7 @@ func (q query) collect(x *forms.Index, kind string) (found []candidate, total in
 		for i := range q.terms {
 			c.matches = append(c.matches, max(name[i], extraWeight*extra[i], contextWeight*context[i], roleWeight*role[i]))
 		}
+		c.named = slices.Min(name) >= 0.7 && q.isPhraseIn(c.name)
 		found = append(found, c)
 	})
 	return found, total
@@ -104,6 +159,9 @@ func (q query) strengths(text string) []float64 {
 	return all
 }
 
+// fillers are the words with which agents pad a query, whatever the page's language.
+var fillers = strings.Fields("a an the to of for on in at by this that my me and with is please page")
+
 // rarities weighs each term: "Sam" says more than "the". A term that is nowhere says nothing.
 func (q query) rarities(found []candidate, total int) []float64 {
 	weights := make([]float64, len(q.terms))
@@ -115,7 +173,10 @@ func (q query) rarities(found []candidate, total int) []float64 {
 			}
 		}
 		if holders > 0 {
-			weights[i] = 1 + math.Log(float64(total)/float64(holders))/4
+			weights[i] = 1 + math.Log(float64(total)/float64(holders))/3
+		}
+		if slices.Contains(fillers, q.terms[i]) {
+			weights[i] = min(weights[i], 0.3)
 		}
 	}
 	return weights
@@ -135,7 +196,19 @@ func (c *candidate) rank(q query, weights []float64, main *page.Element) {
 				asked++
 			}
 		}
-		c.score *= 1 + 0.25*float64(asked)/float64(max(len(nameWords), 1))
+		c.asked = float64(asked) / float64(max(len(nameWords), 1))
+		c.score *= 1 + 0.25*c.asked
+		// A query tends to begin with what is to be done: "select customers".
+		if len(nameWords) > 0 && nameWords[0] == q.terms[0] {
+			c.score *= 1.02
+		}
+	}
+	switch {
+	case c.role == "checkbox" && c.inRow && c.element.HeaderRow() != nil:
+		// It is named after its row, which is more often what is meant.
+		c.score, c.named = c.score*0.85, false
+	case c.named:
+		c.score *= 1.15
 	}
 	if c.kind == ContentKind || c.role == "form" {
 		c.score *= 0.92

@@ -53,10 +53,12 @@ type writer struct {
 	endsAt func(*page.Element) bool
 
 	out      strings.Builder
+	marker   string // of a list item or heading, written only if text follows
 	gap      string // white space that is written only if more text follows
 	inline   int    // above 0 within a table row or a heading, which must stay on one line
 	verbatim int
 	lists    int
+	counts   map[*page.Element]int // items so far, of each numbered list
 	ended    bool
 }
 
@@ -66,7 +68,8 @@ func (w *writer) write(text string) {
 	if w.out.Len() > 0 {
 		w.out.WriteString(w.gap)
 	}
-	w.gap = ""
+	w.out.WriteString(w.marker)
+	w.gap, w.marker = "", ""
 	w.out.WriteString(text)
 }
 
@@ -138,8 +141,9 @@ func (w *writer) element(e *page.Element) {
 	case e.IsControl() && e.IsNative() || e.HoldsNoText() || w.plain && (e.Tag == "form" && e.Size() < 150 || IsNavigation(e)):
 	case e.Role == "heading":
 		w.space("\n\n")
-		w.write(strings.Repeat("#", headingLevel(e)) + " ")
+		w.marker = strings.Repeat("#", headingLevel(e)) + " "
 		w.oneLine(e)
+		w.marker = ""
 		w.space("\n")
 	case e.IsAction() && e.Find(func(d *page.Element) bool { return d.IsAction() || d.IsControl() }) == nil:
 		w.action(e)
@@ -147,7 +151,9 @@ func (w *writer) element(e *page.Element) {
 		w.text(" " + e.Attr("alt") + " ")
 	case e.Tag == "br":
 		w.space("\n")
-	case e.Role == "row" && isDataRow(e):
+	case e.IsDataRow() && w.isFieldRow(e):
+		w.fieldRow(e)
+	case e.IsDataRow():
 		w.row(e)
 	default:
 		w.container(e)
@@ -175,6 +181,8 @@ func (w *writer) container(e *page.Element) {
 		gap = "\n\n"
 	case e.Is(page.Block), e.Role == "listitem":
 		gap = "\n"
+	case e.Is(page.Spaced):
+		gap = " "
 	}
 	if gap != "" {
 		w.space(gap)
@@ -189,8 +197,12 @@ func (w *writer) container(e *page.Element) {
 		defer func() { w.verbatim-- }()
 	}
 	switch {
-	case e.Role == "listitem" && w.inline == 0 && e.Text() != "":
-		w.write(strings.Repeat("  ", min(max(w.lists-1, 0), 6)) + "- ")
+	case e.Role == "listitem" && w.inline == 0:
+		w.marker = strings.Repeat("  ", min(max(w.lists-1, 0), 6)) + w.bullet(e)
+		defer func() { w.marker = "" }()
+	case e.Tag == "pre" && w.inline == 0 && e.Text() != "":
+		w.write("```\n")
+		defer w.out.WriteString("\n```")
 	case e.Is(page.Struck) && !e.Parent.Is(page.Struck) && e.Text() != "":
 		w.write("~~")
 		defer w.out.WriteString("~~")
@@ -198,38 +210,27 @@ func (w *writer) container(e *page.Element) {
 	w.children(e)
 }
 
-// isDataRow tells a row of data from one that lays out the page.
-func isDataRow(row *page.Element) bool {
-	cells := 0
-	for range row.Children() {
-		cells++
+func (w *writer) bullet(item *page.Element) string {
+	if item.Parent.Tag != "ol" {
+		return "- "
 	}
-	return cells > 1 && row.Size() < 40*cells && row.Find(func(d *page.Element) bool { return d.Role == "table" || d.Role == "heading" }) == nil
-}
-
-func (w *writer) row(row *page.Element) {
-	w.space("\n")
-	w.write("|")
-	columns := 0
-	for cell := range row.Children() {
-		if cell.Sight <= w.sight && !cell.HoldsNoText() {
-			w.gap = " "
-			w.inline++
-			w.element(cell)
-			w.inline--
-			w.gap = " "
-			w.write(strings.Repeat("|", max(cell.Span(), 1)))
-			columns += max(cell.Span(), 1)
-		}
+	if w.counts == nil {
+		w.counts = map[*page.Element]int{}
 	}
-	if w.inline == 0 && row.HeaderRow() == row {
-		w.out.WriteString("\n|" + strings.Repeat("-|", columns))
+	w.counts[item.Parent]++
+	start, err := strconv.Atoi(item.Parent.Attr("start"))
+	if err != nil {
+		start = 1
 	}
-	w.space("\n")
+	return strconv.Itoa(start+w.counts[item.Parent]-1) + ". "
 }
 
 func (w *writer) action(e *page.Element) {
-	name := cmp.Or(e.Text(), e.Name())
+	name := cmp.Or(e.Text(), e.Name(), e.IconName())
+	if e.Is(page.Spaced) {
+		w.space(" ")
+		defer w.space(" ")
+	}
 	if e.Is(page.Block) {
 		w.space("\n")
 		defer w.space("\n")
@@ -241,7 +242,7 @@ func (w *writer) action(e *page.Element) {
 	case e.Role == "link":
 		w.reference(name, e)
 	default:
-		w.reference(cmp.Or(e.Role, "button")+": "+name, e)
+		w.reference(strings.TrimSuffix(cmp.Or(e.Role, "button")+": "+name, ": "), e)
 	}
 }
 
@@ -277,7 +278,7 @@ func secretState(field *forms.Field) string {
 func (w *writer) reference(name string, e *page.Element) {
 	w.write("[")
 	w.inline++
-	w.text(name)
+	w.text(page.Squeeze(name))
 	w.inline--
 	w.gap = ""
 	w.write("](" + Address(e) + ")")

@@ -114,3 +114,8 @@ func (q query) focus(text string, width int) string {
 	}
 	return text
 }
+
+// isPhraseIn reports whether the text has the terms next to each other and in order.
+func (q query) isPhraseIn(text string) bool {
+	return len(q.terms) == 1 || len(text) < 1000 && strings.Contains(strings.Join(words.Split(words.Fold(text)), ""), q.phrase)
+}

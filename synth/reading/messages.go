@@ -30,7 +30,7 @@ func Messages(x *forms.Index) []Message {
 	var messages []Message
 	var outer *page.Element
 	for _, e := range x.Page.Elements {
-		if outer != nil && outer.Contains(e) || e.Sight != page.Visible || e.Size() > 40 || !isMessage(e) {
+		if outer != nil && outer.Contains(e) || e.Sight != page.Visible || e.Size() > 40 || !IsMessage(e) {
 			continue
 		}
 		text := x.Label(e.TextWithout(func(d *page.Element) bool { return d.Sight > page.Visible || d.Role == "button" }), 240)
@@ -40,7 +40,7 @@ func Messages(x *forms.Index) []Message {
 		outer = e
 		messages = append(messages, Message{
 			Text:    text,
-			IsError: slices.ContainsFunc(e.Subtree(), func(d *page.Element) bool { return d.Sight == page.Visible && isError(d) }),
+			IsError: !e.HasHint("success") && slices.ContainsFunc(e.Subtree(), func(d *page.Element) bool { return d.Sight == page.Visible && isError(d) }),
 			IsNew:   e.Closest(isChanged) != nil || e.Find(isChanged) != nil,
 		})
 		if len(messages) == 10*maxMessages {
@@ -73,11 +73,16 @@ func urgency(m Message) int {
 func isChanged(e *page.Element) bool { return e.Is(page.Changed) }
 
 func isError(e *page.Element) bool {
+	// Some sites keep every outcome in one "errors" component.
+	if e.HasHint("success", "updated") {
+		return false
+	}
 	return e.HasHint("error", "errors", "errorbox", "errorlist", "errormsg", "err", "danger", "invalid", "failure", "failed") ||
 		e.Tag == "font" && slices.Contains([]string{"red", "#ff0000", "#f00", "#cc0000"}, e.Keyword("color"))
 }
 
-func isMessage(e *page.Element) bool {
+// IsMessage reports whether e is a notice of the site, by its role or by what the site calls it.
+func IsMessage(e *page.Element) bool {
 	declared := e.Role == "alert" || e.Role == "status" || e.Role == "alertdialog" || e.Has("aria-live") && e.Attr("aria-live") != "off"
 	if len(e.Node.Attr) == 0 && !declared || e.IsAction() || e.IsControl() || e.Role == "heading" || e.Role == "row" {
 		return false

@@ -35,9 +35,10 @@ func SearchResults(x *forms.Index, head output.Object, searched string) output.O
 	for _, h := range hits {
 		items = append(items, output.Item{List: "results", Value: func() any {
 			rest := h.record.TextWithout(func(d *page.Element) bool {
-				return d == h.link || d.Sight > page.Visible || d.Role == "button"
+				return d == h.link || d.Sight > page.Visible || d.Role == "button" || d.Is(page.Struck) ||
+					d.Size() < 20 && d.HasHint("actions") || d.Role == "heading" && !d.Contains(h.link) && d.Index() < h.link.Index()
 			})
-			return output.Object{}.With("name", x.Label(h.link.Name(), 80)).With("url", x.Label(Address(h.link), 200)).
+			return output.Object{}.With("name", x.Label(h.link.Caption(), 80)).With("url", x.Label(Address(h.link), 200)).
 				Maybe("context", x.Label(q.focus(x.Redactor.Text(rest), 160), 160))
 		}})
 	}
@@ -59,7 +60,7 @@ func Clip(x *forms.Index, text string, limit int) string {
 func bestList(q query, main *page.Element) []hit {
 	groups, order := map[string][]*page.Element{}, []string(nil)
 	for _, e := range main.Descendants() {
-		if !e.IsLink() || e.Sight != page.Visible || strings.HasPrefix(e.Attr("href"), "#") || e.Caption() == "" ||
+		if !e.IsLink() || e.Sight != page.Visible || strings.HasPrefix(e.Attr("href"), "#") || e.Caption() == "" || isInSentence(e) ||
 			e.Closest(func(a *page.Element) bool {
 				return main.Contains(a) && a != main && (IsNavigation(a) || a.Tag == "thead")
 			}) != nil {
@@ -80,6 +81,16 @@ func bestList(q query, main *page.Element) []hit {
 		}
 	}
 	return best
+}
+
+// isInSentence reports whether a link is part of a paragraph's prose, as in "Create the page X".
+func isInSentence(link *page.Element) bool {
+	block := link.Closest(func(a *page.Element) bool { return a.Is(page.Block) })
+	if block == nil || block.Tag != "p" {
+		return false
+	}
+	before, _, _ := strings.Cut(block.Text(), link.Text())
+	return len(strings.Fields(before)) > 1
 }
 
 // placeOf describes a link by the tags above it, and by its column.

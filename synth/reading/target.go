@@ -15,7 +15,9 @@ func Read(x *forms.Index, e *page.Element, cursor string) (output.Object, error)
 	if field := x.FieldOf(e); field != nil {
 		return readField(x, head.With("role", cmp.Or(field.Element.Role, "textbox")).With("name", field.Label()), field, e, cursor)
 	}
-	head = head.Maybe("role", e.Role)
+	if e.Role != "cell" {
+		head = head.Maybe("role", e.Role)
+	}
 	if e.IsAction() {
 		head = head.With("name", x.Label(e.Name(), 120))
 		if address := e.Resolve(e.Attr("href")); e.IsLink() && address != nil && address.Scheme != "javascript" {

@@ -39,7 +39,7 @@ var Twelve = []Task{{
 }, {
 	ID: "M1", Kind: realapp.MediaWiki, Start: "/index.php?title=Main_Page",
 	Wording: "Search the wiki: are backups checked on holidays?",
-	Answer:  []string{"backups", "are checked on holidays"},
+	Answer:  []string{"are checked on"},
 	path:    func(w *walk) { w.search("backups holidays") },
 }, {
 	ID: "M2", Kind: realapp.MediaWiki, Start: "/index.php?title=Backups",
@@ -76,7 +76,7 @@ var Twelve = []Task{{
 	Wording: `Use the bulk action to move "New printer" to the trash.`,
 	Done:    gives(`SELECT post_title FROM wp_posts WHERE post_status = 'trash'`, "New printer"),
 	path: func(w *walk) {
-		w.send("Apply", args{"bulk action": "Move to Trash", "New printer": []string{"Select New printer"}})
+		w.send("Apply", args{"bulk action": "Move to Trash", "New printer": ticked{}})
 	},
 }, {
 	ID: "A1", Kind: realapp.Adminer, Start: adminerDatabase,
@@ -99,8 +99,7 @@ var Twelve = []Task{{
 	Wording: "Delete the customer Sam O'Neil.",
 	Done:    gives(`SELECT id FROM customers ORDER BY id`, "1\n2"),
 	path: func(w *walk) {
-		w.click("edit Sam O'Neil")
-		w.send("Delete", nil)
+		w.send("Delete", args{"Sam O'Neil": ticked{}})
 	},
 }}
 

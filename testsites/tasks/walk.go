@@ -24,14 +24,22 @@ type walk struct {
 // tools returns the present tool list, and records it if it is new.
 func (w *walk) tools() []browser.Tool {
 	tools := w.agent.Tools()
-	var definitions []string
+	var definitions []browser.Result
 	for _, tool := range tools {
-		definitions = append(definitions, browser.Result{"name": tool.Name, "description": tool.Description, "inputSchema": tool.InputSchema}.JSON())
+		definitions = append(definitions, browser.Result{"name": tool.Name, "description": tool.Description, "inputSchema": tool.InputSchema})
 	}
-	if list := "[" + strings.Join(definitions, ",") + "]"; !slices.Contains(w.Definitions, list) {
+	if list := listJSON(definitions); !slices.Contains(w.Definitions, list) {
 		w.Definitions = append(w.Definitions, list)
 	}
 	return tools
+}
+
+func listJSON(objects []browser.Result) string {
+	var texts []string
+	for _, object := range objects {
+		texts = append(texts, object.JSON())
+	}
+	return "[" + strings.Join(texts, ",") + "]"
 }
 
 // call makes one call that must not fail, and waits for the page to which it leads.
@@ -126,6 +134,9 @@ func (w *walk) search(words string) {
 // partEdit changes part of the form's one long text.
 type partEdit args
 
+// ticked stands for ticking the one row that a field's words name.
+type ticked struct{}
+
 // send fills the form that has this button, submits it and sees that it worked. Each field is
 // named by words of its label: a parameter that shows them is used, or else it is found on the page.
 func (w *walk) send(button string, fields args) {
@@ -139,9 +150,15 @@ func (w *walk) send(button string, fields args) {
 			}
 			input["edit"] = args(edit)
 		} else if name := parameter(tool, words); name != "" {
-			input[name] = fields[words]
+			if input[name] = fields[words]; fields[words] == (ticked{}) {
+				rows := tool.InputSchema.Object("properties").Object(name).Object("items").Strings("enum")
+				input[name] = slices.DeleteFunc(rows, func(row string) bool { return !strings.Contains(row, words) })
+			}
 		} else {
-			values[w.find(words)] = fields[words]
+			ref := w.find(words)
+			if values[ref] = fields[words]; fields[words] == (ticked{}) {
+				values[ref] = true
+			}
 			input["values"] = values
 		}
 	}

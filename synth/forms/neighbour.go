@@ -1,0 +1,171 @@
+package forms
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"webmcpd/synth/page"
+)
+
+// maxNeighbour tells a label from a paragraph that happens to stand beside a control.
+const maxNeighbour = 100
+
+// selectsAllRows reports whether e is the box in a table's head or foot that ticks every row.
+func selectsAllRows(e *page.Element) bool {
+	row := e.Closest(page.WithRole("row"))
+	return e.Role == "checkbox" && row != nil && row.HeaderRow() != nil && !e.Has("value") &&
+		(row.HeaderRow() == row || row.Parent.Tag == "tfoot") && e.Closest((*page.Element).IsCell) != nil &&
+		e.Closest((*page.Element).IsCell).Previous() == nil
+}
+
+// boxText returns the words after a box, unless they are only the links of its row.
+func boxText(e *page.Element) string {
+	text := textBeside(e, true)
+	if next := e.Next(); next != nil && next.IsAction() && e.HeaderRow() != nil && text == tidy(next.Text()) {
+		return ""
+	}
+	return text
+}
+
+// columnName returns a cell's header. One that holds a box is no name for the boxes below it.
+func columnName(cell *page.Element) string {
+	header := cell.ColumnHeader()
+	if header.Find(selectsAllRows) != nil {
+		return ""
+	}
+	return tidy(header.Text())
+}
+
+// gridLabel names a control in a table with headers by its row and, if wanted, its column.
+func gridLabel(cell *page.Element, withColumn bool) string {
+	column, row := columnName(cell), rowName(cell)
+	if withColumn && column != "" && row != "" {
+		return column + " (" + row + ")"
+	}
+	return cmp.Or(row, column)
+}
+
+func textInCell(e *page.Element) string {
+	if e.Closest((*page.Element).IsCell) == nil {
+		return ""
+	}
+	return textBeside(e, false)
+}
+
+// cellLabel names a control by its table: the column and row in a grid, or else the cell before.
+func cellLabel(e *page.Element) string {
+	cell := e.Closest((*page.Element).IsCell)
+	if cell == nil || cell.Size() > 60 {
+		return ""
+	}
+	if cell.ColumnHeader() != nil {
+		return gridLabel(cell, true)
+	}
+	for before := cell.Previous(); before != nil; before = before.Previous() {
+		text := tidy(before.Text())
+		if text == "" {
+			continue
+		}
+		// In a layout table the cell before may be a logo or a menu.
+		isLabel := before.Size() < 20 && utf8.RuneCountInString(text) <= maxNeighbour &&
+			before.Find(page.WithRole("heading")) == nil && (cell.Find(page.Tagged("form")) == nil || len(text) < 30)
+		if isLabel {
+			return text
+		}
+		break
+	}
+	return ""
+}
+
+// rowName returns the first words of the other cells in a row.
+func rowName(cell *page.Element) string {
+	name := ""
+	for other := range cell.Parent.Children() {
+		text := tidy(other.Text())
+		if other == cell || text == "" || other.Find(page.WithRole("radio")) != nil {
+			continue
+		}
+		name = strings.TrimSpace(name + " " + text)
+		// A number or a short link, such as "edit", does not yet say which row this is.
+		if strings.ContainsFunc(text, unicode.IsLetter) && (len(text) > 6 || other.Find((*page.Element).IsAction) == nil) {
+			break
+		}
+	}
+	return name
+}
+
+func nextCell(e *page.Element) string {
+	if cell := e.Closest((*page.Element).IsCell); cell != nil && cell.Next() != nil {
+		return tidy(cell.Next().Text())
+	}
+	return ""
+}
+
+// rowAbove reads a label that has a table row to itself.
+func rowAbove(e *page.Element) string {
+	row := e.Closest(page.Tagged("tr"))
+	if row == nil || row.Previous() == nil || row.Previous().Size() > 6 || row.Previous().Find((*page.Element).IsControl) != nil {
+		return ""
+	}
+	return tidy(row.Previous().Text())
+}
+
+// textBeside returns the words just after or before a control, up to the next
+// control or line. It climbs out of wrappers, but not out of a cell or a form.
+func textBeside(e *page.Element, after bool) string {
+	for levels := 0; levels < 4 && e.Parent != nil; e, levels = e.Parent, levels+1 {
+		text, blocked := siblingText(e, after)
+		if utf8.RuneCountInString(text) > maxNeighbour {
+			return ""
+		}
+		if text = tidy(text); text != "" || blocked || e.Parent.IsCell() || e.Parent.Tag == "form" || e.Parent.Tag == "fieldset" || after && e.Parent.Is(page.Block) {
+			return text
+		}
+	}
+	return ""
+}
+
+func siblingText(e *page.Element, after bool) (text string, blocked bool) {
+	stepNode, stepElement := func(n *html.Node) *html.Node { return n.PrevSibling }, (*page.Element).Previous
+	if after {
+		stepNode, stepElement = func(n *html.Node) *html.Node { return n.NextSibling }, (*page.Element).Next
+	}
+	sibling := e
+	for node, steps := stepNode(e.Node), 0; node != nil && steps < 12; node, steps = stepNode(node), steps+1 {
+		part, breaks := node.Data, false
+		switch node.Type {
+		case html.TextNode:
+		case html.ElementNode:
+			if sibling = stepElement(sibling); sibling.Sight > e.Parent.Sight || sibling.Type() == "hidden" {
+				continue
+			}
+			if breaks = sibling.Tag == "br" || sibling.Is(page.Block); endsLabel(sibling) || breaks && (after || tidy(text) != "") {
+				return text, true
+			}
+			part = sibling.Text()
+		default:
+			continue
+		}
+		if after {
+			text += part
+		} else {
+			text = part + text
+		}
+		if breaks && tidy(text) != "" {
+			break
+		}
+	}
+	return text, false
+}
+
+// endsLabel reports whether e is, holds or labels another control, or heads a whole section.
+func endsLabel(e *page.Element) bool {
+	isOther := func(d *page.Element) bool {
+		return d.IsControl() || d.Role == "button" || d.Role == "heading" || d.Tag == "label" && d.Labelled() != nil
+	}
+	return e.Size() > 20 || e.Tag == "legend" || isOther(e) || e.Find(isOther) != nil
+}

@@ -1,0 +1,52 @@
+package forms
+
+import (
+	"cmp"
+	"slices"
+
+	"webmcpd/synth/page"
+)
+
+// Title returns the form's own name or heading as raw page text, or "".
+func (f *Form) Title() string {
+	if f.title == nil {
+		f.title = new(cmp.Or(f.Element.DeclaredName(), f.Element.Attr("title"), f.headingInside(), f.headingBefore()))
+	}
+	return *f.title
+}
+
+func isHeading(e *page.Element) bool {
+	return e.Sight <= page.Tucked && (e.Tag == "legend" || e.Role == "heading")
+}
+
+// headingInside returns the form's only heading, if it comes before the fields.
+func (f *Form) headingInside() string {
+	inside := f.Element.Descendants()
+	at := slices.IndexFunc(inside, isHeading)
+	if at < 0 || slices.ContainsFunc(inside[at+1:], isHeading) || len(f.Fields) > 0 && f.Fields[0].Element.Index() < inside[at].Index() {
+		return ""
+	}
+	return inside[at].Text()
+}
+
+// headingBefore returns the heading that the form stands under, unless much else does too.
+func (f *Form) headingBefore() string {
+	const reach = 40
+	elements := f.Element.Page.Elements
+	for _, e := range slices.Backward(elements[max(f.Element.Index()-reach, 0):f.Element.Index()]) {
+		switch {
+		case e.Tag == "form" && e.Sight <= page.Tucked, (e.Role == "main" || e.Role == "navigation") && e.Contains(f.Element):
+			return ""
+		case !isHeading(e):
+		// A heading that is a link names the site or a record, and one in another part heads that part.
+		case e.Find((*page.Element).IsLink) != nil && e.Tag == "h1", e.Tag == "legend" && !e.Parent.Contains(f.Element),
+			e.Closest(func(a *page.Element) bool {
+				return !a.Contains(f.Element) && (a.Size() > 25 || a.Role == "navigation" || a.Role == "banner" || a.Role == "listitem")
+			}) != nil:
+			return ""
+		default:
+			return e.Text()
+		}
+	}
+	return ""
+}

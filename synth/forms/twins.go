@@ -1,0 +1,83 @@
+package forms
+
+import (
+	"slices"
+	"strings"
+
+	"webmcpd/safety/words"
+	"webmcpd/synth/page"
+)
+
+// tellApart gives an aside to the fields of a form that share a label: what their
+// names do not share if they stand together, or else their row or section.
+func tellApart(fields []*Field) {
+	counts := make(map[string]int, len(fields))
+	for _, field := range fields {
+		counts[field.rawLabel]++
+	}
+	for start := 0; start < len(fields); {
+		label, end := fields[start].rawLabel, start+1
+		for end < len(fields) && fields[end].rawLabel == label && standTogether(fields[start], fields[end]) {
+			end++
+		}
+		switch {
+		case label == "" || counts[label] == 1:
+		case end-start > 1:
+			tellByName(fields[start:end])
+		default:
+			fields[start].aside = fields[start].place()
+		}
+		start = end
+	}
+}
+
+func standTogether(a, b *Field) bool {
+	around := a.Element.Closest(func(e *page.Element) bool {
+		return e.Role == "row" || e.Tag == "fieldset" || e.Contains(b.Element)
+	})
+	return around != nil && around.Contains(b.Element) && around.Size() < 60 && around.Tag != "form"
+}
+
+// tellByName leaves the plain label to the one that it means, such as the text box beside a select of units.
+func tellByName(twins []*Field) {
+	typed := slices.DeleteFunc(slices.Clone(twins), func(f *Field) bool { return f.Kind > Number })
+	principal := twins[0]
+	if principal.Name() == "" || !strings.HasPrefix(twins[1].Name(), principal.Name()) {
+		if principal = nil; len(typed) == 1 {
+			principal = typed[0]
+		}
+	}
+	for i, field := range twins {
+		if field != principal {
+			shared := words.Split(twins[(i+1)%len(twins)].Name() + " " + field.rawLabel)
+			own := slices.DeleteFunc(words.Split(field.Name()), func(word string) bool { return slices.Contains(shared, word) })
+			if field.aside = tidy(field.Element.Attr("placeholder")); field.aside == "" || len(field.aside) > 16 {
+				field.aside = strings.Join(own, " ")
+			}
+		}
+	}
+}
+
+// place returns the words of the field's row, the text that its row came with, or its legend.
+func (f *Field) place() string {
+	row := f.Element.Closest(page.WithRole("row"))
+	if row != nil && row.HeaderRow() != nil {
+		if cell := f.Element.Closest((*page.Element).IsCell); cell != nil && rowName(cell) != "" {
+			return rowName(cell)
+		}
+		for _, e := range row.Descendants() {
+			if first := f.index.fieldOf[e]; first != nil && first.Kind == Text && first.Secret == "" && first != f {
+				return e.Attr("value")
+			} else if first == f {
+				break
+			}
+		}
+		return ""
+	}
+	if group := f.Element.Closest(page.Tagged("fieldset")); group != nil {
+		if legend := group.Find(page.Tagged("legend")); legend != nil && tidy(legend.Name()) != f.rawLabel {
+			return tidy(legend.Name())
+		}
+	}
+	return ""
+}

@@ -1,0 +1,119 @@
+package page
+
+import (
+	"strconv"
+	"strings"
+)
+
+// IsCell reports whether e is a cell of a table or of an ARIA grid.
+func (e *Element) IsCell() bool {
+	switch e.Role {
+	case "cell", "gridcell", "columnheader", "rowheader":
+		return true
+	}
+	return e.Tag == "td" || e.Tag == "th"
+}
+
+func (e *Element) isTable() bool {
+	return e.Tag == "table" || e.Role == "table" || e.Role == "grid" || e.Role == "treegrid"
+}
+
+func (e *Element) countChildren() int {
+	count := 0
+	for range e.Children() {
+		count++
+	}
+	return count
+}
+
+// IsDataRow tells a row of data from one that lays out the page.
+func (e *Element) IsDataRow() bool {
+	cells := e.countChildren()
+	return e.Role == "row" && cells > 1 && e.size < 40*cells && e.Find(func(d *Element) bool {
+		return d.isTable() || d.Role == "heading" || d.boundsRows()
+	}) == nil
+}
+
+// HeaderRow returns the row of column headers above e, or nil if e's table has none.
+func (e *Element) HeaderRow() *Element {
+	table := e.Closest((*Element).isTable)
+	if table == nil {
+		return nil
+	}
+	if table.headerRow == nil {
+		table.headerRow = new(table.findHeaderRow())
+	}
+	return *table.headerRow
+}
+
+func (e *Element) findHeaderRow() *Element {
+	first := e.Find(WithRole("row"))
+	if first != nil && first.countChildren() == 1 && first.Next() != nil && first.size < 10 {
+		first = first.Next() // below a title that spans the table
+	}
+	if first == nil {
+		return nil
+	}
+	headers, bold, cells := 0, 0, 0
+	for cell := range first.Children() {
+		if cells++; cell.Tag == "th" || cell.Role == "columnheader" {
+			headers++
+		} else if cell.isBoldOrEmpty() {
+			bold++
+		}
+	}
+	if first.Parent.Tag == "thead" || headers >= 2 && headers >= cells-1 && (cells > 2 || headers == cells) {
+		return first
+	}
+	// Old pages mark their headers with bold type or a class.
+	next := first.Next()
+	if cells >= 2 && next != nil && next.countChildren() == cells && first.IsDataRow() && next.IsDataRow() &&
+		(bold == cells || first.HasHint("header", "head", "heading")) && first.Text() != "" && first.Find((*Element).IsControl) == nil {
+		return first
+	}
+	return nil
+}
+
+func (e *Element) isBoldOrEmpty() bool {
+	return !strings.ContainsFunc(e.TextWithout(Tagged("b", "strong")), IsAlphanumeric)
+}
+
+// column counts the columns before a cell.
+func (e *Element) column() int {
+	column := 0
+	for cell := range e.Parent.Children() {
+		if cell == e {
+			break
+		}
+		column += cell.Span()
+	}
+	return column
+}
+
+// ColumnHeader returns the header above a cell, or nil.
+func (e *Element) ColumnHeader() *Element {
+	headers := e.HeaderRow()
+	if headers == nil || headers == e.Parent {
+		return nil
+	}
+	column := e.column()
+	for header := range headers.Children() {
+		if column -= header.Span(); column < 0 {
+			return header
+		}
+	}
+	return nil
+}
+
+// Span is the number of columns that a cell covers, and 0 for any other element.
+func (e *Element) Span() int {
+	if !e.IsCell() {
+		return 0
+	}
+	span, given := e.Lookup("colspan")
+	if !given {
+		return 1
+	}
+	count, _ := strconv.Atoi(span)
+	return min(max(count, 1), 100)
+}

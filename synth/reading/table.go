@@ -1,0 +1,50 @@
+package reading
+
+import (
+	"strings"
+
+	"webmcpd/synth/page"
+)
+
+// isFieldRow reports whether a row's first cell only labels the fields in its others.
+func (w *writer) isFieldRow(row *page.Element) bool {
+	control := row.Find(func(e *page.Element) bool { return e.Tag != "label" && w.index.FieldOf(e) != nil })
+	return control != nil && row.HeaderRow() == nil && !row.Descendants()[0].Contains(control)
+}
+
+func (w *writer) fieldRow(row *page.Element) {
+	w.space("\n")
+	first := row.Descendants()[0]
+	field := w.index.FieldOf(row.Find(func(e *page.Element) bool { return e.Tag != "label" && w.index.FieldOf(e) != nil }))
+	repeatsLabel := len(field.Controls) == 1 && first.Find((*page.Element).IsAction) == nil &&
+		strings.HasPrefix(field.Label(), strings.TrimRight(first.Text(), " :*"))
+	w.inline++
+	for cell := range row.Children() {
+		if cell != first || !repeatsLabel || w.plain {
+			w.child("", cell)
+		}
+	}
+	w.inline--
+	w.space("\n")
+}
+
+func (w *writer) row(row *page.Element) {
+	w.space("\n")
+	w.write("|")
+	columns := 0
+	for cell := range row.Children() {
+		if cell.Sight <= w.sight && !cell.HoldsNoText() {
+			w.gap = " "
+			w.inline++
+			w.element(cell)
+			w.inline--
+			w.gap = " "
+			w.write(strings.Repeat("|", max(cell.Span(), 1)))
+			columns += max(cell.Span(), 1)
+		}
+	}
+	if w.inline == 0 && row.HeaderRow() == row {
+		w.out.WriteString("\n|" + strings.Repeat("-|", columns))
+	}
+	w.space("\n")
+}

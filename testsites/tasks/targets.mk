@@ -1,0 +1,8 @@
+.PHONY: bench-tasks bench-primitives
+
+# RUN narrows it, as in RUN=/webmcpd/adminer. TESTFLAGS=-v prints every call and result.
+bench-tasks: test-deps
+	cd testsites/tasks && go test -tags bench -count=1 -timeout 30m -run 'TestTasks$(RUN)' $(TESTFLAGS)
+
+bench-primitives: test-deps
+	cd testsites/tasks && go test -tags bench -count=1 -timeout 30m -run 'TestPrimitives$(RUN)' $(TESTFLAGS)
