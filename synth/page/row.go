@@ -57,7 +57,7 @@ func IsAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit
 // isRecord reports whether e stands for one thing even if no other holds the same controls.
 func (e *Element) isRecord() bool {
 	if e.Tag == "tr" {
-		return e.IsDataRow() && e.hasNeighbour(func(other *Element) bool { return e.isLike(other) && other.IsDataRow() })
+		return e.IsDataRow() && e.hasNeighbour(func(other *Element) bool { return e.IsLike(other) && other.IsDataRow() })
 	}
 	return e.Role == "row" || e.Role == "listitem" || e.Role == "article"
 }
@@ -76,7 +76,7 @@ func (e *Element) hasNeighbour(test func(*Element) bool) bool {
 // repeats reports whether a sibling nearby is built like e and holds the like of inner in the same place.
 func (e *Element) repeats(inner *Element) bool {
 	return e.hasNeighbour(func(other *Element) bool {
-		if !e.isLike(other) {
+		if !e.IsLike(other) {
 			return false
 		}
 		// Siblings that the site marks as one kind may differ inside, as a product on sale does.
@@ -97,8 +97,8 @@ func standsAlike(a, aRow, b, bRow *Element) bool {
 	return a == aRow && b == bRow
 }
 
-// isLike reports whether other could be the next record in the same list as e.
-func (e *Element) isLike(other *Element) bool {
+// IsLike reports whether other could be the next record in the same list as e.
+func (e *Element) IsLike(other *Element) bool {
 	switch {
 	case e.Tag != other.Tag || other.size > maxRowSize:
 		return false
