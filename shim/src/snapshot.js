@@ -11,6 +11,7 @@ const CONTROL = /^(input|select|textarea|button)$/;
 const ARIA_VALUE = /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/;
 // A password such as "password" or "admin" must not change how the page is understood.
 const STRUCTURAL = /^(type|role|method|name|id|for|class|autocomplete)$/;
+const STYLING = /^(class|style|hidden|color|type|open|aria-(hidden|expanded|selected)|data-state)$/;
 const FORMS = 'form,[role=form],[role=search],label,legend,[form],h1,h2,h3,h4';
 // Past this many elements, those of one class in one place are taken to look alike.
 const EXACT_LOOKS = 4000;
@@ -86,6 +87,13 @@ export function takeSnapshot(extent) {
     return index;
   }
 
+  /** @type {(counted: number, name: string, value: string) => void} `counted` is the place of the element's attribute count. */
+  function addAttribute(counted, name, value) {
+    const isTooLong = value.length > 4096 && (value.length > 65536 || !/^(href|(form)?action)$/.test(name));
+    tree[counted]++;
+    tree.push(intern(name, true), intern(isTooLong ? '' : value, STRUCTURAL.test(name)));
+  }
+
   /** @type {(element: any, isHidden: boolean) => any} */
   function stateOf(element, isHidden) {
     const standIn = (isHidden || element.readOnly || element.localName !== 'input') && standInOf(element);
@@ -115,27 +123,31 @@ export function takeSnapshot(extent) {
       if (!isWanted && !leadsToForm && !matches.call(element, '[aria-controls],[href^="#"]')) return;
     }
     if (++seen > MOST_ELEMENTS) throw new RangeError('The page has more than 500,000 elements.');
-    const names = getAttributeNames.call(element);
+    const names = getAttributeNames.call(element), values = [];
     const isControl = CONTROL.test(tag);
-    let look = outer, flags = 0;
+    let look = outer, flags = 0, kind = tag, role = '';
+    for (const name of names) {
+      const value = getAttribute.call(element, name) ?? '';
+      values.push(value);
+      if (name === 'role') role = value;
+      if (seen > EXACT_LOOKS && STYLING.test(name)) kind += name + value;
+    }
     if (tag === 'option' || tag === 'optgroup') {
       if (element.selected && !withheld && extent === 'whole') flags = CHECKED;
-    } else if (element.type !== 'hidden' || tag !== 'input') {
-      const kind = seen > EXACT_LOOKS && tag + names.map((name) => (/^(class|style|hidden|color)$/.test(name) ? name + getAttribute.call(element, name) : ''));
-      look = kind ? (outer.children[kind] ??= lookOf(element, outer)) : lookOf(element, outer);
+    } else if (tag !== 'input' || element.type !== 'hidden') {
+      look = seen > EXACT_LOOKS ? (outer.children[kind] ??= lookOf(element, outer)) : lookOf(element, outer);
       flags = look.flags;
       if ((isControl || (look.clips && tag !== 'html' && tag !== 'body')) && isTiny(element)) flags |= DISGUISED;
       if (look.hidesText && !isControl && !element.firstElementChild && element.firstChild) flags |= DISGUISED;
     }
     const number = numberOf(element);
-    const role = names.length ? getAttribute.call(element, 'role') : null;
     if (flags & (UNRENDERED | DISGUISED)) hidden.add(element);
     if (before && (number > before.count || before.edited.has(element) || before.hidden.has(element))) flags |= CHANGED;
     if (names.length || isControl || tag === 'a') {
       if (element.onclick) flags |= HAS_HANDLER;
       if (element.contentEditable === 'true' || element.contentEditable === 'plaintext-only') flags |= EDITABLE;
     }
-    const holdsValue = isControl || flags & EDITABLE || ARIA_VALUE.test(role ?? '');
+    const holdsValue = isControl || flags & EDITABLE || (role && ARIA_VALUE.test(role));
     if (holdsValue) {
       states[number] = stateOf(element, hidden.has(element) || !element.checkVisibility() || element.tabIndex < 0);
       withheld = states[number].withheld;
@@ -147,16 +159,11 @@ export function takeSnapshot(extent) {
     elements[number] = element;
 
     const keepsValue = !holdsValue || /^(submit|button|reset|image|checkbox|radio)$/.test(element.type) || (extent === 'whole' && !withheld);
-    /** @type {any[][]} */
-    const attributes = [
-      ...names.filter((/** @type {string} */ name) => (name !== 'value' || keepsValue) && (name !== 'selected' || !withheld))
-        .map((/** @type {string} */ name) => [name, getAttribute.call(element, name)]),
-      ...((tag === 'form' && host.declared.get(element)) || []),
-    ];
-    tree.push(number, intern(tag, true), flags, attributes.length);
-    for (const [name, value] of attributes) {
-      tree.push(intern(name, true), intern(value.length > (/^(href|(form)?action)$/.test(name) ? 65536 : 4096) ? '' : value, STRUCTURAL.test(name)));
+    const counted = tree.push(number, intern(tag, true), flags, 0) - 1;
+    for (let i = 0; i < names.length; i++) {
+      if ((names[i] !== 'value' || keepsValue) && (names[i] !== 'selected' || !withheld)) addAttribute(counted, names[i], values[i]);
     }
+    if (tag === 'form') for (const [name, value] of host.declared.get(element) ?? []) addAttribute(counted, name, value);
     const isValue = tag === 'textarea' || (flags & EDITABLE && extent !== 'whole');
     if (extent !== 'address' && !isValue) addChildren(element, look, isWanted, withheld);
     tree.push(0);
@@ -166,19 +173,17 @@ export function takeSnapshot(extent) {
   function addChildren(element, look, isWanted, withheld) {
     const tag = element.localName;
     if (tag === 'iframe' || tag === 'frame') return void (element.contentDocument?.documentElement && addDocument(element.contentDocument));
-    /** @param {any} node */
-    const add = (node) => {
-      if (node.nodeType === 1) {
-        if (tag !== 'svg' || node.localName === 'title' || node.localName === 'use') addElement(node, look, isWanted, withheld);
-      } else if (node.nodeType === 3 && isWanted && !(look.hidesText && tag !== 'option' && element.firstElementChild)) {
-        tree.push(-1 - intern(node.data, false));
-      }
-    };
-    const slotted = tag === 'slot' ? element.assignedNodes() : [];
-    if (slotted.length) return slotted.forEach(add);
-    const { shadowRoot } = element;
+    const slotted = tag === 'slot' && element.assignedNodes(), { shadowRoot } = element;
     if (shadowRoot) host.watch(shadowRoot);
-    for (let node = firstChild.call(shadowRoot ?? element); node; node = nextSibling.call(node)) add(node);
+    const hasText = isWanted && !(look.hidesText && tag !== 'option' && element.firstElementChild);
+    let next = 0, node = slotted[0] ?? firstChild.call(shadowRoot ?? element);
+    for (; node; node = slotted[0] ? slotted[++next] : nextSibling.call(node)) {
+      if (node.nodeType === 3) {
+        if (hasText) tree.push(-1 - intern(node.data, false));
+      } else if (node.localName && (tag !== 'svg' || node.localName === 'title' || node.localName === 'use')) {
+        addElement(node, look, isWanted, withheld);
+      }
+    }
   }
 
   /** @param {Document} doc */

@@ -1,0 +1,84 @@
+package synth
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"webmcpd/safety/output"
+)
+
+// Tokens estimates what the tool's name, description and schema cost a model.
+func (t Tool) Tokens() int {
+	return EstimateTokens(string(output.JSON(output.Object{}.
+		With("name", t.Name).With("description", t.Description).With("inputSchema", t.InputSchema)))) + 1
+}
+
+// wordOrMarks splits text as tokenizers do: ASCII words at their capitals, digits in threes, marks in runs.
+var wordOrMarks = regexp.MustCompile(`[A-Z]*[a-z]+|[A-Z]+|\d{1,3}|[!-/:-@\[-` + "`" + `{-~]+|[^ ]`)
+
+// ownWords holds the words of our own definitions, which are one token each.
+var ownWords = sync.OnceValue(func() map[string]bool {
+	known := map[string]bool{}
+	for _, word := range wordOrMarks.FindAllString(strings.ToLower(string(output.JSON(primitives())))+` input schema additional max min
+		length minimum maximum integer format pattern multiple email search sent given returns opens results their handed finish send
+		miss lists nearest change part long words rows site once which have approve select save settings submit`, -1) {
+		known[word] = len(word) < 12
+	}
+	return known
+})
+
+// EstimateTokens guesses, on the high side, how many o200k_base tokens a text is.
+// It is calibrated on labels in some thirty languages, and on codes that are no words at all.
+func EstimateTokens(text string) int {
+	tenths := 0
+	for _, part := range wordOrMarks.FindAllString(text, -1) {
+		switch r, _ := utf8.DecodeRuneInString(part); {
+		case r >= utf8.RuneSelf:
+			tenths += runeTenths(r)
+		case unicode.IsDigit(r):
+			tenths += 15 // a space before it is a token too
+		case !unicode.IsLetter(r):
+			tenths += marksTenths(part)
+		case ownWords()[strings.ToLower(part)] && part[1:] == strings.ToLower(part[1:]):
+			tenths += 10
+		case part[1:] != strings.ToLower(part[1:]) || 4*countVowels(part) < len(part):
+			tenths += 4 + 6*len(part)
+		default:
+			tenths += max(10, 3+7*len(part)/2)
+		}
+	}
+	return (tenths + 9) / 10
+}
+
+func marksTenths(marks string) int {
+	if strings.Trim(marks, `{}[]":,.\`) == "" {
+		return max(10, 3*len(marks))
+	}
+	return max(10, 6*len(marks))
+}
+
+func countVowels(word string) int {
+	return len(word) - len(strings.Map(func(r rune) rune {
+		if strings.ContainsRune("aeiouyAEIOUY", r) {
+			return -1
+		}
+		return r
+	}, word))
+}
+
+// runeTenths is the cost of a character outside ASCII. In a script that the tokenizer has seen little of, each byte is a token.
+func runeTenths(r rune) int {
+	switch {
+	case unicode.In(r, unicode.Cyrillic, unicode.Greek, unicode.Arabic, unicode.Hebrew, unicode.Armenian, unicode.Georgian,
+		unicode.Devanagari, unicode.Bengali, unicode.Tamil, unicode.Thai):
+		return 7
+	case unicode.In(r, unicode.Latin, unicode.Hiragana, unicode.Katakana, unicode.Hangul) || r == '…':
+		return 11
+	case unicode.Is(unicode.Han, r):
+		return 16
+	}
+	return 10 * min(utf8.RuneLen(r), 3)
+}
