@@ -77,7 +77,7 @@ func (j Judged) ByDefault() safety.Judgement {
 }
 
 // WithoutDigits returns what is left of a text when the numbers of records are taken out.
-func WithoutDigits(text string) string { return withoutDigits(text) }
+func WithoutDigits(text string) string { return page.WithoutDigits(text) }
 
 // CommandNames are the parameters that say which of a script's pages or forms is meant.
 var CommandNames = []string{"action", "act", "do", "op", "cmd", "task", "mode"}

@@ -16,7 +16,10 @@ type Agent interface {
 }
 
 // InTab returns the agent that calls a tab's tools directly.
-func InTab(tab *browser.Tab) Agent { return tabAgent{tab} }
+func InTab(tab *browser.Tab) Agent {
+	tab.OnDialog(true)
+	return tabAgent{tab}
+}
 
 type tabAgent struct{ tab *browser.Tab }
 
