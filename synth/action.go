@@ -2,6 +2,7 @@ package synth
 
 import (
 	"cmp"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -46,7 +47,7 @@ func (s *session) judge(e *page.Element) Judged {
 	action := describeClick(e)
 	href := strings.TrimSpace(e.Attr("href"))
 	if address := e.Resolve(href); e.IsLink() && href != "#" && address != nil && address.Scheme != "javascript" {
-		action.Kind, action.Destination, action.Method, action.Place = safety.Link, address, "GET", placeOf(e)
+		action.Kind, action.Destination, action.Method, action.Place = safety.Link, address, http.MethodGet, placeOf(e)
 		action.Method = cmp.Or(strings.ToUpper(e.Attrs("data-method", "data-turbo-method")), action.Method)
 	} else {
 		action.Scripted = true
@@ -74,15 +75,24 @@ var scriptAttributes = []string{
 }
 
 func describeClick(e *page.Element) safety.Action {
-	toggle := cmp.Or(e.Attr("data-bs-toggle"), e.Attr("data-toggle"))
 	return safety.Action{
 		Kind: safety.Control, Name: e.Name(), Hints: e.Hints(), Markup: markupVerdict(e),
 		NameIsVisible: hasVisibleName(e),
 		Scripted:      e.Is(page.HasHandler) || slices.ContainsFunc(scriptAttributes, e.Has),
-		Discloses: e.Role == "tab" || e.Tag == "summary" || e.Has("aria-expanded") || e.Has("popovertarget") ||
-			e.Has("aria-haspopup") && e.Attr("aria-haspopup") != "false" ||
-			slices.Contains([]string{"tab", "pill", "collapse", "dropdown", "modal"}, toggle),
+		Discloses:     discloses(e),
 	}
+}
+
+// discloses reports whether e says that it opens or closes a part of the page.
+func discloses(e *page.Element) bool {
+	if id, isAnchor := strings.CutPrefix(e.Attr("href"), "#"); isAnchor && e.ByID(id) != nil {
+		if e.ByID(id).Sight != page.Visible || e.Closest(page.Tagged("legend")) != nil {
+			return true
+		}
+	}
+	return e.Role == "tab" || e.Tag == "summary" || slices.ContainsFunc([]string{"aria-expanded", "popovertarget"}, e.Has) ||
+		e.Has("aria-haspopup") && e.Attr("aria-haspopup") != "false" ||
+		slices.Contains([]string{"tab", "pill", "collapse", "dropdown", "modal"}, cmp.Or(e.Attr("data-bs-toggle"), e.Attr("data-toggle")))
 }
 
 func hasVisibleName(e *page.Element) bool {
@@ -118,7 +128,7 @@ func (s *session) subjectOfForm(form *forms.Form, button, at *page.Element) poli
 	subject := policy.Subject{Page: s.Page.URL, Node: at.Node, Method: method, Params: form.Params(button)}
 	if address != nil {
 		sent := *address
-		if method == "GET" {
+		if method == http.MethodGet {
 			sent.RawQuery = subject.Params.Encode()
 		} else {
 			addParams(subject.Params, sent.Query())
@@ -166,7 +176,7 @@ func (s *session) judgeAtRest(form *forms.Form, button *page.Element) Judged {
 				entry.Value, entry.ValueLabel, entry.Filled, entry.AtDefault = "", "", false, true
 			}
 		}
-		if action.Method == "GET" && action.Destination != nil {
+		if action.Method == http.MethodGet && action.Destination != nil {
 			action.Destination.RawQuery = about.Params.Encode()
 		}
 	})

@@ -2,6 +2,7 @@ package synth
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -144,8 +145,8 @@ func (s *session) gate(judged Judged, form *forms.Form, act *Act) (output.Object
 		return s.prepare(judged, form), nil
 	}
 	byOperator := judged.Action.Rule != nil || judged.TrustMarkup && judged.Markup == policy.Allow
-	plan.Writes = judged.Verdict == policy.Confirm && (judged.Kind != safety.Request || judged.Method != "GET" || safety.Acts(judged.Destination)) ||
-		byOperator && judged.Method != "GET" && judged.Method != ""
+	plan.Writes = judged.Verdict == policy.Confirm && (judged.Kind != safety.Request || judged.Method != http.MethodGet || safety.Acts(judged.Destination)) ||
+		byOperator && judged.Method != http.MethodGet && judged.Method != ""
 	prompt, shown := s.prompt(judged, form)
 	if judged.Verdict == policy.Confirm {
 		act.Prompt = prompt
@@ -200,6 +201,7 @@ func (s *session) prepare(judged Judged, form *forms.Form) output.Object {
 		}
 	}
 	s.reply.Prepared = prepared
+	s.remember(output.Prepared)
 	return output.Result(output.Prepared).
 		With("message", "Nothing was sent. Ask the person to finish this on the page and press "+forms.Quote(s.plan.Button)+".").
 		Maybe("needs", prepared.Needs).Maybe("values", s.readBack())

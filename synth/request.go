@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -75,12 +76,12 @@ func (s *session) judgeRequest(subject policy.Subject) (Judged, *forms.Form) {
 		if field := s.FieldOf(cause); field != nil {
 			action.Name = field.Label()
 		}
-		if markup := markupVerdict(cause); subject.Method != "GET" && markup != policy.Allow {
+		if markup := markupVerdict(cause); subject.Method != http.MethodGet && markup != policy.Allow {
 			action.Markup = markup
 		}
 	}
 	// A rule about a control was applied to the click. Only a stricter one, or one about requests, applies here.
-	if rule := s.policy.RuleFor(subject); rule != nil && (subject.Method != "GET" || rule.Source != s.plan.Rule) {
+	if rule := s.policy.RuleFor(subject); rule != nil && (subject.Method != http.MethodGet || rule.Source != s.plan.Rule) {
 		action.Rule = rule
 	}
 	return s.decide(action, cause), nil

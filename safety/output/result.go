@@ -138,7 +138,7 @@ func Length(text string) int {
 }
 
 // Failure is an error that an agent is told about.
-type Failure struct {
+type Failure struct { //nolint:errname // the contract's word for it
 	Status  Status
 	Message string
 	// Details become further members of the result.

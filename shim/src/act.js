@@ -26,7 +26,6 @@ import { markPrepared } from './ui/marks.js';
 
 // A caller in the page needs a moment to take the result before the page goes.
 const HEAD_START = 50;
-const LONGEST_DEPARTURE = 5000;
 
 /**
  * @param {import('./core.js').Call} call
@@ -192,10 +191,10 @@ async function undo(action, answer) {
 /** @param {Action} action */
 async function depart({ scene }) {
   if (!scene?.departure) return;
-  const leaving = scene.departure, stay = () => (departure.until = 0);
-  departure.until = Date.now() + LONGEST_DEPARTURE;
+  const leaving = scene.departure, stay = () => (departure.since = 0);
+  departure.since = Date.now();
   await later(HEAD_START, leaving.send);
-  // A download or a router keeps the page, and so does the back/forward cache.
+  // A router or a refused beforeunload keeps the page, and so does the back/forward cache.
   for (const type of ['navigateerror', 'navigatesuccess']) /** @type {any} */ (window).navigation?.addEventListener(type, stay, { once: true });
   addEventListener('pagehide', stay, { once: true });
 }

@@ -7,6 +7,8 @@ import { markTouched } from './ui/marks.js';
 const READS = /^(get_page_context|find_on_page|read_target)$/;
 const DISPLAY = /^(set_display|arrange_page|revert_display|reset_display)$/;
 const MOST_ACTIVITY = 100;
+// A download leaves the page in place without a word, so calls resume this many milliseconds into a departure.
+const READS_RESUME = 1500, WRITES_RESUME = 5000;
 
 /**
  * One call in progress.
@@ -32,7 +34,7 @@ let formWatcher;
 const wasShown = new WeakMap();
 
 /** Set from a "navigating" result until the page has gone, or has turned out to stay. */
-export const departure = { until: 0 };
+export const departure = { since: 0 };
 
 export const connect = setHost;
 
@@ -128,7 +130,7 @@ function enqueue(self) {
  */
 async function run(self) {
   if (self.signal?.aborted) return failure('declined', 'The call was cancelled. Nothing was done.');
-  if (Date.now() < departure.until) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
+  if (Date.now() - departure.since < (self.tool.annotations?.readOnlyHint ? READS_RESUME : WRITES_RESUME)) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
   try {
     if (DISPLAY.test(self.tool.name) && !self.tool.execute) return await (await import('./display/call.js')).run(self);
     const answer = await self.ask('start');

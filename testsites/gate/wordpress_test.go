@@ -13,7 +13,9 @@ func TestADeclinedDraftIsNotAutosaved(t *testing.T) {
 	t.Parallel()
 	blog := realapp.Start(t, realapp.WordPress)
 	blog.SQL("UPDATE wp_posts SET post_status = 'draft' WHERE ID = 1")
-	stored := func() string { return fmt.Sprint(blog.SQL("SELECT post_title, post_content FROM wp_posts WHERE 1 IN (ID, post_parent)")) }
+	stored := func() string {
+		return fmt.Sprint(blog.SQL("SELECT post_title, post_content FROM wp_posts WHERE 1 IN (ID, post_parent)"))
+	}
 	site, tab := front.URL(t, blog.URL), browser.Open(t, browser.Native)
 	blog.Login(tab, site.URL)
 	tab.Goto(site.URL + "/wp-admin/post.php?post=1&action=edit")

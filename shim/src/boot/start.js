@@ -161,7 +161,7 @@ function run(config, source, parsed) {
   }
 
   return {
-    adopt: watch,
+    adopt: (/** @type {Document} */ frame) => (watch(frame), hasAgent && changed()),
     api: {
       getTools, executeTool,
       inspect: host.inspect,
