@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/mcp"
 )
 
 // Defaults for the time limits of Config.
@@ -56,6 +57,8 @@ type Config struct {
 	OriginTrials []string
 	// Console opens the inspector, with its console, for every visitor.
 	Console bool
+	// MCP, if set, serves MCP clients. Its pairings last from one Proxy to the next.
+	MCP *mcp.Hub
 	// Audit receives a record of each consequential call; it may be nil.
 	Audit io.Writer
 	// Logger defaults to slog.Default().

@@ -85,6 +85,9 @@ func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 		out.Header.Set("Accept-Encoding", coding.Offer(accepted))
 	}
 	x.revalidating = x.stamp.restore(out.Header, wantsPage(pr.In) && !x.excluded())
+	if x.wantsMarkdown() {
+		askForHTML(out.Header)
+	}
 	if x.mapping != nil {
 		out.URL.RawQuery = x.mapping.Back.String(out.URL.RawQuery)
 		x.mapping.RequestHeaders(out.Header)

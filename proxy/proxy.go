@@ -16,6 +16,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/api"
+	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/scan/discovery"
 	"webmcpd/proxy/upstream"
 )
@@ -29,6 +30,7 @@ type Proxy struct {
 	own       addrmap.Origin
 	api       *api.API
 	discovery discovery.Documents
+	bridge    *mcp.Handler
 	transport http.RoundTripper
 	// manifest is the API's, unless a test stands in for it.
 	manifest func(body []byte, contentType string, address *url.URL) ([]byte, error)
@@ -76,6 +78,7 @@ func New(config Config) (*Proxy, error) {
 	}
 	p.api, err = api.New(api.Options{
 		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger, ClientAddr: p.clientAddr,
+		Resume: config.MCP.Resume(),
 		PublicOrigin: func(r *http.Request) string {
 			public, _ := p.publicOrigin(r)
 			return public.String()
@@ -84,7 +87,7 @@ func New(config Config) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.manifest = p.api.Manifest
+	p.manifest, p.bridge = p.api.Manifest, p.newBridge()
 	return p, nil
 }
 
@@ -96,6 +99,10 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	public, ok := p.publicOrigin(r)
 	if !ok {
 		badHost.write(w)
+		return
+	}
+	if mcp.Serves(r.URL.Path) {
+		p.serveBridge(w, r)
 		return
 	}
 	if strings.HasPrefix(r.URL.Path, api.Prefix) {

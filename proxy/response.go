@@ -79,6 +79,10 @@ func changePolicies(header http.Header, change func(string) string) {
 // plan decides what becomes of a response's body, and reports whether it gets tools.
 func (x *exchange) plan(res *http.Response) bool {
 	kind := kindOf(res)
+	if kind == page && contentType(res) != "" && x.wantsMarkdown() && x.headerSkip(res) == "" {
+		x.planMarkdown(res)
+		return false
+	}
 	if kind == opaque || kind != page && x.mapping == nil {
 		return false
 	}

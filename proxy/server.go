@@ -20,7 +20,7 @@ type loopbackKey struct{}
 // check for a loopback listener, and NTLM is refused.
 func (p *Proxy) Server() *http.Server {
 	var pins sync.Map // by net.Conn
-	return &http.Server{
+	server := &http.Server{
 		Handler:                      p,
 		ReadHeaderTimeout:            p.config.ClientIdle,
 		IdleTimeout:                  p.config.ClientIdle,
@@ -44,6 +44,10 @@ func (p *Proxy) Server() *http.Server {
 			}
 		},
 	}
+	if p.config.MCP != nil {
+		server.RegisterOnShutdown(p.config.MCP.Drain)
+	}
+	return server
 }
 
 // refuse returns the answer to a request that must not be served, or nil.

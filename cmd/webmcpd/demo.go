@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"webmcpd/proxy"
+	"webmcpd/proxy/mcp"
 	"webmcpd/testsites/demo"
 )
 
@@ -29,9 +30,12 @@ func newDemoCommand() *cobra.Command {
 			defer shop.Close()
 			go func() { _ = shop.Serve(listener) }() // if it fails, the proxy says that the site cannot be reached
 
+			config.MCP = mcp.NewHub(mcp.Options{})
+			defer config.MCP.Close()
 			config.Upstream = &url.URL{Scheme: "http", Host: listener.Addr().String()}
 			return serveProxy(cmd.Context(), config, listen, func(address net.Addr) {
 				cmd.Printf("Open %s/ and call a tool from the console on the page.\n", browsableURL(address))
+				cmd.Printf("To connect an MCP client, open %s%s\n", browsableURL(address), mcp.ConnectPath)
 				cmd.Printf("The shop's login is %s, password %s. Press Ctrl+C to stop.\n", demo.User, demo.Password)
 			})
 		},

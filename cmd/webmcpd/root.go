@@ -30,7 +30,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.SetOut(os.Stdout) // cobra prints to stderr otherwise
 	root.PersistentFlags().TextVar(&level, "log-level", slog.LevelInfo, "least `level` to log: debug, info, warn or error")
-	root.AddCommand(newServeCommand(), newDemoCommand(), newToolsCommand(), newCheckCommand(), newScanCommand())
+	root.AddCommand(newServeCommand(), newDemoCommand(), newToolsCommand(), newCheckCommand(), newScanCommand(), newMCPCommand())
 	return root
 }
 

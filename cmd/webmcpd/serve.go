@@ -14,6 +14,7 @@ import (
 
 type serveCommand struct {
 	site           siteFlags
+	bridge         bridgeFlags
 	config         proxy.Config
 	listen         string
 	upstream       string
@@ -36,6 +37,7 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&c.upstream, "upstream", "", "`URL` of the site, under the name that it uses for itself")
 	registerListen(flags, &c.listen)
 	c.site.register(flags)
+	c.bridge.register(flags)
 	registerPageFlags(flags, &c.config, &c.publicURL)
 	flags.BoolVar(&c.config.PreserveHost, "preserve-host", false, "forward the visitor's Host and map no address, for a site that knows its public name")
 	flags.StringSliceVar(&c.trustedProxies, "trusted-proxies", nil, "`addresses` or CIDR ranges whose X-Forwarded-* headers are believed")
@@ -60,6 +62,13 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 		}
 		defer audit.Close()
 		c.config.Audit = audit
+	}
+	hub, err := c.bridge.open()
+	if err != nil {
+		return err
+	}
+	if c.config.MCP = hub; hub != nil {
+		defer hub.Close()
 	}
 	return serveProxy(cmd.Context(), c.config, c.listen, func(address net.Addr) {
 		slog.Info("serving", "url", browsableURL(address)+c.config.Upstream.EscapedPath(),

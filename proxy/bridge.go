@@ -1,0 +1,36 @@
+package proxy
+
+import (
+	"net/http"
+
+	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/mcp"
+)
+
+var bridgeOff = failure{http.StatusNotFound, "MCP clients are not served here", "The site's operator can start webmcpd with --mcp."}
+
+func (p *Proxy) newBridge() *mcp.Handler {
+	config := p.config
+	if config.MCP == nil {
+		return nil
+	}
+	return config.MCP.Handler(mcp.Site{
+		Policy: config.Policy, API: p.api, Upstream: config.Upstream, UpstreamRoots: config.UpstreamRoots,
+		PublicURL: config.PublicURL, PreserveHost: config.PreserveHost, ClientAddr: p.clientAddr, Logger: config.Logger,
+		PublicOrigin: func(r *http.Request) addrmap.Origin {
+			public, _ := p.publicOrigin(r)
+			return public
+		},
+	})
+}
+
+// Bridge returns the site's handler for MCP clients, or nil without Config.MCP.
+func (p *Proxy) Bridge() *mcp.Handler { return p.bridge }
+
+func (p *Proxy) serveBridge(w http.ResponseWriter, r *http.Request) {
+	if p.bridge == nil {
+		bridgeOff.write(w)
+		return
+	}
+	p.bridge.ServeHTTP(w, r)
+}

@@ -1,0 +1,133 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"webmcpd/proxy/mcp/relay"
+)
+
+// tokenHeader stands in for Authorization where a front proxy needs that for itself.
+const tokenHeader = "Webmcpd-Token"
+
+// From this version of the protocol on, a request lives and dies with its connection.
+const sessionlessVersion = "2026-07-28"
+
+// message is what must be known of a client's message before the SDK has it.
+type message struct {
+	ID     json.RawMessage `json:"id"`
+	Method string          `json:"method"`
+	Params struct {
+		RequestID json.RawMessage `json:"requestId"`
+		Meta      struct {
+			ProgressToken json.RawMessage `json:"progressToken"`
+		} `json:"_meta"`
+	} `json:"params"`
+}
+
+// tokenOf leaves other schemes, such as a front proxy's Basic, alone.
+func tokenOf(r *http.Request) (token string, given bool) {
+	if values := r.Header[tokenHeader]; values != nil {
+		return values[0], true
+	}
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
+}
+
+// serveEndpoint is Streamable HTTP without sessions, so that any replica can answer any request.
+func (h *Handler) serveEndpoint(w http.ResponseWriter, r *http.Request) {
+	public := h.site.PublicOrigin(r)
+	token, given := tokenOf(r)
+	var pairing relay.Pairing
+	var err error
+	if given {
+		pairing, err = h.hub.relay.ByToken(r.Context(), h.scope(public), token)
+	}
+	if errors.Is(err, relay.ErrNotPaired) {
+		w.Header().Set("WWW-Authenticate", `Bearer error="invalid_token"`)
+		http.Error(w, "The token is wrong, has expired or was revoked. Get a new one at "+public.String()+ConnectPath, http.StatusUnauthorized)
+		return
+	}
+	body, ok := readMessage(w, r)
+	if !ok {
+		return
+	}
+	var sent message
+	_ = json.Unmarshal(body, &sent) // the SDK says what is wrong with it
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	switch {
+	case !given:
+		reader := h.newReader(public, h.site.ClientAddr(r))
+		serveSDK(w, r, newServer(reader, reader.instructions()))
+	case err != nil && sent.Method == "tools/call":
+		h.logStoreFailure(err)
+		serveSDK(w, r, newServer(unreachable{err}, ""))
+	case err != nil:
+		h.storeFailed(w, err)
+	case r.Method == http.MethodGet:
+		h.serveStream(w, r, pairing)
+	default:
+		h.servePaired(w, r, pairing, sent)
+	}
+}
+
+func (h *Handler) servePaired(w http.ResponseWriter, r *http.Request, pairing relay.Pairing, sent message) {
+	tab := &paired{Handler: h, pairing: pairing, handle: string(sent.ID)}
+	server := newServer(tab, pairedInstructions)
+	switch version := r.Header.Get("Mcp-Protocol-Version"); {
+	case sent.Method == "notifications/cancelled":
+		// The call may be held by another replica, of which the SDK knows nothing.
+		if err := pairing.Cancel(r.Context(), string(sent.Params.RequestID)); err != nil {
+			h.storeFailed(w, err)
+			return
+		}
+	case sent.Method == "subscriptions/listen":
+		h.listen(w, r, pairing, server.announceTools, func(r *http.Request) { serveSDK(w, r, server) })
+		return
+	case sent.Method == "tools/call" && version < sessionlessVersion:
+		tab.stream = &eventStream{ResponseWriter: w, request: r, bookmark: bookmark{ID: sent.ID, Progress: sent.Params.Meta.ProgressToken}}
+		defer tab.stream.close()
+		w = tab.stream
+	}
+	serveSDK(w, r, server)
+}
+
+// listen runs serve, and tells of changes to the tools, until the client, the pairing or the server goes.
+func (h *Handler) listen(w http.ResponseWriter, r *http.Request, pairing relay.Pairing, changed func(), serve func(*http.Request)) {
+	leave, ok := h.hub.limits.openStream(pairing.ID())
+	if !ok {
+		tooOften(w, "Too many clients are listening with this token.")
+		return
+	}
+	defer leave()
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	go func() {
+		defer cancel()
+		watchTools(ctx, pairing, changed, func(err error) bool { return !errors.Is(err, relay.ErrNotPaired) })
+	}()
+	go func() {
+		select {
+		case <-h.hub.draining:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	serve(r.WithContext(ctx))
+}
+
+func serveSDK(w http.ResponseWriter, r *http.Request, s *server) {
+	w.Header().Set("X-Accel-Buffering", "no")
+	sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.Server }, &sdk.StreamableHTTPOptions{
+		Stateless: true, PropagateRequestCancellation: true,
+		// The proxy has checked the Host, and knows the names that the operator allows.
+		DisableLocalhostProtection: true,
+	}).ServeHTTP(w, r)
+}

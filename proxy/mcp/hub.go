@@ -1,0 +1,171 @@
+// Package mcp is the bridge for MCP clients. It serves them a paired tab's tools
+// or, without a tab, the site's public pages, through the same engine and gate.
+package mcp
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"crypto/x509"
+	"encoding/hex"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"webmcpd/policy"
+	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/api"
+	"webmcpd/proxy/mcp/relay"
+	"webmcpd/proxy/mcp/store"
+	"webmcpd/synth"
+)
+
+// The bridge's addresses.
+const (
+	// EndpointPath is for MCP clients, and ConnectPath for people.
+	EndpointPath = api.Prefix + "mcp"
+	ConnectPath  = api.Prefix + "connect"
+	// These are for our own scripts.
+	pairPath   = api.Prefix + "pair"
+	pollPath   = api.Prefix + "poll"
+	reportPath = api.Prefix + "report"
+)
+
+// DefaultLifetime is how long a pairing lasts unless Options says otherwise.
+const DefaultLifetime = 12 * time.Hour
+
+// Options configure a Hub. The zero value keeps pairings in memory.
+type Options struct {
+	// Store holds the pairings. The hub closes it.
+	Store    store.Store
+	Lifetime time.Duration
+	Patience relay.Patience
+	// Personal is for a process that its one client has started, and talks to through
+	// Handler.ServeClient. There is then no token and no HTTP endpoint, and the whole site is
+	// public unless the policy lists what is.
+	Personal bool
+}
+
+// A Hub holds what outlives a policy: the pairings and the limits. One serves all of a process's sites.
+type Hub struct {
+	relay      *relay.Relay
+	personal   bool
+	limits     *limits
+	draining   chan struct{}
+	drain      sync.Once
+	complaints rate.Sometimes
+}
+
+// NewHub returns a hub, which must be closed.
+func NewHub(options Options) *Hub {
+	if options.Store == nil {
+		options.Store = store.Memory()
+	}
+	return &Hub{
+		relay: &relay.Relay{
+			Store: options.Store, Lifetime: cmp.Or(options.Lifetime, DefaultLifetime), Patience: cmp.Or(options.Patience, relay.DefaultPatience),
+		},
+		personal: options.Personal, limits: newLimits(), draining: make(chan struct{}), complaints: rate.Sometimes{Interval: time.Minute},
+	}
+}
+
+// Resume returns what api.Options needs for paired browsers to load the bridge, or nil for a nil hub.
+func (h *Hub) Resume() map[string]string {
+	if h == nil {
+		return nil
+	}
+	return map[string]string{"webmcpd:bridge": "bridge/tab.js"}
+}
+
+// Drain ends the requests that are only waiting for news, so that a server can shut down. Calls under way go on.
+func (h *Hub) Drain() { h.drain.Do(func() { close(h.draining) }) }
+
+// Close lets go of the store. Pairings in Redis stay.
+func (h *Hub) Close() error { return h.relay.Store.Close() }
+
+// Site is one site under one policy.
+type Site struct {
+	Policy *policy.Policy
+	API    *api.API
+	// Upstream's path is where a newly connected tab starts.
+	Upstream      *url.URL
+	UpstreamRoots *x509.CertPool
+	// PublicURL may be nil.
+	PublicURL    *url.URL
+	PreserveHost bool
+	PublicOrigin func(*http.Request) addrmap.Origin
+	ClientAddr   func(*http.Request) netip.Addr
+	Logger       *slog.Logger
+	// Record, if set, is told of each call that is answered without a tab.
+	Record func(synth.Record)
+}
+
+// Handler serves one site's part of the bridge.
+type Handler struct {
+	hub    *Hub
+	site   Site
+	engine *synth.Engine
+	mux    *http.ServeMux
+}
+
+// Handler returns the handler for a site. It is cheap, and a new policy needs a new one.
+func (h *Hub) Handler(site Site) *Handler {
+	handler := &Handler{hub: h, site: site, engine: site.API.Engine(), mux: http.NewServeMux()}
+	if !h.personal {
+		handler.mux.Handle(EndpointPath, handler.guard(handler.serveEndpoint))
+	}
+	handler.mux.HandleFunc("GET "+ConnectPath, handler.serveConnectPage)
+	handler.mux.Handle("POST "+pairPath, handler.guard(handler.servePair))
+	handler.mux.Handle("POST "+pollPath, handler.guard(handler.servePoll))
+	handler.mux.Handle("POST "+reportPath, handler.guard(handler.serveReport))
+	return handler
+}
+
+// Serves reports whether a path is the bridge's.
+func Serves(path string) bool {
+	return path == EndpointPath || path == ConnectPath || path == pairPath || path == pollPath || path == reportPath
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	h.mux.ServeHTTP(w, r)
+}
+
+// guard refuses other sites' pages, and callers that ask too often.
+func (h *Handler) guard(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case IsForeign(r, h.site.PublicOrigin(r)):
+			http.Error(w, "Pages of other sites may not use this address.", http.StatusForbidden)
+		case !h.hub.limits.requests.allow(h.site.ClientAddr(r)):
+			tooOften(w, "Too many requests. Wait a second.")
+		default:
+			next(w, r)
+		}
+	}
+}
+
+// IsForeign reports whether a page of another origin made the request. The browser's own
+// word counts first, since a front proxy that ends TLS may make our own Origin look foreign.
+func IsForeign(r *http.Request, public addrmap.Origin) bool {
+	if site := r.Header.Get("Sec-Fetch-Site"); site != "" {
+		return site != "same-origin" && site != "none"
+	}
+	origin := r.Header.Get("Origin")
+	return origin != "" && origin != public.String()
+}
+
+// scope names the site that a pairing belongs to. Replicas may listen on different ports, so a port is no part of it.
+func (h *Handler) scope(public addrmap.Origin) string {
+	name := addrmap.OriginOf(h.site.Upstream).String() + " " + public.Host
+	if h.site.PublicURL != nil {
+		name = public.String()
+	}
+	sum := sha256.Sum256([]byte(name))
+	return hex.EncodeToString(sum[:12])
+}

@@ -1,0 +1,46 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"net/netip"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"webmcpd/proxy/addrmap"
+	"webmcpd/synth"
+)
+
+// personal is the backend of the client that started this process: a tab while there is one, and else the public pages.
+type personal struct {
+	tab    *paired
+	reader *reader
+}
+
+func (p personal) tools(ctx context.Context) ([]synth.Tool, error) {
+	if listing, err := p.tab.pairing.Listing(ctx); err == nil && listing.Attached {
+		return p.tab.tools(ctx)
+	}
+	return p.reader.tools(ctx)
+}
+
+func (p personal) call(ctx context.Context, tool string, args json.RawMessage, progress progressFunc) json.RawMessage {
+	var where struct{ Path string }
+	_ = json.Unmarshal(args, &where) // the tool says what is wrong with them
+	// A call that was meant for a tab must never be answered from some other page.
+	if listing, err := p.tab.pairing.Listing(ctx); err == nil && (listing.Attached || where.Path == "" && tool != synth.SearchSite) {
+		return p.tab.call(ctx, tool, args, progress)
+	}
+	return p.reader.call(ctx, tool, args, progress)
+}
+
+// ServeClient serves the one client of a Personal hub until it goes or ctx ends. The site must have a PublicURL.
+func (h *Handler) ServeClient(ctx context.Context, transport sdk.Transport) error {
+	public := addrmap.OriginOf(h.site.PublicURL)
+	tools := personal{&paired{Handler: h, pairing: h.hub.relay.Sole(h.scope(public))}, h.newReader(public, netip.Addr{})}
+	server := newServer(tools, tools.reader.instructions()+" Once they have: "+pairedInstructions)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go watchTools(ctx, tools.tab.pairing, server.announceTools, func(error) bool { return true })
+	return server.Run(ctx, transport)
+}

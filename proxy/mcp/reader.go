@@ -1,0 +1,158 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"runtime/debug"
+	"strings"
+
+	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/fetch"
+	"webmcpd/safety/output"
+	"webmcpd/synth"
+)
+
+// maxHops bounds the redirects that name the site by its public address.
+const maxHops = 5
+
+// reader is the backend of a client without a tab. It reads what anybody may, as nobody.
+type reader struct {
+	*Handler
+	public  addrmap.Origin
+	own     addrmap.Origin
+	visitor netip.Addr
+}
+
+func (h *Handler) newReader(public addrmap.Origin, visitor netip.Addr) *reader {
+	return &reader{Handler: h, public: public, own: addrmap.OriginOf(h.site.Upstream), visitor: visitor}
+}
+
+func (r *reader) howToConnect() string {
+	return "To log in or act, ask the person to open " + r.public.String() + ConnectPath + " in a browser and connect."
+}
+
+func (r *reader) instructions() string {
+	return "Without a connected tab, these tools read the site's public pages by path, not logged in. " + r.howToConnect()
+}
+
+func (r *reader) tools(context.Context) ([]synth.Tool, error) {
+	tools := r.engine.BrowserlessTools()
+	// Not every client shows its model the instructions.
+	tools[0].Description += " " + r.howToConnect()
+	return tools, nil
+}
+
+func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ progressFunc) (result json.RawMessage) {
+	unavailable := func(reason string) json.RawMessage {
+		return output.JSON(output.Fail(output.Unavailable, "%s", reason).Result())
+	}
+	var args map[string]any
+	if json.Unmarshal(raw, &args) != nil {
+		return output.JSON(output.Fail(output.Invalid, "The arguments hold a number that is out of range.").Result())
+	}
+	if !r.hub.limits.reads.allow(r.visitor) {
+		return unavailable("Too many reads. Wait a second.")
+	}
+	ctx, cancel := context.WithTimeout(ctx, fetch.DefaultTimeout)
+	defer cancel()
+	select {
+	case r.hub.limits.reading <- struct{}{}:
+		defer func() { <-r.hub.limits.reading }()
+	case <-ctx.Done():
+		return unavailable("The server is busy with other reads. Try again.")
+	}
+	defer func() {
+		// The SDK would let this end the process. The panic's own value could hold page text.
+		if fault := recover(); fault != nil {
+			r.site.Logger.Error("a read failed", "type", fmt.Sprintf("%T", fault), "stack", string(debug.Stack()))
+			result = unavailable("The engine failed on this page.")
+		}
+	}()
+	client := r.newClient()
+	defer client.Close()
+	answer, record := r.engine.CallBrowserless(tool, args, synth.Browserless{
+		Home:   &url.URL{Scheme: r.public.Scheme, Host: r.public.Authority(), Path: "/" + strings.TrimPrefix(r.site.Upstream.Path, "/")},
+		Advice: r.howToConnect(),
+		Get:    func(address *url.URL) (synth.Fetched, error) { return r.get(ctx, client, address) },
+	})
+	if r.site.Record != nil {
+		r.site.Record(record)
+	}
+	return output.JSON(answer)
+}
+
+func (r *reader) newClient() *fetch.Client {
+	header := http.Header{}
+	if r.visitor.IsValid() {
+		// A site may trust requests that seem to come from the proxy's own machine.
+		header.Set("X-Forwarded-For", r.visitor.String())
+	}
+	if r.site.PreserveHost {
+		header.Set("Host", r.public.Authority())
+		header.Set("X-Forwarded-Proto", r.public.Scheme)
+	}
+	return fetch.New(r.site.Upstream, fetch.Options{Roots: r.site.UpstreamRoots, Header: header, Vet: r.vet})
+}
+
+// vet is asked about every request, and so about every redirect.
+func (r *reader) vet(address *url.URL) error {
+	rules := r.site.Policy
+	isOpen := r.hub.personal && len(rules.Public) == 0 && !rules.Excludes(address.Path)
+	if !isOpen && !rules.IsPublic(address) {
+		return output.Fail(output.Refused, "That address, or one that it leads to, is not among the site's public pages. %s", r.howToConnect())
+	}
+	if reason := r.engine.ReasonNotToGet(at(r.public, address)); reason != "" {
+		return output.Fail(output.Refused, "That address, or one that it leads to, needs a person. %s %s", reason, r.howToConnect())
+	}
+	return nil
+}
+
+// get fetches one of the site's addresses, and gives the answer as a visitor would see it.
+func (r *reader) get(ctx context.Context, client *fetch.Client, address *url.URL) (synth.Fetched, error) {
+	for range maxHops {
+		if origin := addrmap.OriginOf(address); origin != r.public && origin != r.own {
+			break
+		}
+		res, err := client.Get(ctx, at(r.own, address))
+		if redirect, ok := errors.AsType[*fetch.RedirectError](err); ok && errors.Is(err, fetch.ErrOtherOrigin) {
+			address = redirect.To
+			continue
+		} else if err != nil {
+			return synth.Fetched{}, r.explain(err)
+		}
+		if !r.site.PreserveHost && r.own != r.public {
+			res.Body, _ = addrmap.New(r.own, r.public).Out.Append(nil, res.Body, 0, true)
+		}
+		return synth.Fetched{URL: at(r.public, res.URL).String(), Status: res.Status, ContentType: res.Header.Get("Content-Type"), Body: res.Body}, nil
+	}
+	return synth.Fetched{}, r.explain(fetch.ErrOtherOrigin)
+}
+
+// explain words an error for an agent, without the upstream's address, which may be private.
+func (r *reader) explain(err error) error {
+	failure, isOurs := errors.AsType[*output.Failure](err)
+	switch {
+	case isOurs:
+		return failure
+	case errors.Is(err, fetch.ErrOtherOrigin):
+		return output.Fail(output.Refused, "That address leads out of the site. Give a path on it.")
+	case errors.Is(err, fetch.ErrTooLarge):
+		return output.Fail(output.Unavailable, "That page is larger than %d MB.", fetch.DefaultMaxBytes>>20)
+	case errors.Is(err, fetch.ErrRedirectLoop):
+		return output.Fail(output.Unavailable, "That page redirects without end.")
+	}
+	r.site.Logger.Warn("a public page could not be read", "error", err)
+	return output.Fail(output.Unavailable, "The site did not answer. Try again.")
+}
+
+// at returns the address on another origin.
+func at(origin addrmap.Origin, address *url.URL) *url.URL {
+	moved := *address
+	moved.Scheme, moved.Host, moved.Fragment, moved.RawFragment = origin.Scheme, origin.Authority(), "", ""
+	return &moved
+}

@@ -1,0 +1,102 @@
+package relay
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"webmcpd/safety"
+	"webmcpd/safety/output"
+)
+
+// An ending says why a call that left its page has no report from the next.
+type ending string
+
+const (
+	arrived    ending = ""
+	outOfReach ending = "The tab has gone to a page without this site's tools, or was closed. Ask the person to bring it back."
+	neverLeft  ending = "No new page came: the answer was a download or had no content, or the site is still working on it. " +
+		"get_page_context shows how things stand."
+	stillLoading ending = "The next page is not ready. get_page_context will tell the outcome."
+)
+
+const maxHeadings = 5
+
+// departure is the part of a "navigating" result that still matters on the next page.
+type departure struct {
+	URL      string         `json:"url"`
+	Alerts   []string       `json:"alerts"`
+	Values   map[string]any `json:"values"`
+	Messages []string       `json:"messages"`
+	Found    int            `json:"found"`
+	Results  []any          `json:"results"`
+	Text     string         `json:"text"`
+}
+
+// arrival is the next page's answer to get_page_context.
+type arrival struct {
+	Status     output.Status `json:"status"`
+	Title      string        `json:"title"`
+	URL        string        `json:"url"`
+	Messages   []string      `json:"messages"`
+	LastAction struct {
+		Status output.Status `json:"status"`
+		Note   string        `json:"note"`
+	} `json:"last_action"`
+	Headings []any `json:"headings"`
+	Regions  []any `json:"regions"`
+	Forms    []any `json:"forms"`
+}
+
+// outcome joins what a call said as it left with what the next page says.
+func (c *call) outcome(budget int, end ending) json.RawMessage {
+	var from departure
+	var to arrival
+	// A tool that a page script registered may say anything; what does not fit is left out.
+	_, _ = json.Unmarshal(c.Result, &from), json.Unmarshal(c.Arrival, &to)
+	if end == arrived && to.Status != output.OK {
+		end = stillLoading
+	}
+	status, message := c.verdict(to, end)
+	if to.Messages == nil {
+		to.Messages = from.Messages
+	}
+	result := output.Result(status).Maybe("message", message).Maybe("url", cmp.Or(to.URL, from.URL)).Maybe("title", to.Title).
+		Maybe("alerts", from.Alerts).Maybe("messages", to.Messages).Maybe("text", from.Text)
+	if from.Values != nil {
+		result = result.With("values", from.Values)
+	}
+	switch {
+	case from.Results != nil:
+		result = withAsMany(result.With("found", from.Found).With("results", from.Results[:min(len(from.Results), 1)]), "results", from.Results, budget)
+	case from.Text == "" && (!c.Writes || status != output.Done):
+		// Enough of the new page to take the next step without looking first.
+		result = withAsMany(result, "regions", to.Regions[:min(len(to.Regions), 1)], budget)
+		result = withAsMany(result, "forms", to.Forms, budget)
+		result = withAsMany(result, "headings", to.Headings[:min(len(to.Headings), maxHeadings)], budget)
+	}
+	return output.JSON(output.Outlet{Redactor: safety.NewRedactor(nil), Budget: budget}.Send(result))
+}
+
+func (c *call) verdict(to arrival, end ending) (output.Status, string) {
+	settled := []output.Status{output.Done, output.Invalid, output.Unknown}
+	switch {
+	case end == arrived && slices.Contains(settled, to.LastAction.Status):
+		return to.LastAction.Status, to.LastAction.Note
+	case c.Writes && !(end == arrived && c.Stayed):
+		return output.Unknown, "It was sent and may have taken effect: check before repeating it. " + string(end)
+	case end == stillLoading:
+		return output.Navigating, string(end)
+	}
+	return output.Done, string(end)
+}
+
+// withAsMany adds as much of a list as the budget has room for.
+func withAsMany(result output.Object, key string, list []any, budget int) output.Object {
+	for n := len(list); n > 0; n-- {
+		if longer := result.With(key, list[:n]); output.Length(string(output.JSON(longer))) <= budget {
+			return longer
+		}
+	}
+	return result
+}

@@ -1,0 +1,208 @@
+// Package relay carries tool calls from an MCP client to the tab that it is paired with.
+//
+// All that is known of a pairing is one record in a store, which the client's side and
+// the tab's side change by compare-and-swap and watch for changes. So either side may be
+// served by any replica, and may move to another at any moment. A call is given to one
+// page only, and that page runs each call once: nothing is ever repeated.
+package relay
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"time"
+
+	"webmcpd/proxy/mcp/store"
+	"webmcpd/safety/output"
+)
+
+// Why a request may fail. Any other error means that the store could not be reached.
+var (
+	ErrNotPaired = errors.New("the token is wrong, has expired or was revoked")
+	// errUncertain wraps the failure of a change that may have been stored all the same.
+	errUncertain = errors.New("the store did not confirm a change")
+)
+
+const (
+	idLength = 12
+	// afterlife is how long an ended pairing is kept, for the calls that are still to hear of it.
+	afterlife = 30 * time.Second
+)
+
+// record is what is stored of a pairing.
+type record struct {
+	TokenHash  string    `json:"tokenHash"`
+	SecretHash string    `json:"secretHash"`
+	Expires    time.Time `json:"expires"`
+	// Tab is the tab that is driven. It is "" until a page of the site has attached.
+	Tab string `json:"tab"`
+	// Page stands for the tab's document. A later one has a higher number.
+	Page    int64     `json:"page"`
+	Arrived time.Time `json:"arrived"`
+	Heard   time.Time `json:"heard"`
+	// Left is when the page was last lost, and zero while it is there.
+	Left time.Time `json:"left,omitzero"`
+	// Poll tells the latest wait for work from earlier ones, which then end.
+	Poll         string          `json:"poll"`
+	Tools        json.RawMessage `json:"tools,omitempty"`
+	ToolsVersion int             `json:"toolsVersion"`
+	Calls        []*call         `json:"calls,omitempty"`
+}
+
+func (r *record) hasEnded() bool { return !time.Now().Before(r.Expires) }
+
+// A Relay serves the pairings in one store.
+type Relay struct {
+	Store store.Store
+	// Lifetime is how long a pairing lasts.
+	Lifetime time.Duration
+	Patience Patience
+}
+
+// A Pairing joins one client to one tab. It is only a handle: its record may have gone.
+type Pairing struct {
+	*Relay
+	key string
+}
+
+// Credentials are made once and stored only as hashes.
+type Credentials struct {
+	// Token is the client's, and Secret the browser's. Neither does the other's job.
+	Token   string    `json:"token,omitempty"`
+	Secret  string    `json:"secret"`
+	Expires time.Time `json:"expires"`
+}
+
+// soleID is the id of the pairing of a client that needs no token.
+const soleID = "AAAAAAAAAAAA"
+
+// Pair makes a pairing for a site.
+func (r *Relay) Pair(ctx context.Context, site string) (Credentials, error) {
+	return r.pair(ctx, site, rand.Text()[:idLength])
+}
+
+// PairSole makes the pairing that Sole returns, in place of any before it.
+func (r *Relay) PairSole(ctx context.Context, site string) (Credentials, error) {
+	credentials, err := r.pair(ctx, site, soleID)
+	credentials.Token = ""
+	return credentials, err
+}
+
+// Sole returns the pairing of a client that runs this process, and so needs no token.
+func (r *Relay) Sole(site string) Pairing { return r.pairing(site, soleID) }
+
+func (r *Relay) pairing(site, id string) Pairing { return Pairing{r, site + ":" + id} }
+
+func (r *Relay) pair(ctx context.Context, site, id string) (Credentials, error) {
+	now, key := time.Now(), r.pairing(site, id).key
+	made := Credentials{Token: "wmcp_" + id + rand.Text(), Secret: "wtab_" + id + rand.Text(), Expires: now.Add(r.Lifetime)}
+	value := output.JSON(record{TokenHash: hash(made.Token), SecretHash: hash(made.Secret), Expires: made.Expires, Heard: now, Left: now})
+	for {
+		old, err := r.Store.Load(ctx, key)
+		if err != nil {
+			return Credentials{}, err
+		}
+		if swapped, err := r.Store.Swap(ctx, key, old, string(value), r.Lifetime+afterlife); swapped || err != nil {
+			return made, err
+		}
+	}
+}
+
+// ByToken returns the pairing that a client's token opens on this site.
+func (r *Relay) ByToken(ctx context.Context, site, token string) (Pairing, error) {
+	return r.open(ctx, site, token, func(stored *record) string { return stored.TokenHash })
+}
+
+// BySecret returns the browser's side of the pairing that its secret opens on this site.
+func (r *Relay) BySecret(ctx context.Context, site, secret string) (Tab, error) {
+	p, err := r.open(ctx, site, secret, func(stored *record) string { return stored.SecretHash })
+	return Tab{p, hash(secret)}, err
+}
+
+var credentialShape = regexp.MustCompile(`^w(?:mcp|tab)_([A-Z2-7]{12})[A-Z2-7]{26,64}$`)
+
+func (r *Relay) open(ctx context.Context, site, credential string, hashIn func(*record) string) (Pairing, error) {
+	parts := credentialShape.FindStringSubmatch(credential)
+	if parts == nil {
+		return Pairing{}, ErrNotPaired
+	}
+	p := r.pairing(site, parts[1])
+	stored, _, err := p.load(ctx)
+	if err != nil {
+		return Pairing{}, err
+	}
+	if subtle.ConstantTimeCompare([]byte(hash(credential)), []byte(hashIn(stored))) == 0 || stored.hasEnded() {
+		return Pairing{}, ErrNotPaired
+	}
+	return p, nil
+}
+
+func hash(credential string) string {
+	sum := sha256.Sum256([]byte(credential))
+	return hex.EncodeToString(sum[:])
+}
+
+// ID tells the pairing from all others. It opens nothing.
+func (p Pairing) ID() string { return p.key }
+
+// Watch returns a channel that receives after the pairing may have changed, until stop is called.
+func (p Pairing) Watch() (changed <-chan struct{}, stop func()) { return p.Store.Watch(p.key) }
+
+// Listing is what a tab offers.
+type Listing struct {
+	// Tools holds the definitions from its latest page as JSON, or nil if there has been none.
+	Tools json.RawMessage
+	// Attached is set while the tab is there.
+	Attached bool
+}
+
+// Listing returns what the tab offers now.
+func (p Pairing) Listing(ctx context.Context) (Listing, error) {
+	stored, _, err := p.load(ctx)
+	if err != nil {
+		return Listing{}, err
+	}
+	if stored.hasEnded() {
+		return Listing{}, ErrNotPaired
+	}
+	return Listing{stored.Tools, !p.isGone(stored)}, nil
+}
+
+func (p Pairing) load(ctx context.Context) (stored *record, text string, err error) {
+	if text, err = p.Store.Load(ctx, p.key); err != nil {
+		return nil, "", err
+	} else if text == "" {
+		return nil, "", ErrNotPaired
+	}
+	stored = new(record)
+	return stored, text, json.Unmarshal([]byte(text), stored)
+}
+
+// update applies change to the record, again if somebody else got in between.
+func (p Pairing) update(ctx context.Context, change func(*record) error) error {
+	for {
+		stored, old, err := p.load(ctx)
+		if err != nil {
+			return err
+		}
+		if err := change(stored); err != nil {
+			return err
+		}
+		value := string(output.JSON(stored))
+		if value == old {
+			return nil
+		}
+		switch swapped, err := p.Store.Swap(ctx, p.key, old, value, time.Until(stored.Expires)+afterlife); {
+		case swapped, errors.Is(err, store.ErrFull):
+			return err
+		case err != nil:
+			return fmt.Errorf("%w: %w", errUncertain, err)
+		}
+	}
+}

@@ -1,0 +1,254 @@
+package relay
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"webmcpd/safety/output"
+	"webmcpd/synth"
+)
+
+// Tab is the browser's side of a pairing.
+type Tab struct {
+	pairing    Pairing
+	secretHash string
+}
+
+// Sender says which page a message is from.
+type Sender struct {
+	// Tab is "" for the connect page, which has no tools and only waits for the first call.
+	Tab  string `json:"tab"`
+	Page int64  `json:"page"`
+}
+
+// Poll is a page's request for work.
+type Poll struct {
+	Sender
+	// Claim is set when the person has chosen this tab.
+	Claim bool `json:"claim"`
+	// Ready is unset while the page loads. It then only announces itself.
+	Ready bool `json:"ready"`
+	// Seen lists the latest jobs that the page has had. A job whose reply was lost is given again.
+	Seen []string `json:"seen"`
+}
+
+// Role is what a page is to the pairing.
+type Role string
+
+// The roles of a page.
+const (
+	Driven Role = "driven"
+	// Wanted tells the connect page that a call is waiting for a page of the site.
+	Wanted Role = "wanted"
+	// Spare is a tab while another is driven, and Vacant while the driven one is gone.
+	Spare  Role = "spare"
+	Vacant Role = "vacant"
+)
+
+// Work is the answer to a Poll.
+type Work struct {
+	Role Role  `json:"role"`
+	Jobs []Job `json:"jobs"`
+}
+
+// Job is a tool to run, or else the ID of a job to stop.
+type Job struct {
+	ID   string          `json:"id"`
+	Tool string          `json:"tool,omitempty"`
+	Args json.RawMessage `json:"args,omitempty"`
+	Stop string          `json:"stop,omitempty"`
+}
+
+// A call's ID is that of its own job. These endings make the IDs of the others that it may need.
+const (
+	arrivalJob = "+"
+	stopJob    = "!"
+)
+
+// Report is news from a page. It may arrive late or twice.
+type Report struct {
+	Sender
+	// Tools replaces a list from the same page that has a lower version.
+	Tools        json.RawMessage `json:"tools"`
+	ToolsVersion int             `json:"toolsVersion"`
+	Jobs         []JobReport     `json:"jobs"`
+	// Left is set when the page goes, and End when the person disconnects.
+	Left bool `json:"left"`
+	End  bool `json:"end"`
+}
+
+// JobReport is a job's result or, without one, whether it waits for the person.
+type JobReport struct {
+	ID      string          `json:"id"`
+	Waiting bool            `json:"waiting"`
+	Result  json.RawMessage `json:"result"`
+	Writes  bool            `json:"writes"`
+	Stayed  bool            `json:"stayed"`
+}
+
+// update is for as long as the secret is still good.
+func (t Tab) update(ctx context.Context, change func(*record)) error {
+	return t.pairing.update(ctx, func(r *record) error {
+		if r.hasEnded() || r.SecretHash != t.secretHash {
+			return ErrNotPaired
+		}
+		change(r)
+		return nil
+	})
+}
+
+// Wait returns a page's work once it has some, or none after a while or once drain is closed.
+func (t Tab) Wait(ctx context.Context, poll Poll, drain <-chan struct{}) (Work, error) {
+	changed, stop := t.pairing.Watch()
+	defer stop()
+	timeout := time.NewTimer(t.pairing.Patience.Poll)
+	defer timeout.Stop()
+	id := rand.Text()
+	for first := true; ; first = false {
+		var work Work
+		var superseded bool
+		err := t.update(ctx, func(r *record) {
+			if first {
+				r.admit(poll, id)
+			}
+			superseded = r.Poll != id
+			work = t.workFor(r, poll, !superseded && poll.Ready && r.Left.IsZero())
+		})
+		if ctx.Err() != nil {
+			return work, errors.Join(ctx.Err(), t.markLost(context.WithoutCancel(ctx), id))
+		}
+		if err != nil || superseded || !poll.Ready || work.Role != Driven || len(work.Jobs) > 0 {
+			return work, err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		case <-timeout.C:
+			return work, nil
+		case <-drain:
+			return work, nil
+		}
+	}
+}
+
+// markLost notes a broken connection, which is all that a crashed tab leaves behind.
+func (t Tab) markLost(ctx context.Context, poll string) error {
+	return t.update(ctx, func(r *record) {
+		if r.Poll == poll && r.Left.IsZero() {
+			r.Left = time.Now()
+		}
+	})
+}
+
+// admit makes the poll's page the driven one, unless another has a better right.
+func (r *record) admit(poll Poll, id string) {
+	if !poll.Claim && r.Tab != "" && (r.Tab != poll.Tab || r.Page > poll.Page) {
+		return
+	}
+	if r.Page != poll.Page {
+		r.Page, r.Arrived, r.ToolsVersion = poll.Page, time.Now(), 0
+	}
+	r.Tab, r.Poll, r.Heard, r.Left = poll.Tab, id, time.Now(), time.Time{}
+}
+
+func (r *record) isFrom(sender Sender) bool { return r.Tab == sender.Tab && r.Page == sender.Page }
+
+func (t Tab) workFor(r *record, poll Poll, mayTake bool) Work {
+	work := Work{Role: Driven, Jobs: []Job{}}
+	switch {
+	case !r.isFrom(poll.Sender) && t.pairing.isGone(r):
+		work.Role = Vacant
+	case !r.isFrom(poll.Sender):
+		work.Role = Spare
+	case poll.Tab == "" && len(r.Calls) > 0:
+		work.Role = Wanted
+	case mayTake:
+		t.assign(r)
+		for _, c := range r.Calls {
+			if job := c.job(); c.Page == r.Page && job.ID != "" && !slices.Contains(poll.Seen, job.ID) {
+				work.Jobs = append(work.Jobs, job)
+			}
+		}
+	}
+	return work
+}
+
+// assign gives the page what is due, in order. No new call goes to a page that is about to leave.
+func (t Tab) assign(r *record) {
+	patience, leaving := t.pairing.Patience, false
+	for _, c := range r.Calls {
+		switch {
+		case c.Stage == Leaving && c.Page == r.Page && !c.Stayed:
+			leaving = leaving || time.Since(c.Since) < patience.Departure
+		case c.Stage == Leaving, c.Stage == arriving && c.Page != r.Page:
+			c.Page = r.Page
+			c.reach(arriving)
+		case c.Stage == queued && !leaving && time.Since(c.Since) < patience.Pickup:
+			c.Page = r.Page
+			c.reach(Running)
+		}
+	}
+}
+
+func (c *call) job() Job {
+	switch {
+	case c.isInPage() && c.Cancelled:
+		return Job{ID: c.ID + stopJob, Stop: c.ID}
+	case c.isInPage():
+		return Job{ID: c.ID, Tool: c.Tool, Args: c.Args}
+	case c.Stage == arriving:
+		return Job{ID: c.ID + arrivalJob, Tool: synth.GetPageContext}
+	}
+	return Job{}
+}
+
+// Tell takes in a page's report.
+func (t Tab) Tell(ctx context.Context, report Report) error {
+	return t.update(ctx, func(r *record) {
+		for _, job := range report.Jobs {
+			id, isArrival := strings.CutSuffix(job.ID, arrivalJob)
+			if c := r.call(id); c != nil && c.Page == report.Page {
+				if c.hear(job, isArrival); c.Cancelled {
+					r.drop(c)
+				}
+			}
+		}
+		if r.isFrom(report.Sender) && report.ToolsVersion > r.ToolsVersion {
+			r.Tools, r.ToolsVersion = report.Tools, report.ToolsVersion
+		}
+		if r.isFrom(report.Sender) && report.Left {
+			r.Left = time.Now()
+		}
+		if report.End {
+			r.Expires = time.Now()
+		}
+	})
+}
+
+func (c *call) hear(job JobReport, isArrival bool) {
+	var result struct{ Status output.Status }
+	hasResult := json.Unmarshal(job.Result, &result) == nil && result.Status != ""
+	switch {
+	case isArrival && hasResult && c.Stage == arriving:
+		c.Arrival = job.Result
+		c.reach(finished)
+	case isArrival:
+	case !c.isInPage():
+		c.Stayed = c.Stayed || job.Stayed
+	case !hasResult && job.Waiting:
+		c.reach(Waiting)
+	case !hasResult:
+		c.reach(Running)
+	case result.Status == output.Navigating:
+		c.Args, c.Result, c.Writes, c.Stayed = nil, job.Result, job.Writes, job.Stayed
+		c.reach(Leaving)
+	default:
+		c.Args, c.Result = nil, job.Result
+		c.reach(finished)
+	}
+}

@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// maxBytes bounds all the values together, since anybody may make one.
+const maxBytes = 256 << 20
+
+type memory struct {
+	watchers
+	mu      sync.Mutex
+	entries map[string]*entry
+	bytes   int
+}
+
+type entry struct {
+	value  string
+	expiry *time.Timer
+}
+
+// Memory returns a store for one process.
+func Memory() Store { return &memory{entries: map[string]*entry{}} }
+
+func (m *memory) Load(_ context.Context, key string) (string, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.value(key), nil
+}
+
+func (m *memory) value(key string) string {
+	if e := m.entries[key]; e != nil {
+		return e.value
+	}
+	return ""
+}
+
+func (m *memory) Swap(_ context.Context, key, old, value string, life time.Duration) (bool, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.value(key) != old {
+		return false, nil
+	}
+	if old == "" && len(m.entries) >= MaxValues || m.bytes-len(old)+len(value) > maxBytes {
+		return false, ErrFull
+	}
+	m.remove(key)
+	e := &entry{value: value}
+	e.expiry = time.AfterFunc(life, func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if m.entries[key] == e {
+			m.remove(key)
+		}
+	})
+	m.entries[key], m.bytes = e, m.bytes+len(value)
+	m.wake(key)
+	return true, nil
+}
+
+func (m *memory) remove(key string) {
+	if e := m.entries[key]; e != nil {
+		e.expiry.Stop()
+		m.bytes -= len(e.value)
+		delete(m.entries, key)
+	}
+}
+
+func (m *memory) Close() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for key := range m.entries {
+		m.remove(key)
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	// prefix holds the format's version, so that releases that differ in it can share a server.
+	prefix         = "webmcpd:1:"
+	indexKey       = prefix + "index"
+	changesChannel = prefix + "changes"
+	// patience keeps a silent server from holding up a call for long.
+	patience = 2 * time.Second
+)
+
+// swapScript returns 1 if it swapped, 0 if the value had changed, and -1 if there is no room.
+var swapScript = redis.NewScript(`
+local old, value, life, most, channel = unpack(ARGV)
+if (redis.call('GET', KEYS[1]) or '') ~= old then return 0 end
+local now = redis.call('TIME')[1] * 1000
+if old == '' then
+	redis.call('ZREMRANGEBYSCORE', KEYS[2], 0, now)
+	if redis.call('ZCARD', KEYS[2]) >= tonumber(most) then return -1 end
+end
+redis.call('SET', KEYS[1], value, 'PX', life)
+redis.call('ZADD', KEYS[2], now + life, KEYS[1])
+redis.call('PUBLISH', channel, KEYS[1])
+return 1`)
+
+type shared struct {
+	watchers
+	client  *redis.Client
+	changes *redis.PubSub
+}
+
+// Redis returns a store that replicas share through the Redis or Valkey server
+// at a redis://, rediss:// or unix:// address. The server need not be up yet.
+func Redis(address string) (Store, error) {
+	options, err := redis.ParseURL(strings.TrimSpace(address))
+	if malformed, ok := errors.AsType[*url.Error](err); ok {
+		err = malformed.Err // the whole would repeat the password
+	}
+	if err != nil {
+		return nil, fmt.Errorf("give an address such as redis://localhost:6379 (%w)", err)
+	}
+	useOurLog()
+	// A swap whose reply was lost must not be sent again.
+	options.MaxRetries, options.DialerRetries, options.ContextTimeoutEnabled = -1, 1, true
+	s := &shared{client: redis.NewClient(options)}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	if err := s.client.Ping(ctx).Err(); err != nil {
+		slog.Warn("Redis cannot be reached, so MCP clients cannot use tabs until it can", "error", err)
+	}
+	s.changes = s.client.Subscribe(ctx, changesChannel)
+	go s.listen()
+	return s, nil
+}
+
+func (s *shared) listen() {
+	for event := range s.changes.ChannelWithSubscriptions() {
+		if message, ok := event.(*redis.Message); ok {
+			s.wake(strings.TrimPrefix(message.Payload, prefix))
+		} else {
+			s.wakeAll() // subscribed anew, so changes may have been missed
+		}
+	}
+}
+
+func (s *shared) Load(ctx context.Context, key string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	value, err := s.client.Get(ctx, prefix+key).Result()
+	if errors.Is(err, redis.Nil) {
+		return "", nil
+	}
+	return value, err
+}
+
+func (s *shared) Swap(ctx context.Context, key, old, value string, life time.Duration) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	outcome, err := swapScript.Run(ctx, s.client, []string{prefix + key, indexKey},
+		old, value, max(life.Milliseconds(), 1), MaxValues, changesChannel).Int()
+	if outcome < 0 {
+		return false, ErrFull
+	}
+	return outcome == 1, err
+}
+
+func (s *shared) Close() error { return errors.Join(s.changes.Close(), s.client.Close()) }
+
+// useOurLog keeps the library from writing a line to stderr for every failed dial.
+var useOurLog = sync.OnceFunc(func() { redis.SetLogger(debugLog{}) })
+
+type debugLog struct{}
+
+func (debugLog) Printf(ctx context.Context, format string, args ...any) {
+	slog.DebugContext(ctx, fmt.Sprintf(format, args...))
+}

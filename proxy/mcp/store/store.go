@@ -1,0 +1,76 @@
+// Package store keeps small expiring values, in memory or in Redis, and tells
+// whoever is waiting when one changes.
+package store
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
+
+// MaxValues is the most values that a store holds at once.
+const MaxValues = 10_000
+
+// ErrFull is the error for a value that there is no room for.
+var ErrFull = errors.New("the store is full")
+
+// A Store is safe for concurrent use.
+type Store interface {
+	// Load returns a key's value, or "" if it has none.
+	Load(ctx context.Context, key string) (string, error)
+	// Swap gives a key a new value for a time, unless its value is no longer old.
+	Swap(ctx context.Context, key, old, value string, life time.Duration) (swapped bool, err error)
+	// Watch returns a channel that receives after the key may have changed, until stop is called.
+	Watch(key string) (changed <-chan struct{}, stop func())
+	Close() error
+}
+
+// watchers are those in this process who wait for changes.
+type watchers struct {
+	mu    sync.Mutex
+	byKey map[string]map[chan struct{}]bool
+}
+
+func (w *watchers) Watch(key string) (<-chan struct{}, func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.byKey == nil {
+		w.byKey = map[string]map[chan struct{}]bool{}
+	}
+	if w.byKey[key] == nil {
+		w.byKey[key] = map[chan struct{}]bool{}
+	}
+	changed := make(chan struct{}, 1)
+	w.byKey[key][changed] = true
+	return changed, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if delete(w.byKey[key], changed); len(w.byKey[key]) == 0 {
+			delete(w.byKey, key)
+		}
+	}
+}
+
+func (w *watchers) wake(key string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	signal(w.byKey[key])
+}
+
+func (w *watchers) wakeAll() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, channels := range w.byKey {
+		signal(channels)
+	}
+}
+
+func signal(channels map[chan struct{}]bool) {
+	for changed := range channels {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
+}

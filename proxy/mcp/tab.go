@@ -1,0 +1,113 @@
+package mcp
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"webmcpd/proxy/mcp/relay"
+	"webmcpd/proxy/mcp/store"
+	"webmcpd/safety/output"
+)
+
+// secretHeader carries the browser's secret, and marks our answers to it. No form
+// can send it, and another origin's script may not.
+const secretHeader = "Webmcpd-Tab"
+
+// servePair answers the click on the connect page.
+func (h *Handler) servePair(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set(secretHeader, "answer")
+	if r.Header.Get(secretHeader) == "" {
+		http.Error(w, "Open "+ConnectPath+" in a browser to connect.", http.StatusForbidden)
+		return
+	}
+	if !h.hub.limits.pairings.allow(h.site.ClientAddr(r)) {
+		tooOften(w, "Too many connections have been made from this address. Try again in a minute.")
+		return
+	}
+	pair := h.hub.relay.Pair
+	if h.hub.personal {
+		pair = h.hub.relay.PairSole
+	}
+	credentials, err := pair(r.Context(), h.scope(h.site.PublicOrigin(r)))
+	h.answer(w, r, credentials, err)
+}
+
+func (h *Handler) servePoll(w http.ResponseWriter, r *http.Request) {
+	var poll relay.Poll
+	if tab, ok := h.receive(w, r, &poll); ok {
+		work, err := tab.Wait(r.Context(), poll, h.hub.draining)
+		h.answer(w, r, work, err)
+	}
+}
+
+func (h *Handler) serveReport(w http.ResponseWriter, r *http.Request) {
+	var report relay.Report
+	if tab, ok := h.receive(w, r, &report); ok {
+		if len(report.Tools) > maxTools {
+			h.site.Logger.Warn("a page's tools are too large for MCP clients, which keep the list they had", "limit", maxTools)
+			report.Tools, report.ToolsVersion = nil, 0
+		}
+		h.answer(w, r, struct{}{}, tab.Tell(r.Context(), report))
+	}
+}
+
+// receive checks a page's secret and decodes its message, or else answers it.
+func (h *Handler) receive(w http.ResponseWriter, r *http.Request, message any) (relay.Tab, bool) {
+	w.Header().Set(secretHeader, "answer")
+	tab, err := h.hub.relay.BySecret(r.Context(), h.scope(h.site.PublicOrigin(r)), r.Header.Get(secretHeader))
+	if err != nil {
+		h.answer(w, r, nil, err)
+		return tab, false
+	}
+	body, ok := readMessage(w, r)
+	if ok && json.Unmarshal(body, message) != nil {
+		http.Error(w, "The message is malformed.", http.StatusBadRequest)
+		return tab, false
+	}
+	return tab, ok
+}
+
+// readMessage returns a request's body, or else answers it.
+func readMessage(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
+	client := http.NewResponseController(w)
+	_ = client.SetReadDeadline(time.Now().Add(uploadTime)) // not every writer has deadlines
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessage))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		http.Error(w, fmt.Sprintf("The message is larger than %d MB.", maxMessage>>20), http.StatusRequestEntityTooLarge)
+	} else if err != nil {
+		http.Error(w, "The message did not arrive whole.", http.StatusBadRequest)
+	} else {
+		_ = client.SetReadDeadline(time.Time{})
+	}
+	return body, err == nil
+}
+
+func (h *Handler) answer(w http.ResponseWriter, r *http.Request, value any, err error) {
+	switch {
+	case r.Context().Err() != nil:
+	case errors.Is(err, relay.ErrNotPaired):
+		http.Error(w, "This connection has ended.", http.StatusGone)
+	case errors.Is(err, store.ErrFull):
+		http.Error(w, "The server has no room for more connections. Try again later.", http.StatusServiceUnavailable)
+	case err != nil:
+		h.storeFailed(w, err)
+	default:
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(output.JSON(value))
+	}
+}
+
+func (h *Handler) storeFailed(w http.ResponseWriter, err error) {
+	h.logStoreFailure(err)
+	w.Header().Set("Retry-After", "5")
+	http.Error(w, relay.NoStore.Message, http.StatusServiceUnavailable)
+}
+
+// logStoreFailure is sparing, since every paired tab keeps trying.
+func (h *Handler) logStoreFailure(err error) {
+	h.hub.complaints.Do(func() { h.site.Logger.Error("the store of pairings cannot be reached", "error", err) })
+}

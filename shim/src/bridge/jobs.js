@@ -1,0 +1,71 @@
+// Runs the relay's jobs in this page, each once, and says how they stand.
+import { failure, host, session } from '../host.js';
+
+const MOST_SEEN = 100;
+const READS = /^(get_page_context|find_on_page|read_target)$/;
+
+/** @typedef {{id: string, waiting?: boolean, result?: Result, writes?: boolean, stayed?: boolean}} JobReport */
+
+const unsent = () => failure('unavailable', 'The tab was closed, left or disconnected before anybody approved. Nothing was sent.');
+const unread = () => failure('unavailable', 'The tab was closed, left or disconnected during the read. Call again.');
+
+export class Jobs {
+  /** @type {string[]} */
+  seen = [];
+  /** @type {{id: string, tool: string, stop: AbortController, isWaiting: boolean}[]} */
+  #running = [];
+
+  /** @param {(reports: JobReport[]) => void} tell */
+  constructor(tell) {
+    this.tell = tell;
+  }
+
+  /** @param {import('./link.js').Job} job */
+  async start({ id, tool = '', args, stop }) {
+    if (this.seen.includes(id)) return;
+    this.seen = [...this.seen.slice(-MOST_SEEN), id];
+    if (stop) {
+      const stopped = this.#running.find((job) => job.id === stop);
+      if (stopped) stopped.stop.abort();
+      // Its job never came.
+      else if (!this.seen.includes(stop)) this.tell([{ id: stop, result: unsent() }]);
+      return;
+    }
+    const job = { id, tool, stop: new AbortController(), isWaiting: false };
+    let wasLeft = false;
+    const noteLeaving = () => (wasLeft ||= job.isWaiting);
+    this.#running.push(job);
+    addEventListener('beforeunload', noteLeaving);
+    const result = await host.executeTool(tool, args ?? {}, { signal: job.stop.signal });
+    removeEventListener('beforeunload', noteLeaving);
+    this.#running = this.#running.filter((other) => other !== job);
+    if (result.status !== 'navigating') return this.tell([{ id, result: wasLeft && result.status === 'declined' ? unsent() : result }]);
+    const report = { id, result, writes: !!session('last')?.writes };
+    this.tell([report]);
+    // A script router may take the navigation over, and then no new page comes.
+    const { navigation } = /** @type {any} */ (window);
+    navigation?.addEventListener('navigatesuccess', () => this.tell([{ ...report, stayed: true }]), { once: true });
+  }
+
+  /** Tells the relay which job the approval panel is for. Calls that may ask run one at a time, in order. */
+  noteActivity() {
+    const asking = host.activity.find((entry) => entry.status === 'waiting');
+    const waiting = this.#running.find((job) => job.tool === asking?.tool);
+    for (const job of this.#running) {
+      if (job.isWaiting === (job === waiting)) continue;
+      job.isWaiting = job === waiting;
+      this.tell([{ id: job.id, waiting: job.isWaiting }]);
+    }
+  }
+
+  /**
+   * Stops every job, and returns the results of those that are known to have done nothing.
+   * @returns {JobReport[]}
+   */
+  abandon() {
+    const harmless = this.#running.filter((job) => job.isWaiting || READS.test(job.tool));
+    const reports = harmless.map((job) => ({ id: job.id, result: job.isWaiting ? unsent() : unread() }));
+    for (const job of this.#running) job.stop.abort();
+    return reports;
+  }
+}

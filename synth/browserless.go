@@ -1,0 +1,267 @@
+package synth
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+
+	"webmcpd/policy"
+	"webmcpd/safety"
+	"webmcpd/safety/output"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
+	"webmcpd/synth/records"
+)
+
+// SearchSite is the tool that stands in for a page's search forms where there is no browser.
+const SearchSite = "search_site"
+
+const pathParam = "path"
+
+// Browserless is how the engine reaches a site without a browser.
+type Browserless struct {
+	// Home is the page that is read when a call names none.
+	Home *url.URL
+	// Get fetches an address anonymously, or fails with an *output.Failure.
+	Get func(*url.URL) (Fetched, error)
+	// Advice tells an agent how to do what only a browser can.
+	Advice string
+}
+
+// BrowserlessTools returns the tools that work without a browser: the reads, each with a path.
+func (e *Engine) BrowserlessTools() []Tool {
+	text := typed("string", "")
+	tools := []Tool{*e.builtin(GetPageContext), *e.builtin(FindOnPage), *e.builtin(ReadTarget), {
+		Name: SearchSite, Description: "Search the site with the search form on the page at path. Returns the first results.",
+		InputSchema: strictObject(output.Object{}.With("query", text), "query"), Annotations: reads,
+	}}
+	tools[0].Description = "Get a page's title, headings, regions and messages. In any result, next is a cursor for more."
+	tools[1].Description = "Find links or text on a page, best first."
+	tools[2].Description = "Read a page as Markdown: its main content, or the region or heading with this ref. Links hold paths to read next."
+	tools[2].InputSchema = strictObject(output.Object{}.With("ref", text).With("cursor", text))
+	path := typed("string", "The page's path and query, such as /help?topic=2.")
+	for i, tool := range tools {
+		schema := tool.InputSchema.(output.Object)
+		tools[i].InputSchema = schema.With("properties", schema.Get("properties").(output.Object).With(pathParam, path))
+	}
+	for i := range e.policy.Tools {
+		if tool := &e.policy.Tools[i]; tool.Read != nil && cmp.Or(tool.Verdict, policy.Allow) == policy.Allow {
+			schema := records.Schema(tool)
+			if properties, _ := schema["properties"].(map[string]any); properties != nil && properties[pathParam] == nil {
+				properties[pathParam] = path
+			}
+			tools = slices.DeleteFunc(tools, func(other Tool) bool { return other.Name == tool.Name })
+			tools = append(tools, Tool{Name: tool.Name, Description: tool.Description, InputSchema: schema, Annotations: reads})
+		}
+	}
+	return tools
+}
+
+// ReasonNotToGet judges an address as the gate would a link to it in the site's own
+// navigation. It returns "" if that is allowed, and else the gate's reason.
+func (e *Engine) ReasonNotToGet(address *url.URL) string {
+	action := safety.Action{
+		Kind: safety.Link, Name: "Page", NameIsVisible: true, Place: safety.Navigation, Method: "GET",
+		Page: &url.URL{Scheme: address.Scheme, Host: address.Host}, Destination: address,
+	}
+	rule := e.policy.RuleFor(policy.Subject{Page: address, Method: "GET", Action: address, Params: address.Query()})
+	// A rule that allows whatever is on a page does not vouch for every query that can be put to it.
+	if rule != nil && (rule.Verdict != policy.Allow || rule.Match.Action != nil || rule.Match.Params != nil) {
+		action.Rule = rule
+	}
+	if judgement := safety.Judge(action); judgement.Verdict != policy.Allow {
+		return judgement.Reason
+	}
+	return ""
+}
+
+// CallBrowserless runs one of BrowserlessTools to its end.
+func (e *Engine) CallBrowserless(tool string, args map[string]any, site Browserless) (output.Object, Record) {
+	v := &visit{Engine: e, Browserless: site, tool: tool, args: maps.Clone(args), address: site.Home}
+	result, err := v.run()
+	verdict, outlet := policy.Allow, output.Outlet{Redactor: safety.NewRedactor(e.policy.SecretPatterns()), Budget: e.policy.OutputBudget}
+	if err != nil {
+		failure := output.Fail(output.Invalid, "%s", err)
+		if errors.As(err, &failure); failure.Status == output.Refused {
+			verdict = policy.Deny
+		}
+		result = outlet.Send(failure.Result())
+	}
+	outlet.Redactor.LearnURL(v.address.String())
+	return result, Record{
+		Path: outlet.Label(v.address.Path, 300), Tool: outlet.Label(tool, 128), Status: result.Status(),
+		Verdict: verdict, Rule: "public", Decision: "none", Fields: []string{},
+	}
+}
+
+// visit is one call without a browser.
+type visit struct {
+	*Engine
+	Browserless
+	tool    string
+	args    arguments
+	address *url.URL
+}
+
+func (v *visit) run() (output.Object, error) {
+	tools := v.BrowserlessTools()
+	at := slices.IndexFunc(tools, func(tool Tool) bool { return tool.Name == v.tool })
+	if at < 0 {
+		return nil, output.Fail(output.Unavailable, "There is no such tool without a connected tab. %s", v.Advice)
+	}
+	if schema, isOurs := tools[at].InputSchema.(output.Object); isOurs {
+		if err := v.args.check(schema); err != nil {
+			return nil, err
+		}
+	}
+	read := (&session{Engine: v.Engine}).readTool(v.tool)
+	if read == nil || !hasParam(read, pathParam) {
+		if err := v.takePath(); err != nil {
+			return nil, err
+		}
+	}
+	// A site-wide tool needs the page only if it takes its address from there.
+	p, err := page.Parse(nil, "text/html", v.address)
+	if read == nil || read.Read.From != nil {
+		p, err = v.load(v.address)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case read == nil && v.tool == SearchSite:
+		return v.search(p)
+	case v.tool == ReadTarget && v.args.text("ref") == "":
+		s := v.open(p, &Call{})
+		s.LearnLinks()
+		result, err := s.Text(output.Result(output.OK).With("title", s.Label(p.Title, 120)), "text", reading.Markdown(s.Index, reading.Main(p)), v.args.text("cursor"))
+		return s.Send(result), err
+	}
+	return v.carryOut(p)
+}
+
+func hasParam(tool *policy.Tool, name string) bool {
+	_, has := tool.Params[name]
+	return has
+}
+
+// takePath leaves the path as it was spelled, so that the list of public pages judges what will be sent.
+func (v *visit) takePath() error {
+	path := strings.TrimSpace(v.args.text(pathParam))
+	if delete(v.args, pathParam); path == "" {
+		return nil
+	}
+	address, err := url.Parse(path)
+	if err != nil || len(path) > 8000 || address.User != nil || address.Opaque != "" {
+		return invalid(pathParam, "is not an address")
+	}
+	if address.Host == "" {
+		address.Host, address.Path = v.Home.Host, "/"+strings.TrimPrefix(address.Path, "/")
+	}
+	address.Scheme, address.RawQuery = cmp.Or(address.Scheme, v.Home.Scheme), strings.ReplaceAll(address.RawQuery, " ", "%20")
+	v.address = address
+	return nil
+}
+
+func (v *visit) load(address *url.URL) (*page.Page, error) {
+	fetched, err := v.Get(address)
+	switch {
+	case err != nil:
+		return nil, err
+	case fetched.Status == 401 || fetched.Status == 403:
+		return nil, output.Fail(output.Refused, "The site answered %d. %s", fetched.Status, v.Advice)
+	case fetched.Status >= 500 || fetched.Status == 429:
+		return nil, output.Fail(output.Unavailable, "The site answered %d. Try again later.", fetched.Status)
+	case fetched.Status >= 300:
+		return nil, output.Fail(output.Invalid, "The site answered %d. Check the path.", fetched.Status)
+	case fetched.ContentType != "" && !strings.Contains(strings.ToLower(fetched.ContentType), "html"):
+		return nil, invalid(pathParam, "that is a file or data, not a page")
+	}
+	return page.Parse(fetched.Body, fetched.ContentType, cmp.Or(page.ParseURL(address, fetched.URL), address))
+}
+
+// carryOut plays the shim's part in a read: it fetches what the plan asks for.
+func (v *visit) carryOut(p *page.Page) (output.Object, error) {
+	call := &Call{Step: Start, Tool: v.tool, Args: v.args, Partial: true}
+	for {
+		reply := v.Call(p, call)
+		if reply.Result != nil {
+			return reply.Result, nil
+		}
+		if reply.Act == nil || reply.Act.How != Fetch || reply.Act.Prompt != nil {
+			return nil, output.Fail(output.Refused, "That needs a person. %s", v.Advice)
+		}
+		call.Step, call.Plan, call.Outcome.Fetched = Report, reply.Plan, nil
+		for _, address := range reply.Act.Fetch {
+			fetched, err := v.Get(page.ParseURL(p.URL, address))
+			if err != nil {
+				return nil, err
+			}
+			call.Outcome.Fetched = append(call.Outcome.Fetched, fetched)
+		}
+	}
+}
+
+func (v *visit) search(p *page.Page) (output.Object, error) {
+	words := strings.TrimSpace(v.args.text("query"))
+	if words == "" || len(words) > 1000 {
+		return nil, invalid("query", "give a few words to search for")
+	}
+	s := v.open(p, &Call{})
+	address, err := s.searchAddress(words)
+	if err != nil {
+		return nil, err
+	}
+	results, err := v.load(address)
+	if err != nil {
+		return nil, err
+	}
+	found := s.ReadAlso(results)
+	found.LearnLinks()
+	return s.Send(reading.SearchResults(found, output.Result(output.OK).With("url", s.Label(results.Short(results.URL), 200)), words)), nil
+}
+
+// searchAddress returns where the page's foremost search form would send the words.
+func (s *session) searchAddress(words string) (*url.URL, error) {
+	for _, listed := range s.list().definitions {
+		tool := s.list().byName[listed.Name]
+		if tool == nil || !tool.search {
+			continue
+		}
+		form := tool.rows[0]
+		boxes := slices.DeleteFunc(form.Settable(), func(f *forms.Field) bool { return f.Kind != forms.Text || f.Element.Attr("name") == "" })
+		subject := s.subjectOfForm(form, s.searchButton(form).Element, form.Element)
+		if len(boxes) == 0 || subject.Action == nil || subject.Method != "GET" {
+			continue
+		}
+		box := boxes[max(slices.IndexFunc(boxes, func(f *forms.Field) bool { return f.Element.Role == "searchbox" }), 0)].Element
+		subject.Params.Set(box.Attr("name"), inCharset(words, box.Charset()))
+		subject.Action.RawQuery = subject.Params.Encode()
+		return subject.Action, nil
+	}
+	return nil, invalid(pathParam, "that page has no search form. Give the path of one that has")
+}
+
+// inCharset returns the bytes that a browser would send for the text from a page in this charset.
+func inCharset(text, name string) string {
+	if encoding, canonical := charset.Lookup(name); encoding != nil && !strings.HasPrefix(canonical, "utf-") {
+		text, _ = encoding.NewEncoder().String(text) // it escapes what it cannot encode
+	}
+	return text
+}
+
+// Markdown returns all that a person sees on a page, redacted.
+func (e *Engine) Markdown(p *page.Page) string {
+	s := e.open(p, &Call{})
+	s.LearnLinks()
+	text := reading.Markdown(s.Index, p.Elements[0])
+	if title := s.Label(p.Title, 200); title != "" {
+		text = "---\ntitle: " + string(output.JSON(title)) + "\n---\n\n" + text
+	}
+	return s.Redactor.Text(text) + "\n"
+}
