@@ -1,0 +1,81 @@
+package store
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"webmcpd/testsites/bridge/redistest"
+)
+
+// eachStore gives test two views of the same values.
+func eachStore(t *testing.T, test func(t *testing.T, one, other Store)) {
+	t.Run("memory", func(t *testing.T) {
+		s := Memory()
+		defer s.Close()
+		test(t, s, s)
+	})
+	t.Run("redis", func(t *testing.T) {
+		server := redistest.Start(t)
+		one, _ := Redis(server.URL)
+		other, _ := Redis(server.URL)
+		defer one.Close()
+		defer other.Close()
+		test(t, one, other)
+	})
+}
+
+func TestNoSwapIsLostAndWatchersHearOfTheLast(t *testing.T) {
+	eachStore(t, func(t *testing.T, one, other Store) {
+		changed, stop := other.Watch("count")
+		defer stop()
+		var writers sync.WaitGroup
+		for _, s := range []Store{one, other, one, other} {
+			writers.Go(func() {
+				for added := 0; added < 25; {
+					old, _ := s.Load(t.Context(), "count")
+					if swapped, _ := s.Swap(t.Context(), "count", old, old+"x", time.Minute); swapped {
+						added++
+					}
+				}
+			})
+		}
+		for value := ""; len(value) != 100; value, _ = other.Load(t.Context(), "count") {
+			<-changed
+		}
+		writers.Wait()
+	})
+}
+
+func TestAFullStoreRefusesNewValuesUntilOneExpires(t *testing.T) {
+	eachStore(t, func(t *testing.T, one, _ Store) {
+		for i := range MaxValues {
+			if _, err := one.Swap(t.Context(), strconv.Itoa(i), "", "value", time.Hour); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if _, err := one.Swap(t.Context(), "more", "", "value", time.Hour); !errors.Is(err, ErrFull) {
+			t.Fatalf("got %v", err)
+		}
+		if swapped, err := one.Swap(t.Context(), "0", "value", "ending", time.Millisecond); !swapped {
+			t.Fatalf("a value that is there cannot be changed: %v", err)
+		}
+		for swapped := false; !swapped; time.Sleep(10 * time.Millisecond) {
+			swapped, _ = one.Swap(t.Context(), "more", "", "value", time.Hour)
+		}
+		if value, _ := one.Load(t.Context(), "0"); value != "" {
+			t.Errorf("an expired value is still %q", value)
+		}
+	})
+}
+
+func TestABadAddressIsRefusedWithoutItsPassword(t *testing.T) {
+	for _, address := range []string{"localhost:6379", "redis://:hunter2@localhost:port", "http://:hunter2@localhost"} {
+		if _, err := Redis(address); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v", address, err)
+		}
+	}
+}
