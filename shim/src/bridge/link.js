@@ -77,7 +77,8 @@ export class Link {
       keepalive: path === 'report' && body.length < LARGEST_KEPT_ALIVE,
       headers: { 'Content-Type': 'application/json', [HEADER]: this.memory?.secret ?? 'none' },
     });
-    const text = await response.text(), { ok, status } = response;
+    const text = await response.text();
+    const { ok, status } = response;
     // A service worker or a front proxy may answer in the relay's place.
     if (!response.headers.has(HEADER)) throw new Error(`The server answered ${status}.`);
     if (ok) return parse(text);
