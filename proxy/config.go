@@ -59,6 +59,8 @@ type Config struct {
 	Console bool
 	// MCP, if set, serves MCP clients. Its pairings last from one Proxy to the next.
 	MCP *mcp.Hub
+	// Simulate keeps every consequential request from the site, whoever makes it.
+	Simulate bool
 	// Audit receives a record of each consequential call; it may be nil.
 	Audit io.Writer
 	// Logger defaults to slog.Default().

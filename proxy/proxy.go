@@ -78,7 +78,7 @@ func New(config Config) (*Proxy, error) {
 	}
 	p.api, err = api.New(api.Options{
 		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger, ClientAddr: p.clientAddr,
-		Resume: config.MCP.Resume(),
+		Resume: config.MCP.Resume(), Simulate: config.Simulate,
 		PublicOrigin: func(r *http.Request) string {
 			public, _ := p.publicOrigin(r)
 			return public.String()
@@ -109,7 +109,11 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		p.api.ServeHTTP(w, r)
 		return
 	}
-	(&exchange{Proxy: p, view: p.viewFrom(public), writer: w, request: r}).forward()
+	x := &exchange{Proxy: p, view: p.viewFrom(public), writer: w, request: r}
+	if p.config.Simulate && x.stopSimulated() {
+		return
+	}
+	x.forward()
 }
 
 func (p *Proxy) viewFrom(public addrmap.Origin) *view {
