@@ -17,7 +17,9 @@ const (
 // Watch returns at once, and until ctx ends calls onChange whenever the policy at path, or a file
 // that it names, has changed and come to rest. onChange gets the new policy, or the error that
 // should leave the old one in force. A file that has become empty is such an error.
-func Watch(ctx context.Context, path string, onChange func(*Policy, error)) {
+// Calling reload has the files read and reported at once, changed or not.
+func Watch(ctx context.Context, path string, onChange func(*Policy, error)) (reload func()) {
+	asked := make(chan struct{}, 1)
 	w := &watcher{path: path}
 	w.reload()
 	w.accept()
@@ -28,6 +30,10 @@ func Watch(ctx context.Context, path string, onChange func(*Policy, error)) {
 			select {
 			case <-ctx.Done():
 				return
+			case <-asked:
+				w.reload()
+				w.accept()
+				onChange(w.latest.policy, w.latest.err)
 			case <-ticker.C:
 				if w.poll() {
 					onChange(w.latest.policy, w.latest.err)
@@ -35,6 +41,12 @@ func Watch(ctx context.Context, path string, onChange func(*Policy, error)) {
 			}
 		}
 	}()
+	return func() {
+		select {
+		case asked <- struct{}{}:
+		default:
+		}
+	}
 }
 
 // reading is the outcome of loading the files once.
