@@ -35,6 +35,9 @@ type exchange struct {
 	// sendBody writes a changed body. It runs after httputil has written the
 	// headers, because httputil would flush after every write.
 	sendBody func() error
+	// injected and skipped say what became of a page.
+	injected bool
+	skipped  Skip
 }
 
 func (x *exchange) forward() {
@@ -152,14 +155,16 @@ func (x *exchange) outward() *addrmap.Replacer {
 	return x.mapping.Out
 }
 
-// log names the request by its method and path alone: queries and path parameters hold session ids and tokens.
-func (x *exchange) log(level slog.Level, message string, attributes ...any) {
-	ctx := x.request.Context()
-	if !x.config.Logger.Enabled(ctx, level) {
-		return
-	}
+// safePath names the request by its path alone: queries and path parameters hold session ids and tokens.
+func (x *exchange) safePath() string {
 	path, _, _ := strings.Cut(x.request.URL.EscapedPath(), ";")
 	redactor := safety.NewRedactor(x.config.Policy.SecretPatterns())
 	redactor.LearnURL(path)
-	x.config.Logger.Log(ctx, level, message, append([]any{"method", x.request.Method, "path", redactor.Text(path)}, attributes...)...)
+	return redactor.Text(path)
+}
+
+func (x *exchange) log(level slog.Level, message string, attributes ...any) {
+	if ctx := x.request.Context(); x.config.Logger.Enabled(ctx, level) {
+		x.config.Logger.Log(ctx, level, message, append([]any{"method", x.request.Method, "path", x.safePath()}, attributes...)...)
+	}
 }

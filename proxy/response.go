@@ -53,7 +53,7 @@ func (x *exchange) modify(res *http.Response) error {
 			x.describeChanged(res.Header)
 		}
 	default:
-		x.plan(res)
+		x.injected = x.plan(res)
 	}
 	return nil
 }

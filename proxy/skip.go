@@ -32,6 +32,7 @@ func (x *exchange) skip(res *http.Response, reason Skip) {
 	if res.StatusCode/100 == 3 && res.Header["Location"] != nil {
 		return // nobody sees the body of a redirect
 	}
+	x.skipped = reason
 	res.Header.Set(SkipHeader, string(reason))
 	x.log(slog.LevelInfo, "injection skipped", "status", res.StatusCode, "reason", reason)
 }
