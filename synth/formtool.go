@@ -75,9 +75,10 @@ func (s *session) define(t *formTool, compact bool) {
 	for _, field := range offered {
 		setting, name := t.setting(field), field.Label()
 		if _, pinned := t.pinned(field); !compact || pinned {
-			name = naming.Unique(cmp.Or(setting.Name, field.Param()), taken)
-			t.params[name] = slices.Index(form.Fields, field)
-			properties = properties.With(name, field.Schema(setting.Description))
+			at := slices.Index(form.Fields, field)
+			param, schema := t.parameter(at, setting.Description)
+			name = naming.Unique(cmp.Or(setting.Name, param), taken)
+			t.params[name], properties = at, properties.With(name, schema)
 			if field.Required() && !field.StartsFilled() && !field.DependsOnChoice() {
 				required = append(required, name)
 			}
@@ -97,6 +98,25 @@ func (s *session) define(t *formTool, compact bool) {
 		properties = properties.With(submitParam, schema.Maybe("description", note))
 	}
 	t.Description, t.InputSchema = s.describe(t), strictObject(properties, required...)
+}
+
+// parameter returns the name and schema of a field. Rows that share a tool say only what they have in common.
+func (t *formTool) parameter(at int, description string) (string, output.Object) {
+	field := t.rows[0].Fields[at]
+	differs := func(of func(*forms.Field) string) bool {
+		return slices.ContainsFunc(t.rows[1:min(len(t.rows), 50)], func(row *forms.Form) bool { return of(row.Fields[at]) != of(field) })
+	}
+	name := field.Param()
+	if differs((*forms.Field).Param) {
+		name = naming.Param(page.WithoutDigits(field.Name()), "")
+	}
+	if description == "" && differs((*forms.Field).Label) {
+		description = "Of that row."
+	}
+	if !differs(func(f *forms.Field) string { return string(output.JSON(f.Schema("-"))) }) {
+		return name, field.Schema(description)
+	}
+	return name, slices.DeleteFunc(field.Schema(description), func(m output.Member) bool { return m.Key != "type" && m.Key != "description" })
 }
 
 func editSchema(fields []string) output.Object {

@@ -34,11 +34,13 @@ export function lookOf(element, outer) {
   const isLifted = position === 'absolute' || position === 'fixed';
   const isFar = (/** @type {string} */ length) => parseFloat(length) < FAR;
   // Sites fade content in as it is scrolled to.
-  const isFaded = +style.opacity < 0.05 && (isLifted || (style.transitionDuration === '0s' && style.animationName === 'none'));
+  const isStill = () => style.transitionDuration === '0s' && style.animationName === 'none';
+  const isFaded = +style.opacity < 0.05 && (isLifted || isStill());
   const isOffScreen = isFar(marginLeft) ||
     (isPlaced && (isFar(style.left) || isFar(style.top) || isFar(style.right)) &&
       (!isLifted || isOutside(element.getBoundingClientRect())));
-  const isClipped = isLifted && (/^rect\([01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath));
+  const isClipped = (isLifted && /^rect\([01]px,? [01]px/.test(style.clip)) ||
+    ((/^inset\((50|100)%/.test(style.clipPath) || style.transform.startsWith('matrix(0, 0,')) && (isLifted || isStill()));
   // What lies behind a lifted element is not its parent.
   const background = style.backgroundImage !== 'none' ? '' : !CLEAR.test(backgroundColor) ? backgroundColor : isPlaced ? '' : outer.background;
   return {

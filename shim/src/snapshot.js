@@ -43,6 +43,8 @@ function refPrefix() {
 /** @type {(name: string) => (this: Node) => any} A form's fields can hide even these. */
 const getter = (name) => /** @type {any} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)).get;
 const firstChild = getter('firstChild'), nextSibling = getter('nextSibling');
+/** @type {(element: Element) => string} */
+const tagOf = ({ localName }) => (typeof localName === 'string' ? localName : 'form');
 const { getAttributeNames, getAttribute, matches, querySelector } = Element.prototype;
 
 /**
@@ -114,7 +116,7 @@ export function takeSnapshot(extent) {
 
   /** @type {(element: any, outer: import('./looks.js').Look, isWanted: boolean, withheld?: boolean) => void} */
   function addElement(element, outer, isWanted, withheld) {
-    const tag = element.localName;
+    const tag = tagOf(element);
     if (SKIPPED.test(tag)) return;
     if (!isWanted) {
       isWanted = matches.call(element, FORMS) && tag !== 'body';
@@ -171,9 +173,9 @@ export function takeSnapshot(extent) {
 
   /** @type {(element: any, look: import('./looks.js').Look, isWanted: boolean, withheld?: boolean) => void} */
   function addChildren(element, look, isWanted, withheld) {
-    const tag = element.localName;
+    const tag = tagOf(element);
     if (tag === 'iframe' || tag === 'frame') return void (element.contentDocument?.documentElement && addDocument(element.contentDocument));
-    const slotted = tag === 'slot' && element.assignedNodes(), { shadowRoot } = element;
+    const slotted = tag === 'slot' && element.assignedNodes(), shadowRoot = tag === 'form' ? null : element.shadowRoot;
     if (shadowRoot) host.watch(shadowRoot);
     const hasText = isWanted && !(look.hidesText && tag !== 'option' && element.firstElementChild);
     let next = 0, node = slotted[0] ?? firstChild.call(shadowRoot ?? element);

@@ -2,7 +2,9 @@ package forms
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"webmcpd/safety/output"
 	"webmcpd/synth/page"
@@ -28,6 +30,9 @@ func (f *Form) Buttons() []Button {
 			return e.Role == "button" && e.Type() != "reset" && !e.Has("aria-expanded") && !e.Has("aria-haspopup")
 		})
 	}
+	if len(elements) == 0 && f.Element.Keyword("method") == "post" {
+		elements = f.sendingLinks()
+	}
 	var labels []string
 	seen := map[string]int{}
 	for _, e := range elements {
@@ -35,6 +40,11 @@ func (f *Form) Buttons() []Button {
 		meaning := label + "\x00" + e.Attrs("name", "value", "formaction", "formmethod", "onclick")
 		if !e.Has("name") && e.Row() != nil {
 			meaning += e.Row().RowText()
+		}
+		if f.echoes(e, func(first *page.Element) bool {
+			return first.Attr("value") == e.Attr("value") && first.Name() == e.Name()
+		}) {
+			continue
 		}
 		if at, repeated := seen[meaning]; !repeated {
 			seen[meaning] = len(f.buttons)
@@ -63,6 +73,28 @@ func (f *Form) Buttons() []Button {
 		}
 	}
 	return f.buttons
+}
+
+// sendingLinks returns the links after the last field whose scripts say that they send the form.
+func (f *Form) sendingLinks() []*page.Element {
+	return slices.DeleteFunc(slices.Clone(f.Element.Descendants()), func(e *page.Element) bool {
+		return e.Tag != "a" || e.Sight > page.Tucked || len(f.Fields) > 0 && e.Index() < f.Fields[len(f.Fields)-1].Element.Index() ||
+			!sendsForm.MatchString(e.Attrs("href", "onclick"))
+	})
+}
+
+var sendsForm = regexp.MustCompile(`(?i)(submit|postback\w*)\(`)
+
+// echoes reports whether e is the copy, below a table, of a control above it: "action2" for "action".
+func (f *Form) echoes(e *page.Element, same func(first *page.Element) bool) bool {
+	name, numbered := strings.CutSuffix(e.Attr("name"), "2")
+	if !numbered || e.HeaderRow() != nil {
+		return false
+	}
+	return slices.ContainsFunc(f.Controls, func(first *page.Element) bool {
+		return first.Attr("name") == name && first.Index() < e.Index() && first.Sight <= page.Tucked && same(first) &&
+			slices.ContainsFunc(e.Page.Elements[first.Index():e.Index()], page.Tagged("table"))
+	})
 }
 
 func (f *Form) reachable(test func(*page.Element) bool) []*page.Element {

@@ -106,6 +106,10 @@ func (x *Index) addField(e *page.Element, form *Form, groups map[groupKey]*Field
 	} else {
 		field.rawLabel = labelOf(e)
 	}
+	// The second box of "Phone [ ]-[ ]" goes on where the first left off.
+	if earlier := x.fieldOf[e.Previous()]; field.rawLabel == "" && earlier != nil && earlier.Kind == field.Kind && field.Kind != Toggle && e.Parent.Tag != "form" {
+		field.rawLabel = earlier.rawLabel
+	}
 	if field.Kind == Text && decoyLabel.MatchString(field.rawLabel) && (!x.Page.Live || e.Attr("tabindex") == "-1") {
 		return
 	}
@@ -189,6 +193,9 @@ func (f *Field) shortLabel(limit int) string {
 // palette or a box that ticks all rows, and so not worth a parameter.
 func (f *Field) IsIncidental() bool {
 	e := f.Element
+	if e.Tag == "select" && f.Form.echoes(e, func(first *page.Element) bool { return page.Squeeze(first.RawText()) == page.Squeeze(e.RawText()) }) {
+		return true
+	}
 	if e.Has("name") || e.StandIn != nil {
 		return false
 	}

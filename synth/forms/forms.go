@@ -24,9 +24,10 @@ type Index struct {
 	// Fields holds every field that a person can reach, in a form or not.
 	Fields []*Field
 
-	policy  *policy.Policy
-	formOf  map[*page.Element]*Form
-	fieldOf map[*page.Element]*Field
+	policy     *policy.Policy
+	formOf     map[*page.Element]*Form
+	fieldOf    map[*page.Element]*Field
+	rowNumbers map[*page.Element]int
 }
 
 // Form is a form element, or a container that acts as one.
@@ -59,6 +60,7 @@ func read(p *page.Page, rules *policy.Policy, outlet output.Outlet) *Index {
 		p.Withhold(rules.Hides)
 	}
 	x := &Index{Page: p, Outlet: outlet, policy: rules, formOf: map[*page.Element]*Form{}, fieldOf: map[*page.Element]*Field{}}
+	x.rowNumbers = map[*page.Element]int{}
 	for _, e := range p.Elements {
 		if e.Tag == "form" || actsAsForm(e) {
 			form := &Form{Element: e, index: x}

@@ -26,7 +26,7 @@ func labelOf(e *page.Element) string {
 		return cmp.Or(tidy(e.Text()), boxText(e), cellLabel(e), textBeside(e, false), tidy(e.Attr("title")), nextCell(e), wrapperName(e))
 	}
 	hint := cmp.Or(tidy(e.Attrs("placeholder", "aria-placeholder")), tidy(e.Attr("title")))
-	return cmp.Or(wrapperName(e), textInCell(e), cellLabel(e), textBeside(e, false), hint, rowAbove(e), legendOf(e))
+	return cmp.Or(wrapperName(e), strayLabel(e), textInCell(e), cellLabel(e), textBeside(e, false), hint, rowAbove(e), legendOf(e))
 }
 
 // inSentence completes a label that only ends a sentence, as in "Close after [ ] days".
@@ -65,6 +65,31 @@ func wrapperName(e *page.Element) string {
 		}
 		if name := tidy(around.DeclaredName()); name != "" && around.Size() < 60 {
 			return name
+		}
+	}
+	return ""
+}
+
+// strayLabel returns a label element that names no control, if it is the only one in a small group around e.
+func strayLabel(e *page.Element) string {
+	const mostParts = 3 // of a date or a telephone number
+	for around := e.Parent; around != nil && around.Size() < 40 && around.Tag != "form" && around.Role != "row"; around = around.Parent {
+		var labels, controls []*page.Element
+		for _, d := range around.Descendants() {
+			if d.Tag == "label" && d.Sight < page.Gone {
+				labels = append(labels, d)
+			} else if d.IsControl() && d.Sight <= page.Tucked {
+				controls = append(controls, d)
+			}
+		}
+		switch {
+		case len(labels) > 1 || len(controls) > mostParts:
+			return ""
+		case len(labels) == 0:
+		case labels[0].Labelled() == nil && (len(controls) == 1 || labels[0].Index() < e.Index()):
+			return tidy(labels[0].Text())
+		default:
+			return ""
 		}
 	}
 	return ""

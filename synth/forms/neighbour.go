@@ -86,7 +86,7 @@ func rowName(cell *page.Element) string {
 	name := ""
 	for other := range cell.Parent.Children() {
 		text := tidy(other.Text())
-		if other == cell || text == "" || other.Find(page.WithRole("radio")) != nil {
+		if other == cell || text == "" || other.Find((*page.Element).IsControl) != nil && other.Find((*page.Element).IsLink) == nil {
 			continue
 		}
 		name = strings.TrimSpace(name + " " + text)
@@ -105,13 +105,37 @@ func nextCell(e *page.Element) string {
 	return ""
 }
 
-// rowAbove reads a label that has a table row to itself.
+// rowAbove reads a label that has a table row to itself, or stands over the control's column.
 func rowAbove(e *page.Element) string {
-	row := e.Closest(page.Tagged("tr"))
-	if row == nil || row.Previous() == nil || row.Previous().Size() > 6 || row.Previous().Find((*page.Element).IsControl) != nil {
+	cell := e.Closest((*page.Element).IsCell)
+	if cell == nil || cell.Parent == nil || cell.Parent.Previous() == nil {
 		return ""
 	}
-	return tidy(row.Previous().Text())
+	above := cell.Parent.Previous()
+	if above.Size() > 20 || above.Find((*page.Element).IsControl) != nil {
+		return ""
+	}
+	if over := above.CellOver(cell); over != nil && over.Text() != "" || above.Size() > 6 {
+		return tidy(cmp.Or(over, cell).Text())
+	}
+	return tidy(above.Text())
+}
+
+// labelsBefore returns the labels of a group whose words stand before each control, as in "Yes ( ) No ( )", or nil.
+func labelsBefore(controls []*page.Element) []string {
+	if last := controls[len(controls)-1]; len(controls) < 2 || last.DeclaredName() != "" || textBeside(last, true) != "" {
+		return nil
+	}
+	var labels []string
+	for _, control := range controls {
+		words, _ := siblingText(control, false)
+		if labels = append(labels, tidy(words)); tidy(words) == "" {
+			return nil
+		}
+	}
+	// The first one follows the name of the whole group.
+	labels[0] = labels[0][strings.LastIndexAny(labels[0], " :")+1:]
+	return labels
 }
 
 // textBeside returns the words just after or before a control, up to the next

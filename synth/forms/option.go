@@ -32,7 +32,7 @@ func (f *Field) Options() []Option {
 	} else if f.Element.Role == "listbox" || f.Element.Role == "combobox" {
 		elements = ariaOptions(f.Element)
 	}
-	labels := make([]string, len(elements))
+	labels, before := make([]string, len(elements)), labelsBefore(f.Controls)
 	f.options = make([]Option, len(elements))
 	for i, e := range elements {
 		option := Option{Element: e, Value: e.Value(), Chosen: e.IsChosen(), Disabled: e.IsDisabled() || e.Sight == page.Withheld}
@@ -44,6 +44,8 @@ func (f *Field) Options() []Option {
 		case e.Role == "option":
 			labels[i] = e.Name()
 			option.Value = cmp.Or(e.Attr("data-value"), labels[i])
+		case before != nil:
+			labels[i] = before[i]
 		default:
 			labels[i] = labelOf(e)
 		}

@@ -44,7 +44,9 @@ func (f *Field) Schema(description string) output.Object {
 		schema, note = ChoiceSchema(f.Offered())
 		schema = output.Object{}.With("type", "array").With("items", schema)
 	}
-	if description == "" && f.rawLabel != "" {
+	if declared := f.index.Label(f.Element.Attr("toolparamdescription"), 100); description == "" && declared != "" {
+		description = Quote(declared)
+	} else if description == "" && f.rawLabel != "" {
 		description = Quote(f.shortLabel(60))
 	}
 	return schema.Maybe("description", strings.TrimSpace(description+" "+note))

@@ -1,7 +1,9 @@
 package forms
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"webmcpd/safety/words"
@@ -24,6 +26,11 @@ func tellApart(fields []*Field) {
 		case label == "" || counts[label] == 1:
 		case end-start > 1:
 			tellByName(fields[start:end])
+			if counts[label] > end-start {
+				for _, field := range fields[start:end] {
+					field.aside = strings.Trim(field.aside+", "+field.place(), ", ")
+				}
+			}
 		default:
 			fields[start].aside = fields[start].place()
 		}
@@ -62,17 +69,18 @@ func tellByName(twins []*Field) {
 func (f *Field) place() string {
 	row := f.Element.Closest(page.WithRole("row"))
 	if row != nil && row.HeaderRow() != nil {
-		if cell := f.Element.Closest((*page.Element).IsCell); cell != nil && rowName(cell) != "" {
+		if cell := f.Element.Closest((*page.Element).IsCell); cell != nil && rowName(cell) != "" && !strings.Contains(f.rawLabel, rowName(cell)) {
 			return rowName(cell)
 		}
+		number := "row " + strconv.Itoa(f.index.rowNumber(row))
 		for _, e := range row.Descendants() {
 			if first := f.index.fieldOf[e]; first != nil && first.Kind == Text && first.Secret == "" && first != f {
-				return e.Attr("value")
+				return cmp.Or(e.Attr("value"), number)
 			} else if first == f {
 				break
 			}
 		}
-		return ""
+		return number
 	}
 	if group := f.Element.Closest(page.Tagged("fieldset")); group != nil {
 		if legend := group.Find(page.Tagged("legend")); legend != nil && tidy(legend.Name()) != f.rawLabel {
@@ -80,4 +88,18 @@ func (f *Field) place() string {
 		}
 	}
 	return ""
+}
+
+// rowNumber counts a table's rows below its headers, from 1.
+func (x *Index) rowNumber(row *page.Element) int {
+	if x.rowNumbers[row] == 0 {
+		number := 0
+		for other := range row.Parent.Children() {
+			if other != row.HeaderRow() {
+				number++
+				x.rowNumbers[other] = number
+			}
+		}
+	}
+	return x.rowNumbers[row]
 }

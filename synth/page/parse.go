@@ -6,16 +6,27 @@ import (
 	"fmt"
 	"hash/crc32"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 )
 
+const maxHead = 64 << 10
+
+var metaCharset = regexp.MustCompile(`(?i)<meta\s[^>]*charset[^>]*>`)
+
 // Parse reads a document in any charset that browsers do. It runs no script and
 // loads no stylesheet; hiding holds selectors that the site is known to hide.
 func Parse(body []byte, contentType string, address *url.URL, hiding ...string) (*Page, error) {
-	encoding, name, _ := charset.DetermineEncoding(body, contentType)
+	// Browsers heed a declaration anywhere in the head, and the library reads only the first kilobyte.
+	encoding, name, certain := charset.DetermineEncoding(body, contentType)
+	if !certain {
+		if at := metaCharset.FindIndex(body[:min(len(body), maxHead)]); at != nil && at[1] > 1024 {
+			encoding, name, _ = charset.DetermineEncoding(body[at[0]:], contentType)
+		}
+	}
 	text, err := encoding.NewDecoder().Bytes(body)
 	if err != nil {
 		return nil, fmt.Errorf("decoding %s: %w", name, err)

@@ -96,7 +96,22 @@ func (e *Element) canBeOpened(opened map[string]bool) bool {
 	}
 	return e.Role == "tabpanel" || e.Role == "menu" || opened[e.Attr("id")] || e.Keyword("hidden") == "until-found" ||
 		e.HasHint("tab", "tabs", "tabpanel", "tabcontent", "pane", "collapse", "accordion", "submenu", "dropdown") ||
-		e.Role == "list" && e.Closest(func(a *Element) bool { return a.Role == "navigation" || a.HasHint("menu", "nav") }) != nil
+		e.size > 1 && (e.holdsMenu() || e.wrapsOpenable(opened))
+}
+
+// wrapsOpenable reports whether e is the drawer around a panel that some button opens.
+func (e *Element) wrapsOpenable(opened map[string]bool) bool {
+	for child := range e.Children() {
+		if child.Is(Unrendered) && opened[child.Attr("id")] && child.canBeOpened(opened) {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *Element) holdsMenu() bool {
+	return (e.Role == "list" || e.Descendants()[0].Role == "list") &&
+		e.Closest(func(a *Element) bool { return a.Role == "navigation" || a.HasHint("menu", "nav") }) != nil
 }
 
 // openableIDs returns the ids at which some link, tab or button points.

@@ -1,9 +1,13 @@
 package page
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
+	"strconv"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -33,9 +37,33 @@ type Snapshot struct {
 	// Tree lists the nodes in document order. An element is its number, tag, flags
 	// and attribute count, then a name and a value for each attribute, then its
 	// children, then 0. Text is -1-i. Every string is an index i into Strings.
-	Tree    []int32        `json:"tree"`
+	Tree    Numbers        `json:"tree"`
 	Strings []string       `json:"strings"`
 	States  map[int]*State `json:"states"`
+}
+
+// Numbers is a JSON list of integers. It is most of a snapshot, and is read without reflection.
+type Numbers []int32
+
+// UnmarshalJSON reads a list that encoding/json has found well formed.
+func (n *Numbers) UnmarshalJSON(data []byte) error {
+	list, isList := bytes.CutPrefix(data, []byte("["))
+	if !isList {
+		return errMalformed
+	}
+	list = bytes.TrimSpace(bytes.TrimSuffix(list, []byte("]")))
+	*n = make(Numbers, 0, bytes.Count(list, []byte(","))+1)
+	if len(list) == 0 {
+		return nil
+	}
+	for item := range strings.SplitSeq(string(list), ",") {
+		number, err := strconv.Atoi(strings.TrimSpace(item))
+		if err != nil || number < math.MinInt32 || number > math.MaxInt32 {
+			return errMalformed
+		}
+		*n = append(*n, int32(number))
+	}
+	return nil
 }
 
 // Page builds the page that the snapshot describes.
@@ -50,6 +78,7 @@ func (s *Snapshot) Page() (*Page, error) {
 		Root: &html.Node{Type: html.DocumentNode}, URL: address, Title: Squeeze(s.Title),
 		Live: true, refPrefix: s.Prefix, base: address,
 	}
+	p.Elements = make([]*Element, 0, min(len(s.Tree)/6, MaxElements))
 	reader := treeReader{Snapshot: s, rest: s.Tree}
 	if err := reader.element(p, nil, 1); err != nil {
 		return nil, err
@@ -113,7 +142,9 @@ func (r *treeReader) element(p *Page, parent *Element, depth int) error {
 	node := r.node(html.ElementNode, r.text(r.next()))
 	node.DataAtom = atom.Lookup([]byte(node.Data))
 	flags := Flags(r.next()) //nolint:gosec // unknown bits mean nothing
-	for count := r.next(); count > 0 && !r.malformed; count-- {
+	count := r.next()
+	node.Attr = make([]html.Attribute, 0, min(max(count, 0), 16))
+	for ; count > 0 && !r.malformed; count-- {
 		node.Attr = append(node.Attr, html.Attribute{Key: r.text(r.next()), Val: r.text(r.next())})
 	}
 	if parent == nil {

@@ -65,13 +65,20 @@ func (e *Element) findHeaderRow() *Element {
 	if first.Parent.Tag == "thead" || headers >= 2 && headers >= cells-1 && (cells > 2 || headers == cells) {
 		return first
 	}
-	// Old pages mark their headers with bold type or a class.
+	// Old pages mark their headers with bold type, a colour or a class.
 	next := first.Next()
 	if cells >= 2 && next != nil && next.countChildren() == cells && first.IsDataRow() && next.IsDataRow() &&
-		(bold == cells || first.HasHint("header", "head", "heading")) && first.Text() != "" && first.Find((*Element).IsControl) == nil {
+		(bold == cells || first.HasHint("header", "head", "heading") || first.hasOwnColour()) &&
+		first.Text() != "" && first.Find((*Element).IsControl) == nil {
 		return first
 	}
 	return nil
+}
+
+func (e *Element) hasOwnColour() bool {
+	colour, second := e.Keyword("bgcolor"), e.Next()
+	return colour != "" && colour != second.Keyword("bgcolor") && (second.Next() == nil || colour != second.Next().Keyword("bgcolor")) &&
+		e.Text() == WithoutDigits(e.Text())
 }
 
 func (e *Element) isBoldOrEmpty() bool {
@@ -96,10 +103,15 @@ func (e *Element) ColumnHeader() *Element {
 	if headers == nil || headers == e.Parent {
 		return nil
 	}
-	column := e.column()
-	for header := range headers.Children() {
-		if column -= header.Span(); column < 0 {
-			return header
+	return headers.CellOver(e)
+}
+
+// CellOver returns the row's cell that is in the same column as another row's, or nil.
+func (e *Element) CellOver(cell *Element) *Element {
+	column := cell.column()
+	for own := range e.Children() {
+		if column -= own.Span(); column < 0 {
+			return own
 		}
 	}
 	return nil

@@ -73,10 +73,10 @@ func (e *Element) gather(out *strings.Builder, limit int, skip func(*Element) bo
 // HoldsNoText reports whether what is inside e is a value or code, not the page's words.
 func (e *Element) HoldsNoText() bool {
 	switch e.Tag {
-	case "select", "textarea", "datalist", "script", "style", "template", "noscript", "svg":
+	case "select", "textarea", "datalist", "script", "style", "template", "noscript", "svg", "canvas", "video", "audio":
 		return true
 	}
-	return e.Is(Editable) || e.Is(InWidget) && !e.Parent.Is(InWidget) && e.Role != "cell"
+	return e.Is(Editable) || e.Is(InWidget) && e.Parent != nil && !e.Parent.Is(InWidget) && e.Role != "cell"
 }
 
 // RawText returns e's own text as written, for a textarea or an option.

@@ -137,12 +137,21 @@ func (q query) collect(x *forms.Index, kind string) (found []candidate, total in
 			return
 		}
 		for i := range q.terms {
-			c.matches = append(c.matches, max(name[i], extraWeight*extra[i], contextWeight*context[i], roleWeight*role[i]))
+			own := name[i]
+			if c.ticksRow() && context[i] >= own {
+				own = 0
+			}
+			c.matches = append(c.matches, max(own, extraWeight*extra[i], contextWeight*context[i], roleWeight*role[i]))
 		}
-		c.named = slices.Min(name) >= 0.7 && q.isPhraseIn(c.name)
+		c.named = slices.Min(name) >= 0.7 && !c.ticksRow() && q.isPhraseIn(c.name)
 		found = append(found, c)
 	})
 	return found, total
+}
+
+// ticksRow reports whether c is the box that selects a table's row. It is named after the row, which is more often what is meant.
+func (c *candidate) ticksRow() bool {
+	return c.role == "checkbox" && c.inRow && c.element.HeaderRow() != nil
 }
 
 func (q query) strengths(text string) []float64 {
@@ -189,10 +198,10 @@ func (c *candidate) rank(q query, weights []float64, main *page.Element) {
 	}
 	c.score = sum / possible
 	// A name that says nothing but what was asked beats one that merely mentions it.
-	if len(c.name) < 200 {
+	if len(c.name) < 200 && !c.ticksRow() {
 		nameWords, asked := words.Split(c.name), 0
 		for _, word := range nameWords {
-			if word == q.phrase || slices.ContainsFunc(q.terms, func(term string) bool { return strength(word, term) > 0.6 }) {
+			if q.asksFor(word) {
 				asked++
 			}
 		}
@@ -203,11 +212,7 @@ func (c *candidate) rank(q query, weights []float64, main *page.Element) {
 			c.score *= 1.02
 		}
 	}
-	switch {
-	case c.role == "checkbox" && c.inRow && c.element.HeaderRow() != nil:
-		// It is named after its row, which is more often what is meant.
-		c.score, c.named = c.score*0.85, false
-	case c.named:
+	if c.named {
 		c.score *= 1.15
 	}
 	if c.kind == ContentKind || c.role == "form" {

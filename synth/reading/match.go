@@ -9,7 +9,7 @@ import (
 	"webmcpd/safety/words"
 )
 
-const maxTerms = 16
+const maxTerms = 24
 
 // query is an agent's words, ready to be looked for in folded text.
 type query struct {
@@ -19,23 +19,47 @@ type query struct {
 }
 
 func newQuery(text string) query {
-	terms := slices.Compact(words.Split(words.Fold(text)))
-	terms = terms[:min(len(terms), maxTerms)]
-	if len(terms) == 0 && strings.TrimSpace(text) != "" {
-		terms = []string{words.Fold(strings.TrimSpace(text))} // a symbol, such as "+" or "€"
+	var terms []string
+	all := words.Split(words.Fold(text))
+	for _, word := range all {
+		letters := []rune(word)
+		if len(letters) < 3 || !words.IsUnspaced(letters[0]) {
+			terms = append(terms, word)
+			continue
+		}
+		// A run without spaces may be several words. The pairs that straddle two are found nowhere, and so weigh nothing.
+		for i := 1; i < len(letters); i++ {
+			terms = append(terms, string(letters[i-1:i+1]))
+		}
 	}
-	return query{terms, strings.Join(terms, "")}
+	if len(terms) == 0 && strings.TrimSpace(text) != "" {
+		all = []string{words.Fold(strings.TrimSpace(text))} // a symbol, such as "+" or "€"
+		terms = all
+	}
+	terms = slices.Compact(terms)
+	return query{terms[:min(len(terms), maxTerms)], strings.Join(all, "")}
+}
+
+// asksFor reports whether a folded word is among the query's.
+func (q query) asksFor(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return word == q.phrase || words.IsUnspaced(first) && strings.Contains(q.phrase, word) ||
+		slices.ContainsFunc(q.terms, func(term string) bool { return strength(word, term) > 0.6 })
 }
 
 // strength says how well folded text holds a term, from 0 to 1.
 func strength(text, term string) float64 {
 	first, _ := utf8.DecodeRuneInString(term)
-	if words.IsUnspaced(first) {
-		return unspacedStrength(text, term)
-	}
 	stem, best := term, 0.0
-	if letters := []rune(term); len(letters) > 4 && unicode.IsLetter(first) {
-		stem = string(letters[:max(4, len(letters)-3)])
+	if words.IsUnspaced(first) {
+		if strings.Contains(text, term) {
+			return 1
+		}
+		return 0
+	}
+	for count, cut := utf8.RuneCountInString(term), 0; count-cut > 4 && cut < 3 && unicode.IsLetter(first); cut++ {
+		_, size := utf8.DecodeLastRuneInString(stem)
+		stem = stem[:len(stem)-size]
 	}
 	for from := 0; best < 1; {
 		at := strings.Index(text[from:], stem)
@@ -75,20 +99,6 @@ func wordLength(text string) int {
 		return end
 	}
 	return len(text)
-}
-
-// unspacedStrength gives credit for pairs of characters, since the term may be several words.
-func unspacedStrength(text, term string) float64 {
-	if strings.Contains(text, term) {
-		return 1
-	}
-	letters, found := []rune(term), 0
-	for i := 1; i < len(letters); i++ {
-		if strings.Contains(text, string(letters[i-1:i+1])) {
-			found++
-		}
-	}
-	return 0.9 * float64(found) / float64(max(len(letters)-1, 1))
 }
 
 // focus returns the part of a long text around the query's first term in it.

@@ -30,7 +30,7 @@ func Messages(x *forms.Index) []Message {
 	var messages []Message
 	var outer *page.Element
 	for _, e := range x.Page.Elements {
-		if outer != nil && outer.Contains(e) || e.Sight != page.Visible || e.Size() > 40 || !IsMessage(e) {
+		if outer != nil && outer.Contains(e) || e.Sight != page.Visible || e.Size() > 400 || !IsMessage(e) || visibleSize(e) > 40 {
 			continue
 		}
 		text := x.Label(e.TextWithout(func(d *page.Element) bool { return d.Sight > page.Visible || d.Role == "button" }), 240)
@@ -49,6 +49,16 @@ func Messages(x *forms.Index) []Message {
 	}
 	slices.SortStableFunc(messages, func(a, b Message) int { return urgency(b) - urgency(a) })
 	return messages[:min(len(messages), maxMessages)]
+}
+
+func visibleSize(e *page.Element) int {
+	size := 0
+	for _, d := range e.Subtree() {
+		if d.Sight == page.Visible {
+			size++
+		}
+	}
+	return size
 }
 
 // Texts returns the messages as an agent reads them.

@@ -2,7 +2,9 @@ package reading
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
@@ -82,25 +84,36 @@ func readField(x *forms.Index, head output.Object, field *forms.Field, e *page.E
 }
 
 // Changes returns, as Markdown, what appeared or changed during the last action, messages aside.
+// What changed in the page's own content comes first.
 func Changes(x *forms.Index, messages []Message) string {
-	var parts []string
+	var parts, margins []string
 	var outer *page.Element
-	length := 0
+	main, length := Main(x.Page), 0
 	for _, e := range x.Page.Elements {
 		if !e.Is(page.Changed) || e.Sight != page.Visible || outer != nil && outer.Contains(e) || length > 2*x.Budget {
 			continue
 		}
-		if outer = e; e.Closest((*page.Element).HoldsNoText) != nil {
+		if outer = e; e.Closest((*page.Element).HoldsNoText) != nil ||
+			slices.ContainsFunc(messages, func(m Message) bool { return m.Text == x.Label(e.Text(), 240) }) {
 			continue
 		}
-		text := Markdown(x, e)
-		told := false
-		for _, message := range messages {
-			told = told || message.Text == x.Label(e.Text(), 240)
-		}
-		if text != "" && !told {
-			parts, length = append(parts, text), length+len(text)
+		outer = lineAround(e)
+		text := Markdown(x, outer)
+		if length += len(text); text != "" && main.Contains(e) {
+			parts = append(parts, text)
+		} else if text != "" {
+			margins = append(margins, text)
 		}
 	}
-	return strings.Join(parts, "\n")
+	return strings.Join(slices.Compact(append(parts, margins...)), "\n")
+}
+
+// lineAround widens a changed number to the words that say what it counts.
+func lineAround(e *page.Element) *page.Element {
+	for around := e; around != nil && around.Size() < 12 && around.Tag != "body"; around = around.Parent {
+		if strings.ContainsFunc(around.Text(), unicode.IsLetter) || around.IsControl() {
+			return around
+		}
+	}
+	return e
 }

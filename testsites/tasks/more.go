@@ -48,6 +48,6 @@ var More = []Task{{
 	Done:    gives(`SELECT COUNT(*) FROM information_schema.statistics WHERE table_name = 'customers' AND column_name = 'email'`, "1"),
 	path: func(w *walk) {
 		w.click("alter indexes")
-		w.send("Save", args{"column (2)": "email"})
+		w.send("Save", args{"index type row 2": "INDEX", "columns row 2": "email"})
 	},
 }}

@@ -44,8 +44,10 @@ var playwrightPaths = map[string]func(*playwright){
 	"M3": func(p *playwright) {
 		p.look(`tab "Appearance"`)
 		p.click(`tab "Appearance"`)
-		p.look(`combobox "[^"]*(Time zone|UTC)`)
-		p.click(`combobox "[^"]*(?:Time zone|UTC)`)
+		// A model is slower than the script that builds this menu.
+		p.setUp("run_code_unsafe", args{"code": `(page) => page.waitForSelector('#wpTimeCorrection [role=combobox]').then(() => {})`})
+		p.look(`Time zone`)
+		p.click(`Time zone:`, `combobox`)
 		p.look(`Europe/Berlin|button "Save"`)
 		p.click(`option "Europe/Berlin"`)
 		p.click(`button "Save"`)
@@ -55,7 +57,7 @@ var playwrightPaths = map[string]func(*playwright){
 		p.look(`Holiday schedule” \(Edit\)`)
 		p.click(`link "“Holiday schedule” \(Edit\)`)
 		p.look(`ask Carol|button "Update"`)
-		p.call("type", args{"target": p.ref(`iframe`, `generic`), "text": "The office is closed on 24 December."})
+		p.call("type", args{"target": p.ref(`iframe`, `paragraph`), "text": "The office is closed on 24 December."})
 		p.click(`button "Update"`)
 		p.look(`Post updated`)
 	},
@@ -87,7 +89,7 @@ var playwrightPaths = map[string]func(*playwright){
 	},
 	"A3": func(p *playwright) {
 		p.look(`checkbox|Sam O'Neil`)
-		p.click(`Zoë Müller`, `\n[^\n]*checkbox`)
+		p.click(`id%5D=2`, `checkbox`)
 		// Delete has no ref until a row is ticked.
 		p.look(`button "Delete"`)
 		p.click(`button "Delete"`)

@@ -1,4 +1,4 @@
-.PHONY: bench-tasks bench-primitives
+.PHONY: bench-tasks bench-primitives fuzz-snapshots
 
 # RUN narrows it, as in RUN=/webmcpd/adminer. TESTFLAGS=-v prints every call and result.
 bench-tasks: test-deps
@@ -6,3 +6,6 @@ bench-tasks: test-deps
 
 bench-primitives: test-deps
 	cd testsites/tasks && go test -tags bench -count=1 -timeout 30m -run 'TestPrimitives$(RUN)' $(TESTFLAGS)
+
+fuzz-snapshots:
+	go test ./synth -run '^$$' -fuzz FuzzAnySnapshot -fuzztime 1m

@@ -93,17 +93,20 @@ func (w *walk) confirm(result browser.Result) {
 	}
 }
 
-// toolWith returns the listed tool that has this submit button.
-func (w *walk) toolWith(button string) browser.Tool {
+// toolWith returns the listed tool that has this submit button and shows the most of these fields.
+func (w *walk) toolWith(button string, fields args) browser.Tool {
 	w.t.Helper()
-	tools := w.tools()
-	for _, tool := range tools {
-		if slices.Contains(tool.InputSchema.Object("properties").Object("submit").Strings("enum"), button) {
-			return tool
+	best, most := browser.Tool{}, -1
+	for _, tool := range w.tools() {
+		shown := slices.DeleteFunc(slices.Collect(maps.Keys(fields)), func(words string) bool { return parameter(tool, words) == "" })
+		if slices.Contains(tool.InputSchema.Object("properties").Object("submit").Strings("enum"), button) && len(shown) > most {
+			best, most = tool, len(shown)
 		}
 	}
-	w.t.Fatalf("no tool has the button %q: %s", button, w.Definitions[len(w.Definitions)-1])
-	return browser.Tool{}
+	if most < 0 {
+		w.t.Fatalf("no tool has the button %q: %s", button, w.Definitions[len(w.Definitions)-1])
+	}
+	return best
 }
 
 // parameter returns the parameter whose name or definition holds the words, or "". The shortest definition wins.
@@ -141,7 +144,7 @@ type ticked struct{}
 // named by words of its label: a parameter that shows them is used, or else it is found on the page.
 func (w *walk) send(button string, fields args) {
 	w.t.Helper()
-	tool := w.toolWith(button)
+	tool := w.toolWith(button, fields)
 	input, values := args{"submit": button}, args{}
 	for _, words := range slices.Sorted(maps.Keys(fields)) {
 		if edit, ok := fields[words].(partEdit); ok {

@@ -25,7 +25,8 @@ func TestOOUIWidgetsEnableSave(t *testing.T) {
 	p.set("Reason", "Typo")
 	p.set("Reason", "My own words")
 	p.set("Watch", true)
-	p.sends(sent{"country": "2", "reason": "My own words", "watch": "yes"})
+	p.set("Origin", "Chad")
+	p.sends(sent{"country": "2", "reason": "My own words", "watch": "yes", "state": "2"})
 }
 
 func TestARIAWidgetsAreOperated(t *testing.T) {
