@@ -78,7 +78,7 @@ func displayTools(rules *policy.Policy) []Tool {
 
 func (s *session) stage(placed []int) *display.Stage {
 	isConsequential := func(e *page.Element) bool { return s.judge(e).Verdict != policy.Allow || e.IsLink() }
-	return &display.Stage{Page: targets.Find(s.Page, s.policy.Display, isConsequential), Rules: s.policy.Display, Placed: placed}
+	return &display.Stage{Page: targets.Find(s.Page, s.policy.Display, isConsequential, s.Redactor.Text), Rules: s.policy.Display, Placed: placed}
 }
 
 func (s *session) callDisplay(name string, args arguments) (result output.Object, err error) {

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"cmp"
 	_ "embed" // for the templates of the stylesheet
 	"maps"
 	"regexp"
@@ -42,7 +43,8 @@ func (s *Store) Compile(rules policy.Display, layout *Layout) {
 		Properties map[string]string
 		Recolours  bool
 		Arranges   bool
-	}{look, properties, recolours, len(steps) > 0})
+		Schemes    []string
+	}{look, properties, recolours, len(steps) > 0, strings.Fields(cmp.Or(string(look.Theme), "light dark"))})
 	s.CSS, s.Early, s.Needs = page.Squeeze(sheet.String()), "", nil
 	for need, isNeeded := range map[string]bool{"layout": len(steps) > 0, "colours": recolours, "fit": look.TextScale > 1} {
 		if isNeeded {

@@ -2,7 +2,7 @@
 import { host, invoke } from '../host.js';
 
 const PAINT = 'data-webmcpd-paint', PROBE = 'data-webmcpd-probe', WIDE = 'data-webmcpd-wide';
-const SKIPPED = /^(script|style|option|br|img|input|select|textarea|webmcpd-.*)$/;
+const SKIPPED = /^(script|style|option|br|img|svg|head|select|textarea|webmcpd-.*)$/;
 
 let css = '', needs = '', frame = 0, isApplied = false;
 /** @type {Map<Document | ShadowRoot, CSSStyleSheet>} Frames and open shadow roots need the sheet too. */
@@ -28,24 +28,37 @@ function adopt(root) {
   if (css) observer.observe(root, { subtree: true, childList: true });
 }
 
+/** @type {(colour: string) => {lightness: number, alpha: number}} */
+function measure(colour) {
+  const [red, green, blue, alpha = 1] = (colour.match(/[\d.]+/g) ?? []).map(Number);
+  return { lightness: (red + green + blue) / 765, alpha };
+}
+
 /**
- * Says how an element is to be recoloured, from the site's own style for it.
+ * Says how an element is to be recoloured, from the site's own style for it. look.css.tmpl has a rule for each answer.
  * @param {Element} element
  */
 function paintOf(element) {
   const style = getComputedStyle(element);
-  const { backgroundColor, backgroundImage, maskImage } = style;
-  const [red, green, blue, alpha = 1] = (backgroundColor.match(/[\d.]+/g) ?? []).map(Number);
-  if (maskImage && maskImage !== 'none') return alpha ? 'icon' : '';
-  const isBackdrop = backgroundImage !== 'none' && (/gradient/.test(backgroundImage) || style.backgroundRepeat !== 'no-repeat' ||
-    /cover|100%/.test(style.backgroundSize) || element.clientHeight > 64);
-  if (!alpha && !isBackdrop) {
+  const { backgroundImage, maskImage } = style;
+  const { lightness, alpha } = measure(style.backgroundColor), surface = lightness > 0.98 ? 'paper' : 'panel';
+  if (maskImage && maskImage !== 'none') return alpha ? 'mask' : '';
+  if (element.localName === 'input') return alpha ? '' : 'bare';
+  if (!alpha && backgroundImage === 'none') {
     if (+style.opacity > 0.3 && +style.opacity < 1) return 'faint';
     return style.borderWidth !== '0px' && /, 0\)/.test(style.borderColor) ? 'bare' : '';
   }
-  // A swatch, a bar or a picture says something by its colour.
-  if (!/\S/.test(element.textContent ?? '') || parseFloat(style.textIndent) < -500) return invoke(element, 'querySelector', 'input,select,textarea,button') ? 'paper' : 'keep';
-  return red + green + blue > 755 ? 'paper' : 'panel';
+  const { clientWidth, clientHeight } = element, isPicture = backgroundImage.includes('url(');
+  if (/\S/.test(element.textContent ?? '') && !(parseFloat(style.textIndent) < -500)) {
+    // An icon beside the words stays; a picture behind them goes.
+    const isIcon = isPicture && style.backgroundRepeat.startsWith('no-repeat') && !/cover|100%/.test(style.backgroundSize) && clientHeight < 64;
+    return isIcon && !alpha ? '' : surface;
+  }
+  if (invoke(element, 'querySelector', 'input,select,textarea,button')) return surface;
+  // An icon is drawn to match the text around it.
+  if (isPicture && !alpha && clientWidth < 48) return measure(style.color).lightness < 0.6 ? 'dark-icon' : 'light-icon';
+  // A swatch or a bar says something by its colour. A large plain box is a backdrop for other elements' text.
+  return !isPicture && alpha === 1 && clientWidth > 100 && clientHeight > 40 ? surface : 'keep';
 }
 
 /** @param {Element} top */
@@ -55,8 +68,8 @@ function survey(top) {
   const isRecoloured = needs.includes('colours'), probes = [top];
   /** @param {Element} element */
   const visit = (element) => {
-    if (SKIPPED.test(element.localName) || element.localName === 'svg' || element.localName === 'head') return;
-    if (isRecoloured) paints.push([element, paintOf(element)]);
+    if (SKIPPED.test(element.localName)) return;
+    if (isRecoloured && !/^(html|body)$/.test(element.localName)) paints.push([element, paintOf(element)]);
     const { shadowRoot, contentDocument, isContentEditable } = /** @type {HTMLIFrameElement} */ (element);
     // Whatever is in an editor may be saved, our marks included.
     if (isContentEditable) return;

@@ -45,11 +45,11 @@ func (p *Page) readColumns(list *List) {
 		for _, row := range cells[:min(len(list.Items), sampledRows)] {
 			sample = append(sample, row[column])
 		}
-		field := &Field{Label: p.text(header), Role: p.columnRole(header, sample)}
+		field := &Field{Label: cmp.Or(p.text(header), header.Name()), Role: p.columnRole(header, sample)}
 		if field.Role == titleRole && list.Field(titleRole) != nil {
 			field.Role = textRole
 		}
-		if field.Name = fieldName(field.Label); field.Name == "" || slices.ContainsFunc(list.Fields, func(f *Field) bool { return f.Name == field.Name }) {
+		if field.Name = fieldName(p.redact(field.Label)); field.Name == "" || slices.ContainsFunc(list.Fields, func(f *Field) bool { return f.Name == field.Name }) {
 			field.Name = "column_" + strconv.Itoa(column+1)
 		}
 		list.Fields = append(list.Fields, field)

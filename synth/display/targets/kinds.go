@@ -140,11 +140,11 @@ func (p *Page) addKinds() {
 	}
 	for _, e := range slices.Concat(banners, sponsored) {
 		if p.itemAround(e) == nil {
-			t := &Target{ID: "banners/", Role: promotionRole, Name: p.text(cmp.Or(p.titleOf(e), e)), Elements: []*page.Element{e}, Block: e}
+			t := &Target{ID: "banners/", Role: promotionRole, Name: p.text(cmp.Or(p.find(e, page.WithRole("heading")), e)), Elements: []*page.Element{e}, Block: e}
 			if isSponsored(e) || p.isLabelledSponsored(e) {
 				t.ID, t.Role = "sponsored/", "sponsored"
 			}
-			t.ID += cmp.Or(slug(t.Name), "block")
+			t.ID += cmp.Or(p.slug(t.Name), "block")
 			p.add(t, "")
 		}
 	}

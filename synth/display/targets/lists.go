@@ -71,6 +71,10 @@ func (p *Page) findLists() {
 	isWrapper := p.wrappers(members)
 	for _, number := range order {
 		records := slices.DeleteFunc(members[number], func(e *page.Element) bool { return p.itemAround(e) != nil })
+		if at := slices.IndexFunc(records, isDataRow); at >= 0 {
+			cells := cellCount(records[at])
+			records = slices.DeleteFunc(records, func(e *page.Element) bool { return !isDataRow(e) || cellCount(e) != cells })
+		}
 		if len(records) < 2 || slices.ContainsFunc(records, func(e *page.Element) bool { return isWrapper[e] }) || !p.areAlike(records) {
 			continue
 		}
@@ -295,7 +299,7 @@ func (p *Page) addItems() {
 		title := cmp.Or(list.Field(titleRole), &Field{})
 		for i, item := range list.Items {
 			t := &Target{Role: "item", Name: p.Value(item, title), Parent: list.ID, Elements: []*page.Element{item.Element}, List: list, Item: item}
-			t.ID = list.ID + "/" + cmp.Or(slug(t.Name), "item")
+			t.ID = list.ID + "/" + cmp.Or(p.slug(t.Name), "item")
 			if i > 0 && list.Items[i-1].Run == item.Run || i+1 < len(list.Items) && list.Items[i+1].Run == item.Run {
 				if t.Group = list.ID + ":items"; item.Run > 0 {
 					t.Group += "-" + strconv.Itoa(item.Run+1)

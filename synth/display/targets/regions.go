@@ -46,6 +46,13 @@ func (p *Page) regionOf(e *page.Element) string {
 	return ""
 }
 
+func (p *Page) buttonName(form *page.Element) string {
+	if button := p.find(form, (*page.Element).IsSubmitter); button != nil {
+		return button.Name()
+	}
+	return ""
+}
+
 func (p *Page) addRegions() {
 	taken := map[*page.Element]bool{}
 	for _, t := range p.All {
@@ -70,7 +77,7 @@ func (p *Page) addRegions() {
 			qualifier := cmp.Or(e.Attr("aria-label"), e.Attr("id"), t.Name, className(e))
 			if region == "form" {
 				// One page's form has nothing to do with another's.
-				t.ID += "-" + cmp.Or(slug(cmp.Or(e.Attr("name"), qualifier, e.Attr("action"))), "unnamed")
+				t.ID += "-" + cmp.Or(p.slug(cmp.Or(e.Attr("name"), qualifier, p.buttonName(e))), "unnamed")
 			}
 			p.add(t, qualifier)
 			visit(e, append(around, region))

@@ -66,6 +66,7 @@ type Page struct {
 	Lang string
 
 	source *page.Page
+	redact func(string) string
 	byID   map[string]*Target
 	// repeats counts the targets that wanted an id.
 	repeats map[string]int
@@ -78,9 +79,10 @@ type Page struct {
 }
 
 // Find reads a page's targets. isConsequential tells the buttons that need a person's approval.
-func Find(source *page.Page, rules policy.Display, isConsequential func(*page.Element) bool) *Page {
+// redact is applied before text becomes an id, in which a secret would no longer be recognised.
+func Find(source *page.Page, rules policy.Display, isConsequential func(*page.Element) bool, redact func(string) string) *Page {
 	p := &Page{
-		source: source, Lang: cmp.Or(source.Elements[0].Attr("lang"), source.Elements[0].Attr("xml:lang")),
+		source: source, redact: redact, Lang: cmp.Or(source.Elements[0].Attr("lang"), source.Elements[0].Attr("xml:lang")),
 		byID: map[string]*Target{}, repeats: map[string]int{}, itemAt: map[*page.Element]*Item{},
 		guarded: map[*page.Element]string{}, holding: map[*page.Element]string{},
 	}
@@ -101,8 +103,8 @@ func (p *Page) Root() *page.Element { return p.source.Elements[0] }
 
 // add registers a target. If its id is taken, the qualifier and then a number tell it apart.
 func (p *Page) add(t *Target, qualifier string) *Target {
-	if p.byID[t.ID] != nil && slug(qualifier) != "" {
-		t.ID += "-" + slug(qualifier)
+	if p.byID[t.ID] != nil && p.slug(qualifier) != "" {
+		t.ID += "-" + p.slug(qualifier)
 	}
 	for wanted := t.ID; p.byID[t.ID] != nil; {
 		p.repeats[wanted]++
@@ -112,16 +114,14 @@ func (p *Page) add(t *Target, qualifier string) *Target {
 	return t
 }
 
+func (p *Page) slug(text string) string { return slug(p.redact(text)) }
+
 // slug returns the first words of a text as part of an id.
 func slug(text string) string {
 	var parts []string
 	length := 0
 	for _, word := range strings.FieldsFunc(words.Fold(text), func(r rune) bool { return !page.IsAlphanumeric(r) }) {
-		// A long run of letters and digits may be a secret, and half of one would escape redaction.
 		runes := []rune(word)
-		if len(runes) > 19 && words.IsASCII(word) {
-			continue
-		}
 		if length += len(runes); length > 32 && len(parts) > 0 {
 			break
 		}
@@ -163,7 +163,7 @@ func (p *Page) Resolve(text string) *Target {
 		return p.byID[owner+"."+list.List.Field(name).Name]
 	}
 	var found []*Target
-	wanted := slug(text)
+	wanted := p.slug(text)
 	for _, t := range p.All {
 		if last := t.ID[strings.LastIndexAny(t.ID, "./")+1:]; wanted != "" && strings.ReplaceAll(last, "_", "-") == wanted {
 			found = append(found, t)
