@@ -67,12 +67,12 @@ func displayTools(rules *policy.Policy) []Tool {
 			With("name", text).With("data", text).With("cursor", text)),
 	}, {
 		Name: ArrangePage, Annotations: fills,
-		Description: "Each operation is {op:hide|show|move|sort,target,before|after,by:[field,-field]}. Omit them to list targets.",
+		Description: "Operations: {op:hide|show|move|sort,target,before|after,by:[field,-field]}. None lists the targets.",
 		InputSchema: strictObject(none.With("operations", typed("array", "").With("items", typed("object", ""))).With("cursor", text)),
 	}, {
 		Name: RevertDisplay, Annotations: fills, Description: "Undo the last display call.", InputSchema: strictObject(none),
 	}, {
-		Name: ResetDisplay, Annotations: fills, Description: "Restore the site's own look.", InputSchema: strictObject(none),
+		Name: ResetDisplay, Annotations: fills, Description: "Restore the original look.", InputSchema: strictObject(none),
 	}}
 }
 

@@ -55,6 +55,9 @@ func TestWhatWouldMisleadIsRefused(t *testing.T) {
 		"rows of one form": {
 			`<form><table>` + head + repeat(`<tr><td>NAME<td>PRICE<td><input name="qty[]" value=1>`) + `</table></form>`, sortPrice, "order in which a form submits",
 		},
+		"ticked boxes of one form": {
+			`<form><table>` + head + repeat(`<tr><td>NAME<td>PRICE<td><input type=checkbox name=id[] checked>`) + `</table></form>`, sortPrice, "order in which a form submits",
+		},
 		"columns of one form": {
 			`<form><table>` + head + repeat(`<tr><td>NAME<td>PRICE<input name=a[]><td><input name=a[]>`) + `</table></form>`,
 			`{"op":"move","target":"products.more","before":"products.price"}`, "order in which a form submits",
@@ -106,6 +109,13 @@ func TestALinkToTheTermsInTheFooterDoesNotProtectIt(t *testing.T) {
 	html := `<main>` + repeat(`<div class=c><h3>NAME</h3><p>PRICE</p><form method=post><input name=n value=1><button>Buy</button></form></div>`) +
 		strings.Repeat("<p>More</p>", 20) + `</main><footer><a href=/terms>Terms of sale</a></footer>`
 	if _, err := arrange(t, stageOf(t, html), display.Preferences{}, `{"op":"hide","target":"footer"},{"op":"hide","target":"Mug"},`+sortPrice); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestALoneProductIsStillAList(t *testing.T) {
+	stage := stageOf(t, `<h1>Results</h1><div id=products><div class=product><h3>Mug</h3><p>$5</p></div></div>`)
+	if _, err := arrange(t, stage, display.Preferences{}, `{"op":"move","target":"products.price","before":"products.title"},`+sortPrice); err != nil {
 		t.Error(err)
 	}
 }

@@ -34,7 +34,7 @@ func (l *Layout) sort(target *targets.Target, by []string) (output.Object, error
 		return nil, invalid("target", "only a list can be sorted").With("options", l.stage.withRole("list"))
 	}
 	items := l.items(list)
-	if items[len(items)-1].Run == len(items)-1 {
+	if last := len(items) - 1; last > 0 && items[last].Run == last {
 		return nil, refused("%s cannot be sorted: other text stands between its items, and would be parted from them.", list.ID)
 	}
 	keys, missing := map[*targets.Item][]float64{}, 0
@@ -205,5 +205,8 @@ func (l *Layout) checkMove(e, to, within *page.Element) error {
 
 // isSent reports whether a control's place matters to a submission. The first button is the one that Enter presses.
 func isSent(control *page.Element) bool {
+	if control.Type() == "checkbox" || control.Type() == "radio" {
+		return control.Has("name") && control.IsChosen()
+	}
 	return control.IsSubmitter() || control.IsNative() && control.Has("name") && control.Type() != "button"
 }

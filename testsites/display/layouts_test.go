@@ -23,14 +23,14 @@ func TestDifferentlyBuiltShopsTakeTheSameOperations(t *testing.T) {
 		pages["/"+file] = string(html)
 	}
 	site, tab := front.Serve(t, front.Pages(pages)), browser.Open(t, browser.Fallback)
-	priceThenTitle := regexp.MustCompile(`(?s)99\D.*Anvil.*(100|1,005).*Bench.*3,?00.*Clamp.*1.?0.?49.*Drill`)
+	priceThenTitle := regexp.MustCompile(`(?s)99.*Anvil.*(100|1,005).*Bench.*3,?00.*Clamp.*1.?0.?49.*Drill`)
 	for path := range pages {
 		tab.Goto(site.URL + path)
 		original := markup(tab)
 		arrange(tab, "done", hide("previous_prices"), sort("products", "price"), before("products.price", "products.title"))
 		expectSeen(t, tab, ".t", "Anvil", "Bench", "Clamp", "Drill")
 		text := tab.Text("body")
-		if strings.Contains(text, "120") || strings.Contains(text, "1,200") || !priceThenTitle.MatchString(strings.Replace(text, "9995", "99.95", 1)) {
+		if strings.Contains(text, "120") || strings.Contains(text, "1,200") || !priceThenTitle.MatchString(text) {
 			t.Errorf("%s shows:\n%s", path, text)
 		}
 		if strings.HasSuffix(path, "cells.html") && !strings.Contains(text, "Our price: £300.00\nClamp\nSold out") {

@@ -7,8 +7,8 @@
  */
 function restoreDisplay(host, source) {
   try {
-    const { css, early } = host.parse(localStorage['webmcpd:display']);
-    if (!css || !/,set_display,/.test('' + host.config.tools)) return;
+    const { version, css, early } = host.parse(localStorage['webmcpd:display']);
+    if (version !== 1 || !css || !/,set_display,/.test('' + host.config.tools)) return;
     const sheet = (host.sheet = new CSSStyleSheet());
     sheet.replaceSync(css + early);
     document.adoptedStyleSheets.push(sheet);

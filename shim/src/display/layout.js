@@ -127,7 +127,8 @@ export function inOriginalOrder(task) {
  */
 export function arrange(numbers, placements, snapshot) {
   inOriginalOrder(() => {
-    for (const element of hidden) invoke(element, 'removeAttribute', HIDDEN);
+    // Scripts copy elements, marks and all.
+    for (const element of [...hidden, ...document.querySelectorAll(`[${HIDDEN}]`)]) invoke(element, 'removeAttribute', HIDDEN);
     hidden = numbers.map((number) => snapshot?.element(number));
     for (const element of hidden) invoke(element, 'setAttribute', HIDDEN, '');
     moves = placements.map(({ element, how, anchor }) => ({ element: snapshot?.element(element), how, anchor: snapshot?.element(anchor) }));

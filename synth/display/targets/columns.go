@@ -67,7 +67,7 @@ func (p *Page) readColumns(list *List) {
 }
 
 func (p *Page) columnRole(header *page.Element, cells []*page.Element) string {
-	votes, filled := map[string]int{}, 0
+	votes, isRepeated, filled := map[string]int{}, map[string]bool{}, 0
 	for _, cell := range cells {
 		text := p.text(cell)
 		if p.has(cell, hasContent) {
@@ -84,9 +84,10 @@ func (p *Page) columnRole(header *page.Element, cells []*page.Element) string {
 			votes[dateRole]++
 		case p.facts[cell.Index()]&hasContent == hasImage:
 			votes[imageRole]++
-		case strings.IndexFunc(text, unicode.IsLetter) == 0 && p.text(header) != "" && !p.has(cell, hasButton):
+		case strings.IndexFunc(text, unicode.IsLetter) == 0 && p.text(header) != "" && !p.has(cell, hasButton) && !isRepeated[text]:
 			votes[titleRole]++
 		}
+		isRepeated[text] = true
 	}
 	for role, count := range votes {
 		if count*2 > filled {

@@ -75,7 +75,7 @@ func (p *Page) findLists() {
 			cells := cellCount(records[at])
 			records = slices.DeleteFunc(records, func(e *page.Element) bool { return !isDataRow(e) || cellCount(e) != cells })
 		}
-		if len(records) < 2 || slices.ContainsFunc(records, func(e *page.Element) bool { return isWrapper[e] }) || !p.areAlike(records) {
+		if slices.ContainsFunc(records, func(e *page.Element) bool { return isWrapper[e] }) || !p.makeAList(records) {
 			continue
 		}
 		list := &List{}
@@ -87,6 +87,15 @@ func (p *Page) findLists() {
 		p.readFields(list)
 		p.lists = append(p.lists, list)
 	}
+}
+
+// makeAList also takes one record that says what it is, as on a page with a single result.
+func (p *Page) makeAList(records []*page.Element) bool {
+	if len(records) == 1 {
+		e := records[0]
+		return isDataRow(e) || p.has(e, hasPrice) && e.HasHint("product") && p.find(e, page.Tagged("h1")) == nil
+	}
+	return len(records) > 1 && p.areAlike(records)
 }
 
 // withOddOnes adds the siblings that fall short of a record, such as a product without a picture or a price.
@@ -247,7 +256,7 @@ func (p *Page) addLists() {
 		if t.Block = CommonAncestor(first, t.Elements[len(t.Elements)-1]); t.Block.Tag == "tbody" || t.Block.Tag == "tr" {
 			t.Block = cmp.Or(t.Block.Closest(page.Tagged("table")), t.Block)
 		}
-		if t.Block.Contains(p.main) {
+		if t.Block.Contains(p.main) || t.Block == first {
 			t.Block = nil
 		}
 		list.ID = p.add(t, p.headingBefore(first)).ID

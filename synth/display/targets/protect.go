@@ -8,6 +8,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/safety/words"
 	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
 )
 
 // The reasons for protection. Each completes "It is or holds ...".
@@ -90,7 +91,7 @@ func (p *Page) protect(declared []policy.DisplayTarget, isConsequential func(*pa
 // isMessage leaves out banners that borrow the look of a notice, as in class="alert promo".
 func (p *Page) isMessage(e *page.Element) bool {
 	return e.Role == "alert" || e.HasHint("error", "errors", "invalid") || e.Attr("aria-invalid") == "true" ||
-		e.HasHint("flash", "warning", "notice") && !isPromotion(e) && !isSponsored(e) && !p.has(e, hasPrice) && p.itemAround(e) == nil
+		reading.IsMessage(e) && !isPromotion(e) && !isSponsored(e) && !p.has(e, hasPrice) && p.itemAround(e) == nil
 }
 
 func (p *Page) isFurniture(e *page.Element) bool {

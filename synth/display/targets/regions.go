@@ -65,7 +65,8 @@ func (p *Page) addRegions() {
 				continue
 			}
 			region := p.regionOf(e)
-			if region == "" || taken[e] || slices.Contains(around, region) || region == "form" && slices.Contains(around, "search") {
+			isInItsLike := slices.Contains(around, region) && (e.Role != "navigation" || p.isWrapped(e, 0))
+			if region == "" || taken[e] || isInItsLike || region == "form" && slices.Contains(around, "search") {
 				visit(e, around)
 				continue
 			}
@@ -73,11 +74,11 @@ func (p *Page) addRegions() {
 			if heading := p.find(e, page.WithRole("heading")); heading != nil {
 				t.Name = p.text(heading)
 			}
-			t.Name = cmp.Or(e.Attr("aria-label"), t.Name)
-			qualifier := cmp.Or(e.Attr("aria-label"), e.Attr("id"), t.Name, className(e))
+			t.Name = cmp.Or(e.DeclaredName(), t.Name)
+			qualifier := cmp.Or(e.DeclaredName(), e.Attr("id"), t.Name, className(e))
 			if region == "form" {
 				// One page's form has nothing to do with another's.
-				t.ID += "-" + cmp.Or(p.slug(cmp.Or(e.Attr("name"), qualifier, p.buttonName(e))), "unnamed")
+				t.ID += "-" + cmp.Or(p.slug(cmp.Or(e.Attr("name"), qualifier, p.buttonName(e))), "fields")
 			}
 			p.add(t, qualifier)
 			visit(e, append(around, region))
