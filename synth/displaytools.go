@@ -62,12 +62,12 @@ func displayTools(rules *policy.Policy) []Tool {
 	}
 	return []Tool{{
 		Name: SetDisplay, Annotations: fills,
-		Description: "Restyle the site. text_scale 1 is as designed.",
+		Description: "Restyle the site. text_scale 1 is normal.",
 		InputSchema: strictObject(settings.With("profile", choice("save", "apply", "delete", "export", "import")).
 			With("name", text).With("data", text).With("cursor", text)),
 	}, {
 		Name: ArrangePage, Annotations: fills,
-		Description: "Operations: {op:hide|show|move|sort,target,before|after,by:[field,-field]}. None lists the targets.",
+		Description: "Operations: {op:hide|show|move|sort,target,before|after,by:[field,-field]}. None: list targets.",
 		InputSchema: strictObject(none.With("operations", typed("array", "").With("items", typed("object", ""))).With("cursor", text)),
 	}, {
 		Name: RevertDisplay, Annotations: fills, Description: "Undo the last display call.", InputSchema: strictObject(none),

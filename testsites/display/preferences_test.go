@@ -40,6 +40,22 @@ func TestTextScalesOnAPixelTableAndStillFitsTheWindow(t *testing.T) {
 	}
 }
 
+func TestALayoutOfFixedBoxesFitsAndItsPopUpsKeepTheirPlace(t *testing.T) {
+	tab, _ := openPage(t, `<!doctype html><div style="width:760px;margin:auto"><div style="width:740px"><h1>Shop</h1>
+		<table width=700><tr><td width=500>`+strings.Repeat("word ", 80)+`<td width=200><input id=field size=8></table></div></div>`)
+	tab.Viewport(800, 600)
+	if tab.Expect("done", "set_display", browser.Args{"text_scale": 2}); tab.Is(`document.documentElement.scrollWidth > innerWidth`) {
+		t.Error("the page scrolls sideways")
+	}
+	if !tab.Is(`(box => {
+		const menu = document.body.appendChild(document.createElement('ul'));
+		menu.style.cssText = 'position:absolute;margin:0;left:' + box.left + 'px;top:' + box.bottom + 'px';
+		return Math.abs(menu.getBoundingClientRect().left - box.left) < 2;
+	})(field.getBoundingClientRect())`) {
+		t.Error("a menu opens away from its field")
+	}
+}
+
 func TestEachSettingHasItsEffect(t *testing.T) {
 	tab, _ := openPage(t, `<style>@keyframes a{to{opacity:0}} p{animation:a 1s infinite;line-height:12px;color:#999!important;font-size:12px}
 		#menu{position:absolute;background:#fff} #swatch{background:red}</style>

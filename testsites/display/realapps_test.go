@@ -19,7 +19,7 @@ func TestRealApplications(t *testing.T) {
 		pages  []string
 		titles string
 	}{
-		{realapp.DokuWiki, []string{"/doku.php", "/doku.php?id=holidays&do=edit", "/doku.php?do=search&q=*re*"}, ".search_results .wikilink1"},
+		{realapp.DokuWiki, []string{"/doku.php", "/doku.php?id=holidays&do=edit", "/doku.php?do=search&q=backups"}, ".search_results dt .wikilink1"},
 		{realapp.MediaWiki, []string{"/index.php?title=Main_Page", "/index.php?title=Special:Preferences", "/index.php?title=Special:NewPages"}, ".mw-newpages-pagename"},
 		{realapp.WordPress, []string{"/", "/wp-admin/options-general.php", "/wp-admin/edit.php"}, ".row-title"},
 		{realapp.Adminer, []string{"/?username=admin&db=site", "/?username=admin&db=site&select=customers"}, `td[id$="[name]"]`},

@@ -102,7 +102,7 @@ function enterFrame() {
 function fit() {
   const page = document.documentElement;
   /** @type {Element[]} */
-  let level = document.body ? [document.body] : [];
+  let level = document.body && needs.includes('fit') ? [document.body] : [];
   for (let depth = 0; level.length && depth < 30 && page.scrollWidth > page.clientWidth + 1; depth++) {
     const wide = level.filter((element) => {
       const { left, right, width } = invoke(element, 'getBoundingClientRect');
@@ -150,6 +150,7 @@ export function applyLook(stylesheet, wanted) {
   // The old way to animate is out of any stylesheet's reach.
   for (const marquee of document.querySelectorAll('marquee')) marquee[css.includes('animation-duration') ? 'stop' : 'start']();
   if (!css) return observer.disconnect();
+  addEventListener('resize', fit);
   survey(document.documentElement);
-  if (needs.includes('fit')) fit();
+  fit();
 }

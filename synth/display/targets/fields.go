@@ -60,7 +60,7 @@ func (p *Page) titleOf(record *page.Element) *page.Element {
 		},
 	}
 	for _, test := range tests {
-		if title := p.find(record, func(e *page.Element) bool { return p.has(e, hasText) && !p.has(e, hasPrice) && test(e) }); title != nil {
+		if title := p.find(record, func(e *page.Element) bool { return p.has(e, hasText) && !p.has(e, hasPrice) && test(e) && !p.isDate(e) }); title != nil {
 			return title
 		}
 	}
@@ -154,12 +154,20 @@ func (p *Page) roleOf(e, title *page.Element) string {
 		return imageRole
 	case p.has(e, hasPrice|hasImage|hasButton|hasEntry):
 		return ""
-	case e.Tag == "time" || e.Size() < 4 && p.has(e, hasDigit) && values.IsDate(p.text(e)):
+	case p.isDate(e):
 		return dateRole
 	case strings.ContainsFunc(looseText(e), isSign) && p.find(e, page.Tagged("time")) == nil:
 		return textRole
 	}
 	return ""
+}
+
+// isDate leaves out headings and long links, which may mention a date.
+func (p *Page) isDate(e *page.Element) bool {
+	if e.Tag == "time" {
+		return true
+	}
+	return e.Size() < 4 && p.has(e, hasDigit) && !p.has(e, hasHeading) && (!p.has(e, hasLink) || len(p.text(e)) < 30) && values.IsDate(p.text(e))
 }
 
 // isOnePrice reports whether e is a price, perhaps with its label and the price that it replaces.

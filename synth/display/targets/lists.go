@@ -277,7 +277,11 @@ func listName(list *List) string {
 	case first.Tag == "article":
 		return "articles"
 	}
-	if name := cmp.Or(className(first), className(first.Parent)); name != "" {
+	name := cmp.Or(className(first), className(first.Parent))
+	if titles := list.Items[0].Parts[titleRole]; name == "" && titles != nil {
+		name = className(titles[0])
+	}
+	if name != "" {
 		return slug(name) + "-items"
 	}
 	return "items"
