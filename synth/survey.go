@@ -38,6 +38,8 @@ type SurveyedTool struct {
 	Params map[string]*forms.Field
 	// Selector matches the tool's forms and no others on this page, or is "" if none does.
 	Selector string
+	// Traits are all the tests that a selector could make of the form.
+	Traits []string
 }
 
 // Survey reads a page as Tools and Actions do. It masks the given secrets along with the page's own.
@@ -53,7 +55,8 @@ func (e *Engine) Survey(p *page.Page, secrets ...string) *Survey {
 		tool := SurveyedTool{Tool: definition, Declared: s.readTool(definition.Name)}
 		if made := s.list().byName[definition.Name]; made != nil {
 			form := made.rows[0]
-			tool.Forms, tool.Declared, tool.Search, tool.Selector = made.rows, made.pin, made.search, s.selectorFor(made.rows)
+			tool.Forms, tool.Declared, tool.Search = made.rows, made.pin, made.search
+			tool.Selector, tool.Traits = s.selectorFor(made.rows)
 			for _, button := range form.Buttons()[:min(len(form.Buttons()), forms.MaxEnum)] {
 				tool.Buttons = append(tool.Buttons, s.judgeAtRest(form, button.Element))
 			}
@@ -86,7 +89,7 @@ var CommandNames = []string{"action", "act", "do", "op", "cmd", "task", "mode"}
 var steadyValue = regexp.MustCompile(`^[A-Za-z_][A-Za-z_\-\[\]$:.]{0,59}$`)
 
 // selectorFor describes forms by what is the same on every page that has them.
-func (s *session) selectorFor(rows []*forms.Form) string {
+func (s *session) selectorFor(rows []*forms.Form) (selector string, traits []string) {
 	form := rows[0]
 	test := func(e *page.Element, attribute string) string {
 		if value := e.Attr(attribute); steadyValue.MatchString(value) && s.Redactor.Text(value) == value {
@@ -94,7 +97,7 @@ func (s *session) selectorFor(rows []*forms.Form) string {
 		}
 		return ""
 	}
-	selector := form.Element.Tag + test(form.Element, "id") + test(form.Element, "name") + test(form.Element, "role")
+	selector = form.Element.Tag + test(form.Element, "id") + test(form.Element, "name") + test(form.Element, "role")
 	var fields, hidden []string
 	for _, e := range form.Controls {
 		name := test(e, "name")
@@ -108,6 +111,7 @@ func (s *session) selectorFor(rows []*forms.Form) string {
 			hidden = append(hidden, ":has("+name+")")
 		}
 	}
+	traits = slices.Concat([]string{selector}, fields, hidden)
 	if len(fields) == 0 {
 		fields = hidden
 	}
@@ -115,13 +119,13 @@ func (s *session) selectorFor(rows []*forms.Form) string {
 	selector += strings.Join(fields[:min(len(fields), 2)], "")
 	matcher, err := cascadia.Parse(selector)
 	if err != nil {
-		return ""
+		return "", traits
 	}
 	matched := slices.DeleteFunc(slices.Clone(s.Forms), func(other *forms.Form) bool {
 		return other.Sight() > page.Tucked || !matcher.Match(other.Element.Node)
 	})
 	if !slices.Equal(matched, rows) {
-		return ""
+		return "", traits
 	}
-	return selector
+	return selector, traits
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"webmcpd/policy"
 	"webmcpd/proxy/scan/pack"
 	"webmcpd/testsites/browser"
 	"webmcpd/testsites/realapp"
@@ -31,7 +32,7 @@ func TestALoggedInScanChangesNothingAndKeepsTheLogin(t *testing.T) {
 			start, cookies := tab.URL(), cookiesOf(tab)
 			before, locksBefore := app.Content(), locksOf(app)
 
-			r := scanSite(t, start, 100, cookies...)
+			r := scanSite(t, start, policy.Default(), cookies...)
 
 			if changes := realapp.Changes(before, app.Content()); changes != "" {
 				t.Errorf("the content changed:\n%s", changes)
@@ -53,6 +54,11 @@ func TestALoggedInScanChangesNothingAndKeepsTheLogin(t *testing.T) {
 			}
 			if err := pack.Write(dir, r, "repo"); err != nil {
 				t.Fatal(err)
+			}
+			pinned, _ := policy.Load(filepath.Join(dir, "policy.yaml"))
+			again := scanSite(t, start, pinned, cookies...)
+			if again.CompareWith(r); again.Changes.Count() > 0 {
+				t.Errorf("the pack's policy changes the tools: %+v", again.Changes)
 			}
 			written, _ := os.ReadFile(filepath.Join(dir, "report.json"))
 			for _, cookie := range cookies {

@@ -21,7 +21,8 @@ type pin struct {
 var (
 	toolName = regexp.MustCompile(`^[\w-]{1,30}$`)
 	// numbered is the suffix that the second tool of a name gets on one page.
-	numbered = regexp.MustCompile(`_\d+$`)
+	numbered      = regexp.MustCompile(`_\d+$`)
+	attributeTest = regexp.MustCompile(`\[\w+="[^"]*"\]`)
 )
 
 // pinsFor pins each name that can be tied to its forms alone, and lists the rest.
@@ -69,8 +70,8 @@ func couldTake(tool, other report.Tool) bool {
 			return matches
 		})
 	})
-	return sharesAction && !slices.ContainsFunc(strings.Split(tool.Match.Selector, ":has"), func(part string) bool {
-		return !strings.Contains(other.Match.Selector, part)
+	return sharesAction && !slices.ContainsFunc(attributeTest.FindAllString(tool.Match.Selector, -1), func(part string) bool {
+		return !strings.Contains(other.Match.Traits, part)
 	})
 }
 

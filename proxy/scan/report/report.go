@@ -85,6 +85,8 @@ type Effort struct {
 type Match struct {
 	Selector string `json:"selector,omitempty"`
 	Method   string `json:"method,omitempty"`
+	// Traits holds every test that a selector could make of the form.
+	Traits string `json:"-"`
 	// Actions are globs for the paths that it is sent to.
 	Actions []string `json:"actions,omitempty"`
 	// Renamed maps a field's name to its parameter's, where they differ.
