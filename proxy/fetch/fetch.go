@@ -48,6 +48,8 @@ type Options struct {
 	Vet func(*url.URL) error
 	// Header adds to the headers sent, or replaces them. It may hold a Host.
 	Header http.Header
+	// Jar, if set, keeps cookies from one Get to the next.
+	Jar http.CookieJar
 }
 
 // A Client is safe for concurrent use.
@@ -89,7 +91,7 @@ func New(site *url.URL, options Options) *Client {
 	return &Client{origin: addrmap.OriginOf(site), options: options, transport: transport}
 }
 
-// Get fetches an absolute address as a browser would open it. Cookies last only through its own redirects.
+// Get fetches an absolute address as a browser would open it. Without a Jar, cookies last only through its own redirects.
 func (c *Client) Get(ctx context.Context, address *url.URL) (*Response, error) {
 	if err := c.vet(address); err != nil {
 		return nil, err
@@ -106,7 +108,10 @@ func (c *Client) Get(ctx context.Context, address *url.URL) (*Response, error) {
 	maps.Copy(request.Header, c.options.Header)
 	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
 
-	jar, _ := cookiejar.New(nil) // it cannot fail
+	jar := c.options.Jar
+	if jar == nil {
+		jar, _ = cookiejar.New(nil) // it cannot fail
+	}
 	res, err := (&http.Client{Transport: c.transport, Jar: jar, CheckRedirect: c.checkRedirect}).Do(request)
 	if err != nil {
 		return nil, errors.Unwrap(err) // the url.Error would repeat the query

@@ -69,7 +69,7 @@ func (c *collection) add(f *findings) {
 }
 
 func (c *collection) addTool(tool report.Tool, address string) {
-	key := tool.Name + " " + tool.Match.Method + " " + tool.Match.Selector + " " + string(tool.Verdict)
+	key := identityOf(tool)
 	at, known := c.toolAt[key]
 	if !known {
 		at, c.toolAt[key] = len(c.result.Tools), len(c.result.Tools)

@@ -2,10 +2,12 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"slices"
 	"strings"
@@ -32,6 +34,8 @@ type crawl struct {
 	limiter  *rate.Limiter
 	robots   *robotstxt.Group
 	frontier *frontier
+	// entering is set while the first page is read.
+	entering bool
 	// read holds the addresses at which pages were found, since several may redirect to one.
 	read map[string]bool
 	// tooDeep holds the addresses that the depth limit kept out.
@@ -57,7 +61,7 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 	if options.Rate > 0 {
 		c.limiter.SetLimit(rate.Limit(options.Rate))
 	}
-	c.connect(ctx)
+	c.connect(ctx, nil)
 	defer func() { c.client.Close() }()
 	sitemaps, err := c.readRobots(ctx)
 	if err != nil {
@@ -68,6 +72,7 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 		return nil, fmt.Errorf("cannot scan %s%s: %s", c.origin, first.shown, c.explainFirst(first))
 	}
 	c.take(first)
+	c.slowDown()
 	if c.MaxPages > 1 && c.MaxDepth > 0 {
 		c.readSitemaps(ctx, sitemaps)
 	}
@@ -79,11 +84,11 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 }
 
 // connect makes the client anew, with the present credentials.
-func (c *crawl) connect(ctx context.Context) {
+func (c *crawl) connect(ctx context.Context, jar http.CookieJar) {
 	if c.client != nil {
 		c.client.Close()
 	}
-	c.client = fetch.New(c.start, fetch.Options{Roots: c.Roots, Header: c.Credentials.header, Vet: func(address *url.URL) error {
+	c.client = fetch.New(c.start, fetch.Options{Roots: c.Roots, Header: c.Credentials.header, Jar: jar, Vet: func(address *url.URL) error {
 		if why := c.vet(address); why != "" {
 			return why
 		}
@@ -98,11 +103,11 @@ func (c *crawl) connect(ctx context.Context) {
 // vet is asked before every request, each step of a redirect included.
 func (c *crawl) vet(address *url.URL) refusal {
 	if c.robots != nil && !c.robots.Test(address.RequestURI()) {
-		return disallowed
+		return errDisallowed
 	}
 	why := c.manners.ofAddress(address)
-	// The user chose the first address, and may well choose an editor or a login page.
-	if keyOf(address) == keyOf(c.start) && (why != mayAct || !c.manners.loggedIn) {
+	// The user chose the first address, and may well choose an editor. Where it sends a stranger is the site's front door.
+	if c.entering && (!c.manners.loggedIn || keyOf(address) == keyOf(c.start) && why != errMayAct) {
 		return ""
 	}
 	return why
@@ -112,15 +117,21 @@ func (c *crawl) vet(address *url.URL) refusal {
 func (c *crawl) begin(ctx context.Context) outcome {
 	v := visit{address: c.start, shown: c.show(c.start)}
 	c.frontier.known[keyOf(c.start)] = true
+	jar, _ := cookiejar.New(nil) // it cannot fail
+	c.connect(ctx, jar)
+	c.entering = true
+	defer func() { c.entering = false }()
 	first := c.open(ctx, v)
 	if first.err != nil {
 		return first
 	}
 	known := len(c.Credentials.secrets)
-	c.learn(c.Credentials.inSession(first.res.Header))
-	c.connect(ctx)
+	c.learn(c.Credentials.inSession(jar.Cookies(first.res.URL)))
+	c.connect(ctx, nil)
 	// Until its cookie comes back, a site may write the session into every link.
-	if slices.ContainsFunc(c.Credentials.secrets[known:], func(id string) bool { return bytes.Contains(first.res.Body, []byte(id)) }) {
+	if slices.ContainsFunc(c.Credentials.secrets[known:], func(id string) bool {
+		return bytes.Contains(first.res.Body, []byte(id)) || strings.Contains(first.res.URL.String(), id)
+	}) {
 		return c.open(ctx, v)
 	}
 	return first
@@ -164,7 +175,7 @@ func (c *crawl) open(ctx context.Context, v visit) outcome {
 			o.found = c.inspect(p, o.res)
 		}
 	default:
-		o.err = notHTML
+		o.err = errNotHTML
 	}
 	if isRefused && (o.found == nil || !o.found.asksPassword) {
 		o.err = errStatus
@@ -186,7 +197,10 @@ func (c *crawl) take(o outcome) {
 	}
 	key := keyOf(o.res.URL)
 	if o.depth > 0 && o.isTurnedAway() {
-		c.skip(string(needsLogin), o.shown)
+		c.skip(string(errNeedsLogin), o.shown)
+		if c.manners.loggedIn {
+			c.noteOnce(unread, true, "The site asked for a login at %s. %s", o.shown, c.loginAdvice())
+		}
 		// Each such address leads to the same login page under a query of its own.
 		key = keyOf(&url.URL{Path: o.res.URL.Path})
 	}
@@ -195,6 +209,7 @@ func (c *crawl) take(o outcome) {
 	}
 	c.read[key], c.frontier.known[key] = true, true
 	c.add(o.found)
+	c.remember(o.found)
 	c.answered(o.shown, "")
 	for _, l := range o.found.links {
 		c.offer(l, o.depth+1)
@@ -212,16 +227,16 @@ func (o outcome) isTurnedAway() bool {
 // offer queues a link, or notes why not.
 func (c *crawl) offer(l link, depth int) {
 	key := keyOf(l.address)
-	switch {
-	case c.frontier.known[key]:
-	case l.refusal != "":
-		c.refuse(l)
-	case c.vet(l.address) != "":
-		c.refuse(link{l.address, l.shown, c.vet(l.address)})
+	if c.frontier.known[key] {
+		return
+	}
+	switch why := cmp.Or(l.refusal, c.vet(l.address)); {
+	case why != "":
+		c.skip(string(why), l.shown)
 	case depth > c.MaxDepth:
 		c.tooDeep[key] = l.shown
 	case !c.frontier.push(visit{l.address, l.shown, depth}):
-		c.skip(string(moreCalendar), l.shown)
+		c.skip(string(errMoreCalendar), l.shown)
 		c.noteOnce(calendar, true, "Stopped following what looks like an endless calendar after %d pages, at %s.", maxCalendar, l.shown)
 	default:
 		// Another link to it may have been in a worse place.
@@ -229,8 +244,6 @@ func (c *crawl) offer(l link, depth int) {
 		delete(c.skipped, l.shown)
 	}
 }
-
-func (c *crawl) refuse(l link) { c.skip(string(l.refusal), l.shown) }
 
 func (c *crawl) isOwn(address *url.URL) bool { return addrmap.OriginOf(address) == c.origin }
 

@@ -69,8 +69,8 @@ func TestRobotsAndSitemapsAreRespected(t *testing.T) {
 func TestAFirstPageThatCannotBeReadGivesItsCause(t *testing.T) {
 	other := serve(t, routes{})
 	for want, pages := range map[string]routes{
-		"redirect loop":                     {"/": http.RedirectHandler("/a", 302), "/a": http.RedirectHandler("/", 302)},
-		other.url.Host + "/, which is anot": {"/": http.RedirectHandler(other.url.String(), 302)},
+		"redirect loop":                     {"/": http.RedirectHandler("/a", http.StatusFound), "/a": http.RedirectHandler("/", http.StatusFound)},
+		other.url.Host + "/, which is anot": {"/": http.RedirectHandler(other.url.String(), http.StatusFound)},
 		`not an HTML page but "application`: {"/": func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "%PDF-1.4") }},
 		"401 Unauthorized. Give --cookie":   {"/": status(401)},
 		"404 Not Found":                     {},
@@ -93,9 +93,9 @@ func TestTroubleFurtherInGivesAPartialReport(t *testing.T) {
 		}
 	}
 	for kind, pages := range map[string]routes{
-		"login-wall":       {"/": http.RedirectHandler("/login?next=/", 302), "/login": loginForm},
-		"unread-pages":     {"/": menu("/a"), "/a": http.RedirectHandler("/a", 302)},
-		"other-host":       {"/": menu("/a"), "/a": http.RedirectHandler(other.url.String(), 302)},
+		"login-wall":       {"/": http.RedirectHandler("/login?next=/", http.StatusFound), "/login": loginForm},
+		"unread-pages":     {"/": menu("/a"), "/a": http.RedirectHandler("/a", http.StatusFound)},
+		"other-host":       {"/": menu("/a"), "/a": http.RedirectHandler(other.url.String(), http.StatusFound)},
 		"throttled":        {"/": menu("/a"), "/a": status(429)},
 		"endless-calendar": {"/": menu("/events?month=1"), "/events": counting("/events?month=%d")},
 		"depth-limit":      {"/": menu("/list?offset=1"), "/list": counting("/list?offset=%d")},
@@ -109,7 +109,7 @@ func TestTroubleFurtherInGivesAPartialReport(t *testing.T) {
 }
 
 func TestALoginBoxOnAnOpenSiteIsNoWall(t *testing.T) {
-	if r := serve(t, routes{"/": menu("/about") + loginForm, "/about": "<h1>About"}).scan(t); r.Partial {
+	if r := serve(t, routes{"/": menu("/a", "/b", "/c") + loginForm, "/a": "<h1>A", "/b": "<h1>B", "/c": "<h1>C"}).scan(t); r.Partial {
 		t.Error(r.Notices)
 	}
 }
@@ -167,6 +167,25 @@ func TestASiteThatPutsItsSessionInLinksIsStillCrawled(t *testing.T) {
 		io.WriteString(w, menu(link))
 	}})
 	if r := s.scan(t); len(r.Pages) != 2 || r.LoggedIn {
+		t.Errorf("read %v", r.Pages)
+	}
+}
+
+func TestASessionThatBeginsInARedirectIsKeptAndNotShown(t *testing.T) {
+	const id = "9F2C4E6A8B0D1F3E5A7C9B1D3F5E7A90"
+	inSession := func(html string) any {
+		return func(w http.ResponseWriter, r *http.Request) {
+			if cookie, err := r.Cookie("JSESSIONID"); err == nil && cookie.Value == id {
+				io.WriteString(w, html)
+				return
+			}
+			http.SetCookie(w, &http.Cookie{Name: "JSESSIONID", Value: id})
+			http.Redirect(w, r, "/home;jsessionid="+id, http.StatusFound)
+		}
+	}
+	home := inSession(menu("/about"))
+	r := serve(t, routes{"/": home, "/home;jsessionid=" + id: home, "/about": inSession("<h1>About")}).scan(t)
+	if fmt.Sprint(r.Pages) != "[/ /about]" || strings.Contains(written(t, r, "json"), id) {
 		t.Errorf("read %v", r.Pages)
 	}
 }

@@ -70,10 +70,10 @@ func (c Credentials) withCookie(name, value string) Credentials {
 }
 
 // inSession adds the session that a site began, so that a crawl does not begin one with each request.
-func (c Credentials) inSession(response http.Header) Credentials {
+func (c Credentials) inSession(cookies []*http.Cookie) Credentials {
 	// Shorter values are settings, and masking them would take ordinary words out of the report.
 	const shortestSession = 16
-	for _, cookie := range (&http.Response{Header: response}).Cookies() {
+	for _, cookie := range cookies {
 		if len(cookie.Value) >= shortestSession && !strings.Contains("; "+c.header.Get("Cookie"), "; "+cookie.Name+"=") {
 			c = c.withCookie(cookie.Name, cookie.Value)
 		}

@@ -38,7 +38,7 @@ func (c *crawl) cause(o outcome) string {
 		return "it redirects to " + c.clean(addrmap.OriginOf(redirect.To).String()+redirect.To.EscapedPath()) + ", which is another origin and was not followed"
 	case redirected && isRefusal(o.err):
 		return "it redirects to " + c.show(redirect.To) + ", which was not followed. " + redirect.Cause.Error()
-	case errors.Is(o.err, notHTML):
+	case errors.Is(o.err, errNotHTML):
 		return fmt.Sprintf("it is not an HTML page but %q", c.clean(addrmap.MediaType(o.res.Header.Get("Content-Type"))))
 	}
 	return c.clean(o.err.Error())
@@ -47,13 +47,13 @@ func (c *crawl) cause(o outcome) string {
 // explainFirst says why the first page could not be read, and what to do about it.
 func (c *crawl) explainFirst(o outcome) string {
 	switch {
-	case errors.Is(o.err, disallowed):
+	case errors.Is(o.err, errDisallowed):
 		return "robots.txt disallows it; if the site is yours, add --ignore-robots"
 	case errors.Is(o.err, fetch.ErrOtherOrigin):
 		return c.cause(o) + "; scan that address if it is the one you meant"
 	case o.hasStatus(http.StatusUnauthorized, http.StatusForbidden):
 		return c.cause(o) + ". " + c.loginAdvice()
-	case errors.Is(o.err, mayStart):
+	case errors.Is(o.err, errMayStart):
 		return c.cause(o) + " " + c.loginAdvice()
 	}
 	return c.cause(o)
@@ -77,8 +77,8 @@ func (c *crawl) explainFailure(o outcome) {
 		c.stopped = true
 		c.noteOnce(throttled, true, "Stopped because the site answered %s at %s. Lower --rate.", statusOf(o.res), o.shown)
 	case o.hasStatus(http.StatusUnauthorized, http.StatusForbidden):
-		c.skip(string(needsLogin), o.shown)
-	case refused && why == notHTML:
+		c.skip(string(errNeedsLogin), o.shown)
+	case refused && why == errNotHTML:
 		c.skip(string(why), o.shown)
 	case refused:
 		c.skip("It redirects to an address that was not followed. "+string(why), o.shown)
@@ -103,8 +103,9 @@ func (c *crawl) noteTimeLimit() {
 
 // explainEnd says what kept the crawl from covering the site.
 func (c *crawl) explainEnd(ctx context.Context, first outcome) {
-	// A small site's front page may have a login box, but then it also leads to pages that have none.
-	if first.isTurnedAway() || first.found.asksPassword && first.found.isSparse && c.openPages == 0 {
+	// An open site's front page may have a login box, but it leads to more than a page of help and a password reminder.
+	const besideLogin = 2
+	if first.isTurnedAway() || first.found.isSparse && c.openPages <= besideLogin && c.frontier.waiting == 0 {
 		c.noteOnce(LoginWall, true, "The first page is a login form, so the report covers only what is open to everyone. %s", c.loginAdvice())
 	}
 	switch {

@@ -44,6 +44,7 @@ func Folder(ctx context.Context, root string, options Options) (*report.Report, 
 		}
 		found := i.inspect(p, nil)
 		c.add(found)
+		i.remember(found)
 		if options.Progress != nil {
 			options.Progress(len(c.pages), len(files)-at-1, found.address)
 		}
@@ -52,8 +53,9 @@ func Folder(ctx context.Context, root string, options Options) (*report.Report, 
 		return nil, fmt.Errorf("read no page in %s. %s", root, c.result.Notices[0].Message)
 	}
 	r := c.finish(i.engine)
+	root, err = filepath.Abs(root)
 	r.Site = i.clean(filepath.Base(root))
-	return r, nil
+	return r, err
 }
 
 // htmlFiles returns names relative to folder.

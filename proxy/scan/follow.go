@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"webmcpd/policy"
 	"webmcpd/safety"
 	"webmcpd/safety/words"
@@ -21,15 +23,15 @@ type refusal string
 func (r refusal) Error() string { return string(r) }
 
 const (
-	mayAct       refusal = "It may change something."
-	mayLock      refusal = "It opens an editor, which may lock the page."
-	mayStart     refusal = "For a user who is logged in, it may start something or end the session."
-	notAMenu     refusal = "With credentials, only navigation, pager, title and sitemap links are followed."
-	ruledOut     refusal = "The policy does not allow it."
-	disallowed   refusal = "robots.txt disallows it."
-	notHTML      refusal = "It is not an HTML page."
-	needsLogin   refusal = "It needs a login."
-	moreCalendar refusal = "It is one more page of a calendar."
+	errMayAct       refusal = "It may change something."
+	errMayLock      refusal = "It opens an editor, which may lock the page."
+	errMayStart     refusal = "For a user who is logged in, it may start something or end the session."
+	errNotAMenu     refusal = "With credentials, only navigation, pager, title and sitemap links are followed."
+	errRuledOut     refusal = "The policy does not allow it."
+	errDisallowed   refusal = "robots.txt disallows it."
+	errNotHTML      refusal = "It is not an HTML page."
+	errNeedsLogin   refusal = "It needs a login."
+	errMoreCalendar refusal = "It is one more page of a calendar."
 )
 
 //go:embed careful.txt
@@ -44,6 +46,13 @@ var fileExtensions = strings.Fields(`.7z .atom .avi .avif .bmp .bz2 .css .csv .d
 type manners struct {
 	policy   *policy.Policy
 	loggedIn bool
+	// judged spares reading a menu's addresses again on every page.
+	judged *lru.Cache[string, refusal]
+}
+
+func newManners(rules *policy.Policy, loggedIn bool) manners {
+	judged, _ := lru.New[string, refusal](4096) // only a size below one fails
+	return manners{rules, loggedIn, judged}
 }
 
 // ofLink says why a link is not followed, or returns "".
@@ -54,11 +63,11 @@ func (m manners) ofLink(link synth.Judged) refusal {
 	case byDefault.Verdict != policy.Allow:
 		return refusal(byDefault.Reason)
 	case link.Verdict != policy.Allow:
-		return ruledOut
+		return errRuledOut
 	case link.Method != http.MethodGet:
-		return mayAct
+		return errMayAct
 	case m.loggedIn && !slices.Contains([]safety.Place{safety.Navigation, safety.Breadcrumb, safety.Pager, safety.RowTitle}, link.Place):
-		return notAMenu
+		return errNotAMenu
 	}
 	// A longer name is a title, not a command.
 	const longestCommand = 4
@@ -74,20 +83,29 @@ func (m manners) ofLink(link synth.Judged) refusal {
 func (m manners) ofPage(address *url.URL) refusal {
 	// MediaWiki's File:Logo.png is a page.
 	if name := path.Base(address.Path); slices.Contains(fileExtensions, strings.ToLower(path.Ext(name))) && !strings.Contains(name, ":") {
-		return notHTML
+		return errNotHTML
 	}
 	return m.ofAddress(address)
 }
 
 // ofAddress judges an address alone, as it comes in a redirect, a frame or a sitemap.
 func (m manners) ofAddress(address *url.URL) refusal {
+	why, known := m.judged.Get(address.String())
+	if !known {
+		why = m.judge(address)
+		m.judged.Add(address.String(), why)
+	}
+	return why
+}
+
+func (m manners) judge(address *url.URL) refusal {
 	query := address.Query()
 	rule := m.policy.RuleFor(policy.Subject{Page: address, Method: http.MethodGet, Action: address, Params: query})
 	switch {
 	case safety.Acts(address):
-		return mayAct
+		return errMayAct
 	case m.policy.Excludes(address.Path), rule != nil && rule.Verdict != policy.Allow && len(rule.Match.Action) > 0:
-		return ruledOut
+		return errRuledOut
 	}
 	var found []refusal
 	for _, command := range commandsIn(address.Path, query) {
@@ -128,9 +146,9 @@ func commandsIn(urlPath string, query url.Values) [][]string {
 func (m manners) ofWords(split []string) refusal {
 	for _, match := range careful().Find(careful().Uncompound(split)) {
 		if match.Class == "locks" {
-			return mayLock
+			return errMayLock
 		} else if m.loggedIn {
-			return mayStart
+			return errMayStart
 		}
 	}
 	return ""

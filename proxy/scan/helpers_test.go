@@ -102,11 +102,7 @@ func contains(t *testing.T, text string, parts ...string) {
 }
 
 func menu(addresses ...string) string {
-	html := "<title>Menu</title><nav>"
-	for _, address := range addresses {
-		html += `<a href="` + address + `">Section</a>`
-	}
-	return html + "</nav>"
+	return `<title>Menu</title><nav><a href="` + strings.Join(addresses, `">Section</a><a href="`) + `">Section</a></nav>`
 }
 
 func status(code int) func(http.ResponseWriter, *http.Request) {

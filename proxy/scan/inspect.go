@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"webmcpd/policy"
 	"webmcpd/proxy/addrmap"
@@ -14,6 +15,7 @@ import (
 	"webmcpd/safety"
 	"webmcpd/safety/output"
 	"webmcpd/synth"
+	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/readiness"
 	"webmcpd/synth/reading"
@@ -32,6 +34,8 @@ type inspector struct {
 	manners manners
 	// outlet redacts the texts that belong to no page.
 	outlet output.Outlet
+	// proposed holds the identity of each tool whose effort need not be estimated again.
+	proposed sync.Map
 }
 
 // findings is what is kept of a page. It holds no element, and its texts are redacted.
@@ -45,7 +49,7 @@ type findings struct {
 	links                     []link
 	// untouched is why the proxy would give the page no tools.
 	untouched string
-	// isSparse is set for a page with little to read.
+	// isSparse is set for a page with a login form and little else.
 	asksPassword, isSparse, isEmptyShell bool
 }
 
@@ -57,7 +61,7 @@ type link struct {
 }
 
 func newInspector(options Options) *inspector {
-	i := &inspector{Options: options, engine: synth.New(options.Policy), manners: manners{options.Policy, options.Credentials.given()}}
+	i := &inspector{Options: options, engine: synth.New(options.Policy), manners: newManners(options.Policy, options.Credentials.given())}
 	i.outlet.Redactor = safety.NewRedactor(options.Policy.SecretPatterns())
 	i.learn(options.Credentials)
 	return i
@@ -92,14 +96,26 @@ func (i *inspector) inspect(p *page.Page, res *fetch.Response) *findings {
 		}
 	}
 	f.observations = readiness.Observe(survey, f.address, f.untouched != "")
-	for _, field := range survey.Fields {
-		f.asksPassword = f.asksPassword || field.Element.Type() == "password" && field.Element.Sight == page.Visible
-	}
+	f.asksPassword = slices.ContainsFunc(survey.Forms, isLoginForm)
 	f.isSparse = f.asksPassword && len(reading.Main(p).Text()) < sparseText
 	if f.untouched == "" {
-		f.tools, f.secrets, f.approvals = proposeTools(survey), secretsOf(survey), approvalsOf(survey)
+		f.tools, f.secrets, f.approvals = i.proposeTools(survey), secretsOf(survey), approvalsOf(survey)
 	}
 	return f
+}
+
+// isLoginForm tells a login from a form that sets a password, which asks twice.
+func isLoginForm(form *forms.Form) bool {
+	return len(slices.DeleteFunc(slices.Clone(form.Fields), func(f *forms.Field) bool {
+		return f.Element.Type() != "password" || f.Element.Sight != page.Visible
+	})) == 1
+}
+
+// remember notes the tools that a report now has.
+func (i *inspector) remember(f *findings) {
+	for _, tool := range f.tools {
+		i.proposed.Store(identityOf(tool), true)
+	}
 }
 
 // promptRefresh finds the address of a meta refresh that is a redirect, not a time-out.

@@ -29,7 +29,7 @@ const (
 	unitsPerToken = 4
 )
 
-func proposeTools(survey *synth.Survey) []report.Tool {
+func (i *inspector) proposeTools(survey *synth.Survey) []report.Tool {
 	pageTokens := sync.OnceValue(func() int { return synth.EstimateTokens(reading.Markdown(survey.Index, survey.Page.Elements[0])) })
 	var tools []report.Tool
 	for _, made := range survey.Tools {
@@ -43,11 +43,18 @@ func proposeTools(survey *synth.Survey) []report.Tool {
 				tool.Kind = report.Search
 			}
 			tool.Why, tool.Match = reasonsFor(made), matchOf(made, survey.Outlet)
-			tool.Today, tool.With = efforts(made, pageTokens(), survey.Budget/unitsPerToken)
+			if _, known := i.proposed.Load(identityOf(tool)); !known {
+				tool.Today, tool.With = efforts(made, pageTokens(), survey.Budget/unitsPerToken)
+			}
 		}
 		tools = append(tools, tool)
 	}
 	return tools
+}
+
+// identityOf is the same for one form's tool on every page that has it.
+func identityOf(tool report.Tool) string {
+	return strings.Join([]string{tool.Name, tool.Match.Method, tool.Match.Selector, string(tool.Verdict)}, " ")
 }
 
 func describe(tool synth.Tool, outlet output.Outlet) report.Tool {

@@ -42,9 +42,6 @@ func (c *crawl) readRobots(ctx context.Context) ([]*url.URL, error) {
 	robots := parseRobots(res.Body)
 	if !c.IgnoreRobots {
 		c.robots = robots.FindGroup(agentName)
-		if delay := c.robots.CrawlDelay; delay > 0 && c.Rate != 0 {
-			c.limiter.SetLimit(min(c.limiter.Limit(), rate.Every(delay)))
-		}
 	}
 	if len(robots.Sitemaps) > 0 {
 		sitemaps = nil
@@ -55,6 +52,14 @@ func (c *crawl) readRobots(ctx context.Context) ([]*url.URL, error) {
 		}
 	}
 	return sitemaps, nil
+}
+
+// slowDown obeys a Crawl-delay, from the page that was just read.
+func (c *crawl) slowDown() {
+	if c.robots != nil && c.robots.CrawlDelay > 0 && c.Rate != 0 {
+		c.limiter = rate.NewLimiter(min(c.limiter.Limit(), rate.Every(c.robots.CrawlDelay)), 1)
+		c.limiter.Allow()
+	}
 }
 
 // parseRobots leaves out the lines for which the parser would reject the whole file.

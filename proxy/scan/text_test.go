@@ -15,7 +15,7 @@ import (
 
 func TestCredentialsReachTheSiteAndNoSecretReachesAReport(t *testing.T) {
 	const cookie, bearer, token = "quietotter", "calmbadger", "4f9a1c77be02d35e"
-	s := serve(t, routes{"/away": http.RedirectHandler("/logout/"+cookie, 302), "/": func(w http.ResponseWriter, r *http.Request) {
+	s := serve(t, routes{"/away": http.RedirectHandler("/logout/"+cookie, http.StatusFound), "/": func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Cookie") != "theme=x; sid="+cookie || r.Header.Get("Authorization") != "Bearer "+bearer {
 			t.Errorf("the site received %v", r.Header)
 		}

@@ -65,7 +65,7 @@ var definitions = []Definition{
 	{formTools, tools, "Forms are declared as tools", 12, "forms",
 		"Add toolname and tooldescription to each form, or register a tool for it.", "Makes a typed tool of each form."},
 	{descriptions, tools, "Tools say what they are for", 5, "forms",
-		"Describe each form in tooldescription, or under `tools` in the policy.", "Describes a form by its heading or legend."},
+		"Describe each form in tooldescription, or give its tool a description in the policy.", "Describes a form by its heading or legend."},
 
 	{approvals, boundaries, "A person approves submissions", 9, "forms",
 		"Declare the form without toolautosubmit, or confirm before sending it.", "Holds each submission until the person approves."},

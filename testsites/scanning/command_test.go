@@ -48,7 +48,9 @@ func TestTheCommand(t *testing.T) {
 		tab := browser.Open(t, browser.Native)
 		tab.Goto(site.URL + "/product?id=modem")
 		tab.Tool("put_in_basket")
-		tab.Navigation(func() { tab.Approve("navigating", "put_in_basket", map[string]any{"quantity": 2, "submit": "Add to cart"}) })
+		tab.Navigation(func() {
+			tab.Approve("navigating", "put_in_basket", map[string]any{"quantity": 2, "submit": "Add to cart"})
+		})
 		if writes := site.Writes(); len(writes) != 1 || writes[0].Form.Get("quantity") != "2" {
 			t.Errorf("the shop received %v", writes)
 		}

@@ -27,7 +27,7 @@ func TestTheHTMLReportStandsAloneFitsAPhoneAndIsAccessible(t *testing.T) {
 	server := httptest.NewServer(front.Pages(map[string]string{"/": html.String()}))
 	defer server.Close()
 	tab := browser.Open(t, browser.Fallback)
-	tab.Viewport(1100, 1130)
+	tab.Viewport(1100, 1140)
 	tab.Goto(server.URL)
 	if *picture != "" {
 		tab.Screenshot(filepath.Clean(*picture))

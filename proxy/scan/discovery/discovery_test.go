@@ -47,10 +47,10 @@ func TestOurGuideIsServedOnlyWhereTheSiteHasNone(t *testing.T) {
 	}{
 		"not found":            {http.NotFoundHandler(), 200, "find_on_page"},
 		"a page for any path":  {answer(200, "text/html", "\n<!doctype html><h1>Sorry"), 200, "find_on_page"},
-		"a redirect home":      {http.RedirectHandler("/?from=/llms.txt", 302), 200, "find_on_page"},
+		"a redirect home":      {http.RedirectHandler("/?from=/llms.txt", http.StatusFound), 200, "find_on_page"},
 		"its own":              {answer(200, "text/plain", own), 200, own},
 		"its own, mislabelled": {answer(200, "text/html", own), 200, own},
-		"its own, elsewhere":   {http.RedirectHandler("/docs/llms.txt", 301), 301, "/docs/llms.txt"},
+		"its own, elsewhere":   {http.RedirectHandler("/docs/llms.txt", http.StatusMovedPermanently), 301, "/docs/llms.txt"},
 		"behind a password":    {answer(401, "text/plain", "Who are you?"), 401, "Who are you?"},
 		"failing":              {answer(503, "text/plain", "Later"), 503, "Later"},
 	} {

@@ -28,10 +28,21 @@ var (
 // pinsFor pins each name that can be tied to its forms alone, and lists the rest.
 func pinsFor(r *report.Report) (pins []pin, unpinned []string) {
 	tools := r.OwnTools()
+	for i, tool := range tools {
+		base := numbered.ReplaceAllString(tool.Name, "")
+		if slices.ContainsFunc(tools, func(other report.Tool) bool { return other.Name == base }) {
+			tools[i].Name = base
+		}
+	}
+	// A name is pinned for all its forms or for none, since a pinned form would take it from the others.
 	for _, tool := range tools {
-		if tool.Match.Selector == "" || !toolName.MatchString(tool.Name) || numbered.MatchString(tool.Name) ||
+		if tool.Match.Selector == "" || !toolName.MatchString(tool.Name) ||
 			slices.ContainsFunc(tools, func(other report.Tool) bool { return couldTake(tool, other) }) {
 			unpinned = appendNew(unpinned, tool.Name)
+		}
+	}
+	for _, tool := range tools {
+		if slices.Contains(unpinned, tool.Name) {
 			continue
 		}
 		at := slices.IndexFunc(pins, func(p pin) bool { return p.Name == tool.Name })
@@ -54,14 +65,12 @@ func pinsFor(r *report.Report) (pins []pin, unpinned []string) {
 			pins[i].Methods = nil
 		}
 	}
-	return pins, slices.DeleteFunc(unpinned, func(name string) bool {
-		return slices.ContainsFunc(pins, func(p pin) bool { return p.Name == name })
-	})
+	return pins, unpinned
 }
 
 // couldTake reports whether a pin for tool might also match the form of a differently named one.
 func couldTake(tool, other report.Tool) bool {
-	if numbered.ReplaceAllString(other.Name, "") == tool.Name || other.Match.Method != tool.Match.Method {
+	if other.Name == tool.Name || other.Match.Method != tool.Match.Method {
 		return false
 	}
 	sharesAction := slices.ContainsFunc(generalised(tool.Match.Actions), func(glob string) bool {
