@@ -27,6 +27,22 @@ func (p *Policy) RuleFor(s Subject) *Rule {
 	return nil
 }
 
+// RestrictsRequest reports whether the first rule that knows this request by its
+// address or parameters is one that does not allow it. Rules about whole pages
+// and about elements say nothing of a request on its own.
+func (p *Policy) RestrictsRequest(s Subject) bool {
+	s.Node = nil
+	for i := range p.Rules {
+		rule := &p.Rules[i]
+		// A pinned form may post to the page that shows it.
+		opensForm := rule.submitOnly && len(s.Params) == 0
+		if len(rule.Match.Action)+len(rule.Match.Params) > 0 && !opensForm && rule.Match.matches(s, certainty(rule.Verdict == Allow)) {
+			return rule.Verdict != Allow
+		}
+	}
+	return false
+}
+
 // PinFor returns the first pinned form tool that matches, or nil.
 func (p *Policy) PinFor(s Subject) *Tool {
 	for i := range p.Tools {

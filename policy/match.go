@@ -15,6 +15,8 @@ type Subject struct {
 	Method string     // empty for a control that sends nothing known
 	Action *url.URL   // the destination; may be nil
 	Params url.Values // query and body
+	// Partial is set if there may be more parameters than Params holds.
+	Partial bool
 }
 
 // Match selects subjects. Every key that is set must match, and a list matches if any entry does.
@@ -55,6 +57,9 @@ func anyOrUnset[T any](list []T, passes func(T) bool) bool {
 }
 
 func (m *Match) matches(s Subject, how certainty) bool {
+	if how == surely && s.Partial && len(m.Params)+len(m.Without) > 0 {
+		return false
+	}
 	return anyOrUnset(m.Method, func(method Method) bool { return strings.EqualFold(string(method), s.Method) }) &&
 		hasParams(m.Params, s.Params, how) && lacksParams(m.Without, s.Params) &&
 		(!m.Selector.IsSet() || m.Selector.matchesSelfOrAncestor(s.Node)) &&

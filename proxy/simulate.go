@@ -1,13 +1,80 @@
 package proxy
 
-import "net/http"
+import (
+	"bytes"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"webmcpd/policy"
+	"webmcpd/safety/simulation"
+)
+
+// maxInspected is how much of a body is read to judge and describe it. Login pages with a large view state fit.
+const maxInspected = 1 << 20
+
+// secretsCookie is set by the page script as a form is sent. It names the form's
+// secret fields, which a request's own names may not give away.
+const secretsCookie = "webmcpd-secret-fields" //nolint:gosec // a cookie's name
+
+var staticFile = regexp.MustCompile(`(?i)^[^.]*(\.[^./]*)*\.(css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf)$`)
 
 // stopSimulated answers a request that must not reach the site under --simulate, and reports whether it did.
 func (x *exchange) stopSimulated() bool {
 	r := x.request
-	if r.Header.Get("Upgrade") == "" && (r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions) {
+	marked := takeSecretFields(r)
+	body := &steadyBody{ReadCloser: r.Body, client: http.NewResponseController(x.writer), idle: x.config.ClientIdle}
+	start, err := io.ReadAll(io.LimitReader(body, maxInspected+1))
+	if err != nil {
+		brokenUpload.write(x.writer)
+		return true
+	}
+	sent := readSent(r, start)
+	request := simulation.Request{
+		Subject:  policy.Subject{Method: r.Method, Action: x.address(), Params: sent.params(), Partial: sent.partial},
+		Upgrades: r.Header.Get("Upgrade") != "", HasBody: len(start) > 0, Passwords: marked["password"],
+		Static: slices.Contains([]string{"script", "style", "font", "image"}, r.Header.Get("Sec-Fetch-Dest")) && staticFile.MatchString(r.URL.Path),
+	}
+	if page, err := url.Parse(r.Referer()); err == nil && page.Host == request.Action.Host {
+		request.Page = page
+	}
+	for name, values := range r.Header {
+		if simulation.IsOverride(name) {
+			request.Overrides = append(request.Overrides, values...)
+		}
+	}
+	if !simulation.Stops(x.config.Policy, request) {
+		if len(start) > 0 {
+			r.Body = struct {
+				io.Reader
+				io.Closer
+			}{io.MultiReader(bytes.NewReader(start), r.Body), r.Body}
+		}
 		return false
 	}
-	failure{http.StatusForbidden, "This is a simulation", "Nothing was sent."}.write(x.writer)
+	// A browser shows no answer until its upload has been taken.
+	_, _ = io.Copy(io.Discard, body)
+	x.log(slog.LevelInfo, "simulated: the request was not sent")
+	x.describeStopped(sent, slices.Concat(marked["password"], marked["other"]))
 	return true
+}
+
+// takeSecretFields reads our cookie and keeps it from the site.
+func takeSecretFields(r *http.Request) url.Values {
+	cookie, err := r.Cookie(secretsCookie)
+	if err != nil {
+		return nil
+	}
+	others := slices.DeleteFunc(strings.Split(strings.Join(r.Header.Values("Cookie"), "; "), "; "), func(pair string) bool {
+		return strings.HasPrefix(pair, secretsCookie+"=")
+	})
+	if r.Header.Del("Cookie"); len(others) > 0 {
+		r.Header.Set("Cookie", strings.Join(others, "; "))
+	}
+	marked, _ := url.ParseQuery(cookie.Value) // whatever can be read is of use
+	return marked
 }
