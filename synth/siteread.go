@@ -1,12 +1,17 @@
 package synth
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"webmcpd/policy"
+	"webmcpd/safety"
 	"webmcpd/safety/output"
+	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/records"
 )
@@ -104,16 +109,29 @@ func (s *session) extract(tool *policy.Tool, fetched Fetched) ([]records.Record,
 	case fetched.Status >= 300:
 		return nil, output.Fail(output.Unavailable, "The site answered %d. Try again later.", fetched.Status)
 	}
-	source := records.Source{URL: page.ParseURL(s.Page.URL, fetched.URL), ContentType: fetched.ContentType, Body: fetched.Body}
+	source := records.Source{URL: page.ParseURL(s.Page.URL, fetched.URL), ContentType: fetched.ContentType, Body: fetched.Body, Redact: s.Redactor.Text}
 	if source.URL == nil {
 		source.URL = s.Page.URL
 	}
-	if tool.Read.Format.IsHTML() {
+	asksForLogin := false
+	if tool.Read.Format.IsHTML() || strings.Contains(fetched.ContentType, "text/html") {
 		other, err := s.readFetched(fetched)
 		if err != nil {
 			return nil, err
 		}
 		source.Root = other.Page.VisibleTree()
+		asksForLogin = slices.ContainsFunc(other.Fields, func(f *forms.Field) bool { return f.Secret == safety.Password })
 	}
-	return records.Extract(tool, s.call.Args, source, time.Now())
+	found, err := records.Extract(tool, s.call.Args, source, time.Now())
+	// An empty list would be a wrong answer. A page may also have a login box beside a list that is empty.
+	if asksForLogin && (err != nil || len(found) == 0 && s.wasRedirected(tool, source.URL)) {
+		return nil, output.Fail(output.Refused, "The site answered with its login page. Ask the person to log in.")
+	}
+	return found, err
+}
+
+func (s *session) wasRedirected(tool *policy.Tool, to *url.URL) bool {
+	site, _ := records.Base(tool, s.Page.URL, s.Page.Root)
+	asked, err := records.URL(tool, s.call.Args, cmp.Or(site, s.Page.URL))
+	return err == nil && strings.TrimSuffix(asked.Path, "/") != strings.TrimSuffix(to.Path, "/")
 }

@@ -23,6 +23,7 @@ const (
 	userName   = "user name"
 	email      = "email"
 	incidental = "incidental"
+	button     = "button"
 )
 
 const (
@@ -55,7 +56,7 @@ func isLogin(r Request) bool {
 	if e.saysLogin {
 		return e.passwords+e.codes > 0
 	}
-	return e.passwords == 1 && e.userNames == 1 && e.others <= 1 && !safety.Acts(&url.URL{Path: r.Action.Path})
+	return e.passwords == 1 && e.userNames == 1 && e.others == 0 && !safety.Acts(&url.URL{Path: r.Action.Path})
 }
 
 func (e *evidence) read(text string) {
@@ -83,9 +84,12 @@ func (e *evidence) weigh(name, value string, isPassword bool) {
 		e.userNames++
 		e.read(name)
 	case isIdentity(name, email):
+		e.others++
 		e.read(name)
 	default:
-		e.others++
+		if !loginWords().Has(name, button) {
+			e.others++
+		}
 		e.read(name)
 		isCaption := len([]rune(value)) <= longestCaption
 		if !strings.Contains(value, "/") && (isCaption || name == "__EVENTTARGET") {

@@ -73,7 +73,7 @@ func TestOtherFormsWithAPasswordAreStopped(t *testing.T) {
 }
 
 func TestOnlyReadsPassWithoutAPolicy(t *testing.T) {
-	want(t, policy.Default(), false, "GET /", "HEAD /about", "OPTIONS /api", "GET /search?q=delete", "GET /list?_method=get", "GET /pay-online?method=card")
+	want(t, policy.Default(), false, "GET /", "HEAD /about", "OPTIONS /api", "GET /search?q=delete", "GET /list?_method=get", "GET /rates?method=card")
 	want(t, policy.Default(), true, "POST /contact", "DELETE /a", "PROPFIND /a", "GET /logout", "HEAD /item.php?action=delete&id=3",
 		"GET /a/3?_method=put", "GET /a/3?.method=put", "GET /a/3?_HttpMethod=PATCH", "GET /a a=1")
 }
