@@ -36,8 +36,8 @@ func TestSimulationForwardsNothingConsequential(t *testing.T) {
 		{"POST", "/find", "q=" + strings.Repeat("a", 2<<20) + "&keep=1", "Content-Type", formType},
 	} {
 		got := send(t, request[0], site.URL+request[1], request[2], request[3:]...)
-		if wantStatus(t, got, http.StatusForbidden); !strings.Contains(got.Body, `"status":"simulated"`) {
-			t.Errorf("%s %s was answered with %.200s", request[0], request[1], got.Body)
+		if wantStatus(t, got, http.StatusForbidden); !strings.Contains(got.text, `"status":"simulated"`) {
+			t.Errorf("%s %s was answered with %.200s", request[0], request[1], got.text)
 		}
 	}
 	if received := site.Received(); len(received) > 0 {
@@ -67,11 +67,11 @@ func TestAStoppedRequestIsDescribedWithoutSecrets(t *testing.T) {
 	const body = "note=<b>hi</b>+EMP-77+hunter2hunter&new_password=hunter2hunter&cvc=987&n=4111111111111111&_wpnonce=0a1b2c3d4e"
 	for _, accept := range []string{"text/html", "*/*"} {
 		got := send(t, "POST", site.URL+"/save?sid=9f8e7d6c5b4a39281706f5e4d3c2b1a0", body, "Content-Type", formType, "Accept", accept)
-		if !strings.Contains(got.Body, "POST /save") || !strings.Contains(got.Body, "hi") {
-			t.Errorf("the answer does not say what would have gone: %s", got.Body)
+		if !strings.Contains(got.text, "POST /save") || !strings.Contains(got.text, "hi") {
+			t.Errorf("the answer does not say what would have gone: %s", got.text)
 		}
 		for _, unwanted := range []string{"<b>", "EMP-77", "hunter2", "987", "41111", "0a1b2c3d4e", "9f8e7d"} {
-			if strings.Contains(got.Body+site.Log(), unwanted) {
+			if strings.Contains(got.text+site.Log(), unwanted) {
 				t.Errorf("the answer to %s or the log shows %s", accept, unwanted)
 			}
 		}

@@ -92,13 +92,23 @@ func parseXML(source Source) (document xmlDocument, err error) {
 }
 
 func indexError(links []string, index *url.URL) error {
-	problem := &IndexError{}
+	var here, moved []*url.URL
 	for _, link := range links {
-		if address, err := index.Parse(strings.TrimSpace(link)); err == nil && sameOrigin(address, index) {
-			problem.Sitemaps = append(problem.Sitemaps, address)
+		address, err := index.Parse(strings.TrimSpace(link))
+		switch {
+		case err != nil || address.Host == "":
+		case sameOrigin(address, index):
+			here = append(here, address)
+		default:
+			address.Scheme, address.Host, address.User = index.Scheme, index.Host, nil
+			moved = append(moved, address)
 		}
 	}
-	return problem
+	if len(here) == 0 {
+		// The site writes its canonical name, and is being visited under another.
+		return &IndexError{Sitemaps: moved}
+	}
+	return &IndexError{Sitemaps: here}
 }
 
 // elementNames lists, best first, the elements that hold each value in the various formats.
