@@ -17,7 +17,7 @@ import (
 )
 
 // maxSitemaps bounds the files that are read from a sitemap index.
-const maxSitemaps = 10
+const maxSitemaps = 50
 
 // readTool returns the site-wide read tool of this name, or nil.
 func (s *session) readTool(name string) *policy.Tool {
