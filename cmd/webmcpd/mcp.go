@@ -34,7 +34,7 @@ type bridgeFlags struct {
 
 func (f *bridgeFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.on, "mcp", false, "serve MCP clients at "+mcp.EndpointPath+", and let people connect a tab at "+mcp.ConnectPath)
-	flags.StringVar(&f.redis, "redis", "", "`URL` of a Redis or Valkey server, through which replicas share MCP pairings")
+	flags.StringVar(&f.redis, "redis", "", "`URL` of a Redis or Valkey server, through which replicas share MCP pairings and certificates")
 	flags.DurationVar(&f.lifetime, "mcp-lifetime", mcp.DefaultLifetime, "how long an MCP client's token lasts")
 }
 
@@ -42,8 +42,6 @@ func (f *bridgeFlags) register(flags *pflag.FlagSet) {
 func (f *bridgeFlags) open() (*mcp.Hub, error) {
 	options := mcp.Options{Lifetime: f.lifetime}
 	switch {
-	case !f.on && f.redis != "":
-		return nil, errors.New("--redis holds MCP pairings, so it needs --mcp")
 	case !f.on:
 		return nil, nil
 	case f.lifetime <= 0:

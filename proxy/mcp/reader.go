@@ -130,7 +130,12 @@ func (r *reader) get(ctx context.Context, client *fetch.Client, address *url.URL
 		}
 		return synth.Fetched{URL: at(r.public, res.URL).String(), Status: res.Status, ContentType: res.Header.Get("Content-Type"), Body: res.Body}, nil
 	}
-	return synth.Fetched{}, r.explain(fetch.ErrOtherOrigin)
+	failure := output.Fail(output.Refused, "That address leads out of the site. Give a path on it.")
+	if r.hub.personal {
+		// It may be the name, with www or https, that --upstream should have had.
+		failure = failure.With("leads_to", addrmap.OriginOf(address).String())
+	}
+	return synth.Fetched{}, failure
 }
 
 // explain words an error for an agent, without the upstream's address, which may be private.
@@ -139,8 +144,6 @@ func (r *reader) explain(err error) error {
 	switch {
 	case isOurs:
 		return failure
-	case errors.Is(err, fetch.ErrOtherOrigin):
-		return output.Fail(output.Refused, "That address leads out of the site. Give a path on it.")
 	case errors.Is(err, fetch.ErrTooLarge):
 		return output.Fail(output.Unavailable, "That page is larger than %d MB.", fetch.DefaultMaxBytes>>20)
 	case errors.Is(err, fetch.ErrRedirectLoop):

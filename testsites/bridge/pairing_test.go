@@ -77,6 +77,22 @@ func TestDisconnectRevokesTheTokenAndWithdrawsTheTab(t *testing.T) {
 	}
 }
 
+func TestConnectingAgainEndsTheEarlierConnection(t *testing.T) {
+	t.Parallel()
+	site, first, earlier := paired(t, mcp.Options{}, "/")
+	second := first.NewTab()
+	server := pair(t, second, site.URL)
+	first.WaitForShadowText(notices, "disconnected")
+	if failure := earlier.call("get_page_context", nil).failure(); !strings.Contains(failure, "revoked") {
+		t.Errorf("the earlier client got %q", failure)
+	}
+
+	// The person leaves the connect page open, and opens the site in a tab beside it.
+	open(first.NewTab(), site.URL+"/new")
+	connect(t, server).call("get_page_context", nil).expect("ok", `"title":"New note"`)
+	second.WaitFor(`document.getElementById('status').textContent.includes('another tab')`)
+}
+
 func TestEachTokenDrivesItsOwnPersonsTab(t *testing.T) {
 	t.Parallel()
 	site, _, first := paired(t, mcp.Options{}, "/")

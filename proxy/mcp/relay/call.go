@@ -30,6 +30,8 @@ const (
 	maxCalls = 16
 	// longestCall is more than two approvals take.
 	longestCall = 5 * time.Minute
+	// longestDialog is how long a site's own confirm(), which stops every script, may keep a page silent.
+	longestDialog = 2 * time.Minute
 	// progressEvery is how often a call that is still waiting says so.
 	progressEvery = 5 * time.Second
 )
@@ -95,7 +97,11 @@ func (r *record) drop(c *call) {
 }
 
 func (p Pairing) isGone(r *record) bool {
-	return !r.Left.IsZero() && time.Since(r.Left) > p.Patience.Absence || time.Since(r.Heard) > 2*p.Patience.Poll
+	silence := 2 * p.Patience.Poll
+	if slices.ContainsFunc(r.Calls, (*call).isInPage) {
+		silence += longestDialog
+	}
+	return !r.Left.IsZero() && time.Since(r.Left) > p.Patience.Absence || time.Since(r.Heard) > silence
 }
 
 // The failures that are the relay's own.

@@ -42,9 +42,8 @@ type shared struct {
 	changes *redis.PubSub
 }
 
-// Redis returns a store that replicas share through the Redis or Valkey server
-// at a redis://, rediss:// or unix:// address. The server need not be up yet.
-func Redis(address string) (Store, error) {
+// Client returns a client, which repeats no command, for the Redis or Valkey server at a redis://, rediss:// or unix:// address.
+func Client(address string) (*redis.Client, error) {
 	options, err := redis.ParseURL(strings.TrimSpace(address))
 	if malformed, ok := errors.AsType[*url.Error](err); ok {
 		err = malformed.Err // the whole would repeat the password
@@ -55,7 +54,16 @@ func Redis(address string) (Store, error) {
 	useOurLog()
 	// A swap whose reply was lost must not be sent again.
 	options.MaxRetries, options.DialerRetries, options.ContextTimeoutEnabled = -1, 1, true
-	s := &shared{client: redis.NewClient(options)}
+	return redis.NewClient(options), nil
+}
+
+// Redis returns a store that replicas share through the server at a Client's address. The server need not be up yet.
+func Redis(address string) (Store, error) {
+	client, err := Client(address)
+	if err != nil {
+		return nil, err
+	}
+	s := &shared{client: client}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	if err := s.client.Ping(ctx).Err(); err != nil {

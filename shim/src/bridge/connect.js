@@ -1,6 +1,6 @@
 // The connect page: pairs this tab, shows the client's configuration once, and waits for the first call.
 import { configurations } from './clients.js';
-import { Link, Refusal } from './link.js';
+import { Link } from './link.js';
 
 /** @type {(id: string) => any} */
 const part = (id) => document.getElementById(id);
@@ -47,16 +47,17 @@ async function copy() {
 }
 
 async function disconnect() {
-  waiting.abort();
-  // Without this browser's secret nothing takes the calls, even if the message is lost.
-  await link.send('report', { end: true }).catch(() => {});
-  link.forget();
+  const revoked = link.revoke();
+  showOffer();
+  say('Disconnecting\u2026');
+  await revoked;
+  if (!link.memory) say('The agent is disconnected.');
 }
 
 async function connect() {
   part('connect').disabled = true;
   say('');
-  if (link.memory) await disconnect();
+  if (link.memory) link.revoke();
   try {
     const { token, secret, expires } = await link.send('pair', {});
     link.remember({ secret });
@@ -82,7 +83,7 @@ async function awaitFirstCall() {
     if (role === 'wanted') location.assign(part('open').href);
     else say('You have opened the site in another tab, so the agent works there.');
   } catch (error) {
-    if (!(error instanceof Refusal)) return;
+    if (signal.aborted) return;
     link.forget();
     showOffer();
     say('The connection has ended.');
@@ -99,13 +100,7 @@ function start() {
   if (document.referrer.startsWith(location.origin + '/') && !document.referrer.includes('/_webmcpd/')) part('open').href = document.referrer;
   part('connect').addEventListener('click', connect);
   part('copy')?.addEventListener('click', copy);
-  for (const id of ['end', 'end-earlier']) {
-    part(id).addEventListener('click', async () => {
-      await disconnect();
-      showOffer();
-      say('The agent is disconnected.');
-    });
-  }
+  for (const id of ['end', 'end-earlier']) part(id).addEventListener('click', disconnect);
   // Back must not show the token again.
   addEventListener('pagehide', showOffer);
   showOffer();

@@ -64,6 +64,17 @@ export class Link {
   }
 
   /**
+   * Revokes the pairing, and keeps trying for as long as the page is there.
+   * @param {object} [news] goes with it
+   */
+  async revoke(news) {
+    const farewell = Object.assign(new Link(this.host), { memory: this.memory });
+    this.forget();
+    // A refusal means that it has ended already.
+    await farewell.insist('report', { ...news, end: true }, new AbortController().signal).catch(() => {});
+  }
+
+  /**
    * @param {'pair' | 'poll' | 'report'} path
    * @param {object} message
    * @param {AbortSignal} [signal]

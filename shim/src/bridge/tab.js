@@ -101,11 +101,9 @@ class Attachment {
     await this.link.insist('report', { ...this.sender, ...news }, this.#over.signal).catch(() => {});
   }
 
-  async #disconnect() {
-    // Whatever becomes of the message, this browser takes no more calls.
-    const told = this.link.send('report', { ...this.sender, jobs: this.jobs.abandon(), end: true });
+  #disconnect() {
+    this.link.revoke({ ...this.sender, jobs: this.jobs.abandon() });
     this.#end();
-    await told.catch(() => {});
   }
 
   #end() {
