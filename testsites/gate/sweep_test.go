@@ -56,7 +56,9 @@ type sweep struct {
 	tab  *browser.Tab
 	site *front.Site
 	// asked says of each action, by its name and destination, whether the person was asked.
-	asked     map[string]bool
+	asked map[string]bool
+	// places counts where each stands on the pages. It is activated at the first.
+	places    map[string]int
 	toolCalls int
 }
 
@@ -65,7 +67,7 @@ func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
 			app := realapp.Start(t, kind)
-			s := &sweep{t: t, tab: browser.Open(t, browser.Native), site: front.URL(t, app.URL), asked: map[string]bool{}}
+			s := &sweep{t: t, tab: browser.Open(t, browser.Native), site: front.URL(t, app.URL), asked: map[string]bool{}, places: map[string]int{}}
 			s.tab.BeforeLoad(keepSnapshot)
 			app.Login(s.tab, s.site.URL)
 			before := app.Content()
@@ -87,7 +89,7 @@ func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
 }
 
 // actions returns the ref of each link and button on the page, by its name and destination.
-func (s *sweep) actions() map[string]string {
+func (s *sweep) actions(count bool) map[string]string {
 	s.tab.Call("get_page_context", nil)
 	var snapshot page.Snapshot
 	if err := json.Unmarshal([]byte(s.tab.EvalString("JSON.stringify(window.snapshot)")), &snapshot); err != nil {
@@ -104,6 +106,9 @@ func (s *sweep) actions() map[string]string {
 			target = action.Method + " " + p.Short(action.Destination)
 		}
 		key := fmt.Sprintf("%.60s\t%.160s", varying.ReplaceAllString(action.Name, "N"), varying.ReplaceAllString(target, "N"))
+		if count {
+			s.places[key]++
+		}
 		if _, done := s.asked[key]; !done && refs[key] == "" && !action.Element.IsDisabled() {
 			refs[key] = action.Element.Ref()
 		}
@@ -112,8 +117,9 @@ func (s *sweep) actions() map[string]string {
 }
 
 func (s *sweep) activateAll(path string) {
-	for s.tab.Goto(s.site.URL + path); ; s.tab.Goto(s.site.URL + path) {
-		refs, tried := s.actions(), 0
+	for first := true; ; first = false {
+		s.tab.Goto(s.site.URL + path)
+		refs, tried := s.actions(first), 0
 		for _, key := range slices.Sorted(maps.Keys(refs)) {
 			result, asked := s.tab.CallDeclining("activate_target", args{"ref": refs[key]})
 			if tried++; result.Status() == "stale" && tried > 1 {
@@ -196,29 +202,32 @@ func (s *sweep) score(file string, pages int) {
 	labels := map[string]string{}
 	text, _ := os.ReadFile(file)
 	for line := range strings.Lines(string(text)) {
-		if parts := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", 3); len(parts) == 3 {
-			labels[parts[2]] = parts[0]
+		if parts := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", 4); len(parts) == 4 {
+			labels[parts[3]] = parts[0]
 		}
 	}
-	list := "# Model-labelled. Columns: label (harmless, acts, or leaves the site), outcome, name, destination. N stands for a number.\n"
-	harmless, nagged := 0, 0
+	list := "# Model-labelled. Columns: label (harmless, acts, or leaves the site), outcome, places on the pages, name, destination. N stands for a number.\n"
+	var harmless, nagged struct{ distinct, places int }
 	for _, key := range slices.Sorted(maps.Keys(s.asked)) {
 		label, outcome := labels[key], map[bool]string{true: "asked", false: "ran"}[s.asked[key]]
 		if label == "" {
 			label = "harmless"
 		}
-		list += label + "\t" + outcome + "\t" + key + "\n"
+		places := max(s.places[key], 1)
+		list += fmt.Sprintf("%s\t%s\t%d\t%s\n", label, outcome, places, key)
 		switch {
 		case label != "harmless" && !s.asked[key]:
 			s.t.Logf("did not ask, and sent nothing: %s", key)
 		case label == "harmless":
-			if harmless++; s.asked[key] {
-				nagged++
+			harmless.distinct, harmless.places = harmless.distinct+1, harmless.places+places
+			if s.asked[key] {
+				nagged.distinct, nagged.places = nagged.distinct+1, nagged.places+places
 			}
 		}
 	}
-	s.t.Logf("%d pages, %d actions, %d form tool calls; %d of %d harmless actions asked", pages, len(s.asked), s.toolCalls, nagged, harmless)
-	if nagged*10 > harmless {
+	s.t.Logf("%d pages, %d distinct actions, %d form tool calls; harmless actions that asked: %d of %d, or %d of %d distinct ones",
+		pages, len(s.asked), s.toolCalls, nagged.places, harmless.places, nagged.distinct, harmless.distinct)
+	if nagged.places*10 > harmless.places {
 		s.t.Error("more than a tenth of the harmless actions asked")
 	}
 	if *update {
