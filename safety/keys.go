@@ -17,7 +17,7 @@ type keyFormat struct {
 var keyFormats = []keyFormat{
 	{prefixes: "sk_live_,sk_test_,rk_live_,rk_test_,whsec_,ghp_,gho_,ghu_,ghs_,ghr_,github_pat_,glpat-,shpat_,shpss_,dop_v1_,GOCSPX-,sq0atp-,sq0csp-," +
 		"xoxb-,xoxp-,xoxa-,xoxr-,xoxs-,xapp-,sk-ant-,sk-proj-", isBody: isSlugByte, shortest: 10},
-	{prefixes: "sk-,key-,npm_,hf_,pypi-", isBody: isSlugByte, shortest: 20, isKey: func(body string) bool { return looksRandom(body) || all(body, isAlnum) }},
+	{prefixes: "sk-,key-,npm_,hf_,pypi-", isBody: isSlugByte, shortest: 20, isKey: func(body string) bool { return LooksRandom(body) || all(body, isAlnum) }},
 	{prefixes: "AIza", isBody: isSlugByte, shortest: 30},
 	{prefixes: "AKIA,ASIA", isBody: func(b byte) bool { return isUpper(b) || isDigit(b) }, shortest: 16},
 	{prefixes: "SG.,ya29.,hvs.", isBody: alnumOr("_-."), shortest: 24},

@@ -90,16 +90,16 @@ func isSecretParameter(name, value string) bool {
 	}
 	switch class {
 	case "maybe token", "token path":
-		return looksRandom(value)
+		return LooksRandom(value)
 	case "identifier", "ordinary":
 		return false
 	}
-	return len(value) >= shortestBareToken && looksRandom(value) && !isUUID(value)
+	return len(value) >= shortestBareToken && LooksRandom(value) && !isUUID(value)
 }
 
-// looksRandom reports a value that switches between letters, digits and cases
+// LooksRandom reports a value that switches between letters, digits and cases
 // more often than words, slugs and file names do. Its start is enough to tell.
-func looksRandom(value string) bool {
+func LooksRandom(value string) bool {
 	const sample, longHex = 96, 16
 	value = value[:min(len(value), sample)]
 	if !all(value, isTokenByte) || value[0] == '/' || strings.Contains(value, "://") {
@@ -135,7 +135,7 @@ func findCredentials(spans []span, s string) []span {
 		}
 		if colon := strings.IndexByte(authority[:end], ':'); colon >= 0 && colon+1 < end {
 			spans = append(spans, span{start + colon + 1, start + end})
-		} else if end >= shortestBareToken && looksRandom(authority[:end]) {
+		} else if end >= shortestBareToken && LooksRandom(authority[:end]) {
 			spans = append(spans, span{start, start + end})
 		}
 	}
@@ -147,7 +147,7 @@ func findPathTokens(spans []span, s string) []span {
 	const shortest = 16
 	for at := strings.IndexByte(s, '/'); at >= 0; at = indexFrom(s, "/", at+1) {
 		end := skip(s, at+1, isSlugByte)
-		if end-at > shortest && looksRandom(s[at+1:end]) && leadsToToken(s[max(0, at-longestName):at], isUUID(s[at+1:end])) {
+		if end-at > shortest && LooksRandom(s[at+1:end]) && leadsToToken(s[max(0, at-longestName):at], isUUID(s[at+1:end])) {
 			spans = append(spans, span{at + 1, end})
 		}
 	}
@@ -220,5 +220,5 @@ func isPlausibleSecret(value string, quoted bool) bool {
 	if len(value) < shortestKnown {
 		return all(value, isDigit)
 	}
-	return hasDigit(value) || quoted && !all(value, isLower) || looksRandom(value)
+	return hasDigit(value) || quoted && !all(value, isLower) || LooksRandom(value)
 }

@@ -175,8 +175,8 @@ func (s *session) gate(judged Judged, form *forms.Form, act *Act) (output.Object
 			plan.Errors = append(plan.Errors, digest(message.Text))
 		}
 	}
-	if s.simulate && plan.Writes && judged.Kind != safety.Control {
-		act.How, act.Cleared = Drop, false
+	if s.isSimulated(judged, form) {
+		act.How, act.Cleared, act.Search, plan.Simulated = Drop, false, false, true
 	}
 	s.reply.Act = act
 	return nil, nil

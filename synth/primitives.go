@@ -25,8 +25,7 @@ func primitives() []Tool {
 	ref := none.With("ref", text)
 	return []Tool{{
 		Name: GetPageContext, Annotations: reads,
-		Description: "Get the page's title, URL, headings, regions, forms, the site's messages and how the last action ended. " +
-			"In any result, next is a cursor for more.",
+		Description: "Get the page's title, URL, headings, regions, forms, messages and how the last action ended. Pass next as cursor for more.",
 		InputSchema: strictObject(none.With("cursor", text)),
 	}, {
 		Name: FindOnPage, Annotations: reads,

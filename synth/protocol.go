@@ -80,6 +80,8 @@ type Plan struct {
 	Sends string `json:"sends,omitempty"`
 	// Writes is set for an action that is not known to be harmless.
 	Writes bool `json:"writes,omitempty"`
+	// Simulated is set once something has been described instead of sent.
+	Simulated bool `json:"simulated,omitempty"`
 	// Searched holds the words of a search.
 	Searched string `json:"searched,omitempty"`
 	// Digest stands for the action and its values, Errors for the errors already on the page.

@@ -39,7 +39,7 @@ func (s *session) report() (output.Object, error) {
 	}
 	var result output.Object
 	switch {
-	case s.simulate && plan.Writes && plan.Sends != "":
+	case plan.Simulated:
 		return output.Result(output.Simulated).With("message", "This is a simulation, so nothing was sent.").
 			With("would_send", plan.Sends).With("button", plan.Button).Maybe("values", s.readBack()), nil
 	case outcome.Navigation != "":

@@ -52,6 +52,7 @@ type Options struct {
 type API struct {
 	engine *synth.Engine
 	assets *assets
+	calls  *callHandler
 	mux    *http.ServeMux
 }
 
@@ -110,14 +111,17 @@ func New(options Options) (*API, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &API{engine: engine, assets: scripts, mux: http.NewServeMux()}
+	a := &API{engine: engine, assets: scripts, calls: newCallHandler(engine, options), mux: http.NewServeMux()}
 	a.mux.Handle("GET "+Prefix+"{version}/{file...}", gzhttp.GzipHandler(scripts))
-	a.mux.Handle("POST "+Prefix+"call", newCallHandler(engine, options))
+	a.mux.Handle("POST "+Prefix+"call", a.calls)
 	return a, nil
 }
 
 // Engine returns the engine that answers this site's calls.
 func (a *API) Engine() *synth.Engine { return a.engine }
+
+// Record puts a call that was answered without a page script in the audit log.
+func (a *API) Record(record synth.Record) { a.calls.audit(record) }
 
 // BootPath is the src of the boot script. It changes with the scripts, the
 // engine and the policy, so it can be part of a page's validator.

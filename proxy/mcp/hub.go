@@ -100,8 +100,6 @@ type Site struct {
 	PublicOrigin func(*http.Request) addrmap.Origin
 	ClientAddr   func(*http.Request) netip.Addr
 	Logger       *slog.Logger
-	// Record, if set, is told of each call that is answered without a tab.
-	Record func(synth.Record)
 }
 
 // Handler serves one site's part of the bridge.

@@ -80,9 +80,7 @@ func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ p
 		Advice: r.howToConnect(),
 		Get:    func(address *url.URL) (synth.Fetched, error) { return r.get(ctx, client, address) },
 	})
-	if r.site.Record != nil {
-		r.site.Record(record)
-	}
+	r.site.API.Record(record)
 	return output.JSON(answer)
 }
 

@@ -70,6 +70,9 @@ func TestAnUnpairedClientReadsFindsAndSearchesPublicPages(t *testing.T) {
 	expect(t, session, "read_target", object{"path": "/wiki/missing"}, "invalid", "404")
 	expect(t, session, "read_target", object{"path": 7}, "invalid", "path")
 	expect(t, session, "submit_form", object{"ref": "abc1"}, "unavailable", mcp.ConnectPath)
+	if !strings.Contains(site.Audit(), `"path":"/wiki/latin","tool":"search_site"`) || strings.Contains(site.Audit(), "Zo") {
+		t.Errorf("the audit log holds %s", site.Audit())
+	}
 	for _, request := range site.Received() {
 		if request.Method != http.MethodGet || request.Header.Get("Cookie")+request.Header.Get("Authorization") != "" {
 			t.Errorf("the site received %s with %v", request, request.Header)

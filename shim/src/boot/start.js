@@ -1,6 +1,11 @@
 /* exported start */
 /* global checkTool, createFallback, createRegistry, createWatcher, restoreDisplay, withPlainArrays */
 
+/** @param {string} selector */
+function select(selector) {
+  return [...document.querySelectorAll(selector)];
+}
+
 /**
  * Takes our elements out of the page and, in the top document, registers the tools.
  * Everything else is imported when an agent first needs it.
@@ -18,7 +23,7 @@ function start(config) {
   const parsed = new Promise((resolve) => {
     const { parse } = JSON;
     const takeManifest = () => {
-      const element = [...document.querySelectorAll('script[data-webmcpd][type="application/json"]')].pop();
+      const element = select('script[data-webmcpd][type$=json]').pop();
       element?.remove();
       resolve(element && parse(element.textContent));
     };
@@ -45,6 +50,7 @@ function start(config) {
  */
 function run(config, source, parsed) {
   const { stringify, parse } = JSON;
+  const folder = source.replace(/\/boot\.js.*/, '');
   /** @type {Promise<typeof import('../core.js')> | undefined} */
   let core;
   /** @type {Promise<unknown>} */
@@ -89,7 +95,7 @@ function run(config, source, parsed) {
   });
 
   // Browsers remember a failed import, so a retry asks for another version: any is served.
-  const loadCore = () => (core ??= import(source.replace(/\/boot\.js.*/, (failures ? '-' + failures : '') + '/core.js'))
+  const loadCore = () => (core ??= import(folder + (failures ? '-' + failures : '') + '/core.js')
     .then((module) => (module.connect(host), module), (error) => {
       core = void failures++;
       throw error;
@@ -127,12 +133,8 @@ function run(config, source, parsed) {
   /** Returns how many more controls a person sees than the manifest was made for. */
   function surplus() {
     const inForms = ':is(form,[role=form],[role=search]) :is(input,select,textarea,button),[form]';
-    const shown = [...document.querySelectorAll(inForms)].filter((control) => {
-      const { width, right } = control.getBoundingClientRect();
-      return width > 1 && right > -scrollX;
-    });
-    const inShadow = [...document.querySelectorAll('*')].some((element) => element.shadowRoot?.querySelector('form'));
-    return inShadow ? 1 : shown.length - (host.manifest?.shown ?? 0);
+    const shown = select(inForms).map((control) => control.getBoundingClientRect()).filter((box) => box.width > 1 && box.right > -scrollX);
+    return select('*').some((element) => element.shadowRoot?.querySelector('form')) ? 1 : shown.length - (host.manifest?.shown ?? 0);
   }
 
   async function getTools() {
@@ -150,10 +152,10 @@ function run(config, source, parsed) {
   const loaded = parsed.then((manifest) => manifest && !host.manifest && host.setManifest(manifest), () => {});
   if (native) addEventListener('load', () => loaded.then(() => surplus() > 0 && changed()));
   if (config.console) loaded.then(loadCore).then((module) => module.showActivity(), () => {});
-  for (const name of config.eager ?? []) loaded.then(() => import(source.replace(/boot\.js.*/, name)));
+  for (const name of config.eager ?? []) loaded.then(() => import(folder + '/' + name));
   try {
     for (const key in config.resume) {
-      const path = source.replace(/boot\.js.*/, config.resume[key]);
+      const path = folder + '/' + config.resume[key];
       if (sessionStorage.getItem(key) ?? localStorage.getItem(key)) import(path).then((module) => module.resume(host, loaded), () => {});
     }
   } catch {
