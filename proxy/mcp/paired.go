@@ -100,5 +100,5 @@ type unreachable struct{ err error }
 func (u unreachable) tools(context.Context) ([]synth.Tool, error) { return nil, u.err }
 
 func (unreachable) call(context.Context, string, json.RawMessage, progressFunc) json.RawMessage {
-	return output.JSON(relay.NoStore.Result())
+	return output.JSON(relay.ErrNoStore.Result())
 }

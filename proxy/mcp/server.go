@@ -69,7 +69,7 @@ func (s *server) announceTools() {
 func (s *server) list(ctx context.Context) ([]*sdk.Tool, error) {
 	tools, err := s.backend.tools(ctx)
 	if err != nil && !errors.Is(err, relay.ErrNotPaired) {
-		err = errors.New(relay.NoStore.Message) // the cause may name a private address
+		err = errors.New(relay.ErrNoStore.Message) // the cause may name a private address
 	}
 	listed := []*sdk.Tool{}
 	for _, tool := range tools {

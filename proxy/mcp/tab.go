@@ -104,7 +104,7 @@ func (h *Handler) answer(w http.ResponseWriter, r *http.Request, value any, err 
 func (h *Handler) storeFailed(w http.ResponseWriter, err error) {
 	h.logStoreFailure(err)
 	w.Header().Set("Retry-After", "5")
-	http.Error(w, relay.NoStore.Message, http.StatusServiceUnavailable)
+	http.Error(w, relay.ErrNoStore.Message, http.StatusServiceUnavailable)
 }
 
 // logStoreFailure is sparing, since every paired tab keeps trying.

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -29,10 +30,8 @@ func TestOneClickConnectsAClientOnPlainHTTP(t *testing.T) {
 	tab.WaitForShadowText(notices, "An agent is attached to this tab")
 
 	token := strings.TrimPrefix(server["headers"].(map[string]any)["Authorization"].(string), "Bearer ")
-	kept := tab.EvalString(`JSON.stringify([sessionStorage, localStorage, document.cookie, location.href])`) + site.Log() + site.Audit()
-	for _, request := range tab.Requests() {
-		kept += request.URL + request.Body
-	}
+	kept := tab.EvalString(`JSON.stringify([sessionStorage, localStorage, document.cookie, location.href])`) +
+		site.Log() + site.Audit() + fmt.Sprint(tab.Requests())
 	if len(token) < 40 || strings.Contains(kept, token[len(token)-20:]) {
 		t.Errorf("the token %q is short, or is kept in %s", token, kept)
 	}

@@ -106,13 +106,13 @@ func (p Pairing) isGone(r *record) bool {
 
 // The failures that are the relay's own.
 var (
-	noTab = output.Fail(output.Unavailable, "The connected tab is closed, asleep, or on a page without this site's tools. "+
+	errNoTab = output.Fail(output.Unavailable, "The connected tab is closed, asleep, or on a page without this site's tools. "+
 		"Nothing was done. Ask the person to open the site there, or to choose \"Use this tab\" in another.")
-	disconnected = output.Fail(output.Unavailable, "The connection to the tab has ended. Nothing was done. Ask the person to connect again.")
-	tooMany      = output.Fail(output.Unavailable, "Too many calls are under way. Nothing was done. Wait for them to end.")
-	lost         = output.Fail(output.Unknown, "Contact with the tab was lost during the call. It may have taken effect: check before repeating it.")
-	// NoStore is the answer to a call while the store cannot be reached.
-	NoStore = output.Fail(output.Unavailable, "The server cannot reach its store of pairings (Redis). Nothing was done. Try again later.")
+	errDisconnected = output.Fail(output.Unavailable, "The connection to the tab has ended. Nothing was done. Ask the person to connect again.")
+	errTooMany      = output.Fail(output.Unavailable, "Too many calls are under way. Nothing was done. Wait for them to end.")
+	errLost         = output.Fail(output.Unknown, "Contact with the tab was lost during the call. It may have taken effect: check before repeating it.")
+	// ErrNoStore is the answer to a call while the store cannot be reached.
+	ErrNoStore = output.Fail(output.Unavailable, "The server cannot reach its store of pairings (Redis). Nothing was done. Try again later.")
 )
 
 // Send queues a call for the tab. After a failure there is nothing to await.
@@ -124,11 +124,11 @@ func (p Pairing) Send(ctx context.Context, request Request) *output.Failure {
 		})
 		switch {
 		case r.hasEnded():
-			return disconnected
+			return errDisconnected
 		case p.isGone(r):
-			return noTab
+			return errNoTab
 		case len(r.Calls) >= maxCalls:
-			return tooMany
+			return errTooMany
 		}
 		r.Calls = append(r.Calls, &call{Request: request, Stage: queued, Started: time.Now(), Since: time.Now()})
 		return nil
@@ -138,13 +138,13 @@ func (p Pairing) Send(ctx context.Context, request Request) *output.Failure {
 	case err == nil || known:
 		return failure
 	case errors.Is(err, ErrNotPaired):
-		return disconnected
+		return errDisconnected
 	case errors.Is(err, store.ErrFull):
-		return tooMany
+		return errTooMany
 	case errors.Is(err, errUncertain):
-		return lost
+		return errLost
 	}
-	return NoStore
+	return ErrNoStore
 }
 
 // Cancel withdraws the calls with this ID or handle, as far as they can still be stopped.
@@ -186,7 +186,7 @@ func (p Pairing) Await(ctx context.Context, id string, budget int, progress func
 		case result != nil && (err == nil || seen.Stage == finished):
 			return result
 		case errors.Is(err, ErrNotPaired), err != nil && time.Since(answered) > p.Patience.Absence:
-			return output.JSON(lost.Result())
+			return output.JSON(errLost.Result())
 		case err == nil:
 			answered = time.Now()
 			if seen.Stage == Waiting && told != Waiting || time.Since(toldAt) > progressEvery {
@@ -212,15 +212,15 @@ func (p Pairing) conclude(r *record, c *call, budget int) json.RawMessage {
 	case c.Stage == finished:
 		return c.outcome(budget, arrived)
 	case c.Stage == queued && r.hasEnded():
-		return output.JSON(disconnected.Result())
+		return output.JSON(errDisconnected.Result())
 	case c.Stage == queued && (gone || waited > p.Patience.Pickup):
-		return output.JSON(noTab.Result())
+		return output.JSON(errNoTab.Result())
 	case c.Stage == queued:
 	case c.isInPage():
 		// A page's last words may arrive after its successor's first.
 		replaced := c.Page != r.Page && time.Since(r.Arrived) > p.Patience.Absence/2
 		if gone || replaced || c.Cancelled || r.hasEnded() || time.Since(c.Started) > longestCall {
-			return output.JSON(lost.Result())
+			return output.JSON(errLost.Result())
 		}
 	case gone || r.hasEnded():
 		return c.outcome(budget, outOfReach)

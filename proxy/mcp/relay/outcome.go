@@ -83,7 +83,7 @@ func (c *call) verdict(to arrival, end ending) (output.Status, string) {
 	switch {
 	case end == arrived && slices.Contains(settled, to.LastAction.Status):
 		return to.LastAction.Status, to.LastAction.Note
-	case c.Writes && !(end == arrived && c.Stayed):
+	case c.Writes && (end != arrived || !c.Stayed):
 		return output.Unknown, "It was sent and may have taken effect: check before repeating it. " + string(end)
 	case end == stillLoading:
 		return output.Navigating, string(end)
