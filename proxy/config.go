@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"cmp"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ type Config struct {
 	UpstreamRoots *x509.CertPool
 	// PublicURL is the origin that visitors use; nil means each request's own scheme and Host.
 	PublicURL *url.URL
+	// Domains are the host names served over HTTPS. Without a PublicURL, the first stands in for any other Host.
+	Domains []string
 	// PreserveHost forwards the visitor's Host and maps no address.
 	PreserveHost bool
 	// TrustedProxies are the peers whose forwarding headers are believed.
@@ -65,6 +68,19 @@ type Config struct {
 	Audit io.Writer
 	// Logger defaults to slog.Default().
 	Logger *slog.Logger
+	// Observer may be nil.
+	Observer Observer
+
+	// name is the site's name for the Observer.
+	name string
+}
+
+func (c *Config) setDefaults() {
+	c.Policy = cmp.Or(c.Policy, policy.Default())
+	c.Logger = cmp.Or(c.Logger, slog.Default())
+	c.UpstreamTimeout = cmp.Or(c.UpstreamTimeout, DefaultUpstreamTimeout)
+	c.UpstreamIdle = cmp.Or(c.UpstreamIdle, DefaultUpstreamIdle)
+	c.ClientIdle = cmp.Or(c.ClientIdle, DefaultClientIdle)
 }
 
 func (c *Config) check() error {
@@ -107,4 +123,16 @@ func ParseSiteURL(raw string) (*url.URL, error) {
 		}
 	}
 	return address, nil
+}
+
+// ParsePublicURL is ParseSiteURL for a public origin. It returns nil for an empty text.
+func ParsePublicURL(raw string) (*url.URL, error) {
+	if raw == "" {
+		return nil, nil
+	}
+	address, err := ParseSiteURL(raw)
+	if err == nil && strings.Trim(address.Path, "/") != "" {
+		return nil, errors.New("give only a scheme, host and port: a site cannot be moved under a path")
+	}
+	return address, err
 }

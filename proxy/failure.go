@@ -31,6 +31,8 @@ var (
 		"It stalled or broke off. Send it again."}
 	unknownHost = failure{http.StatusForbidden, "This host name is not served here",
 		"A loopback listener answers only to loopback names. Start webmcpd with --public-url or --allow-host to add this one."}
+	unknownSite = failure{http.StatusMisdirectedRequest, "No site has this host name",
+		"Check the address. The operator can add the name to the policy's sites."}
 	badHost = failure{http.StatusBadRequest, "The host name is malformed",
 		"Check the Host and X-Forwarded-Host headers."}
 	noTunnels = failure{http.StatusMethodNotAllowed, "This is not a forward proxy",

@@ -23,18 +23,18 @@ func parseAddr(text string) netip.Addr {
 	return address.Unmap().WithZone("")
 }
 
-func (p *Proxy) trusts(address netip.Addr) bool {
-	return slices.ContainsFunc(p.config.TrustedProxies, func(network netip.Prefix) bool { return network.Contains(address) })
+func (c *Config) trusts(address netip.Addr) bool {
+	return slices.ContainsFunc(c.TrustedProxies, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 
 var forwardedPair = regexp.MustCompile(`(?i)(?:^|[;,])\s*(for|host|proto)="?([^;,"]*)`)
 
 // forwarded lists what a trusted peer says in X-Forwarded-<name>, or else in Forwarded, farthest hop first.
-func (p *Proxy) forwarded(r *http.Request, name string) []string {
-	if len(p.config.TrustedProxies) == 0 || !p.trusts(peerAddr(r)) {
+func (c *Config) forwarded(r *http.Request, name string) []string {
+	if len(c.TrustedProxies) == 0 || !c.trusts(peerAddr(r)) {
 		return nil
 	}
-	hops := strings.FieldsFunc(strings.Join(r.Header["X-Forwarded-"+name], ","), func(c rune) bool { return c == ',' || c == ' ' })
+	hops := strings.FieldsFunc(strings.Join(r.Header["X-Forwarded-"+name], ","), func(char rune) bool { return char == ',' || char == ' ' })
 	if len(hops) > 0 {
 		return hops
 	}
@@ -49,9 +49,9 @@ func (p *Proxy) forwarded(r *http.Request, name string) []string {
 // clientAddr is the nearest hop that is not one of the operator's own proxies.
 func (p *Proxy) clientAddr(r *http.Request) netip.Addr {
 	client := peerAddr(r)
-	for _, hop := range slices.Backward(p.forwarded(r, "For")) {
+	for _, hop := range slices.Backward(p.config.forwarded(r, "For")) {
 		address := parseAddr(hop)
-		if !p.trusts(client) || !address.IsValid() {
+		if !p.config.trusts(client) || !address.IsValid() {
 			break
 		}
 		client = address
@@ -74,14 +74,17 @@ func (p *Proxy) publicOrigin(r *http.Request) (addrmap.Origin, bool) {
 	if r.TLS != nil {
 		public.Scheme = "https"
 	}
-	if schemes := p.forwarded(r, "Proto"); len(schemes) > 0 {
+	if schemes := p.config.forwarded(r, "Proto"); len(schemes) > 0 {
 		public.Scheme = "http"
 		if strings.EqualFold(schemes[0], "https") || strings.EqualFold(schemes[0], "wss") {
 			public.Scheme = "https"
 		}
 	}
-	if hosts := p.forwarded(r, "Host"); len(hosts) > 0 {
+	if hosts := p.config.forwarded(r, "Host"); len(hosts) > 0 {
 		public.Host = hosts[0]
+	}
+	if domains := p.config.Domains; len(domains) > 0 && !slices.Contains(domains, HostName(public.Host)) {
+		public.Scheme, public.Host = "https", domains[0]
 	}
 	return addrmap.OriginOf(&public), plainAuthority.MatchString(public.Host)
 }
@@ -89,14 +92,14 @@ func (p *Proxy) publicOrigin(r *http.Request) (addrmap.Origin, bool) {
 // setForwarding replaces every forwarding header that we do not believe.
 func (x *exchange) setForwarding(out http.Header) {
 	peer := peerAddr(x.request)
-	trusted := x.trusts(peer)
+	trusted := x.config.trusts(peer)
 	for name := range out {
 		if !trusted && isForwarding(name) {
 			delete(out, name)
 		}
 	}
 	if peer.IsValid() {
-		out.Set("X-Forwarded-For", strings.Join(append(x.forwarded(x.request, "For"), peer.String()), ", "))
+		out.Set("X-Forwarded-For", strings.Join(append(x.config.forwarded(x.request, "For"), peer.String()), ", "))
 	}
 	out.Set("X-Forwarded-Proto", x.public.Scheme)
 	if x.config.PreserveHost {
@@ -127,6 +130,6 @@ func isForwarding(name string) bool {
 // mayShareConnection reports whether other people's requests may arrive on this one's connection.
 func (x *exchange) mayShareConnection() bool {
 	header := x.request.Header
-	return x.request.ProtoMajor > 1 || x.trusts(peerAddr(x.request)) ||
+	return x.request.ProtoMajor > 1 || x.config.trusts(peerAddr(x.request)) ||
 		cmp.Or(header.Get("Via"), header.Get("Forwarded"), header.Get("X-Forwarded-For"), header.Get("X-Real-Ip")) != ""
 }

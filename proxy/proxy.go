@@ -5,15 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"log"
-	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"webmcpd/policy"
 	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/api"
 	"webmcpd/proxy/mcp"
@@ -52,11 +51,8 @@ func New(config Config) (*Proxy, error) {
 	if config.Upstream == nil {
 		return nil, errors.New("proxy: no upstream")
 	}
-	config.Policy = cmp.Or(config.Policy, policy.Default())
-	config.Logger = cmp.Or(config.Logger, slog.Default())
-	config.UpstreamTimeout = cmp.Or(config.UpstreamTimeout, DefaultUpstreamTimeout)
-	config.UpstreamIdle = cmp.Or(config.UpstreamIdle, DefaultUpstreamIdle)
-	config.ClientIdle = cmp.Or(config.ClientIdle, DefaultClientIdle)
+	config.setDefaults()
+	config.name = cmp.Or(config.name, config.Upstream.Host)
 	if err := config.check(); err != nil {
 		return nil, err
 	}
@@ -67,7 +63,7 @@ func New(config Config) (*Proxy, error) {
 			Roots: config.UpstreamRoots, Timeout: config.UpstreamTimeout, Idle: config.UpstreamIdle, Spellings: config.HeaderSpellings,
 		}),
 		pins:     addrmap.NewPins(),
-		errorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+		errorLog: newErrorLog(config.Logger),
 	}
 	var err error
 	if p.views, err = lru.New[addrmap.Origin, *view](maxPublicOrigins); err != nil {
@@ -78,7 +74,7 @@ func New(config Config) (*Proxy, error) {
 	}
 	p.api, err = api.New(api.Options{
 		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger, ClientAddr: p.clientAddr,
-		Resume: config.MCP.Resume(), Simulate: config.Simulate,
+		Resume: config.MCP.Resume(), Simulate: config.Simulate, Observe: p.observeCall,
 		PublicOrigin: func(r *http.Request) string {
 			public, _ := p.publicOrigin(r)
 			return public.String()
@@ -91,7 +87,14 @@ func New(config Config) (*Proxy, error) {
 	return p, nil
 }
 
+// inherit takes over what a proxy for the same upstream has opened and learnt.
+func (p *Proxy) inherit(old *Proxy) { p.transport, p.pins = old.transport, old.pins }
+
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	observed := &observedWriter{ResponseWriter: w, observer: p.config.Observer, answer: Answer{Site: p.config.name, Handler: "webmcpd"}}
+	if observed.observer != nil {
+		w, observed.started = observed, time.Now()
+	}
 	if refusal := p.refuse(r); refusal != nil {
 		refusal.write(w)
 		return
@@ -102,6 +105,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if mcp.Serves(r.URL.Path) {
+		observed.answer.Handler = "mcp"
 		p.serveBridge(w, r)
 		return
 	}
@@ -113,6 +117,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if p.config.Simulate && x.stopSimulated() {
 		return
 	}
+	observed.answer.Handler, observed.exchange = "site", x
 	x.forward()
 }
 

@@ -2,6 +2,8 @@ package proxy
 
 import (
 	"context"
+	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
@@ -18,14 +20,16 @@ type loopbackKey struct{}
 // Server returns a server for the proxy. It bounds silence but not duration, so
 // slow uploads and long streams complete. Under another server there is no Host
 // check for a loopback listener, and NTLM is refused.
-func (p *Proxy) Server() *http.Server {
+func (p *Proxy) Server() *http.Server { return newServer(p, &p.config) }
+
+func newServer(handler http.Handler, config *Config) *http.Server {
 	var pins sync.Map // by net.Conn
 	server := &http.Server{
-		Handler:                      p,
-		ReadHeaderTimeout:            p.config.ClientIdle,
-		IdleTimeout:                  p.config.ClientIdle,
+		Handler:                      handler,
+		ReadHeaderTimeout:            config.ClientIdle,
+		IdleTimeout:                  config.ClientIdle,
 		DisableGeneralOptionsHandler: true,
-		ErrorLog:                     p.errorLog,
+		ErrorLog:                     newErrorLog(config.Logger),
 		BaseContext: func(listener net.Listener) context.Context {
 			address, ok := listener.Addr().(*net.TCPAddr)
 			return context.WithValue(context.Background(), loopbackKey{}, ok && address.IP.IsLoopback())
@@ -44,10 +48,24 @@ func (p *Proxy) Server() *http.Server {
 			}
 		},
 	}
-	if p.config.MCP != nil {
-		server.RegisterOnShutdown(p.config.MCP.Drain)
+	if config.MCP != nil {
+		server.RegisterOnShutdown(config.MCP.Drain)
 	}
 	return server
+}
+
+// newErrorLog takes net/http's complaints. Scanners fail handshakes all day, so those are for debugging only.
+func newErrorLog(logger *slog.Logger) *log.Logger { return log.New(errorLog{logger}, "", 0) }
+
+type errorLog struct{ logger *slog.Logger }
+
+func (l errorLog) Write(line []byte) (int, error) {
+	message, level := strings.TrimSpace(string(line)), slog.LevelWarn
+	if strings.HasPrefix(message, "http: TLS handshake error") {
+		level = slog.LevelDebug
+	}
+	l.logger.Log(context.Background(), level, message)
+	return len(line), nil
 }
 
 // refuse returns the answer to a request that must not be served, or nil.
@@ -63,13 +81,14 @@ func (p *Proxy) refuse(r *http.Request) *failure {
 }
 
 func (p *Proxy) answersTo(host string) bool {
-	name := hostName(host)
-	return IsLoopbackName(name) ||
-		p.config.PublicURL != nil && name == hostName(p.config.PublicURL.Host) ||
-		slices.ContainsFunc(p.config.AllowedHosts, func(allowed string) bool { return name == hostName(allowed) })
+	name := HostName(host)
+	return IsLoopbackName(name) || slices.Contains(p.config.Domains, name) ||
+		p.config.PublicURL != nil && name == HostName(p.config.PublicURL.Host) ||
+		slices.ContainsFunc(p.config.AllowedHosts, func(allowed string) bool { return name == HostName(allowed) })
 }
 
-func hostName(host string) string {
+// HostName returns the name in a Host header, in lower case and without a port or final dot.
+func HostName(host string) string {
 	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: strings.TrimSpace(host)}).Hostname()), ".")
 }
 

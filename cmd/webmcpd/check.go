@@ -47,7 +47,7 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if c.site.policyFile == "" && len(args) == 0 {
 		return errors.New("give a URL, --policy FILE or both")
 	}
-	if err := c.site.load(&c.config); err != nil {
+	if err := c.site.read(&c.config); err != nil {
 		return err
 	}
 	if c.config.PublicURL, err = parsePublicURL(c.publicURL); err != nil {
@@ -61,6 +61,10 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	address, err := proxy.ParseSiteURL(args[0])
 	if err != nil {
+		return err
+	}
+	c.config.Upstream = address
+	if err := c.site.chooseSite(&c.config); err != nil {
 		return err
 	}
 	report, err := diagnose.Page(cmd.Context(), address, c.config)

@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"webmcpd/policy"
 	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
 	"webmcpd/testsites/demo"
 )
 
 func newDemoCommand() *cobra.Command {
-	var listen string
-	config := proxy.Config{Console: true}
+	s := service{config: proxy.Config{Console: true, Policy: policy.Default()}, drainTimeout: defaultDrainTimeout}
 	cmd := &cobra.Command{
 		Use:     "demo",
 		Short:   "Serve an old-fashioned shop with WebMCP tools, to try them",
@@ -30,16 +30,18 @@ func newDemoCommand() *cobra.Command {
 			defer shop.Close()
 			go func() { _ = shop.Serve(listener) }() // if it fails, the proxy says that the site cannot be reached
 
-			config.MCP = mcp.NewHub(mcp.Options{})
-			defer config.MCP.Close()
-			config.Upstream = &url.URL{Scheme: "http", Host: listener.Addr().String()}
-			return serveProxy(cmd.Context(), config, listen, func(address net.Addr) {
-				cmd.Printf("Open %s/ and call a tool from the console on the page.\n", browsableURL(address))
-				cmd.Printf("To connect an MCP client, open %s%s\n", browsableURL(address), mcp.ConnectPath)
+			s.config.MCP = mcp.NewHub(mcp.Options{})
+			defer s.config.MCP.Close()
+			s.config.Upstream = &url.URL{Scheme: "http", Host: listener.Addr().String()}
+			return s.serve(cmd.Context(), func() {
+				address := localURL(s.listeners.public.Addr().String())
+				cmd.Printf("Open %s/ and call a tool from the console on the page.\n", address)
+				cmd.Printf("To connect an MCP client, open %s%s\n", address, mcp.ConnectPath)
 				cmd.Printf("The shop's login is %s, password %s. Press Ctrl+C to stop.\n", demo.User, demo.Password)
 			})
 		},
 	}
-	registerListen(cmd.Flags(), &listen)
+	registerListen(cmd.Flags(), &s.listen)
+	registerAdmin(cmd.Flags(), &s.admin)
 	return cmd
 }

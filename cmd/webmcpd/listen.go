@@ -5,76 +5,102 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
+	"maps"
 	"net"
 	"net/url"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
+	"webmcpd/policy"
 	"webmcpd/proxy"
 	"webmcpd/proxy/addrmap"
 )
-
-// drainTime is how long requests under way may take to finish after a signal to stop.
-const drainTime = 10 * time.Second
 
 func registerListen(flags *pflag.FlagSet, listen *string) {
 	flags.StringVar(listen, "listen", "127.0.0.1:8080", "`address` to listen on")
 }
 
-// serveProxy serves until ctx ends, and calls ready once connections are accepted.
-func serveProxy(ctx context.Context, config proxy.Config, listen string, ready func(net.Addr)) error {
-	handler, err := proxy.New(config)
-	if err != nil {
-		return err
-	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", listen)
-	if err != nil {
-		if cause := errors.Unwrap(err); cause != nil {
-			err = cause
-		}
-		return fmt.Errorf("cannot listen on %s (%w); choose another address with --listen", listen, err)
-	}
-	if isOwnAddress(config.Upstream, listener.Addr()) {
-		_ = listener.Close()
-		return errors.New("--upstream is the proxy's own address; choose another port with --listen")
-	}
-	server := handler.Server()
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	ready(listener.Addr())
+func registerAdmin(flags *pflag.FlagSet, admin *string) {
+	flags.StringVar(admin, "admin", "", "private `address` for health checks, metrics and the status page")
+}
 
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
+// listeners are a process's sockets. All but public may be nil.
+type listeners struct {
+	public, redirect, admin net.Listener
+}
+
+// open leaves out a redirect or admin listener whose address is empty.
+func (l *listeners) open(ctx context.Context, public, redirect, admin string) (err error) {
+	if l.public, err = listenOn(ctx, "listen", public); err == nil && redirect != "" {
+		l.redirect, err = listenOn(ctx, "http-listen", redirect)
 	}
-	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
-	defer cancel()
-	if server.Shutdown(drain) != nil {
-		slog.Warn("stopped with requests still under way")
-		return server.Close()
+	if err == nil && admin != "" {
+		l.admin, err = listenOn(ctx, "admin", admin)
+	}
+	return err
+}
+
+func listenOn(ctx context.Context, flag, address string) (net.Listener, error) {
+	if _, _, err := net.SplitHostPort(address); err != nil {
+		return nil, fmt.Errorf("--%s: give a host and port such as 127.0.0.1:8080, or :8080 for every interface", flag)
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s (%w); choose another address with --%s", address, cmp.Or(errors.Unwrap(err), err), flag)
+	}
+	return listener, nil
+}
+
+func (l *listeners) byFlag() map[string]net.Listener {
+	all := map[string]net.Listener{"listen": l.public, "http-listen": l.redirect, "admin": l.admin}
+	maps.DeleteFunc(all, func(_ string, listener net.Listener) bool { return listener == nil })
+	return all
+}
+
+func (l *listeners) close() {
+	for _, listener := range l.byFlag() {
+		_ = listener.Close() // its server may have done so
+	}
+}
+
+// checkUpstreams refuses an upstream that would send requests round for ever, or make the admin listener public.
+func (s *service) checkUpstreams(next *policy.Policy) error {
+	upstreams := map[string]*url.URL{"--upstream": s.config.Upstream}
+	for _, site := range next.Sites {
+		upstreams["the upstream of "+site.Host], _ = url.Parse(site.Upstream) // checked when the policy was loaded
+	}
+	for name, upstream := range upstreams {
+		for flag, listener := range s.listeners.byFlag() {
+			if upstream != nil && isOwnAddress(upstream, tcpAddress(listener)) {
+				return fmt.Errorf("%s is the proxy's own address; choose another port with --%s", name, flag)
+			}
+		}
 	}
 	return nil
 }
 
-// isOwnAddress spots an upstream that would send every request round for ever.
-func isOwnAddress(upstream *url.URL, listener net.Addr) bool {
-	address, ok := listener.(*net.TCPAddr)
-	if !ok || cmp.Or(upstream.Port(), addrmap.DefaultPort(upstream.Scheme)) != strconv.Itoa(address.Port) {
+func isOwnAddress(upstream *url.URL, address *net.TCPAddr) bool {
+	if cmp.Or(upstream.Port(), addrmap.DefaultPort(upstream.Scheme)) != strconv.Itoa(address.Port) {
 		return false
 	}
 	host := strings.ToLower(upstream.Hostname())
 	return host == address.IP.String() || host == "localhost" && address.IP.IsLoopback() || address.IP.IsUnspecified() && proxy.IsLoopbackName(host)
 }
 
-// browsableURL is the origin at which a browser on this machine reaches a listener.
-func browsableURL(listener net.Addr) string {
-	if address, ok := listener.(*net.TCPAddr); ok && address.IP.IsUnspecified() {
-		return "http://localhost:" + strconv.Itoa(address.Port)
+// tcpAddress returns nil for a nil listener.
+func tcpAddress(listener net.Listener) *net.TCPAddr {
+	if listener == nil {
+		return nil
 	}
-	return "http://" + listener.String()
+	return listener.Addr().(*net.TCPAddr)
+}
+
+// localURL is the origin at which this machine reaches an address that is listened on.
+func localURL(address string) *url.URL {
+	if host, port, err := net.SplitHostPort(address); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
+		address = "localhost:" + port
+	}
+	return &url.URL{Scheme: "http", Host: address}
 }

@@ -10,13 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"webmcpd/proxy"
+	"webmcpd/proxy/addrmap"
 )
 
 type serveCommand struct {
+	service
 	site           siteFlags
 	bridge         bridgeFlags
-	config         proxy.Config
-	listen         string
 	upstream       string
 	publicURL      string
 	auditFile      string
@@ -28,16 +28,33 @@ func newServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve --upstream URL",
 		Short: "Serve a site with WebMCP tools",
-		Example: "  webmcpd serve --upstream http://localhost:3000\n" +
-			"  webmcpd serve --upstream http://wiki.internal --listen :8080 --public-url https://wiki.example.org",
+		Example: `  # On this machine, at http://127.0.0.1:8080
+  webmcpd serve --upstream http://localhost:3000
+
+  # In public, with a certificate from Let's Encrypt, and metrics
+  webmcpd serve --upstream http://wiki.internal --domain wiki.example.org --acme-agree --admin 127.0.0.1:9180
+
+  # Behind nginx or Caddy
+  webmcpd serve --upstream http://wiki.internal --public-url https://wiki.example.org --trusted-proxies 127.0.0.1
+
+  # Several sites, listed in a policy
+  webmcpd serve --policy sites.yaml --listen :8080`,
 		Args: cobra.NoArgs,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
+	flags.SortFlags = false
 	flags.StringVar(&c.upstream, "upstream", "", "`URL` of the site, under the name that it uses for itself")
 	registerListen(flags, &c.listen)
 	c.site.register(flags)
+	flags.BoolVar(&c.config.Simulate, "simulate", false, "try a live site: nothing consequential is sent, by an agent or by a person")
+	flags.BoolVar(&c.config.Console, "console", false, "show every visitor the inspector, with a console for calling tools")
 	c.bridge.register(flags)
+	c.https.register(flags)
+	registerAdmin(flags, &c.admin)
+	flags.StringVar(&c.auditFile, "audit", "", "`file` to append the audit log to")
+	flags.DurationVar(&c.drainDelay, "drain-delay", 0, "how long to go on serving, but not ready, after a signal to stop")
+	flags.DurationVar(&c.drainTimeout, "drain-timeout", defaultDrainTimeout, "how long requests under way then have to finish")
 	registerPageFlags(flags, &c.config, &c.publicURL)
 	flags.BoolVar(&c.config.PreserveHost, "preserve-host", false, "forward the visitor's Host and map no address, for a site that knows its public name")
 	flags.StringSliceVar(&c.trustedProxies, "trusted-proxies", nil, "`addresses` or CIDR ranges whose X-Forwarded-* headers are believed")
@@ -46,13 +63,15 @@ func newServeCommand() *cobra.Command {
 	flags.DurationVar(&c.config.UpstreamTimeout, "upstream-timeout", proxy.DefaultUpstreamTimeout, "longest wait for the site's response headers")
 	flags.DurationVar(&c.config.UpstreamIdle, "upstream-idle", proxy.DefaultUpstreamIdle, "how long an unused connection to the site is kept")
 	flags.DurationVar(&c.config.ClientIdle, "client-idle", proxy.DefaultClientIdle, "how long a client may stay silent")
-	flags.BoolVar(&c.config.Console, "console", false, "show every visitor the inspector, with a console for calling tools")
-	flags.StringVar(&c.auditFile, "audit", "", "`file` to append the audit log to")
 	return cmd
 }
 
 func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
-	if err := c.configure(); err != nil {
+	// The watch begins before the first reading, so that no change falls between them.
+	var stopWatching func()
+	c.reloads, stopWatching = watchPolicy(cmd.Context(), c.site.policyFile)
+	defer stopWatching()
+	if err := c.configure(cmd); err != nil {
 		return err
 	}
 	if c.auditFile != "" {
@@ -70,18 +89,17 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 	if c.config.MCP = hub; hub != nil {
 		defer hub.Close()
 	}
-	return serveProxy(cmd.Context(), c.config, c.listen, func(address net.Addr) {
-		slog.Info("serving", "url", browsableURL(address)+c.config.Upstream.EscapedPath(),
-			"upstream", c.config.Upstream.Scheme+"://"+c.config.Upstream.Host)
-	})
+	return c.serve(cmd.Context(), c.announce)
 }
 
-func (c *serveCommand) configure() (err error) {
-	if c.upstream == "" {
-		return errors.New("name the site with --upstream URL or WEBMCPD_UPSTREAM")
-	}
-	if c.config.Upstream, err = parseOrigin("upstream", c.upstream); err != nil {
-		return err
+func (c *serveCommand) configure(cmd *cobra.Command) (err error) {
+	if c.upstream != "" {
+		if c.config.Upstream, err = parseOrigin("upstream", c.upstream); err != nil {
+			return err
+		}
+		if path := c.config.Upstream.Path; path != "" && path != "/" {
+			slog.Warn("the whole of the upstream's origin is served, not only the path in --upstream")
+		}
 	}
 	if c.config.PublicURL, err = parsePublicURL(c.publicURL); err != nil {
 		return err
@@ -89,8 +107,50 @@ func (c *serveCommand) configure() (err error) {
 	if c.config.TrustedProxies, err = parseNetworks(c.trustedProxies); err != nil {
 		return fmt.Errorf("--trusted-proxies: %w", err)
 	}
-	if path := c.config.Upstream.Path; path != "" && path != "/" {
-		slog.Warn("the whole of the upstream's origin is served, not only the path in --upstream")
+	if min(c.drainDelay, c.drainTimeout) < 0 {
+		return errors.New("--drain-delay and --drain-timeout cannot be negative")
 	}
-	return c.site.load(&c.config)
+	if err := c.site.read(&c.config); err != nil {
+		return err
+	}
+	c.https.redis = c.bridge.redis
+	if err := c.https.configure(&c.config); err != nil {
+		return err
+	}
+	if c.bridge.redis != "" && !c.bridge.on && !c.https.automatic() {
+		return errors.New("--redis holds MCP pairings and automatic certificates, so it needs --mcp or --domain")
+	}
+	if c.https.on() && !cmd.Flags().Changed("listen") {
+		c.listen = ":443"
+	}
+	return nil
+}
+
+func (c *serveCommand) announce() {
+	for _, site := range c.sites.List() {
+		slog.Info("serving", "url", c.addressOf(site)+site.Upstream.EscapedPath(), "upstream", site.Upstream.Scheme+"://"+site.Upstream.Host)
+	}
+	if c.listeners.redirect != nil {
+		slog.Info("redirecting to HTTPS", "url", localURL(c.listeners.redirect.Addr().String()).String())
+	}
+	if c.listeners.admin != nil {
+		slog.Info("status and metrics", "url", localURL(c.listeners.admin.Addr().String()).String()+"/")
+	}
+	if c.config.Simulate {
+		slog.Info("simulating: nothing consequential reaches the site")
+	}
+}
+
+// addressOf is the origin at which to open a site.
+func (c *serveCommand) addressOf(site proxy.Site) string {
+	address := localURL(c.listeners.public.Addr().String())
+	if c.https.on() {
+		address.Scheme = "https"
+	}
+	if c.config.Upstream == nil {
+		address.Host = net.JoinHostPort(site.Name, address.Port())
+	} else if len(c.config.Domains) > 0 {
+		address.Host = net.JoinHostPort(c.config.Domains[0], address.Port())
+	}
+	return addrmap.OriginOf(address).String()
 }

@@ -2,17 +2,19 @@ package main
 
 import (
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"webmcpd/policy"
 	"webmcpd/proxy"
+	"webmcpd/proxy/addrmap"
 )
 
 // siteFlags are the flags of every command that talks to a site.
@@ -23,11 +25,42 @@ type siteFlags struct {
 
 func (f *siteFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.policyFile, "policy", "", "policy `file` (YAML)")
+	_ = cobra.MarkFlagFilename(flags, "policy", "yaml", "yml") // fails only for an unknown flag
 	flags.StringVar(&f.caFile, "upstream-ca", "", "PEM `file` of further authorities to trust for an HTTPS site")
 }
 
-// load reads the files that the flags name into config.
-func (f *siteFlags) load(config *proxy.Config) (err error) {
+// load is read for a command that works on one site. Among a policy's sites, it takes the one at config.Upstream.
+func (f *siteFlags) load(config *proxy.Config) error {
+	if err := f.read(config); err != nil {
+		return err
+	}
+	return f.chooseSite(config)
+}
+
+func (f *siteFlags) chooseSite(config *proxy.Config) error {
+	sites := config.Policy.Sites
+	if len(sites) == 0 {
+		return nil
+	}
+	if config.Upstream == nil {
+		return fmt.Errorf("%s lists several sites; give --policy the file of one of them", f.policyFile)
+	}
+	at := slices.IndexFunc(sites, func(site policy.Site) bool { return site.Host == proxy.HostName(config.Upstream.Host) })
+	if at < 0 {
+		at = slices.IndexFunc(sites, func(site policy.Site) bool {
+			upstream, err := url.Parse(site.Upstream)
+			return err == nil && addrmap.OriginOf(upstream) == addrmap.OriginOf(config.Upstream)
+		})
+	}
+	if at < 0 {
+		return fmt.Errorf("none of the sites in %s has %s as its host or upstream", f.policyFile, config.Upstream.Host)
+	}
+	config.Policy = sites[at].Policy
+	return nil
+}
+
+// read reads the files that the flags name into config.
+func (f *siteFlags) read(config *proxy.Config) (err error) {
 	config.Policy = policy.Default()
 	if f.policyFile != "" {
 		if config.Policy, err = policy.Load(f.policyFile); err != nil {
@@ -66,14 +99,11 @@ func registerPageFlags(flags *pflag.FlagSet, config *proxy.Config, publicURL *st
 
 // parsePublicURL returns nil for an empty value.
 func parsePublicURL(raw string) (*url.URL, error) {
-	if raw == "" {
-		return nil, nil
+	address, err := proxy.ParsePublicURL(raw)
+	if err != nil {
+		return nil, fmt.Errorf("--public-url: %w", err)
 	}
-	address, err := parseOrigin("public-url", raw)
-	if err == nil && strings.Trim(address.Path, "/") != "" {
-		return nil, errors.New("--public-url: give only a scheme, host and port: a site cannot be moved under a path")
-	}
-	return address, err
+	return address, nil
 }
 
 // parseOrigin parses the value of a flag that takes a site's address.

@@ -39,7 +39,7 @@ func newToolsCommand() *cobra.Command {
 }
 
 func (c *toolsCommand) run(cmd *cobra.Command, args []string) error {
-	if err := c.site.load(&c.config); err != nil {
+	if err := c.site.read(&c.config); err != nil {
 		return err
 	}
 	read := c.readFile
@@ -48,6 +48,10 @@ func (c *toolsCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	parsed, err := read(cmd, args[0])
 	if err != nil {
+		return err
+	}
+	c.config.Upstream = parsed.URL
+	if err := c.site.chooseSite(&c.config); err != nil {
 		return err
 	}
 	encoder := json.NewEncoder(cmd.OutOrStdout())

@@ -62,7 +62,7 @@ func Page(ctx context.Context, address *url.URL, config proxy.Config) (*Report, 
 		skip = preview(res)
 	}
 	if skip != "" {
-		report.Obstacle = explainSkip(skip)
+		report.Obstacle = Explain(skip)
 		return report, nil
 	}
 
@@ -132,7 +132,8 @@ var skips = map[proxy.Skip]Finding{
 	proxy.SkipIntegrity:   {"Its Integrity-Policy blocks scripts without a hash, and imports cannot carry one.", "Have the site send Integrity-Policy-Report-Only instead."},
 }
 
-func explainSkip(skip proxy.Skip) *Finding {
+// Explain says what a reason for skipping a page means, and what to do about it.
+func Explain(skip proxy.Skip) *Finding {
 	finding, known := skips[skip]
 	if !known {
 		return &Finding{fmt.Sprintf("The proxy skipped it as %q.", skip), "Run check from the proxy's own version."}

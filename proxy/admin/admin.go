@@ -1,0 +1,96 @@
+// Package admin serves the operator's own listener: health, readiness, metrics and a status page.
+package admin
+
+import (
+	"net"
+	"net/http"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"webmcpd/proxy"
+	"webmcpd/synth"
+)
+
+// ReadyPath answers 200 while the process should be sent traffic.
+const ReadyPath = "/readyz"
+
+// Options tell a Monitor what it cannot observe.
+type Options struct {
+	Version  string
+	Simulate bool
+	// Sites returns the sites that are served now.
+	Sites func() []proxy.Site
+	// Expiries says when each certificate ends.
+	Expiries func() map[string]time.Time
+}
+
+// A Monitor is a proxy.Observer that shows what it was told. Its memory is bounded.
+type Monitor struct {
+	options Options
+	metrics *metrics
+	started time.Time
+	ready   atomic.Bool
+
+	mutex  sync.Mutex
+	recent recent
+}
+
+// New returns a Monitor that is not ready yet.
+func New(options Options) *Monitor {
+	return &Monitor{options: options, metrics: newMetrics(options), started: time.Now()}
+}
+
+// SetReady says whether the process should be sent traffic.
+func (m *Monitor) SetReady(ready bool) { m.ready.Store(ready) }
+
+// Answered implements proxy.Observer.
+func (m *Monitor) Answered(answer proxy.Answer) {
+	m.metrics.countAnswer(answer)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.recent.addAnswer(answer)
+}
+
+// Called implements proxy.Observer.
+func (m *Monitor) Called(site string, record synth.Record) {
+	m.metrics.countCall(site, record)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.recent.addCall(site, record)
+}
+
+// Reloaded notes the outcome of reloading the policy.
+func (m *Monitor) Reloaded(failure error) {
+	m.metrics.countReload(failure)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.recent.ReloadFailure = failure
+}
+
+// Handler answers on the admin listener. A loopback one shows the status page only under
+// an address or a loopback name, because any web page can point a name of its own at it.
+func (m *Monitor) Handler(listener *net.TCPAddr) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(m.metrics.registry, promhttp.HandlerOpts{}))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
+	mux.HandleFunc("GET "+ReadyPath, func(w http.ResponseWriter, _ *http.Request) {
+		if !m.ready.Load() {
+			http.Error(w, "not ready", http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = w.Write([]byte("ready\n"))
+	})
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		name := proxy.HostName(r.Host)
+		if _, err := netip.ParseAddr(name); err != nil && listener.IP.IsLoopback() && !proxy.IsLoopbackName(name) {
+			http.Error(w, "Open the status page at http://"+listener.String()+"/", http.StatusForbidden)
+			return
+		}
+		m.writeStatus(w)
+	})
+	return mux
+}

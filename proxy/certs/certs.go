@@ -1,0 +1,48 @@
+// Package certs provides the certificates for HTTPS: from an ACME authority, or from the operator's files.
+package certs
+
+import (
+	"cmp"
+	"crypto/tls"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Source has the certificates of an HTTPS listener.
+type Source interface {
+	// TLSConfig returns the listener's configuration.
+	TLSConfig() *tls.Config
+	// Expiries says when each name's certificate ends. The zero time means that there is none yet.
+	Expiries() map[string]time.Time
+}
+
+// Redirect sends every request to the same address over HTTPS: at public if that is
+// not nil, and otherwise at the request's own host name, where the listener has httpsPort.
+func Redirect(public *url.URL, httpsPort int) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked := url.URL{Host: r.Host}
+		authority := r.Host
+		switch {
+		case public != nil:
+			authority = public.Host
+		case r.Host == "":
+			http.Error(w, "Use HTTPS.", http.StatusBadRequest)
+			return
+		// A request that came to the standard port goes to the standard port, whatever a container maps them to.
+		case cmp.Or(asked.Port(), "80") == "80":
+			authority = strings.TrimSuffix(r.Host, ":80")
+		default:
+			authority = strings.TrimSuffix(net.JoinHostPort(asked.Hostname(), strconv.Itoa(httpsPort)), ":443")
+		}
+		status := http.StatusPermanentRedirect
+		if r.Method == http.MethodGet || r.Method == http.MethodHead {
+			status = http.StatusMovedPermanently // which the oldest clients know too
+		}
+		w.Header().Set("Location", "https://"+authority+"/"+strings.TrimPrefix(r.URL.RequestURI(), "/"))
+		w.WriteHeader(status)
+	})
+}

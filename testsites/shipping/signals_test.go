@@ -1,0 +1,97 @@
+package shipping
+
+import (
+	"io"
+	"net/http"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestAPolicyIsReloadedOnChangeAndOnHangupAndABadOneIsNot(t *testing.T) {
+	listen, admin := freeAddress(t), freeAddress(t)
+	file := tempFile(t, "version: 1\n")
+	p := serve(t, listen, "--upstream", titled(t, "Wiki"), "--policy", file, "--admin", admin)
+	excluded := func() bool { return get(t, "http://"+listen+"/applet").Header.Get("Webmcpd-Skipped") == "excluded" }
+	if excluded() {
+		t.Fatal("excluded from the start")
+	}
+	write(t, file, "exclude: [/applet]\n")
+	if p.awaitLog("policy reloaded", 1); !excluded() {
+		t.Error("the change is not in force")
+	}
+	p.signal(syscall.SIGHUP)
+	p.awaitLog("policy reloaded", 2)
+
+	for content, complaint := range map[string]string{
+		"exclud: []\n": "did you mean", "": "become empty", "sites: [{host: a.test, upstream: 'http://" + admin + "'}]": "own address",
+	} {
+		write(t, file, content)
+		p.signal(syscall.SIGHUP)
+		if p.awaitLog(complaint, 1); !excluded() {
+			t.Errorf("%q replaced the policy", content)
+		}
+		wantText(t, get(t, "http://"+admin).text, "the old policy is still in force", complaint)
+		wantText(t, get(t, "http://"+admin+"/metrics").text, "webmcpd_policy_stale 1")
+	}
+}
+
+func TestTerminationFinishesTheRequestsUnderWay(t *testing.T) {
+	listen, admin := freeAddress(t), freeAddress(t)
+	arrived, release := make(chan struct{}), make(chan struct{})
+	site := upstream(t, func(w http.ResponseWriter, _ *http.Request) {
+		close(arrived)
+		<-release
+		io.WriteString(w, "finished")
+	})
+	p := serve(t, listen, "--upstream", site, "--admin", admin, "--drain-timeout", "1m", "--mcp")
+	p.signal(syscall.SIGHUP)
+	p.awaitLog("no policy file", 1)
+	runIn(t, ".", binary, "health", "--admin", admin)
+	slow := make(chan reply, 1)
+	go func() { got, _ := try(visitor(nil), "http://"+listen); slow <- got }()
+	<-arrived
+
+	p.signal(syscall.SIGTERM)
+	p.awaitLog("draining", 1)
+	if output, err := exec.Command(binary, "health", "--admin", admin).CombinedOutput(); err == nil || !strings.Contains(string(output), "not ready") {
+		t.Errorf("health while draining: %v: %s", err, output)
+	}
+	if live := get(t, "http://"+admin+"/healthz"); live.StatusCode != http.StatusOK {
+		t.Errorf("liveness while draining: %s", live.Status)
+	}
+	close(release)
+	if got := <-slow; got.text != "finished" || p.exitCode() != 0 {
+		t.Errorf("got %q, and exit code %d", got.text, p.exitCode())
+	}
+	if exec.Command(binary, "health", "--listen", listen).Run() == nil {
+		t.Error("a process that has ended is healthy")
+	}
+}
+
+func TestTheDrainDelayGoesOnServingWhileNotReady(t *testing.T) {
+	listen, admin := freeAddress(t), freeAddress(t)
+	p := serve(t, listen, "--upstream", titled(t, "Wiki"), "--admin", admin, "--drain-delay", "1h")
+	p.signal(syscall.SIGTERM)
+	p.awaitLog("draining", 1)
+	if ready := get(t, "http://"+admin+"/readyz"); ready.StatusCode != http.StatusServiceUnavailable {
+		t.Errorf("readiness: %s", ready.Status)
+	}
+	wantText(t, get(t, "http://"+listen).text, bootTag)
+	p.stop() // a second signal does not wait
+}
+
+func TestSimulateKeepsAWriteFromTheSite(t *testing.T) {
+	listen := freeAddress(t)
+	serve(t, listen, "--simulate", "--upstream", upstream(t, func(_ http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			t.Errorf("the site received a %s", r.Method)
+		}
+	}))
+	res, err := http.Post("http://"+listen+"/delete", "application/x-www-form-urlencoded", strings.NewReader("id=1"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	res.Body.Close()
+}
