@@ -153,6 +153,9 @@ func hasParam(tool *policy.Tool, name string) bool {
 // takePath leaves the path as it was spelled, so that the list of public pages judges what will be sent.
 func (v *visit) takePath() error {
 	path := strings.TrimSpace(v.args.text(pathParam))
+	if ref := v.args.text("ref"); v.tool == ReadTarget && strings.HasPrefix(ref, "/") {
+		path, v.args["ref"] = ref, "" // a link's ref is its path
+	}
 	if delete(v.args, pathParam); path == "" {
 		return nil
 	}
@@ -191,7 +194,8 @@ func (v *visit) carryOut(p *page.Page) (output.Object, error) {
 	for {
 		reply := v.Call(p, call)
 		if reply.Result != nil {
-			return reply.Result, nil
+			// Forms would name tools that only a tab has.
+			return slices.DeleteFunc(reply.Result, func(m output.Member) bool { return m.Key == "forms" }), nil
 		}
 		if reply.Act == nil || reply.Act.How != Fetch || reply.Act.Prompt != nil {
 			return nil, output.Fail(output.Refused, "That needs a person. %s", v.Advice)

@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -9,7 +10,9 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
+	"webmcpd/proxy/mcp/relay"
 	"webmcpd/testsites/front"
 )
 
@@ -87,6 +90,29 @@ func TestTheBridgeIsOffByDefault(t *testing.T) {
 	site := front.Serve(t, http.NotFoundHandler())
 	if status, body := post(t, site.URL+mcp.EndpointPath, listTools); status != 404 || !strings.Contains(body, "--mcp") || len(site.Received()) > 0 {
 		t.Errorf("got %d %s", status, body)
+	}
+}
+
+func TestDrainingEndsIdleRequestsAndKeepsThePairing(t *testing.T) {
+	patience := relay.DefaultPatience
+	patience.Poll = time.Hour
+	hub := mcp.NewHub(mcp.Options{Patience: patience})
+	defer hub.Close()
+	site := front.Serve(t, http.NotFoundHandler(), front.Config(func(config *proxy.Config) { config.MCP = hub }))
+	tab := pair(t, site.URL)
+	request, _ := http.NewRequest(http.MethodGet, site.URL+mcp.EndpointPath, nil)
+	stream, err := bearer(tab.Token).RoundTrip(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stream.Body.Close()
+
+	hub.Drain()
+	if events, err := io.ReadAll(stream.Body); err != nil || !strings.Contains(string(events), "list_changed") {
+		t.Errorf("the stream ended with %q, %v", events, err)
+	}
+	if work := tab.send("poll", object{"ready": true}); work.Role != relay.Driven {
+		t.Errorf("the page was told %+v", work)
 	}
 }
 

@@ -63,10 +63,11 @@ func TestAnUnpairedClientReadsFindsAndSearchesPublicPages(t *testing.T) {
 		expect(t, session, "find_on_page", object{"path": "wiki/backups", "query": "vault nightly"}, "ok", "nightly") +
 		expect(t, session, "search_site", object{"path": "/wiki/backups", "query": "restore"}, "ok", "Ask Carol", `"url":"/wiki/restore"`) +
 		expect(t, session, "list_events", nil, "ok", "Fire drill")
-	if strings.Contains(told, "4711") || strings.Contains(told, site.Upstream) {
-		t.Errorf("hidden text or the upstream's address came out: %s", told)
+	if strings.Contains(told, "4711") || strings.Contains(told, `"tool"`) || strings.Contains(told, site.Upstream) {
+		t.Errorf("hidden text, a form's tool or the upstream's address came out: %s", told)
 	}
 	expect(t, session, "search_site", object{"path": "/wiki/latin", "query": "Zoë"}, "ok", "q=Zo%EB")
+	expect(t, session, "read_target", object{"path": "/wiki/missing", "ref": "/wiki/backups"}, "ok", "nightly")
 	expect(t, session, "read_target", object{"path": "/wiki/missing"}, "invalid", "404")
 	expect(t, session, "read_target", object{"path": 7}, "invalid", "path")
 	expect(t, session, "submit_form", object{"ref": "abc1"}, "unavailable", mcp.ConnectPath)
