@@ -11,7 +11,10 @@ import (
 )
 
 // The bounds of text_scale, for the policy and for agents alike.
-const MinTextScale, MaxTextScale = 0.5, 3.0
+const (
+	MinTextScale = 0.5
+	MaxTextScale = 3.0
+)
 
 // Display shapes the tools with which a visitor changes how the site looks.
 type Display struct {

@@ -120,6 +120,20 @@ func TestALoneProductIsStillAList(t *testing.T) {
 	}
 }
 
+func TestHidingPromotionsLeavesWhatIsOnlyNamedLikeOne(t *testing.T) {
+	for html, want := range map[string]int{
+		repeat(`<div class=c><h3>NAME</h3><s>$99</s> <span class=discount>PRICE</span></div>`):                          0,
+		repeat(`<div class=c><h3>NAME</h3><p class=promo>2 for $50</p><p>PRICE</p></div>`):                              3,
+		repeat(`<div class=offer><h3><a href=/NAME>NAME maker wanted</a></h3><p>Full time</p></div>`):                   0,
+		repeat(`<div class=box><h3>NAME</h3><p>News</p></div>`) + `<div class="box promo"><h3>Win</h3><p>Now</p></div>`: 1,
+		`<h1>Mug</h1><div class=offer><p>Only $5 today</p><button>Add to cart</button></div>`:                           0,
+	} {
+		if got := stageOf(t, html).Play(display.Preferences{Steps: []display.Step{{Op: display.Hide, Target: "promotions"}}}).Hidden(); len(got) != want {
+			t.Errorf("%d hidden, want %d, in %s", len(got), want, html)
+		}
+	}
+}
+
 var cards = `<aside>Links</aside><main>` + repeat(`<div class=c><h3>NAME</h3><p class=price>PRICE</p><p class=promo>Sale</p></div>`) + `</main>`
 
 func TestABadOperationNamesItsField(t *testing.T) {

@@ -45,6 +45,7 @@ function paintOf(element) {
   if (maskImage && maskImage !== 'none') return alpha ? 'mask' : '';
   if (element.localName === 'input') return alpha ? '' : 'bare';
   if (!alpha && backgroundImage === 'none') {
+    if (style.borderImageSource !== 'none') return 'frameless';
     if (+style.opacity > 0.3 && +style.opacity < 1) return 'faint';
     return style.borderWidth !== '0px' && /, 0\)/.test(style.borderColor) ? 'bare' : '';
   }

@@ -18,20 +18,25 @@ func cellsOf(row *page.Element) []*page.Element {
 	return slices.DeleteFunc(slices.Collect(row.Children()), func(e *page.Element) bool { return e.Span() == 0 })
 }
 
-// readColumns makes a field of each column of a table.
-func (p *Page) readColumns(list *List) {
-	headers := cellsOf(headerOf(list.Items[0].Element))
+// findHeads adds the rows that are not items but have a cell in every column.
+func (p *Page) findHeads(list *List, columns int) {
 	var table *page.Element
 	for _, item := range list.Items {
 		if around := cmp.Or(item.Element.Closest(page.Tagged("table")), item.Element.Parent); around != table {
 			table = around
 			for _, row := range p.outermost(table, page.Tagged("tr")) {
-				if p.itemAt[row] == nil && cellCount(row) == len(headers) {
+				if p.itemAt[row] == nil && cellCount(row) == columns {
 					list.Heads = append(list.Heads, &Item{Element: row, Parts: map[string][]*page.Element{}})
 				}
 			}
 		}
 	}
+}
+
+// readColumns makes a field of each column of a table.
+func (p *Page) readColumns(list *List) {
+	headers := cellsOf(headerOf(list.Items[0].Element))
+	p.findHeads(list, len(headers))
 	rows := slices.Concat(list.Items, list.Heads)
 	cells := make([][]*page.Element, len(rows))
 	for i, row := range rows {

@@ -44,9 +44,27 @@ func isSponsored(e *page.Element) bool {
 		"advert", "adverts", "advertisement", "advertising", "adsbygoogle", "adsense", "adbox", "werbung", "anzeige", "publicidad"))
 }
 
+func (p *Page) isAdvertising(e *page.Element) bool {
+	return !p.has(e, hasPrice) && (isPromotion(e) || isSponsored(e))
+}
+
+// holdsThePrice tells the price itself, which shops also call an offer or a discount, from a promotion that mentions money.
+func (p *Page) holdsThePrice(e *page.Element) bool {
+	if !p.has(e, hasPrice) {
+		return false
+	}
+	if item := p.itemAround(e); item != nil {
+		return p.find(item.Element, func(d *page.Element) bool {
+			return p.has(d, hasPrice) && !d.Contains(e) && !e.Contains(d) && d.Closest(p.isPreviousPrice) == nil && p.find(d, p.isPreviousPrice) == nil
+		}) == nil && p.loosePrice(item.Element) == p.loosePrice(e)
+	}
+	isPriced := func(d *page.Element) bool { return d.HasHint("price") || d.Attr("itemprop") == "price" }
+	return p.has(e, hasButton) || slices.ContainsFunc(e.Subtree(), isPriced) || len(p.text(e)) < 14
+}
+
 // isBadge reports whether a part of a card is an offer.
 func (p *Page) isBadge(e *page.Element) bool {
-	if !p.has(e, hasText) || e.Size() > 5 || e.HasHint("price") {
+	if !p.has(e, hasText) || e.Size() > 5 || e.HasHint("price") || p.holdsThePrice(e) {
 		return false
 	}
 	if isPromotion(e) || e.HasHint("badge", "ribbon", "sale") && !p.has(e, hasPrice) {
@@ -111,7 +129,7 @@ func (p *Page) addKinds() {
 	}
 	banners := p.outermost(root, func(e *page.Element) bool {
 		isBanner := e.Role != "banner" && e.Is(page.Block) && len(e.Node.Attr) > 0 && e.HasHint("banner") && p.main.Contains(e)
-		return (isPromotion(e) || isBanner) && p.isAside(e) && p.itemAround(e) == nil && !holdsItems(e) && !e.HasHint("price") &&
+		return (isPromotion(e) || isBanner) && p.isAside(e) && p.itemAround(e) == nil && !holdsItems(e) && !p.holdsThePrice(e) &&
 			(e.Is(page.Block) || !e.IsLink())
 	})
 	previous := p.outermost(root, p.isPreviousPrice)

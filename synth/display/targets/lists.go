@@ -71,6 +71,10 @@ func (p *Page) findLists() {
 	isWrapper := p.wrappers(members)
 	for _, number := range order {
 		records := slices.DeleteFunc(members[number], func(e *page.Element) bool { return p.itemAround(e) != nil })
+		// A box that advertises is no record like its neighbours. A whole list of "offers" is content.
+		if slices.ContainsFunc(records, func(e *page.Element) bool { return !isPromotion(e) }) {
+			records = slices.DeleteFunc(records, p.isAdvertising)
+		}
 		if at := slices.IndexFunc(records, isDataRow); at >= 0 {
 			cells := cellCount(records[at])
 			records = slices.DeleteFunc(records, func(e *page.Element) bool { return !isDataRow(e) || cellCount(e) != cells })
@@ -111,7 +115,8 @@ func (p *Page) withOddOnes(records []*page.Element, family []int) []*page.Elemen
 		}
 		seen[record.Parent] = true
 		for e := range record.Parent.Children() {
-			if family[e.Index()] == family[record.Index()] && e.Size() <= largestItem && (p.isRecord(e) || p.has(e, hasLink) && e.Size()*2 > record.Size()) {
+			if family[e.Index()] == family[record.Index()] && e.Size() <= largestItem && (p.isRecord(e) || p.has(e, hasLink) && e.Size()*2 > record.Size()) &&
+				(!p.isAdvertising(e) || p.isAdvertising(record)) {
 				all = append(all, e)
 			}
 		}
@@ -183,12 +188,15 @@ func (p *Page) isRecord(e *page.Element) bool {
 		slices.Contains([]string{"tbody", "thead", "tfoot", "p", "fieldset", "body"}, e.Tag) && !p.has(e, hasPrice) {
 		return false
 	}
-	if !p.has(e, hasPrice) && (p.has(e, hasEntry) && p.find(e, page.Tagged("label")) != nil || !p.has(e, hasLink|hasHeading) || e.Closest(reading.IsNavigation) != nil) {
+	if !p.has(e, hasPrice) && (p.has(e, hasEntry) && p.find(e, page.Tagged("label")) != nil || !p.has(e, hasLink|hasHeading) || e.Closest(p.isMenu) != nil) {
 		return false
 	}
 	title := p.titleOf(e)
 	return title != nil && (len(p.text(e)) > len(p.text(title))+1 || p.has(e, hasImage)) && !p.isTotal(e)
 }
+
+// isMenu is not misled by a wrapper such as <div class="has-sidebar">.
+func (p *Page) isMenu(e *page.Element) bool { return reading.IsNavigation(e) && !e.Contains(p.main) }
 
 // areAlike tells records from the cells of a layout, which are cousins by chance.
 func (p *Page) areAlike(records []*page.Element) bool {
@@ -205,8 +213,10 @@ func (p *Page) areAlike(records []*page.Element) bool {
 		shapes[shape]++
 		commonest = max(commonest, shapes[shape])
 	}
-	isPlain := !slices.ContainsFunc(records, func(e *page.Element) bool { return p.has(e, hasPrice) || e.Tag == "article" })
-	return commonest*3 > min(len(records), 50)*2 && (len(records) > 2 || !isPlain)
+	isPlain := !slices.ContainsFunc(records, func(e *page.Element) bool {
+		return p.has(e, hasPrice) || e.Tag == "article" || e.HasHint("result", "item", "entry", "post")
+	})
+	return commonest*3 >= min(len(records), 50)*2 && (len(records) > 2 || !isPlain)
 }
 
 func (p *Page) itemAround(e *page.Element) *Item {

@@ -57,14 +57,15 @@ type date struct {
 // IsDate reports whether text holds a date.
 func IsDate(text string) bool { return readDate(text) != nil }
 
+func whole(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
 func readDate(text string) *date {
 	text = strings.Map(asciiDigits, strings.ToLower(text))
 	if len(text) < 5 || !strings.ContainsFunc(text, isDigit) && !strings.HasSuffix(text, " ago") {
 		return nil
-	}
-	whole := func(digits string) int {
-		n, _ := strconv.Atoi(digits)
-		return n
 	}
 	if strings.Contains(text, " ago") {
 		if ago := relative.FindStringSubmatch(text); ago != nil {
@@ -97,7 +98,11 @@ func readDate(text string) *date {
 		}
 		return d
 	}
-	split := words.Split(text)
+	return d.withNamedMonth(words.Split(text))
+}
+
+// withNamedMonth fills d in from words such as "2 March 2020". It returns nil if they are no date.
+func (d *date) withNamedMonth(split []string) *date {
 	found := months.Find(split)
 	if len(found) == 0 || len(split) > 9 {
 		return nil
