@@ -134,6 +134,20 @@ func TestHidingPromotionsLeavesWhatIsOnlyNamedLikeOne(t *testing.T) {
 	}
 }
 
+func TestTheRowsOfALayoutAreNotItems(t *testing.T) {
+	for _, content := range []string{"<td id=content>", "<td>"} {
+		stage := stageOf(t, `<table><tr><td><img src=logo.gif><a href=/>Shop</a> since 1998<form><input name=q><button>Go</button></form>
+			<tr><td><a href=/a>Tools</a> | <a href=/b>Garden</a> | Welcome
+			<tr>`+content+`<h1>About</h1><p>We post for <b>$5</b>.<ul><li>Fast<li>Safe</ul>
+			<tr><td><a href=/c>Contact</a> <small>Copyright 1998</small></table>`)
+		for _, target := range stage.All {
+			if target.List != nil {
+				t.Errorf("with %s there is a target %s", content, target.ID)
+			}
+		}
+	}
+}
+
 var cards = `<aside>Links</aside><main>` + repeat(`<div class=c><h3>NAME</h3><p class=price>PRICE</p><p class=promo>Sale</p></div>`) + `</main>`
 
 func TestABadOperationNamesItsField(t *testing.T) {

@@ -1,7 +1,6 @@
 package targets
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,7 +57,8 @@ func (p *Page) families() []int {
 }
 
 func (p *Page) findLists() {
-	family := p.families()
+	p.family = p.families()
+	family := p.family
 	members := map[int][]*page.Element{}
 	var order []int
 	for i, e := range p.source.Elements {
@@ -83,7 +83,7 @@ func (p *Page) findLists() {
 			continue
 		}
 		list := &List{}
-		for _, e := range p.withOddOnes(records, family) {
+		for _, e := range p.withOddOnes(records) {
 			item := &Item{Element: e, Parts: map[string][]*page.Element{}}
 			list.Items, p.itemAt[e] = append(list.Items, item), item
 		}
@@ -103,7 +103,7 @@ func (p *Page) makeAList(records []*page.Element) bool {
 }
 
 // withOddOnes adds the siblings that fall short of a record, such as a product without a picture or a price.
-func (p *Page) withOddOnes(records []*page.Element, family []int) []*page.Element {
+func (p *Page) withOddOnes(records []*page.Element) []*page.Element {
 	if isDataRow(records[0]) {
 		return records
 	}
@@ -115,7 +115,7 @@ func (p *Page) withOddOnes(records []*page.Element, family []int) []*page.Elemen
 		}
 		seen[record.Parent] = true
 		for e := range record.Parent.Children() {
-			if family[e.Index()] == family[record.Index()] && e.Size() <= largestItem && (p.isRecord(e) || p.has(e, hasLink) && e.Size()*2 > record.Size()) &&
+			if p.family[e.Index()] == p.family[record.Index()] && e.Size() <= largestItem && (p.isRecord(e) || p.has(e, hasLink) && e.Size()*2 > record.Size()) &&
 				(!p.isAdvertising(e) || p.isAdvertising(record)) {
 				all = append(all, e)
 			}
@@ -203,6 +203,9 @@ func (p *Page) areAlike(records []*page.Element) bool {
 	if isDataRow(records[0]) {
 		return true
 	}
+	if p.isLayout(records[:min(len(records), 50)]) {
+		return false
+	}
 	shapes, commonest := map[string]int{}, 0
 	for _, e := range records[:min(len(records), 50)] {
 		title := p.titleOf(e)
@@ -217,6 +220,35 @@ func (p *Page) areAlike(records []*page.Element) bool {
 		return p.has(e, hasPrice) || e.Tag == "article" || e.HasHint("result", "item", "entry", "post")
 	})
 	return commonest*3 >= min(len(records), 50)*2 && (len(records) > 2 || !isPlain)
+}
+
+// isLayout reports whether cousins are the page's rows or columns: the content lies among them
+// or, where they have no name to share, they have little of their build in common.
+func (p *Page) isLayout(records []*page.Element) bool {
+	first := records[0]
+	if p.main.Closest(func(a *page.Element) bool { return p.family[a.Index()] == p.family[first.Index()] }) != nil {
+		return true
+	}
+	if first.Tag == "li" || first.Tag == "article" || className(first) != "" {
+		return false
+	}
+	builds, uses := make([]map[int]bool, len(records)), map[int]int{}
+	for i, record := range records {
+		builds[i] = map[int]bool{}
+		for _, e := range record.Descendants() {
+			if part := p.family[e.Index()]; part != 0 && !builds[i][part] {
+				builds[i][part] = true
+				uses[part]++
+			}
+		}
+	}
+	shared, all := 0, 0
+	for _, count := range uses {
+		if all += count; count*2 > len(records) {
+			shared += count
+		}
+	}
+	return shared*5 < all*3
 }
 
 func (p *Page) itemAround(e *page.Element) *Item {
@@ -246,89 +278,4 @@ func (p *Page) isTextBetween(a, b *page.Element) bool {
 		i += len(e.Descendants())
 	}
 	return false
-}
-
-// addLists names the lists. The largest in the page's own content gets the plainest id.
-func (p *Page) addLists() {
-	weight := func(l *List) int {
-		if p.main.Contains(l.Items[0].Element) {
-			return len(l.Items) + len(p.facts)
-		}
-		return len(l.Items)
-	}
-	slices.SortStableFunc(p.lists, func(a, b *List) int { return weight(b) - weight(a) })
-	for _, list := range p.lists {
-		first := list.Items[0].Element
-		t := &Target{ID: listName(list), Role: "list", List: list, Name: strconv.Itoa(len(list.Items)) + " items"}
-		for _, item := range list.Items {
-			t.Elements = append(t.Elements, item.Element)
-		}
-		if t.Block = CommonAncestor(first, t.Elements[len(t.Elements)-1]); t.Block.Tag == "tbody" || t.Block.Tag == "tr" {
-			t.Block = cmp.Or(t.Block.Closest(page.Tagged("table")), t.Block)
-		}
-		if t.Block.Contains(p.main) || t.Block == first {
-			t.Block = nil
-		}
-		list.ID = p.add(t, p.headingBefore(first)).ID
-		for _, field := range list.Fields {
-			p.add(p.fieldTarget(list, field, slices.Concat(list.Heads, list.Items)), "")
-		}
-	}
-}
-
-// listName is the same on every page of the same kind, so that a preference carries over to them and to no others.
-func listName(list *List) string {
-	first := list.Items[0].Element
-	switch title := list.Field(titleRole); {
-	case list.Field(priceRole) != nil:
-		return "products"
-	case len(list.Heads) > 0 && title != nil:
-		return slug(title.Name) + "-rows"
-	case first.Tag == "article":
-		return "articles"
-	}
-	name := cmp.Or(className(first), className(first.Parent))
-	if titles := list.Items[0].Parts[titleRole]; name == "" && titles != nil {
-		name = className(titles[0])
-	}
-	if name != "" {
-		return slug(name) + "-items"
-	}
-	return "items"
-}
-
-func (p *Page) headingBefore(e *page.Element) string {
-	for _, earlier := range slices.Backward(p.source.Elements[max(0, e.Index()-40):e.Index()]) {
-		if earlier.Role == "heading" && p.has(earlier, shown) {
-			return p.text(earlier)
-		}
-	}
-	return ""
-}
-
-func (p *Page) fieldTarget(list *List, field *Field, items []*Item) *Target {
-	t := &Target{ID: list.ID + "." + field.Name, Role: field.Role, Name: field.Label, Parent: list.ID, List: list, Field: field}
-	for _, item := range items {
-		t.Elements = append(t.Elements, item.Parts[field.Name]...)
-	}
-	if !field.isFixed {
-		t.Group = list.ID + ":fields"
-	}
-	return t
-}
-
-func (p *Page) addItems() {
-	for _, list := range p.lists {
-		title := cmp.Or(list.Field(titleRole), &Field{})
-		for i, item := range list.Items {
-			t := &Target{Role: "item", Name: p.Value(item, title), Parent: list.ID, Elements: []*page.Element{item.Element}, List: list, Item: item}
-			t.ID = list.ID + "/" + cmp.Or(p.slug(t.Name), "item")
-			if i > 0 && list.Items[i-1].Run == item.Run || i+1 < len(list.Items) && list.Items[i+1].Run == item.Run {
-				if t.Group = list.ID + ":items"; item.Run > 0 {
-					t.Group += "-" + strconv.Itoa(item.Run+1)
-				}
-			}
-			p.add(t, "")
-		}
-	}
 }

@@ -71,8 +71,10 @@ type Page struct {
 	// repeats counts the targets that wanted an id.
 	repeats map[string]int
 	facts   []facts
-	lists   []*List
-	itemAt  map[*page.Element]*Item
+	// family numbers each element so that cousins share a number.
+	family []int
+	lists  []*List
+	itemAt map[*page.Element]*Item
 	// guarded and holding give the reason why an element, or one inside it, is protected.
 	guarded, holding map[*page.Element]string
 	main             *page.Element
