@@ -115,27 +115,45 @@ func TestServeIsConfiguredByVariablesAndFlagsWin(t *testing.T) {
 func TestBadInputIsOneLineThatNamesTheCause(t *testing.T) {
 	busy := site(t, 404, "gone")
 	serve := "serve --upstream " + busy + " "
+	acme := serve + "--listen 127.0.0.1:0 --acme-directory " + busy + " "
+	sites := writeFile(t, "sites: [{host: a.test, upstream: "+busy+"}]")
 	down := httptest.NewServer(nil)
 	down.Close()
 	for command, want := range map[string]string{
 		"serve --upstream " + down.URL + " --listen " + down.URL[7:]: "own address",
 
-		"serve":                               "--upstream",
-		"serve --upstream localhost:3000":     "needs a scheme",
-		"serve --upstream ftp://host":         "http or https",
-		"serve --upstream http://host:99999":  "port",
-		"serve --upstream http://a:SECRET@b":  "password",
-		"serve --upstream http://[::1?SECRET": "malformed",
-		serve + "--listen " + busy[7:]:        "already in use",
-		serve + "--trusted-proxies 10.0":      "--trusted-proxies",
-		serve + "--public-url https://a/b":    "--public-url",
-		serve + "--upstream-ca main.go":       "no PEM certificate",
-		serve + "--audit /missing/audit":      "--audit",
-		serve + "--policy /missing/policy":    "/missing/policy",
-		"srve":                                "unknown command",
-		"tools /missing/page.html":            "no such file",
-		"tools " + busy + "/?token=SECRET":    "404",
-		"check":                               "give a URL",
+		"serve":                                                   "--upstream",
+		"serve --upstream localhost:3000":                         "needs a scheme",
+		"serve --upstream ftp://host":                             "http or https",
+		"serve --upstream http://host:99999":                      "port",
+		"serve --upstream http://a:SECRET@b":                      "password",
+		"serve --upstream http://[::1?SECRET":                     "malformed",
+		serve + "--listen " + busy[7:]:                            "already in use",
+		serve + "--trusted-proxies 10.0":                          "--trusted-proxies",
+		serve + "--public-url https://a/b":                        "--public-url",
+		serve + "--upstream-ca main.go":                           "no PEM certificate",
+		serve + "--audit /missing/audit":                          "--audit",
+		serve + "--policy /missing/policy":                        "/missing/policy",
+		serve + "--admin 9180":                                    "--admin: give a host and port",
+		serve + "--log-format xml":                                "text or json",
+		serve + "--drain-delay -1s":                               "negative",
+		serve + "--redis redis://127.0.0.1:1":                     "needs --mcp or --domain",
+		serve + "--domain https://a.test":                         "without scheme",
+		serve + "--domain *.a.test":                               "wildcard",
+		serve + "--tls-key main.go":                               "needs --tls-cert",
+		serve + "--tls-cert main.go":                              "PEM",
+		acme + "--domain a.test":                                  "needs --acme-agree",
+		acme + "--acme-agree":                                     "needs names",
+		acme + "--acme-agree --domain a.test --acme-email nobody": "--acme-email",
+		acme + "--acme-agree --domain a.test --storage main.go":   "--storage",
+		serve + "--policy " + sites:                               "leave out --upstream",
+		"serve --public-url https://a.test --policy " + sites:     "public_url",
+		"tools --policy " + sites + " -":                          "none of the sites",
+		"health --listen " + down.URL[7:]:                         "no answer",
+		"srve":                                                    "unknown command",
+		"tools /missing/page.html":                                "no such file",
+		"tools " + busy + "/?token=SECRET":                        "404",
+		"check":                                                   "give a URL",
 	} {
 		_, err := run(t, "", strings.Fields(command)...)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") || strings.Contains(err.Error(), "SECRET") {
@@ -207,5 +225,20 @@ func TestCheckValidatesAPolicyAndShowsItsRulesAtWork(t *testing.T) {
 	out, err := run(t, "", "check", "--policy", rules, site(t, 200, searchPage))
 	if wantText(t, out, "is valid", "file:4 matched nothing"); err != nil || !regexp.MustCompile(`deny +\S*file:3 +"Search"`).MatchString(out) {
 		t.Errorf("%v: %s", err, out)
+	}
+}
+
+func TestCheckTakesTheRulesOfTheSiteAtItsAddress(t *testing.T) {
+	address := site(t, 200, searchPage)
+	sites := writeFile(t, "sites:\n  - {host: a.test, upstream: 'http://127.0.0.1:1'}\n  - {host: b.test, upstream: "+address+", exclude: [/]}")
+	out, _ := run(t, "", "check", "--policy", sites, address)
+	wantText(t, out, "(excluded)")
+}
+
+func TestTheVersionAndCompletionsArePrinted(t *testing.T) {
+	t.Setenv("WEBMCPD_VERSION", "1.2.3") // as a deployment might, for its own ends
+	for command, want := range map[string]string{"--version": "webmcpd version ", "completion zsh": "#compdef webmcpd", "__complete serve --acme-": "--acme-agree"} {
+		out, _ := run(t, "", strings.Fields(command)...)
+		wantText(t, out, want)
 	}
 }
