@@ -140,7 +140,8 @@ func shapeOf(form *forms.Form) string {
 func keyOf(form *forms.Form, shared bool) string {
 	e := form.Element
 	identity := cmp.Or(declaredName(form), e.Attr("id"), e.Attr("name"))
-	action, _, _ := strings.Cut(e.Attr("action"), "?")
+	action := e.Attr("action")
+	action = action[:strings.IndexAny(action+"?", "?;#")] // a session's id may follow
 	if shared {
 		identity, action = declaredName(form), ""
 	}

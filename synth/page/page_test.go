@@ -68,6 +68,7 @@ func TestRowIsTheRecordAndNeverTheLayout(t *testing.T) {
 		`<ul><li>Milk <button id=x>Delete</button><li>Eggs <button>Delete</button></ul>`:                                            "Milk",
 		`<div class="card a"><h3>Mug</h3><s>$9</s> $5 <button id=x>Buy</button></div><div class=card><h3>Pen</h3><button>Buy`:       "Mug $5",
 		`<div role=grid><div role=row><b role=gridcell>Ada</b><b role=gridcell><button id=x>Edit</button></b></div></div>`:          "Ada",
+		`<div class=bar>4 items <button id=x>Apply</button></div><table></table><div class=bar>4 items <button>Apply</button>`:      "",
 		`<div id=menu><h1>Shop</h1><a href=1>Home</a></div><div id=content><p>Welcome</p><a id=x href=2>Edit</a></div>`:             "",
 		`<nav><ul><li><a id=x href=1>Read</a><li><a href=2>Edit</a></ul></nav><nav><p>Tools <a href=3>Help</a></nav>`:               "",
 		`<table><tr><td colspan=2>Shop <form><button>Search</button></form><tr><td>Menu<td><h1>Contact</h1><form><button id=x>Send`: "",

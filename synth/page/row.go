@@ -64,7 +64,8 @@ func (e *Element) isRecord() bool {
 
 func (e *Element) hasNeighbour(test func(*Element) bool) bool {
 	for _, step := range []func(*Element) *Element{(*Element).Next, (*Element).Previous} {
-		for other, tries := step(e), 0; other != nil && tries < 3; other, tries = step(other), tries+1 {
+		// The bars above and below a table are no list.
+		for other, tries := step(e), 0; other != nil && tries < 3 && (other.Tag == e.Tag || !other.isTable()); other, tries = step(other), tries+1 {
 			if test(other) {
 				return true
 			}
