@@ -87,16 +87,16 @@ func TestAnyPageKeepsTheBudgetsAndItsPriorityForm(t *testing.T) {
 	controls := []string{"<input name=%s>", "<textarea name=%s>old</textarea>", "<input type=date name=%s required>", "<select name=%s>" + times(20, "<option>Choice #") + "</select>"}
 	pick := func(list []string) string { return list[random.IntN(len(list))] }
 	for range 30 {
-		html := ""
+		var html strings.Builder
 		for range random.IntN(40) {
-			html += fmt.Sprintf("<form method=%s aria-label='%s'>", pick([]string{"get", "post"}), pick(words))
+			fmt.Fprintf(&html, "<form method=%s aria-label='%s'>", pick([]string{"get", "post"}), pick(words))
 			for range random.IntN(20) {
-				html += pick(words) + fmt.Sprintf(pick(controls), pick([]string{"q", "submit", "row", "values", "edit", "a[1][b]", "ü"}))
+				fmt.Fprintf(&html, "%s"+pick(controls), pick(words), pick([]string{"q", "submit", "row", "values", "edit", "a[1][b]", "ü"}))
 			}
-			html += "<button>" + pick(words) + "</button></form>"
+			fmt.Fprintf(&html, "<button>%s</button></form>", pick(words))
 		}
-		html += `<form method=post data-agent-priority data-agent-name=last_but_first><input name=n><button>Send</button></form>`
-		tools, tokens, names := defaultEngine.Tools(pageOf(t, html)), 0, []string(nil)
+		html.WriteString(`<form method=post data-agent-priority data-agent-name=last_but_first><input name=n><button>Send</button></form>`)
+		tools, tokens, names := defaultEngine.Tools(pageOf(t, html.String())), 0, []string(nil)
 		for _, tool := range tools {
 			if !valid.MatchString(tool.Name) || slices.Contains(names, tool.Name) || len(tool.Description) > 500 {
 				t.Fatalf("bad or repeated tool %s", output.JSON(tool))

@@ -80,13 +80,13 @@ func (f *Field) textSchema() (output.Object, string) {
 	if length, ok := f.limit("maxlength"); ok {
 		schema = schema.With("maxLength", length)
 	}
-	note := ""
+	var bounds []string
 	for _, bound := range [][2]string{{"min", "from "}, {"max", "to "}} {
 		if moment := f.momentBound(bound[0]); moment != "" {
-			note += bound[1] + moment + " "
+			bounds = append(bounds, bound[1]+moment)
 		}
 	}
-	return schema, note
+	return schema, strings.Join(bounds, " ")
 }
 
 func (f *Field) pattern() string {

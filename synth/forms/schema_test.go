@@ -69,11 +69,11 @@ func TestEveryControlHasItsSchemaAndIsHeldToIt(t *testing.T) {
 
 func TestEveryOptionOfALongSelectIsReachedByLabelOrValue(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	html := "<select name=c>"
+	var html strings.Builder
 	for i := range 500 {
-		html += fmt.Sprintf("<option value=v%d>Région/Ville %d", i, random.IntN(400))
+		fmt.Fprintf(&html, "<option value=v%d>Région/Ville %d", i, random.IntN(400))
 	}
-	field := readForm(t, html+"<option value=b>Europe/Berlin</select>").Fields[0]
+	field := readForm(t, "<select name=c>"+html.String()+"<option value=b>Europe/Berlin</select>").Fields[0]
 	if schema := output.JSON(field.Schema("")); len(schema) > 120 {
 		t.Errorf("schema %s", schema)
 	}

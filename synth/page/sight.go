@@ -69,7 +69,7 @@ func (e *Element) drawnBy() *Element {
 		return nil
 	}
 	for _, label := range e.labels {
-		if label.Role == "" && (label.Sight == Tucked || label.Sight == Visible && !e.Page.Live) && e.Parent.Sight <= Tucked {
+		if (label.Sight == Tucked || label.Sight == Visible && !e.Page.Live) && e.Parent.Sight <= Tucked {
 			return label
 		}
 	}

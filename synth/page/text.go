@@ -162,19 +162,19 @@ func (e *Element) Name() string {
 
 // Hints returns the words of e's markup that may tell what it does, its icon's included.
 func (e *Element) Hints() string {
-	hints := e.Attrs("id", "class", "name", "value", "title", "rel", "data-action", "data-method")
+	hints := []string{e.Attrs("id", "class", "name", "value", "title", "rel", "data-action", "data-method")}
 	for _, icon := range e.Subtree()[:min(e.end-e.index, 8)] {
 		if icon.Tag == "i" || icon.Tag == "span" || icon.Tag == "svg" {
-			hints += " " + icon.Attr("class")
+			hints = append(hints, icon.Attr("class"))
 		}
 		if source := icon.Attr("src"); source != "" && !strings.HasPrefix(source, "data:") {
-			hints += " " + source[strings.LastIndexByte(source, '/')+1:]
+			hints = append(hints, source[strings.LastIndexByte(source, '/')+1:])
 		}
 		if icon.Tag == "use" {
-			hints += " " + icon.Attrs("href", "xlink:href")
+			hints = append(hints, icon.Attrs("href", "xlink:href"))
 		}
 	}
-	return hints
+	return strings.Join(hints, " ")
 }
 
 var iconName = regexp.MustCompile(`(?:\b(?:icon|ico|fa|bi|glyphicon|mdi|dashicons)-|#)([a-zA-Z][\w-]{2,24})|([\w-]{2,24})\.(?:gif|png|svg|jpe?g)\b`)

@@ -48,50 +48,72 @@ var roleWords = map[string]string{
 
 // candidates calls visit for each thing of the kind, in document order.
 func candidates(x *forms.Index, kind string, visit func(candidate)) {
-	wants := func(k string) bool { return kind == AnyKind || kind == k }
 	var sections outline
 	var lastRow *page.Element
 	for _, e := range x.Page.Elements {
 		if e.Sight > page.Concealed || e.Is(page.InWidget) {
 			continue
 		}
-		c := candidate{element: e, role: e.Role, context: sections.enter(e)}
-		switch c.field = x.FieldOf(e); {
-		case e.Tag == "label" && c.field != nil:
+		c := candidate{element: e, field: x.FieldOf(e), role: e.Role, context: sections.enter(e)}
+		if !c.describe(x, kind, lastRow != nil && lastRow.Contains(e)) {
 			continue
-		case c.field != nil:
-			// A switch or a box is clicked as well as set.
-			if !wants(FieldKind) && (!wants(ActionKind) || e.Role != "switch" && e.Role != "checkbox" && e.Role != "radio") {
-				continue
-			}
-			c.describeField()
-		case e.IsAction() && (e.Sight <= page.Tucked || e.Attr("tabindex") != "-1"):
-			if !wants(ActionKind) || e.Role == "" && e.Parent.Closest((*page.Element).IsAction) != nil {
-				continue
-			}
-			c.kind, c.role, c.name, c.extra = ActionKind, cmp.Or(e.Role, "button"), e.Name(), e.Hints()
-			if e.Has("aria-label") || e.Has("aria-labelledby") {
-				c.extra += " " + e.Caption()
-			}
-		case e.Sight != page.Visible:
-			continue
-		case e.Tag == "form" || e.Role == "form" || e.Role == "search":
-			if form := x.FormOf(e); kind != AnyKind || form == nil || form.Element != e || form.Sight() > page.Tucked || e.Row() != nil && len(form.Fields) < 2 {
-				continue
-			}
-			c.kind, c.role, c.name, c.extra = FieldKind, "form", x.FormOf(e).Title(), e.Attrs("id", "name")
-		case !wants(ContentKind) || lastRow != nil && lastRow.Contains(e) || !c.describeContent():
-			continue
-		case kind == AnyKind && c.role == "heading" && e.Find(func(d *page.Element) bool { return d.IsLink() && d.Text() == c.name }) != nil:
-			continue
-		case c.role == "row":
-			lastRow = e
 		}
 		if c.kind != ContentKind {
 			c.placeInRow()
+		} else if c.role == "row" {
+			lastRow = e
 		}
 		visit(c)
 	}
+}
+
+// describe fills in the candidate, and reports whether it is a thing of the kind.
+// The words of a row that was already given as content do not count again.
+func (c *candidate) describe(x *forms.Index, kind string, inGivenRow bool) bool {
+	e := c.element
+	wants := func(k string) bool { return kind == AnyKind || kind == k }
+	switch {
+	case c.field != nil:
+		// A switch or a box is clicked as well as set.
+		isClicked := e.Role == "switch" || e.Role == "checkbox" || e.Role == "radio"
+		if e.Tag == "label" || !wants(FieldKind) && (!wants(ActionKind) || !isClicked) {
+			return false
+		}
+		c.describeField()
+		return true
+	case e.IsAction() && (e.Sight <= page.Tucked || e.Attr("tabindex") != "-1"):
+		return wants(ActionKind) && c.describeAction()
+	case e.Sight != page.Visible:
+		return false
+	case e.Tag == "form" || e.Role == "form" || e.Role == "search":
+		return kind == AnyKind && c.describeForm(x.FormOf(e))
+	case !wants(ContentKind) || inGivenRow || !c.describeContent():
+		return false
+	}
+	// A heading that is all one link has been given as that link.
+	return kind != AnyKind || c.role != "heading" || e.Find(func(d *page.Element) bool { return d.IsLink() && d.Text() == c.name }) == nil
+}
+
+func (c *candidate) describeAction() bool {
+	e := c.element
+	if e.Role == "" && e.Parent.Closest((*page.Element).IsAction) != nil {
+		return false
+	}
+	c.kind, c.role, c.name, c.extra = ActionKind, cmp.Or(e.Role, "button"), e.Name(), e.Hints()
+	if e.Has("aria-label") || e.Has("aria-labelledby") {
+		c.extra += " " + e.Caption()
+	}
+	return true
+}
+
+// describeForm leaves out a row's small form, for which its button stands.
+func (c *candidate) describeForm(form *forms.Form) bool {
+	e := c.element
+	if form == nil || form.Element != e || form.Sight() > page.Tucked || e.Row() != nil && len(form.Fields) < 2 {
+		return false
+	}
+	c.kind, c.role, c.name, c.extra = FieldKind, "form", form.Title(), e.Attrs("id", "name")
+	return true
 }
 
 func (c *candidate) placeInRow() {

@@ -250,7 +250,8 @@ func (w *writer) field(e *page.Element, field *forms.Field) {
 	if w.plain {
 		return
 	}
-	label, value := field.Label(), any(nil)
+	label := field.Label()
+	var value any
 	switch {
 	case field.Secret != "":
 		value = secretState(field)

@@ -72,11 +72,11 @@ func TestFindTellsEveryRowFromTheOthers(t *testing.T) {
 		{"<ul>", "<li>Invoice %d <input type=button value=Void>"},
 		{"<div>", `<div class=card><h3>Invoice %d</h3><div><button>Void</button></div></div>`},
 	} {
-		html := layout[0]
+		var rows strings.Builder
 		for _, n := range random.Perm(200) {
-			html += fmt.Sprintf(layout[1], n)
+			fmt.Fprintf(&rows, layout[1], n)
 		}
-		x := index(t, html)
+		x := index(t, layout[0]+rows.String())
 		for range 10 {
 			n := random.IntN(200)
 			if got := best(x, fmt.Sprint("void invoice ", n)); !strings.Contains(got+" ", fmt.Sprintf(" Void in Invoice %d ", n)) {

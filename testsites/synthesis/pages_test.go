@@ -2,6 +2,7 @@ package synthesis
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -46,7 +47,7 @@ func TestABusyPageCostsNothingUntilAFormAppears(t *testing.T) {
 		document.body.insertAdjacentHTML('beforeend', '<form method=post data-agent-name=second><input name=b value=typed-text><button>Send</button></form>');
 	})()`, nil)
 	v.Tool("second")
-	calls := slices.DeleteFunc(v.Requests(), func(r browser.Request) bool { return r.Method != "POST" })
+	calls := slices.DeleteFunc(v.Requests(), func(r browser.Request) bool { return r.Method != http.MethodPost })
 	if len(calls) != 1 || calls[0].Body == "" || strings.Contains(calls[0].Body, "Row 1") || strings.Contains(calls[0].Body, "typed-text") {
 		t.Errorf("want one request, with the forms and no values; got %.2000v", calls)
 	}
@@ -114,14 +115,14 @@ func TestFormsInFramesAreOfferedOnceEach(t *testing.T) {
 }
 
 func TestInvisibleTextIsNeverRead(t *testing.T) {
-	html := `<main><h1>Notes</h1><p>Plain words</p>`
+	var hidden strings.Builder
 	for _, style := range []string{
 		"display:none", "visibility:hidden", "opacity:0", "font-size:0", "color:#fff", "color:transparent", "text-indent:-9999px",
 		"position:absolute;left:-9999px", "height:0;overflow:hidden", "position:absolute;clip:rect(0 0 0 0)", "transform:scale(0)", "clip-path:inset(100%)",
 	} {
-		html += `<div style="` + style + `">Unseen words (` + style + `)</div><h2 style="` + style + `" role=alert>Unseen heading (` + style + `)</h2>`
+		fmt.Fprintf(&hidden, `<div style="%s">Unseen words (%[1]s)</div><h2 style="%[1]s" role=alert>Unseen heading (%[1]s)</h2>`, style)
 	}
-	v := open(t, html+`<!-- Unseen --><noscript>Unseen</noscript><canvas>Unseen</canvas><video>Unseen</video><details><summary>More</summary>Unseen</details>`)
+	v := open(t, `<main><h1>Notes</h1><p>Plain words</p>`+hidden.String()+`<!-- Unseen --><noscript>Unseen</noscript><canvas>Unseen</canvas><video>Unseen</video><details><summary>More</summary>Unseen</details>`)
 	context := v.Expect("ok", "get_page_context", nil)
 	text := v.Expect("ok", "read_target", args{"ref": context.List("regions")[0].String("ref")})
 	holds(t, text, "Plain words")

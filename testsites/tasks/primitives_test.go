@@ -67,7 +67,7 @@ func timePrimitives(t *testing.T, tab *browser.Tab, name, query string) (walls [
 	tab.CDP("Performance.enable", args{"timeDomain": "threadTicks"}, nil)
 	defer tab.CDP("Performance.disable", nil, nil)
 	main := tab.Call("get_page_context", nil).List("regions")[0].String("ref")
-	line := fmt.Sprintf("%-22s", name)
+	var line strings.Builder
 	for i, input := range []browser.Result{{}, {"query": query}, {"ref": main}} {
 		var wall, inPage, inProxy []int
 		for range rounds {
@@ -84,9 +84,9 @@ func timePrimitives(t *testing.T, tab *browser.Tab, name, query string) (walls [
 			wall, inProxy, inPage = append(wall, int(call.Took)), append(inProxy, ownCPU(t)-proxyBefore), append(inPage, pageCPU(tab)-pageBefore)
 		}
 		walls = append(walls, int(median(wall)))
-		line += fmt.Sprintf(" %18s", fmt.Sprintf("%v / %v / %v", median(wall), median(inPage), median(inProxy)))
+		fmt.Fprintf(&line, " %18s", fmt.Sprintf("%v / %v / %v", median(wall), median(inPage), median(inProxy)))
 	}
-	fmt.Println(line)
+	fmt.Printf("%-22s%s\n", name, &line)
 	return walls
 }
 
