@@ -2,8 +2,6 @@ package proxy
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptrace"
@@ -41,11 +39,13 @@ type exchange struct {
 }
 
 func (x *exchange) forward() {
-	finished := false
+	client, finished := newSteadyWriter(x.writer, x.config.ClientIdle), false
+	x.writer = client
 	defer func() {
+		defer client.startClock() // for what net/http still has to send
 		if !finished {
 			// A client that got nothing at all would take the request for unsent, and repeat it.
-			_ = http.NewResponseController(x.writer).Flush()
+			_ = client.FlushError()
 		}
 		if x.source != nil {
 			x.source.release()
@@ -55,7 +55,7 @@ func (x *exchange) forward() {
 		Rewrite:        x.rewrite,
 		Transport:      x,
 		ModifyResponse: x.modify,
-		ErrorHandler:   x.fail,
+		ErrorHandler:   x.answerError,
 		FlushInterval:  untouchedLatency,
 		BufferPool:     copyBuffers{},
 		ErrorLog:       x.errorLog,
@@ -118,24 +118,18 @@ func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 	return x.transport.RoundTrip(out.WithContext(ctx))
 }
 
-var errClientBody = errors.New("the request's body broke off")
+var tooLongToMap = failure{http.StatusRequestEntityTooLarge, "The form is too large to send with this site's address in it",
+	"Nothing was saved. Send the large file on its own, or take the links to this site out of the form. " +
+		"The operator can lift this limit with --preserve-host."}
 
-// steadyBody lets an upload take any time, as long as it does not stall.
-type steadyBody struct {
-	io.ReadCloser
-	client *http.ResponseController
-	idle   time.Duration
-}
-
-func (b *steadyBody) Read(p []byte) (int, error) {
-	// A server without deadlines has its own idea of patience.
-	_ = b.client.SetReadDeadline(time.Now().Add(b.idle))
-	n, err := b.ReadCloser.Read(p)
-	if err != nil && err != io.EOF {
-		return n, fmt.Errorf("%w: %w", errClientBody, err)
+// answerError answers a request that got no response.
+func (x *exchange) answerError(w http.ResponseWriter, r *http.Request, err error) {
+	if !errors.Is(err, addrmap.ErrLateAddress) {
+		x.fail(w, r, err)
+		return
 	}
-	_ = b.client.SetReadDeadline(time.Time{})
-	return n, err
+	x.log(slog.LevelWarn, "request refused", "error", addrmap.ErrLateAddress, "limit", addrmap.MaxBody)
+	tooLongToMap.write(w)
 }
 
 func (x *exchange) excluded() bool { return x.config.Policy.Excludes(x.request.URL.Path) }

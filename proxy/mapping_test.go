@@ -130,6 +130,33 @@ func TestFieldsBeforeAHugeFileAreMappedBack(t *testing.T) {
 	wantStatus(t, send(t, http.MethodPost, site.URL, strings.Replace(start, "%s", public, 1)+rest, "Content-Type", "multipart/form-data; boundary=b"), 200)
 }
 
+func TestAnAddressLateInAHugeBodyNeverReachesTheSite(t *testing.T) {
+	file := strings.Repeat("x", addrmap.MaxBody)
+	for contentType, start := range map[string]string{
+		"application/x-www-form-urlencoded": "a=" + file + "&b=",
+		"multipart/form-data; boundary=b": "--b\r\nContent-Disposition: form-data; name=f; filename=f\r\n\r\n" + public + file +
+			"\r\n--b\r\nContent-Disposition: form-data; name=a\r\n\r\n",
+	} {
+		ends := make(chan string, 1)
+		site := streaming(t, func(_ http.ResponseWriter, r *http.Request) {
+			if body, err := io.ReadAll(r.Body); err == nil {
+				ends <- strings.TrimPrefix(string(body), start)
+			} else {
+				ends <- "broken"
+			}
+		}, publicAt(public))
+		wantStatus(t, send(t, http.MethodPost, site.URL, start+public+"/a", "Content-Type", contentType), http.StatusRequestEntityTooLarge)
+		if end := <-ends; end != "broken" {
+			t.Errorf("%s: the site took a body that ends in %.50q", contentType, end)
+		}
+		chunked := io.MultiReader(strings.NewReader(start + public + "/a"))
+		wantStatus(t, readReply(t, open(t, http.MethodPost, site.URL, chunked, "Content-Type", contentType)), http.StatusOK)
+		if end := <-ends; end != site.Upstream+"/a" {
+			t.Errorf("%s: without a length, the body ends in %.50q", contentType, end)
+		}
+	}
+}
+
 func TestMetaPoliciesAdmitUs(t *testing.T) {
 	const before, after = `<!doctype html><head><link><meta content='script-src &#39;sha256-YWJj&#39;' http-equiv=Content-Security-Policy>`, "<script>go('OWN')</script>"
 	site := front.Serve(t, fixed(200, before+after), publicAt(public))

@@ -121,3 +121,34 @@ func TestAHashIsLearntHoweverItIsCut(t *testing.T) {
 		t.Errorf("learnt %v", pins.seen.Keys())
 	}
 }
+
+func FuzzMapping(f *testing.F) {
+	const field, file = "\r\n--b\r\nContent-Disposition: form-data; name=a\r\n\r\n", "\r\n--b\r\nContent-Disposition: form-data; filename=a\r\n\r\n"
+	for _, seed := range []string{
+		`http://legacy.test:8080/a "http:\/\/legacy.test:8080" //legacy.test:80801`, "a=https%3A%2F%2Fapp.test%2F&b=%22http%3A%5C%2F%5C%2Flegacy.test%3A8080",
+		field + "https://app.test" + file + "https://app.test" + field + "//app.test:443\r\n--b--", "5; url=http://legacy.test:8080; Domain=legacy.test",
+	} {
+		f.Add(seed)
+	}
+	m := between("http://legacy.test:8080", "https://app.test")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, change := range []func() appender{
+			func() appender { return m.Out.Append }, func() appender { return m.Back.Append },
+			func() appender { return (&parts{back: m.Back, delimiter: []byte("\n--b")}).append },
+		} {
+			whole, _ := change()(nil, []byte(text), 0, true)
+			if cut, _ := io.ReadAll(newMapper(iotest.OneByteReader(strings.NewReader(text)), change(), nil, 0)); string(cut) != string(whole) {
+				t.Fatalf("\n  cut %q\nwhole %q", cut, whole)
+			}
+			if !strings.Contains(strings.ToLower(text), ".test") && string(whole) != text {
+				t.Fatalf("text without an address became %q", whole)
+			}
+		}
+		m.ResponseHeaders(http.Header{"Location": {text}, "Refresh": {text}, "Link": {text}, "Set-Cookie": {text}})
+		request := http.Header{"Origin": {text}}
+		if m.RequestHeaders(request); request.Get("Origin") != text && !strings.HasPrefix(text, m.Public.String()) {
+			t.Fatalf("a foreign origin became %q", request.Get("Origin"))
+		}
+		NewPins().Learn([]byte(text))
+	})
+}

@@ -2,6 +2,7 @@ package addrmap
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"mime"
 	"net/http"
@@ -10,14 +11,18 @@ import (
 )
 
 const (
-	// MaxBody is the longest request body in which the public origin is mapped back throughout.
+	// MaxBody is the longest request body that is read whole before it is sent.
 	MaxBody = 16 << 20
-	// longBodyStart is how much is mapped of a longer one: the fields before a large file.
+	// longBodyStart is how much is read of one known to be longer: the fields before a large file.
 	longBodyStart = 256 << 10
 )
 
-// RequestBody maps the public origin back in a request's form fields, JSON or XML.
-// It reads the part that it maps in advance, because old servers need a Content-Length.
+// ErrLateAddress ends a body that names the public origin after its length has been sent.
+// Sent as it is, the site would store that address; broken off, the site discards it.
+var ErrLateAddress = errors.New("a long request body holds the public address past its start")
+
+// RequestBody maps the public origin back in a request's form fields, JSON or XML. It reads the body,
+// or the start of a long one, in advance, because old servers need a Content-Length.
 func (m *Mapping) RequestBody(r *http.Request) error {
 	change := m.bodyMapper(r)
 	if change == nil {
@@ -32,23 +37,25 @@ func (m *Mapping) RequestBody(r *http.Request) error {
 		return err
 	}
 	whole := int64(len(start)) < limit || r.ContentLength == limit
-	mapped := start
-	if m.Back.Contains(start) {
-		mapped = change(start, whole)
+	if whole && !m.Back.Contains(start) {
+		r.Body = io.NopCloser(bytes.NewReader(start))
+		return nil
 	}
-	if r.ContentLength >= 0 {
-		r.ContentLength += int64(len(mapped) - len(start))
+	mapped, done := change(make([]byte, 0, len(start)), start, 0, whole)
+	var body io.Reader = bytes.NewReader(mapped)
+	if !whole {
+		rest := newMapper(r.Body, change, start, done)
+		rest.keepsLength = r.ContentLength >= 0
+		body = io.MultiReader(body, rest)
 	}
-	if whole {
-		r.Body = io.NopCloser(bytes.NewReader(mapped))
-	} else {
-		r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(mapped), r.Body))
+	if r.Body = io.NopCloser(body); r.ContentLength >= 0 {
+		r.ContentLength += int64(len(mapped) - done)
 	}
 	return nil
 }
 
 // bodyMapper returns nil for a body that is a file, or whose exact bytes matter.
-func (m *Mapping) bodyMapper(r *http.Request) func(body []byte, whole bool) []byte {
+func (m *Mapping) bodyMapper(r *http.Request) appender {
 	if r.Body == nil {
 		return nil
 	}
@@ -60,45 +67,68 @@ func (m *Mapping) bodyMapper(r *http.Request) func(body []byte, whole bool) []by
 	contentType := r.Header.Get("Content-Type")
 	switch mediaType := MediaType(contentType); {
 	case mediaType == "application/x-www-form-urlencoded", IsJSON(mediaType), IsXML(mediaType) && r.Method == http.MethodPost:
-		return func(body []byte, whole bool) []byte { return m.appendText(nil, body, whole) }
+		return m.Back.Append
 	case mediaType == "text/plain" && r.Method == http.MethodPost && r.ContentLength > 0:
 		// Scripts that name no type send their JSON as this.
-		return func(body []byte, whole bool) []byte {
-			if !LooksLikeJSON(body) {
-				return body
+		var replacer *Replacer
+		started := false
+		return func(dst, text []byte, from int, final bool) ([]byte, int) {
+			if !started && LooksLikeJSON(text) {
+				replacer = m.Back
 			}
-			return m.appendText(nil, body, whole)
+			started = true
+			return replacer.Append(dst, text, from, final)
 		}
 	case mediaType == "multipart/form-data":
 		if _, parameters, _ := mime.ParseMediaType(contentType); parameters["boundary"] != "" {
-			return func(body []byte, whole bool) []byte { return m.multipart(body, parameters["boundary"], whole) }
+			return (&parts{back: m.Back, delimiter: []byte("\n--" + parameters["boundary"])}).append
 		}
 	}
 	return nil
 }
 
-func (m *Mapping) appendText(dst, text []byte, whole bool) []byte {
-	dst, done := m.Back.Append(dst, text, 0, whole)
-	return append(dst, text[done:]...)
-}
+// maxPartHeaders is the longest that a part's headers are waited for. After that it counts as a file.
+const maxPartHeaders = 16 << 10
 
 var (
 	partHeadersEnd = regexp.MustCompile(`\n\r?\n`)
 	notPlainField  = regexp.MustCompile(`(?i);\s*filename\*?\s*=|\ncontent-length:`)
 )
 
-// multipart works on the raw bytes, since mime/multipart would respell every part's headers.
-func (m *Mapping) multipart(body []byte, boundary string, whole bool) []byte {
-	mapped := make([]byte, 0, len(body))
-	for part := range bytes.SplitAfterSeq(body, []byte("\n--"+boundary)) {
-		headers := partHeadersEnd.FindIndex(part)
-		if headers == nil || notPlainField.Match(part[:headers[1]]) {
-			mapped = append(mapped, part...)
-			continue
+// parts maps a multipart body's raw bytes, since mime/multipart would respell every part's headers.
+type parts struct {
+	back      *Replacer
+	delimiter []byte
+	// inContent is set past a part's headers. Then content is nil for a file.
+	inContent bool
+	content   *Replacer
+}
+
+func (p *parts) append(dst, text []byte, from int, final bool) ([]byte, int) {
+	for {
+		end := len(text)
+		length := bytes.Index(text[from:], p.delimiter)
+		if length >= 0 {
+			end = from + length + len(p.delimiter)
+		} else if !final {
+			end = max(from, end-len(p.delimiter))
 		}
-		mapped = m.appendText(append(mapped, part[:headers[1]]...), part[headers[1]:], whole)
+		ends := final || length >= 0
+		if !p.inContent {
+			part := text[from:min(end, from+maxPartHeaders)]
+			headers := partHeadersEnd.FindIndex(part)
+			if headers == nil && !ends && len(part) < maxPartHeaders {
+				return dst, from
+			}
+			if p.inContent, p.content = true, nil; headers != nil && !notPlainField.Match(part[:headers[1]]) {
+				dst, from, p.content = append(dst, part[:headers[1]]...), from+headers[1], p.back
+			}
+		}
+		if dst, from = p.content.Append(dst, text[:end], from, ends); length < 0 {
+			return dst, from
+		}
+		p.inContent = false
 	}
-	return mapped
 }
 
 // MediaType returns a Content-Type's type in lower case. It is as lenient as

@@ -106,19 +106,6 @@ func (r *Replacer) String(text string) string {
 
 // Copy copies src to dst and replaces addresses, holding back only an undecided tail.
 func (r *Replacer) Copy(dst io.Writer, src io.Reader) error {
-	window := make([]byte, 0, 32<<10)
-	var replaced []byte
-	for done := 0; ; {
-		n, readErr := src.Read(window[len(window):cap(window)])
-		window = window[:len(window)+n]
-		replaced, done = r.Append(replaced[:0], window, done, readErr != nil)
-		if _, err := dst.Write(replaced); err != nil || readErr == io.EOF {
-			return err
-		}
-		if readErr != nil {
-			return readErr
-		}
-		dropped := max(0, done-lookBehind)
-		window, done = slices.Delete(window, 0, dropped), done-dropped
-	}
+	_, err := io.Copy(dst, newMapper(src, r.Append, nil, 0))
+	return err
 }
