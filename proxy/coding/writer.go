@@ -1,7 +1,7 @@
 package coding
 
 import (
-	"bufio"
+	"bytes"
 	"io"
 	"sync"
 
@@ -11,81 +11,105 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
+// batchSize is how much is gathered before any is compressed. Most pages are smaller, so they hold
+// a compressor only for a moment: a few then serve all connections, and stay in the CPU's cache.
+const batchSize = 128 << 10
+
 type compressor interface {
 	io.WriteCloser
 	Flush() error
 	Reset(io.Writer)
 }
 
-// A Writer encodes one body, and passes it on in few, large writes.
-type Writer struct {
-	coding     Coding
-	compressor compressor // nil for Identity
-	buffered   *bufio.Writer
-}
-
 // Pages are compressed anew for each request, so every coding runs at its fastest useful level.
 // The constructors fail only for an invalid level or option.
-var writers = map[Coding]*sync.Pool{
-	Identity: writerPool(Identity, func() compressor { return nil }),
-	Zstd: writerPool(Zstd, func() compressor {
+var compressors = map[Coding]*sync.Pool{
+	Zstd: {New: func() any {
 		w, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
 			zstd.WithWindowSize(128<<10), zstd.WithEncoderCRC(false))
 		return w
-	}),
-	Brotli: writerPool(Brotli, func() compressor {
-		return brotli.NewWriterOptions(nil, brotli.WriterOptions{Quality: 2, LGWin: 17})
-	}),
-	Gzip: writerPool(Gzip, func() compressor {
+	}},
+	Brotli: {New: func() any { return brotli.NewWriterOptions(nil, brotli.WriterOptions{Quality: 2, LGWin: 17}) }},
+	Gzip: {New: func() any {
 		w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed)
 		return w
-	}),
-	Deflate: writerPool(Deflate, func() compressor {
+	}},
+	Deflate: {New: func() any {
 		w, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed)
 		return w
-	}),
+	}},
 }
 
-func writerPool(coding Coding, newCompressor func() compressor) *sync.Pool {
-	return &sync.Pool{New: func() any {
-		return &Writer{coding: coding, compressor: newCompressor(), buffered: bufio.NewWriterSize(nil, 32<<10)}
-	}}
+// A Writer encodes one body, and passes it on in few, large writes.
+type Writer struct {
+	coding Coding
+	dst    io.Writer
+	// compressor is nil until the first batch, and after the last.
+	compressor     compressor
+	batch, encoded bytes.Buffer
 }
+
+var writers = sync.Pool{New: func() any { return new(Writer) }}
 
 // NewWriter returns a Writer that applies a coding from Best. Call Release when done with it.
 func NewWriter(coding Coding, dst io.Writer) *Writer {
-	w := writers[coding].Get().(*Writer)
-	w.buffered.Reset(dst)
-	if w.compressor != nil {
-		w.compressor.Reset(w.buffered)
-	}
+	w := writers.Get().(*Writer)
+	w.coding, w.dst = coding, dst
 	return w
 }
 
-func (w *Writer) Write(p []byte) (int, error) {
-	if w.compressor == nil {
-		return w.buffered.Write(p)
+func (w *Writer) Write(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		taken, _ := w.batch.Write(p[n:min(len(p), n+batchSize-w.batch.Len())])
+		if n += taken; w.batch.Len() == batchSize {
+			err = w.send(func() error { return nil })
+		}
 	}
-	return w.compressor.Write(p)
+	return n, err
 }
 
 // Flush passes on all that was written, in a form that can be decoded without the rest.
-func (w *Writer) Flush() error { return w.drain(compressor.Flush) }
+func (w *Writer) Flush() error { return w.send(func() error { return w.compressor.Flush() }) }
 
 // Close ends the body. A body that broke off must not be closed, or it would look whole.
-func (w *Writer) Close() error { return w.drain(compressor.Close) }
+func (w *Writer) Close() error {
+	return w.send(func() error {
+		defer w.releaseCompressor() // before the wait for the client
+		return w.compressor.Close()
+	})
+}
 
-func (w *Writer) drain(finish func(compressor) error) error {
-	if w.compressor != nil {
-		if err := finish(w.compressor); err != nil {
+func (w *Writer) send(finish func() error) error {
+	ready := &w.batch
+	if w.coding != Identity {
+		if w.compressor == nil {
+			w.compressor = compressors[w.coding].Get().(compressor)
+			w.compressor.Reset(&w.encoded)
+		}
+		if _, err := w.batch.WriteTo(w.compressor); err != nil {
 			return err
 		}
+		if err := finish(); err != nil {
+			return err
+		}
+		ready = &w.encoded
 	}
-	return w.buffered.Flush()
+	_, err := ready.WriteTo(w.dst)
+	return err
+}
+
+func (w *Writer) releaseCompressor() {
+	if w.compressor != nil {
+		compressors[w.coding].Put(w.compressor)
+		w.compressor = nil
+	}
 }
 
 // Release gives the Writer's memory back for reuse.
 func (w *Writer) Release() {
-	w.buffered.Reset(nil)
-	writers[w.coding].Put(w)
+	w.releaseCompressor()
+	w.batch.Reset()
+	w.encoded.Reset()
+	w.dst = nil
+	writers.Put(w)
 }
