@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+
+	"webmcpd/proxy/shapes"
 )
 
 func TestAPageIsServedWholeWhateverBecomesOfItsManifest(t *testing.T) {
@@ -35,7 +37,7 @@ func TestAPageIsServedWholeWhateverBecomesOfItsManifest(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			p.manifest = func([]byte, string, *url.URL) ([]byte, error) { return c.synthesize() }
+			p.manifest = shapes.New(p.config.Policy, func([]byte, string, *url.URL) ([]byte, error) { return c.synthesize() }).Manifest
 			got := httptest.NewRecorder()
 			p.ServeHTTP(got, httptest.NewRequest(http.MethodGet, "/", nil))
 			boot := `<script src="` + p.api.BootPath() + `" data-webmcpd></script>`

@@ -3,6 +3,7 @@ package csp
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,4 +74,31 @@ func TestThePublicOriginGetsTheSitesPermissions(t *testing.T) {
 			t.Errorf("%s\n got %s\nwant %s", policy, got, want)
 		}
 	}
+}
+
+func FuzzPolicies(f *testing.F) {
+	for _, seed := range []string{
+		"default-src cdn.test; img-src *", "script-src 'sha256-a' 'strict-dynamic', script-src 'nonce-b'", "sandbox allow-scripts allow-same-origin",
+		"default-src 'none'; script-src-elem https://*.legacy.test:*/js/; upgrade-insecure-requests; report-uri https://www.legacy.test/r",
+	} {
+		f.Add(seed)
+	}
+	m := addrmap.New(addrmap.Origin{Scheme: "https", Host: "www.legacy.test"}, public)
+	f.Fuzz(func(t *testing.T, policy string) {
+		new(Pinned).Add(Map(policy, m))
+		admission, err := Admit([]string{policy}, public, "/_webmcpd/")
+		if err != nil {
+			return
+		}
+		amended := admission.Amend(policy)
+		if again, err := Admit([]string{amended}, public, "/_webmcpd/"); err != nil || again.Amend(amended) != amended {
+			t.Fatalf("%q still does not admit us: %v", amended, err)
+		}
+		for _, word := range strings.FieldsFunc(amended, func(r rune) bool { return strings.ContainsRune(" \t\r\n\f;,", r) }) {
+			ours := []string{"script-src", "connect-src", "https://app.test/_webmcpd/", "'nonce-" + admission.Nonce + "'"}
+			if !strings.Contains(strings.ToLower(policy), strings.ToLower(word)) && !slices.Contains(ours, word) {
+				t.Fatalf("%q was added to %q", word, policy)
+			}
+		}
+	})
 }

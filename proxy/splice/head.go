@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/skim"
 )
 
 const (
@@ -66,8 +67,13 @@ func Inspect(start []byte, final, declaresCharset bool) Head {
 	}
 	wantCharset := !declaresCharset && !hasBOM
 	var sawBase, pastHead bool
-	tokens := newTokens(bytes.NewReader(body), false)
-	for offset := len(start) - len(body); !pastHead || wantCharset && offset < charsetWindow; {
+	feed := &skim.Feed{Text: start, At: len(start) - len(body)}
+	tokens := newTokens(feed, false)
+	for offset := feed.At; !pastHead || wantCharset && offset < charsetWindow; {
+		if head.Shape != Data && !pastHead && tokens.maySkip() {
+			feed.At = pastResources(start, offset, wantCharset)
+			offset = feed.At
+		}
 		t := tokens.next()
 		if t.kind == html.ErrorToken {
 			head.Complete = final
@@ -99,6 +105,18 @@ func Inspect(start []byte, final, declaresCharset bool) Head {
 	}
 	head.Complete = true
 	return head
+}
+
+// pastResources skips the scripts, styles, links and descriptions that make up most of a head, and say nothing about it.
+func pastResources(start []byte, at int, wantCharset bool) int {
+	var tag skim.Tag
+	for tags := skim.From(start, at); tags.Next(&tag) && isBlank(start[at:tag.Start]); at = tag.Past {
+		isPlainMeta := tag.Name == atom.Meta && !wantCharset && !bytes.Contains(bytes.ToLower(start[tag.Start:tag.End]), []byte("http-equiv"))
+		if tag.Name != atom.Script && tag.Name != atom.Style && tag.Name != atom.Link && tag.Name != atom.Title && !isPlainMeta {
+			break
+		}
+	}
+	return at
 }
 
 func (t token) shape(afterText bool) Shape {

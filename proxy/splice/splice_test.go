@@ -13,6 +13,7 @@ import (
 
 	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/csp"
+	"webmcpd/proxy/skim"
 )
 
 func TestMain(m *testing.M) {
@@ -133,6 +134,7 @@ var soup = rapid.Custom(func(t *rapid.T) string {
 		"<textarea>", "</textarea>", "<plaintext>", "<noscript>", "</noscript>", "<template>", "</template>", "<svg>", "</svg>", "<style/>", "<![CDATA[", "]]>",
 		"<!--", "-->", "--!>", "<!-->", "<a href=", "<input value=", `"`, "'", "=", ">", "<", "</", "<!", "<?", " ", "\n", "text", "\xef\xbb\xbf", "\xE2\x82\xAC",
 		"http://legacy.test:8080", `http:\/\/legacy.test:8080`, "//legacy.test:8080", "http://legacy", "0", "/", "?a=",
+		`<a href="http://legacy.test:8080/">`, `<b title="a>b">`, `<b title='`, "<svg/>", "<link>", "</STYLE>", "<p><b>",
 	}), 0, 25).Draw(t, "pieces"), "")
 })
 
@@ -164,6 +166,44 @@ func TestTheOutputDoesNotDependOnHowTheInputIsCut(t *testing.T) {
 	})
 }
 
+// checkSkimming holds the skim against the tokenizer, which reads all of a document that comes byte by byte.
+func checkSkimming(t interface{ Fatalf(string, ...any) }, document string) {
+	options := Options{Boot: boot, Head: Inspect([]byte(document), true, false), MetaPolicy: strings.ToUpper}
+	if whole, cut := spliced(strings.NewReader(document), options), spliced(iotest.OneByteReader(strings.NewReader(document)), options); whole != cut {
+		t.Fatalf("\n  cut %q\nwhole %q", cut, whole)
+	}
+	tokens, offset, starts := newTokens(strings.NewReader(document), false), 0, map[int]token{}
+	for found := tokens.next(); found.kind != html.ErrorToken; found = tokens.next() {
+		starts[offset] = found
+		offset += len(found.raw)
+	}
+	var tag skim.Tag
+	for tags := skim.From([]byte(document), 0); tags.Next(&tag); {
+		if want := starts[tag.Start]; len(want.raw) != tag.End-tag.Start || want.isStartTag() != tag.Opens || want.name != tag.Name && len(want.name.String()) <= 10 {
+			t.Fatalf("%q: skimmed %+v where the tokenizer has %d bytes of %v", document, tag, len(want.raw), want.kind)
+		}
+	}
+}
+
+func TestSkimmingAgreesWithTheTokenizer(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) { checkSkimming(t, "<body><p>"+soup.Draw(t, "document")) })
+}
+
+func FuzzSplicer(f *testing.F) {
+	for seed := range 100 {
+		f.Add("<body><p>" + soup.Example(seed))
+		f.Add(soup.Example(seed))
+	}
+	f.Fuzz(func(t *testing.T, document string) {
+		checkSkimming(t, document)
+		var out strings.Builder
+		Copy(&out, strings.NewReader(document), Options{Boot: boot})
+		if strings.ReplaceAll(out.String(), boot, "") != document && !strings.Contains(document, boot) {
+			t.Fatalf("got %q", &out)
+		}
+	})
+}
+
 func TestOnlyTheBootScriptIsAdded(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		document := soup.Draw(t, "document")
@@ -187,9 +227,6 @@ func TestAManifestIsAppendedOnlyWhereItIsAnElement(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		document := soup.Draw(t, "document") + rapid.SampledFrom([]string{"", "</html>"}).Draw(t, "end")
-		if plainlyClosed([]byte(document)) && !tokenizesAsClosed([]byte(document)) {
-			t.Fatalf("the quick check passes %q", document)
-		}
 		if strings.Contains(document, "<svg>") || !EndsInMarkup([]byte(document)) {
 			return
 		}

@@ -12,6 +12,7 @@ import (
 
 	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/csp"
+	"webmcpd/proxy/skim"
 )
 
 const (
@@ -39,8 +40,8 @@ type Options struct {
 }
 
 // stream passes bytes on without tokenizing them for as long as they hold
-// nothing to change. The tokenizer trails behind, and catches up only when an
-// address has to be told apart from text.
+// nothing to change. The tokenizer trails behind, and skims to catch up only when
+// an address has to be told apart from text.
 type stream struct {
 	Options
 	dst    io.Writer
@@ -106,7 +107,7 @@ func (s *stream) run() {
 			}
 		}
 		for target := s.offset + s.sent; s.offset+s.tokenStart <= target; {
-			if !s.step() {
+			if !s.skim() && !s.step() {
 				s.finish()
 				return
 			}
@@ -194,7 +195,7 @@ func (s *stream) Read(p []byte) (int, error) {
 		}
 		s.fill()
 	}
-	n := copy(p, s.window[s.fed:])
+	n := skim.CopyTag(p, s.window[s.fed:])
 	s.fed += n
 	return n, nil
 }

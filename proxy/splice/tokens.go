@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"webmcpd/proxy/skim"
 )
 
 // maxToken bounds the memory that one token, such as an inline script, can take.
@@ -18,7 +20,8 @@ type tokens struct {
 	// rawText is the element whose text comes next, if that text holds no markup.
 	rawText atom.Atom
 	// foreign counts the open svg and math elements, in which <style/> and <title/> are empty.
-	foreign int
+	foreign  int
+	afterTag bool
 }
 
 type token struct {
@@ -44,16 +47,15 @@ func (ts *tokens) next() token {
 		name, _ := ts.TagName()
 		t.name = atom.Lookup(name)
 	}
-	ts.rawText = 0
-	switch t.name {
-	case atom.Svg, atom.Math:
+	ts.rawText, ts.afterTag = 0, t.isStartTag() || t.kind == html.EndTagToken
+	switch {
+	case t.name == atom.Svg, t.name == atom.Math:
 		if t.kind == html.StartTagToken {
 			ts.foreign++
 		} else if t.kind == html.EndTagToken && ts.foreign > 0 {
 			ts.foreign--
 		}
-	case atom.Script, atom.Style, atom.Textarea, atom.Title, atom.Xmp, atom.Plaintext,
-		atom.Iframe, atom.Noembed, atom.Noframes, atom.Noscript:
+	case skim.HasRawText(t.name):
 		if t.kind == html.SelfClosingTagToken && (ts.xml || ts.foreign > 0) {
 			ts.NextIsNotRawText()
 		} else if t.isStartTag() {
@@ -61,6 +63,11 @@ func (ts *tokens) next() token {
 		}
 	}
 	return t
+}
+
+// maySkip reports whether the tokenizer stands between two tokens of plain HTML, and would not notice if some were left out.
+func (ts *tokens) maySkip() bool {
+	return !ts.xml && ts.rawText == 0 && ts.afterTag && len(ts.Buffered()) == 0
 }
 
 // attributes returns those of the current tag. It works once for each tag.
@@ -83,6 +90,6 @@ func (t token) opens(name atom.Atom) bool { return t.name == name && t.isStartTa
 // isContent reports whether the token is text that a person would see.
 func (t token) isContent() bool { return t.kind == html.TextToken && t.name == 0 && !isBlank(t.raw) }
 
-const spaces = " \t\r\n\f"
+const spaces = skim.Spaces
 
 func isBlank(text []byte) bool { return len(bytes.TrimLeft(text, spaces)) == 0 }
