@@ -36,8 +36,9 @@ type SurveyedTool struct {
 	Buttons []Judged
 	// Params maps each parameter that is a field to that field.
 	Params map[string]*forms.Field
-	// Selector matches the tool's forms and no others on this page, or is "" if none does.
-	Selector string
+	// Selector describes the form. It is Ambiguous unless it matches the tool's forms and no others on this page.
+	Selector  string
+	Ambiguous bool
 	// Traits are all the tests that a selector could make of the form.
 	Traits []string
 }
@@ -56,7 +57,8 @@ func (e *Engine) Survey(p *page.Page, secrets ...string) *Survey {
 		if made := s.list().byName[definition.Name]; made != nil {
 			form := made.rows[0]
 			tool.Forms, tool.Declared, tool.Search = made.rows, made.pin, made.search
-			tool.Selector, tool.Traits = s.selectorFor(made.rows)
+			tool.Selector, tool.Traits = s.selectorFor(form)
+			tool.Ambiguous = !slices.Equal(s.formsMatching(tool.Selector), made.rows)
 			for _, button := range form.Buttons()[:min(len(form.Buttons()), forms.MaxEnum)] {
 				tool.Buttons = append(tool.Buttons, s.judgeAtRest(form, button.Element))
 			}
@@ -88,16 +90,19 @@ var CommandNames = []string{"action", "act", "do", "op", "cmd", "task", "mode"}
 // steadyValue needs no escape between quotes, and has no number that would change from record to record.
 var steadyValue = regexp.MustCompile(`^[A-Za-z_][A-Za-z_\-\[\]$:.]{0,59}$`)
 
-// selectorFor describes forms by what is the same on every page that has them.
-func (s *session) selectorFor(rows []*forms.Form) (selector string, traits []string) {
-	form := rows[0]
+// selectorFor describes a form by what is the same on every page that has it.
+func (s *session) selectorFor(form *forms.Form) (selector string, traits []string) {
 	test := func(e *page.Element, attribute string) string {
 		if value := e.Attr(attribute); steadyValue.MatchString(value) && s.Redactor.Text(value) == value {
 			return "[" + attribute + `="` + value + `"]`
 		}
 		return ""
 	}
-	selector = form.Element.Tag + test(form.Element, "id") + test(form.Element, "name") + test(form.Element, "role")
+	tag := form.Element.Tag
+	if !steadyValue.MatchString(tag) || s.Redactor.Text(tag) != tag {
+		tag = "*"
+	}
+	selector = tag + test(form.Element, "id") + test(form.Element, "name") + test(form.Element, "role")
 	var fields, hidden []string
 	for _, e := range form.Controls {
 		name := test(e, "name")
@@ -116,16 +121,12 @@ func (s *session) selectorFor(rows []*forms.Form) (selector string, traits []str
 		fields = hidden
 	}
 	fields = slices.Compact(fields)
-	selector += strings.Join(fields[:min(len(fields), 2)], "")
+	return selector + strings.Join(fields[:min(len(fields), 2)], ""), traits
+}
+
+func (s *session) formsMatching(selector string) []*forms.Form {
 	matcher, err := cascadia.Parse(selector)
-	if err != nil {
-		return "", traits
-	}
-	matched := slices.DeleteFunc(slices.Clone(s.Forms), func(other *forms.Form) bool {
-		return other.Sight() > page.Tucked || !matcher.Match(other.Element.Node)
+	return slices.DeleteFunc(slices.Clone(s.Forms), func(form *forms.Form) bool {
+		return err != nil || form.Sight() > page.Tucked || !matcher.Match(form.Element.Node)
 	})
-	if !slices.Equal(matched, rows) {
-		return "", traits
-	}
-	return selector, traits
 }

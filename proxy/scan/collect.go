@@ -53,7 +53,6 @@ func (c *collection) add(f *findings) {
 		c.addTool(tool, f.address)
 		names = append(names, tool.Name)
 	}
-	slices.Sort(names)
 	c.addToTemplate(f, names)
 	sight(c.secrets, f.secrets, f.address)
 	sight(c.approvals, f.approvals, f.address)
@@ -77,6 +76,7 @@ func (c *collection) addTool(tool report.Tool, address string) {
 	}
 	kept := &c.result.Tools[at]
 	kept.Pages = append(kept.Pages, address)
+	kept.Match.Ambiguous = kept.Match.Ambiguous || tool.Match.Ambiguous
 	for _, action := range tool.Match.Actions {
 		if !slices.Contains(kept.Match.Actions, action) {
 			kept.Match.Actions = append(kept.Match.Actions, action)
@@ -86,8 +86,9 @@ func (c *collection) addTool(tool report.Tool, address string) {
 
 func (c *collection) addToTemplate(f *findings, tools []string) {
 	for i := range c.result.Templates {
-		if template := &c.result.Templates[i]; slices.Equal(template.Tools, tools) && c.outlines[i].resembles(f.outline) {
+		if template := &c.result.Templates[i]; c.outlines[i].resembles(f.outline) {
 			template.Pages = append(template.Pages, f.address)
+			template.Tools = append(template.Tools, slices.DeleteFunc(tools, func(name string) bool { return slices.Contains(template.Tools, name) })...)
 			return
 		}
 	}

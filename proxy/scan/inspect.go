@@ -84,7 +84,7 @@ func (i *inspector) inspect(p *page.Page, res *fetch.Response) *findings {
 	survey := i.engine.Survey(p, i.Credentials.secrets...)
 	f := &findings{
 		address: survey.Label(p.URL.RequestURI(), maxAddress), title: survey.Label(p.Title, maxName),
-		outline: outlineOf(p), isEmptyShell: readiness.IsEmptyShell(survey),
+		outline: outlineOf(survey), isEmptyShell: readiness.IsEmptyShell(survey),
 	}
 	if meta := p.Elements[0].Find(func(e *page.Element) bool { return e.Tag == "meta" && e.Keyword("name") == "generator" }); meta != nil {
 		f.generator = survey.Label(meta.Attr("content"), maxName)

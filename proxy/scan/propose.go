@@ -131,7 +131,7 @@ var literalSegment = regexp.MustCompile(`^[A-Za-z_.:~-]*$`)
 func matchOf(tool synth.SurveyedTool, outlet output.Outlet) report.Match {
 	form := tool.Forms[0]
 	method, action := form.Target(form.Buttons()[0].Element)
-	match := report.Match{Selector: tool.Selector, Method: method, Traits: strings.Join(tool.Traits, "")}
+	match := report.Match{Selector: tool.Selector, Ambiguous: tool.Ambiguous, Method: method, Traits: strings.Join(tool.Traits, "")}
 	if action != nil && action.Opaque == "" {
 		segments := strings.Split(strings.Trim(outlet.Redactor.Text(action.Path), "/"), "/")
 		for i, segment := range segments {

@@ -1,6 +1,7 @@
 package readiness
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -100,7 +101,7 @@ func (o *observer) observeActions() {
 
 // acts reports a link of the site whose address says that a GET changes something.
 func acts(action *synth.Judged) bool {
-	if action.Kind != safety.Link || action.Method != "GET" {
+	if action.Kind != safety.Link || action.Method != http.MethodGet {
 		return false
 	}
 	rule := action.ByDefault().Rule

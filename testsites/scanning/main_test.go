@@ -16,7 +16,7 @@ import (
 func TestMain(m *testing.M) { browser.Main(m) }
 
 // scanSite scans in this process, with the rate limit lifted.
-func scanSite(t *testing.T, address string, rules *policy.Policy, cookies ...string) *report.Report {
+func scanSite(t *testing.T, address string, rules *policy.Policy, maxPages int, cookies ...string) *report.Report {
 	t.Helper()
 	start, _ := url.Parse(address)
 	credentials, err := scan.ParseCredentials(nil, cookies)
@@ -24,7 +24,7 @@ func scanSite(t *testing.T, address string, rules *policy.Policy, cookies ...str
 		t.Fatal(err)
 	}
 	r, err := scan.Site(t.Context(), start, scan.Options{
-		Policy: rules, Credentials: credentials, MaxPages: scan.DefaultMaxPages, MaxDepth: scan.DefaultMaxDepth, MaxTime: scan.DefaultMaxTime,
+		Policy: rules, Credentials: credentials, MaxPages: maxPages, MaxDepth: scan.DefaultMaxDepth, MaxTime: scan.DefaultMaxTime,
 	})
 	if err != nil {
 		t.Fatal(err)

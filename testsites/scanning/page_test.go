@@ -21,7 +21,7 @@ func TestTheHTMLReportStandsAloneFitsAPhoneAndIsAccessible(t *testing.T) {
 	shop := httptest.NewServer(demo.New())
 	defer shop.Close()
 	var html strings.Builder
-	if err := scanSite(t, shop.URL, policy.Default()).Write(&html, "html"); err != nil {
+	if err := scanSite(t, shop.URL, policy.Default(), 100).Write(&html, "html"); err != nil {
 		t.Fatal(err)
 	}
 	server := httptest.NewServer(front.Pages(map[string]string{"/": html.String()}))

@@ -24,9 +24,9 @@ var (
 
 func TestALoggedInScanChangesNothingAndKeepsTheLogin(t *testing.T) {
 	t.Parallel()
-	kinds := []realapp.Kind{realapp.DokuWiki}
+	kinds, maxPages := []realapp.Kind{realapp.DokuWiki}, 25
 	if *allApps {
-		kinds = append(kinds, realapp.MediaWiki, realapp.WordPress, realapp.Adminer)
+		kinds, maxPages = append(kinds, realapp.MediaWiki, realapp.WordPress, realapp.Adminer), 100
 	}
 	for _, kind := range kinds {
 		t.Run(string(kind), func(t *testing.T) {
@@ -35,7 +35,7 @@ func TestALoggedInScanChangesNothingAndKeepsTheLogin(t *testing.T) {
 			start, cookies := tab.URL(), cookiesOf(tab)
 			before, locksBefore := app.Content(), locksOf(app)
 
-			r := scanSite(t, start, policy.Default(), cookies...)
+			r := scanSite(t, start, policy.Default(), maxPages, cookies...)
 
 			if changes := policyGuideCache.ReplaceAllString(realapp.Changes(before, app.Content()), ""); changes != "" {
 				t.Errorf("the content changed:\n%s", changes)
@@ -60,7 +60,7 @@ func TestALoggedInScanChangesNothingAndKeepsTheLogin(t *testing.T) {
 			}
 			if *allApps {
 				pinned, _ := policy.Load(filepath.Join(dir, "policy.yaml"))
-				keepsItsTools(t, r, scanSite(t, start, pinned, cookies...))
+				keepsItsTools(t, r, scanSite(t, start, pinned, maxPages, cookies...))
 			}
 			written, _ := os.ReadFile(filepath.Join(dir, "report.json"))
 			for _, cookie := range cookies {

@@ -36,7 +36,7 @@ func pinsFor(r *report.Report) (pins []pin, unpinned []string) {
 	}
 	// A name is pinned for all its forms or for none, since a pinned form would take it from the others.
 	for _, tool := range tools {
-		if tool.Match.Selector == "" || !toolName.MatchString(tool.Name) ||
+		if tool.Match.Ambiguous || !toolName.MatchString(tool.Name) ||
 			slices.ContainsFunc(tools, func(other report.Tool) bool { return couldTake(tool, other) }) {
 			unpinned = appendNew(unpinned, tool.Name)
 		}

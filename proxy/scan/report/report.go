@@ -85,6 +85,8 @@ type Effort struct {
 type Match struct {
 	Selector string `json:"selector,omitempty"`
 	Method   string `json:"method,omitempty"`
+	// Ambiguous is set if Selector was seen to match another form.
+	Ambiguous bool `json:"ambiguous,omitempty"`
 	// Traits holds every test that a selector could make of the form.
 	Traits string `json:"-"`
 	// Actions are globs for the paths that it is sent to.
