@@ -25,6 +25,9 @@ func TestACallReturnsTheOutcomeOfTheNextPage(t *testing.T) {
 	open(tab, site.URL+"/")
 	agent.activate("Old address").expect("done", `"title":"New note"`)
 
+	open(tab, site.URL+"/app")
+	agent.activate("Inbox").expect("done", `"title":"Inbox view"`)
+
 	open(tab, site.URL+"/new-broken")
 	broken := sendNote(agent, "once")
 	tab.Panel().Approve()

@@ -152,7 +152,7 @@ function run(config, source, parsed) {
   const loaded = parsed.then((manifest) => manifest && !host.manifest && host.setManifest(manifest), () => {});
   if (native) addEventListener('load', () => loaded.then(() => surplus() > 0 && changed()));
   if (config.console) loaded.then(loadCore).then((module) => module.showActivity(), () => {});
-  for (const name of config.eager ?? []) loaded.then(() => import(folder + '/' + name));
+  for (const name of config.eager ?? []) loaded.then(() => import(folder + '/' + name)).then((module) => module.resume?.(host));
   try {
     for (const key in config.resume) {
       const path = folder + '/' + config.resume[key];
