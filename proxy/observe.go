@@ -49,8 +49,12 @@ type observedWriter struct {
 	exchange *exchange
 }
 
-// maxObservedPath keeps an Observer's memory small.
-const maxObservedPath = 300
+const (
+	// maxObservedPath keeps an Observer's memory small.
+	maxObservedPath = 300
+	// statusVisitorLeft is nginx's code for a request that was given up, which is no failure of the site.
+	statusVisitorLeft = 499
+)
 
 func (w *observedWriter) report(status int) {
 	if w.answer.Status != 0 {
@@ -58,6 +62,9 @@ func (w *observedWriter) report(status int) {
 	}
 	w.answer.Status, w.answer.Wait = status, time.Since(w.started)
 	if x := w.exchange; x != nil {
+		if status >= http.StatusInternalServerError && x.request.Context().Err() != nil {
+			w.answer.Status = statusVisitorLeft
+		}
 		if w.answer.Injected, w.answer.Skipped = x.injected, x.skipped; x.skipped != "" {
 			path := x.safePath()
 			w.answer.Path = strings.Clone(path[:min(len(path), maxObservedPath)])

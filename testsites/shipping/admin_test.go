@@ -1,11 +1,15 @@
 package shipping
 
 import (
+	"context"
+	"flag"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"webmcpd/testsites/browser"
+	"webmcpd/testsites/demo"
 	"webmcpd/testsites/front"
 )
 
@@ -41,5 +45,45 @@ func TestTheAdminListenerShowsWhatAgentsDidAndWhatWasSkipped(t *testing.T) {
 		if got := get(t, "http://"+address); got.StatusCode == http.StatusOK {
 			t.Errorf("%s is served", address)
 		}
+	}
+}
+
+func TestAVisitorWhoLeavesIsNoServerError(t *testing.T) {
+	listen, admin := freeAddress(t), freeAddress(t)
+	ctx, leave := context.WithCancel(t.Context())
+	serve(t, listen, "--admin", admin, "--upstream", upstream(t, func(_ http.ResponseWriter, r *http.Request) {
+		leave()
+		<-r.Context().Done()
+	}))
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+listen, nil)
+	visitor(nil).Do(request)
+	await(t, "the request to count as the visitor's failure", func() bool {
+		return strings.Contains(get(t, "http://"+admin+"/metrics").text, `webmcpd_requests_total{code="4xx"`)
+	})
+}
+
+var imageDir = flag.String("images", "", "folder in which to save the documentation's screenshot")
+
+func TestTheStatusPageOfABusyShopFitsAPhone(t *testing.T) {
+	listen, admin := freeAddress(t), freeAddress(t)
+	serve(t, listen, "--admin", admin, "--policy", tempFile(t, "sites:\n  - host: shop.localhost\n    upstream: "+upstream(t, demo.New().ServeHTTP)+
+		"\n    exclude: [/login]"))
+	shop := "http://" + named("shop.localhost", listen)
+	tab := browser.Open(t, browser.Fallback)
+	tab.Goto(shop + "/login")
+	tab.Goto(shop)
+	tab.Expect("ok", "get_page_context", nil)
+	tab.Expect("filled", "set_field", browser.Args{"ref": tab.Find("Max. price"), "value": "50"})
+	tab.Decline("add_to_cart", browser.Args{"row": "Fax", "submit": "Add to cart"})
+	tab.Approve("navigating", "add_to_cart", browser.Args{"row": "Green Desk Lamp", "submit": "Add to cart"})
+	tab.AwaitNavigation()
+
+	tab.Viewport(1120, 820)
+	if tab.Goto("http://" + admin); *imageDir != "" {
+		tab.Screenshot(filepath.Join(*imageDir, "status.png"))
+	}
+	wantText(t, tab.EvalString("document.body.innerText"), "add_to_cart", "approved", "shop.localhost/login")
+	if tab.Viewport(360, 740); tab.Is("document.documentElement.scrollWidth > innerWidth") {
+		t.Error("the page scrolls sideways")
 	}
 }

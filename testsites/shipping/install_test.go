@@ -46,6 +46,6 @@ func useInstalled(t *testing.T, installed string) {
 
 func useWiki(t *testing.T, address string) {
 	tab := browser.Open(t, browser.Native)
-	tab.Goto("http://" + address + "/doku.php?id=wiki:syntax")
-	wantText(t, tab.Expect("ok", "get_page_context", nil).JSON(), "Formatting Syntax")
+	tab.Goto("http://" + address + "/doku.php")
+	wantText(t, tab.Expect("ok", "get_page_context", nil).JSON(), "Operations Wiki", `"tool":"search"`)
 }

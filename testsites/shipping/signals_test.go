@@ -7,6 +7,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"webmcpd/proxy/mcp"
+	"webmcpd/testsites/browser"
+	"webmcpd/testsites/front"
 )
 
 func TestAPolicyIsReloadedOnChangeAndOnHangupAndABadOneIsNot(t *testing.T) {
@@ -94,4 +100,55 @@ func TestSimulateKeepsAWriteFromTheSite(t *testing.T) {
 		t.Fatal(err)
 	}
 	res.Body.Close()
+}
+
+// bearer is a transport that adds the headers of a client's configuration.
+type bearer map[string]string
+
+func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	for name, value := range b {
+		r.Header.Set(name, value)
+	}
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func TestAPairedClientCarriesOnUnderTheNewPolicy(t *testing.T) {
+	listen, file := freeAddress(t), tempFile(t, "version: 1\n")
+	site := upstream(t, front.Pages(map[string]string{"/": contact}).ServeHTTP)
+	p := serve(t, listen, "--upstream", site, "--policy", file, "--mcp", "--admin", freeAddress(t))
+	tab := browser.Open(t, browser.Fallback)
+	tab.Goto("http://" + listen + mcp.ConnectPath)
+	tab.Click("#connect")
+	tab.WaitFor(`!document.getElementById('after').hidden`)
+	var server struct {
+		URL     string
+		Headers bearer
+	}
+	tab.Eval(`Object.values(JSON.parse(document.getElementById('configuration').textContent).mcpServers)[0]`, &server)
+	tab.Goto("http://" + listen)
+	tab.WaitForShadowText("webmcpd-notices", "attached to this tab")
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(),
+		&sdk.StreamableClientTransport{Endpoint: server.URL, HTTPClient: &http.Client{Transport: server.Headers}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	find := func() string {
+		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "find_on_page", Arguments: browser.Args{"query": "Sundays"}})
+		if err != nil || result.IsError {
+			t.Fatalf("%v, %v", result, err)
+		}
+		return result.Content[0].(*sdk.TextContent).Text
+	}
+	wantText(t, find(), "Closed on Sundays")
+
+	write(t, file, "hide: [.note]\n")
+	p.awaitLog("policy reloaded", 1)
+	if found := find(); strings.Contains(found, "Closed") {
+		t.Errorf("the old policy answered: %s", found)
+	}
+	if p.stop() != 0 || strings.Contains(p.log(), "still under way") {
+		t.Error("an idle tab or client held up the drain")
+	}
 }

@@ -13,3 +13,8 @@ release-test: test-deps
 # Replaces a build of the commit PREVIOUS with this one, and back, under an open page.
 upgrade-test: test-deps
 	go test -count=1 -timeout 30m -run Upgrade -v ./testsites/shipping -previous $(PREVIOUS)
+
+.PHONY: status-image
+images: status-image
+status-image: test-deps
+	go test -count=1 ./testsites/shipping -run StatusPage -images $(CURDIR)/docs/images
