@@ -29,7 +29,7 @@ func (x *exchange) copyWithManifest(dst io.Writer, src io.Reader, options splice
 		x.log(slog.LevelWarn, "manifest left out: synthesis failed", "error", err)
 		return nil
 	}
-	if manifest == nil || !splice.EndsInMarkup(kept.bytes) {
+	if manifest == nil {
 		return nil
 	}
 	_, err = dst.Write(splice.ManifestTag(manifest))

@@ -17,6 +17,7 @@ import (
 	"webmcpd/proxy/api"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/scan/discovery"
+	"webmcpd/proxy/shapes"
 	"webmcpd/proxy/upstream"
 )
 
@@ -83,7 +84,7 @@ func New(config Config) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.manifest, p.bridge = p.api.Manifest, p.newBridge()
+	p.manifest, p.bridge = shapes.New(config.Policy, p.api.Manifest).Manifest, p.newBridge()
 	return p, nil
 }
 
