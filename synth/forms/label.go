@@ -129,7 +129,7 @@ func groupLabel(first *page.Element) string {
 }
 
 func holdsOnlyGroup(group, first *page.Element) bool {
-	return group.Find((*page.Element).IsControl) == first && group.Find(func(d *page.Element) bool {
+	return cmp.Or(group.Find((*page.Element).IsControl), first).Contains(first) && group.Find(func(d *page.Element) bool {
 		return d.Tag == first.Tag && d.Role == first.Role && d.Attr("name") != first.Attr("name")
 	}) == nil
 }
