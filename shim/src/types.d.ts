@@ -68,8 +68,8 @@ interface Host {
   watch(root: Document | ShadowRoot): void;
   /** Says that forms have come or gone. */
   changed(): void;
-  /** Sees every fetch() once it is set. */
-  onFetch?(view: any, input: any, init: any, send: (...args: any[]) => Promise<Response>): Promise<Response>;
+  /** Each, once it is set, is called in place of fetch, submit or sendBeacon. */
+  hooks: Record<string, (original: Function, self: any, args: any[], view: any) => any>;
   /** Called when the tools or the activity change. */
   listeners: (() => void)[];
   activity: Activity[];

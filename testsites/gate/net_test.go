@@ -18,6 +18,8 @@ func TestAWriteThatAHarmlessControlStartsIsHeld(t *testing.T) {
 		"submit()":        `form.submit()`,
 		"requestSubmit()": `form.requestSubmit()`,
 		"stopped event":   `form.onsubmit = (event) => event.stopPropagation(); form.target = 'side'; form.requestSubmit()`,
+		"saved submit()":  `form.target = 'side'; form.savedSubmit()`,
+		"saved beacon":    `beacon('/write', 'a=1')`,
 		"after a read":    `fetch('/other').then(() => fetch('/write', {method: 'POST', body: 'a=1'}))`,
 		"soon":            `setTimeout(() => fetch('/write', {method: 'POST', body: 'a=1'}), 200)`,
 		"in a frame":      `frames.side.fetch('/write', {method: 'POST', body: 'a=1'})`,
@@ -26,7 +28,8 @@ func TestAWriteThatAHarmlessControlStartsIsHeld(t *testing.T) {
 			t.Parallel()
 			tab, site := open(t, `<button role=tab>Details</button><iframe name=side></iframe>
 				<form id=form method=post action=/write hidden><input type=hidden name=a value=1></form>
-				<script>const saved = fetch; document.querySelector('button').addEventListener('click', () => {`+script+`})</script>`)
+				<script>const saved = fetch, beacon = navigator.sendBeacon.bind(navigator); form.savedSubmit = form.submit;
+				document.querySelector('button').addEventListener('click', () => {`+script+`})</script>`)
 			click := args{"ref": tab.Find("details")}
 			tab.Decline("activate_target", click)
 			expectWrites(t, tab, site, "")

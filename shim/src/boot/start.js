@@ -69,7 +69,7 @@ function run(config, source, parsed) {
     config, parse, changed, getTools, executeTool,
     builtins: { Map, Set, URL, Request, FormData, Event, fetch: fetch.bind(window) },
     stringify: (value) => withPlainArrays(() => stringify(value)),
-    passwords: new Set(), declared: new WeakMap(), listeners: [], activity: [],
+    passwords: new Set(), declared: new WeakMap(), listeners: [], activity: [], hooks: {},
     watch: (root) => watch(root),
     setManifest(manifest) {
       host.manifest = manifest;

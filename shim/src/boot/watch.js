@@ -61,9 +61,9 @@ function createWatcher(host, isNative) {
     if (!view) return;
     // The observer cannot see into shadow roots.
     view.addEventListener('focusin', (/** @type {Event} */ event) => within(event.composedPath()[0], PASSWORD).forEach(notePassword), true);
-    // Scripts keep their own reference to fetch, so the guard needs a way in from the start.
-    view.fetch = new Proxy(view.fetch, {
-      apply: (send, self, args) => (host.onFetch ? host.onFetch(view, args[0], args[1], send.bind(view)) : Reflect.apply(send, self, args)),
-    });
+    // Scripts keep their own references to these, so the guard needs a way in from the start.
+    for (const [owner, name] of [[view, 'fetch'], [view.HTMLFormElement.prototype, 'submit'], [view.Navigator.prototype, 'sendBeacon']]) {
+      owner[name] = new Proxy(owner[name], { apply: (send, self, args) => (host.hooks[name] ?? Reflect.apply)(send, self, args, view) });
+    }
   };
 }

@@ -1,6 +1,6 @@
 // Catches form submissions and navigations, and repeats them once they may go.
 import { host, invoke } from '../host.js';
-import { absolute, create, encode, net, unhooked, wants, wrap } from './hooks.js';
+import { absolute, create, encode, net, unhooked, wants } from './hooks.js';
 
 /** @type {WeakMap<object, number>} Until when a window's next navigation is one that has been let through. */
 const expected = new WeakMap();
@@ -105,7 +105,7 @@ export function hookSubmissions(view, root) {
 /** @param {any} view */
 export function hookNavigation(view) {
   hookSubmissions(view, view);
-  wrap(view.HTMLFormElement.prototype, 'submit', (submit, form) => (takeForm(view, form, null) ? undefined : submit.call(form)));
+  host.hooks.submit = (submit, form) => (takeForm(form.ownerDocument.defaultView, form, null) ? undefined : submit.call(form));
 
   view.navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
     const { destination: { url, sameDocument }, formData, navigationType, sourceElement: source } = event;

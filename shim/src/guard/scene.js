@@ -1,9 +1,8 @@
 // The second net. While an agent acts, a scene collects what the page sends, says and shows.
-import { host } from '../host.js';
 import { marks } from '../snapshot.js';
 import { setNet, wrap } from './hooks.js';
 import { hookNavigation, hookSubmissions } from './navigation.js';
-import { hookScripts, onFetch } from './scripts.js';
+import { hookScripts } from './scripts.js';
 import { carriedBy, hasValues, park, takeOver } from './unapproved.js';
 
 /** How long after an action a request is still taken for its doing, in milliseconds. */
@@ -107,7 +106,6 @@ export async function release(from, request) {
 /** @param {any} view */
 function watchWindow(view) {
   setNet(net);
-  host.onFetch = onFetch;
   hookScripts(view);
   hookNavigation(view);
   for (const type of ['pointerdown', 'keydown']) {

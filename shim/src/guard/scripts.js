@@ -24,11 +24,14 @@ function capture(body) {
   return [body, type === 'Blob' || type === 'File' ? body.slice(0, 1e6).text() : /Document$/.test(type) ? null : String(body ?? '')];
 }
 
-/** @type {NonNullable<Host['onFetch']>} */
-export function onFetch(view, input, init, send) {
+/** @type {Host['hooks'][string]} */
+function onFetch(original, _, args, view) {
+  const [input, init] = args;
+  /** @type {(...args: any[]) => Promise<Response>} */
+  const send = original.bind(view);
   const method = String(init?.method ?? input?.method ?? 'GET').toUpperCase();
   const url = absolute(input?.url ?? input, view);
-  if (!wants(method, 'fetch', url)) return send(input, init);
+  if (!wants(method, 'fetch', url)) return send(...args);
   return new Promise((resolve, reject) => {
     const request = new host.builtins.Request(input?.url ? input : url, init);
     const isStream = typeOf(init?.body) === 'ReadableStream';
@@ -74,16 +77,16 @@ export function hookScripts(view) {
       drop: () => ['error', 'loadend'].forEach((type) => self.dispatchEvent(new view.ProgressEvent(type))),
     });
   });
+  wrap(view.WebSocket.prototype, 'send', (send, socket, args) => sendOneWay('socket', socket.url.replace(/^ws/, 'http'), args, 0, send.bind(socket)));
+  host.hooks.fetch = onFetch;
+  host.hooks.sendBeacon = (send, self, args, from) => sendOneWay('beacon', absolute(args[0], from), args, 1, send.bind(self));
+}
 
-  /** @type {(owner: any, name: string, kind: Outgoing['kind'], urlOf: (self: any, args: any[]) => string, at: number) => void} */
-  const hookOneWay = (owner, name, kind, urlOf, at) => wrap(owner, name, (send, self, args) => {
-    const url = urlOf(self, args);
-    if (!wants('POST', kind, url)) return send.apply(self, args);
-    const [copy, body] = capture(args[at]);
-    args[at] = copy;
-    net.take({ kind, method: 'POST', url, body, send: () => void unhooked(() => send.apply(self, args)) });
-    return true;
-  });
-  hookOneWay(view.Navigator.prototype, 'sendBeacon', 'beacon', (_, args) => absolute(args[0], view), 1);
-  hookOneWay(view.WebSocket.prototype, 'send', 'socket', (socket) => socket.url.replace(/^ws/, 'http'), 0);
+/** @type {(kind: Outgoing['kind'], url: string, args: any[], bodyAt: number, send: Function) => unknown} */
+function sendOneWay(kind, url, args, bodyAt, send) {
+  if (!wants('POST', kind, url)) return send(...args);
+  const [copy, body] = capture(args[bodyAt]);
+  args[bodyAt] = copy;
+  net.take({ kind, method: 'POST', url, body, send: () => void unhooked(() => send(...args)) });
+  return true;
 }
