@@ -82,7 +82,7 @@ async function awaitFirstCall() {
     while (role === 'driven') role = (await link.insist('poll', poll, signal)).role;
     if (role === 'wanted') location.assign(part('open').href);
     else say('You have opened the site in another tab, so the agent works there.');
-  } catch (error) {
+  } catch {
     if (signal.aborted) return;
     link.forget();
     showOffer();
