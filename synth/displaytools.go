@@ -43,7 +43,7 @@ func displayTools(rules *policy.Policy) []Tool {
 		return nil
 	}
 	text, none := typed("string", ""), output.Object{}
-	choice := func(options ...string) output.Object { return none.With("enum", options) }
+	choice := func(options ...string) output.Object { return text.With("enum", options) }
 	settings := none.With("preset", choice(append(slices.Sorted(maps.Keys(display.Presets(rules.Display))), display.NoPreset)...)).
 		With("text_scale", typed("number", ""))
 	for _, setting := range new(policy.Look).Settings() {

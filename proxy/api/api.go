@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -79,7 +80,13 @@ func compact(tools []synth.Tool) [][]any {
 		} else if tool.Annotations.Consequential {
 			effect = 2
 		}
-		row := []any{tool.Name, tool.Description, effect, schema.Get("properties")}
+		properties := slices.Clone(schema.Get("properties").(output.Object))
+		for i, property := range properties {
+			properties[i].Value = slices.DeleteFunc(slices.Clone(property.Value.(output.Object)), func(m output.Member) bool {
+				return m.Key == "type" && m.Value == "string"
+			})
+		}
+		row := []any{tool.Name, tool.Description, effect, properties}
 		if required := schema.Get("required"); required != nil {
 			row = append(row, required)
 		}

@@ -28,7 +28,7 @@ interface Manifest {
 /** Built into the boot script by the proxy. */
 interface BootConfig {
   /** The effect is 0 for reading, 1 for changing the page and 2 for what may have consequences. */
-  tools: [name: string, description: string, effect: number, properties: object, required?: string[]][];
+  tools: [name: string, description: string, effect: number, properties: Record<string, { type?: unknown }>, required?: string[]][];
   inspector: boolean;
   console?: boolean;
   eager?: string[];

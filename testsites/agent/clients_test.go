@@ -1,10 +1,14 @@
 package agent_test
 
 import (
+	"encoding/json"
 	"os/exec"
 	"slices"
 	"testing"
 
+	"webmcpd/policy"
+	"webmcpd/safety/output"
+	"webmcpd/synth"
 	"webmcpd/testsites/browser"
 	"webmcpd/testsites/demo"
 	"webmcpd/testsites/front"
@@ -86,5 +90,21 @@ func TestEveryFormGetsAValidDistinctName(t *testing.T) {
 	}
 	for _, name := range own {
 		lacks(t, name, "ignore", "instructions")
+	}
+}
+
+func TestTheBrowserListsTheDefinitionsThatTheEngineWrote(t *testing.T) {
+	t.Parallel()
+	tab, _ := open(t, "<p>Nothing here")
+	for _, tool := range synth.New(policy.Default()).Builtins() {
+		var want browser.Result
+		if err := json.Unmarshal(output.JSON(tool.InputSchema), &want); err != nil {
+			t.Fatal(err)
+		}
+		got := tab.Tool(tool.Name)
+		if got.InputSchema.JSON() != want.JSON() || got.Description != tool.Description || !got.Annotations["untrustedContentHint"] ||
+			got.Annotations["readOnlyHint"] != tool.Annotations.ReadOnly || got.Annotations["consequentialHint"] != tool.Annotations.Consequential {
+			t.Errorf("the browser has %+v for %s", got, output.JSON(tool))
+		}
 	}
 }

@@ -59,10 +59,13 @@ function run(config, source, parsed) {
 
   /** @type {(effect: number) => ToolDefinition['annotations']} */
   const hints = (effect) => ({ readOnlyHint: !effect, untrustedContentHint: true, consequentialHint: effect > 1 });
-  const builtinTools = config.tools.map(([name, description, effect, properties, required]) => ({
-    name, description, annotations: hints(effect),
-    inputSchema: { type: 'object', properties, ...(required && { required }), additionalProperties: false },
-  }));
+  const builtinTools = config.tools.map(([name, description, effect, properties, required]) => {
+    for (const key in properties) properties[key].type ??= 'string';
+    return {
+      name, description, annotations: hints(effect),
+      inputSchema: { type: 'object', properties, ...(required && { required }), additionalProperties: false },
+    };
+  });
 
   /** @type {Host} */
   const host = {
