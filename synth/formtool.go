@@ -40,6 +40,9 @@ type formTool struct {
 func (s *session) newFormTool(rows []*forms.Form) *formTool {
 	form := rows[0]
 	tool := &formTool{rows: rows, pin: s.policy.PinFor(s.subjectOfForm(form, form.Buttons()[0].Element, form.Element))}
+	if tool.pin == nil && s.call.Step == Relist {
+		tool.pin = s.knownPin(keyOf(form, len(rows) > 1))
+	}
 	verdict := s.judgeAtRest(form, form.Buttons()[0].Element)
 	tool.search, tool.needsPerson = verdict.Search, verdict.Verdict == policy.Prepare
 	tool.mixed = tool.search && s.hasOtherUses(form)
@@ -48,6 +51,19 @@ func (s *session) newFormTool(rows []*forms.Form) *formTool {
 		tool.Annotations = reads
 	}
 	return tool
+}
+
+// knownPin returns the pin that a form has in the browser. A snapshot that is
+// taken only to list forms has no values, so a pin's params cannot match it.
+func (s *session) knownPin(key string) *policy.Tool {
+	loose, _, _ := strings.Cut(key, ".")
+	for known, name := range s.call.Known {
+		at := slices.IndexFunc(s.policy.Tools, func(t policy.Tool) bool { return t.Match != nil && len(t.Match.Params) > 0 && t.Name == name })
+		if at >= 0 && strings.HasPrefix(known, loose+".") {
+			return &s.policy.Tools[at]
+		}
+	}
+	return nil
 }
 
 func (t *formTool) takesSubmit() bool { return !t.search || t.mixed }

@@ -108,6 +108,7 @@ export function standInOf(control) {
  * @returns {string}
  */
 export function readField(element) {
+  if (element.localName === 'input' && element.type === 'hidden') return element.value;
   // React Select empties its input and shows the choice beside it.
   if (element.matches('[class*=singleValue]+*>*')) element = element.parentNode.previousSibling;
   return editorOf(element)?.read() ??
