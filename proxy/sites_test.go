@@ -84,7 +84,7 @@ func TestEachHostNameHasItsOwnUpstreamAndPolicy(t *testing.T) {
 	if err := sites.Reload(parsePolicy(t, `sites: [{host: wiki.test, upstream: %q}]`, blog)); err != nil {
 		t.Fatal(err)
 	}
-	if moved := get(t, address, "Host", "wiki.test"); !strings.Contains(moved.text, "Blog") || get(t, address, "Host", "blog.test").StatusCode != 421 {
+	if moved := get(t, address, "Host", "wiki.test"); !strings.Contains(moved.text, "Blog") || get(t, address, "Host", "blog.test").StatusCode != http.StatusMisdirectedRequest {
 		t.Errorf("after the reload: %s", moved.text)
 	}
 }

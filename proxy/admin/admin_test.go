@@ -3,6 +3,7 @@ package admin_test
 import (
 	"fmt"
 	"net"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -21,7 +22,7 @@ func newMonitor() *admin.Monitor {
 
 func view(monitor *admin.Monitor, path string) string {
 	got := httptest.NewRecorder()
-	monitor.Handler(&net.TCPAddr{}).ServeHTTP(got, httptest.NewRequest("GET", path, nil))
+	monitor.Handler(&net.TCPAddr{}).ServeHTTP(got, httptest.NewRequest(http.MethodGet, path, nil))
 	return got.Body.String()
 }
 

@@ -25,7 +25,7 @@ type Source interface {
 func Redirect(public *url.URL, httpsPort int) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		asked := url.URL{Host: r.Host}
-		authority := r.Host
+		var authority string
 		switch {
 		case public != nil:
 			authority = public.Host

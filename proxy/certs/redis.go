@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -92,7 +93,7 @@ func (s *redisStorage) List(ctx context.Context, folder string, recursive bool) 
 	for _, file := range files {
 		key := folder
 		for _, part := range strings.Split(strings.TrimPrefix(file, folder), "/")[1:] {
-			key += "/" + part
+			key = path.Join(key, part)
 			if keys = append(keys, key); !recursive {
 				break
 			}

@@ -29,10 +29,9 @@ func snippet(t *testing.T, name string, replacements ...string) string {
 func startNginx(t *testing.T, s frontSetup) {
 	site := snippet(t, "nginx.conf", "listen 443", "listen "+s.listen, "127.0.0.1:8080", s.webmcpd,
 		"/etc/ssl/app.example.org/fullchain.pem", s.certFile, "/etc/ssl/app.example.org/privkey.pem", s.keyFile)
-	config := "daemon off; master_process off; pid nginx.pid; events {} http { access_log off;\n"
-	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
-		config += kind + "_temp_path " + kind + ";\n"
-	}
+	const config = `daemon off; master_process off; pid nginx.pid; events {} http { access_log off;
+client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+`
 	launch(t, "nginx", "-e", "stderr", "-p", t.TempDir(), "-c", tempFile(t, config+site+"}"))
 }
 
