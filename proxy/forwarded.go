@@ -119,6 +119,9 @@ func (x *exchange) setForwarding(out http.Header) {
 
 // isForwarding also knows the names with underscores, which CGI cannot tell from those with hyphens.
 func isForwarding(name string) bool {
+	if name == "" || strings.IndexByte("cftx", name[0]|0x20) < 0 { // spares most names the copy
+		return false
+	}
 	switch name = strings.ReplaceAll(strings.ToLower(name), "_", "-"); name {
 	case "forwarded", "forwarded-for", "x-real-ip", "client-ip", "x-client-ip", "true-client-ip", "x-cluster-client-ip", "cf-connecting-ip",
 		"x-original-url", "x-rewrite-url", "x-url-scheme", "front-end-https":
