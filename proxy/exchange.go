@@ -17,8 +17,12 @@ import (
 	"webmcpd/safety"
 )
 
-// untouchedLatency is the longest that bytes of an untouched body of known length wait for more.
-const untouchedLatency = 5 * time.Millisecond
+const (
+	// untouchedLatency is the longest that bytes of an untouched body of known length wait for more.
+	untouchedLatency = 5 * time.Millisecond
+	// smallBody fits in one packet, so nobody is waiting for a part of it.
+	smallBody = 1400
+)
 
 // exchange is one request on its way to the site and back.
 type exchange struct {
@@ -33,6 +37,8 @@ type exchange struct {
 	// sendBody writes a changed body. It runs after httputil has written the
 	// headers, because httputil would flush after every write.
 	sendBody func() error
+	// flush sends on what sendBody has written so far.
+	flush func() error
 	// injected and skipped say what became of a page.
 	injected bool
 	skipped  Skip
@@ -52,13 +58,19 @@ func (x *exchange) forward() {
 		}
 	}()
 	forwarder := httputil.ReverseProxy{
-		Rewrite:        x.rewrite,
-		Transport:      x,
-		ModifyResponse: x.modify,
-		ErrorHandler:   x.answerError,
-		FlushInterval:  untouchedLatency,
-		BufferPool:     copyBuffers{},
-		ErrorLog:       x.errorLog,
+		Rewrite:       x.rewrite,
+		Transport:     x,
+		ErrorHandler:  x.answerError,
+		FlushInterval: untouchedLatency,
+		BufferPool:    copyBuffers{},
+		ErrorLog:      x.errorLog,
+	}
+	forwarder.ModifyResponse = func(res *http.Response) error {
+		err := x.modify(res)
+		if res.ContentLength <= smallBody {
+			forwarder.FlushInterval = 0 // spares a timer; a body of unknown length is flushed regardless
+		}
+		return err
 	}
 	forwarder.ServeHTTP(x.writer, x.request)
 	if x.sendBody != nil {
@@ -99,9 +111,8 @@ func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 
 // RoundTrip does the part of preparing a request that can fail, and sends it.
 func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
-	ctx := out.Context()
 	if x.mayShareConnection() {
-		ctx = upstream.WithPin(ctx, nil)
+		out = out.WithContext(upstream.WithPin(out.Context(), nil))
 	}
 	if out.Body != nil {
 		out.Body = &steadyBody{ReadCloser: out.Body, client: http.NewResponseController(x.writer), idle: x.config.ClientIdle}
@@ -110,12 +121,15 @@ func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 		if err := x.mapping.RequestBody(out); err != nil {
 			return nil, err
 		}
-		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{Got1xxResponse: func(_ int, earlyHints textproto.MIMEHeader) error {
+		// The trace is httputil's, made for this request. Adding another would compose the two by reflection.
+		trace := httptrace.ContextClientTrace(out.Context())
+		relay := trace.Got1xxResponse
+		trace.Got1xxResponse = func(status int, earlyHints textproto.MIMEHeader) error {
 			x.mapping.ResponseHeaders(http.Header(earlyHints))
-			return nil
-		}})
+			return relay(status, earlyHints)
+		}
 	}
-	return x.transport.RoundTrip(out.WithContext(ctx))
+	return x.transport.RoundTrip(out)
 }
 
 var tooLongToMap = failure{http.StatusRequestEntityTooLarge, "The form is too large to send with this site's address in it",

@@ -15,7 +15,7 @@ const MaxPage = 4 << 20
 // copyWithManifest splices a page, and appends its manifest if it can have one.
 func (x *exchange) copyWithManifest(dst io.Writer, src io.Reader, options splice.Options, contentType string) error {
 	// The engine reads the page as the browser will, so that its forms point at the public origin.
-	kept := &keptPage{bytes: newBuffer()}
+	kept := &keptPage{bytes: grow(nil, len(x.source.ahead)+minRead)}
 	defer func() { releaseBuffer(kept.bytes) }()
 	if err := splice.Copy(io.MultiWriter(dst, kept), src, options); err != nil {
 		return err
@@ -23,6 +23,12 @@ func (x *exchange) copyWithManifest(dst io.Writer, src io.Reader, options splice
 	if kept.tooLarge {
 		x.log(slog.LevelInfo, "manifest left out: the page is too large", "limit", MaxPage)
 		return nil
+	}
+	if len(kept.bytes) > gatherSize {
+		// Synthesis may take long enough to notice, and the page's end need not wait for it.
+		if err := x.flush(); err != nil {
+			return err
+		}
 	}
 	manifest, err := x.synthesize(kept.bytes, contentType)
 	if err != nil {
@@ -56,7 +62,7 @@ func (k *keptPage) Write(p []byte) (int, error) {
 	if k.tooLarge = k.tooLarge || len(k.bytes)+len(p) > MaxPage; k.tooLarge {
 		k.bytes = nil
 	} else {
-		k.bytes = append(k.bytes, p...)
+		k.bytes = append(grow(k.bytes, len(p)), p...)
 	}
 	return len(p), nil
 }

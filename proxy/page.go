@@ -67,6 +67,7 @@ func (x *exchange) planPage(res *http.Response) bool {
 func (x *exchange) inspect(res *http.Response) (splice.Head, pageText) {
 	declared := strings.Contains(strings.ToLower(contentType(res)), "charset=")
 	x.source.readAhead(1, true)
+	x.source.gather()
 	for prompt := true; ; {
 		ahead := x.source.ahead
 		text := textOf(contentType(res), ahead)

@@ -14,9 +14,12 @@ import (
 	"webmcpd/proxy/upstream"
 )
 
-// maxHeld is the most that is read of a script, style sheet, fragment or data
-// before any is sent, to learn whether it can pass untouched.
-const maxHeld = 8 << 20
+// The most that is read of a body before any is sent, to learn whether it can pass untouched.
+// Code may be pinned by a hash, and then must.
+const (
+	maxHeldCode = 8 << 20
+	maxHeldData = 1 << 20
+)
 
 const (
 	policyHeader     = "Content-Security-Policy"
@@ -123,7 +126,6 @@ func (x *exchange) planAsset(res *http.Response, kind kind) {
 			return
 		}
 	}
-	// A browser uses no part of a script before its end, while data may be a feed that never ends.
 	if !x.needsMapping(kind == code) || kind == code && x.source.whole() && x.pins.Holds(x.source.ahead) {
 		return
 	}
@@ -131,11 +133,16 @@ func (x *exchange) planAsset(res *http.Response, kind kind) {
 }
 
 // needsMapping reads ahead, and reports whether the body holds the site's address or still might.
-func (x *exchange) needsMapping(patient bool) bool {
+func (x *exchange) needsMapping(isCode bool) bool {
 	if x.mapping == nil {
 		return false
 	}
-	x.source.readAhead(maxHeld, patient)
+	// A browser uses no part of a script before its end, while data may be a feed that never ends.
+	if isCode {
+		x.source.readAhead(maxHeldCode, true)
+	} else {
+		x.source.readAhead(maxHeldData, false)
+	}
 	return x.source.err == nil || x.source.whole() && x.mapping.Out.Contains(x.source.ahead)
 }
 
@@ -154,14 +161,14 @@ func (x *exchange) change(res *http.Response, isPage bool, transform func(io.Wri
 	x.sendBody = func() error {
 		out := coding.NewWriter(encoding, x.writer)
 		defer out.Release()
-		flush := func() error {
+		x.flush = func() error {
 			if err := out.Flush(); err != nil {
 				return err
 			}
 			return http.NewResponseController(x.writer).Flush()
 		}
-		if err := transform(out, x.source.decoded(flush)); err != nil {
-			_ = flush() // what did arrive is shown, as it would be without us
+		if err := transform(out, x.source.decoded(x.flush)); err != nil {
+			_ = x.flush() // what did arrive is shown, as it would be without us
 			return err
 		}
 		return out.Close()

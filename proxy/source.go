@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,9 +18,10 @@ const (
 	flushPause = 3 * time.Millisecond
 	flushTime  = 100 * time.Millisecond
 
-	readSize = 32 << 10
-	// maxPooled is the largest buffer that is kept for reuse.
-	maxPooled = 1 << 20
+	// minRead is the least room that a read is given.
+	minRead = 4 << 10
+	// gatherSize is how much of a page that keeps coming is read before work on it starts.
+	gatherSize = 256 << 10
 )
 
 // source is a response's body, which can be looked into and then sent either
@@ -40,6 +39,10 @@ type source struct {
 	encoded  []byte
 	changing atomic.Bool
 
+	// pause is the wait after which output is flushed, and paused is set if it has passed since the last arrival.
+	pause  time.Duration
+	paused bool
+
 	reading  bool
 	arrivals chan arrival
 	timer    *time.Timer
@@ -51,25 +54,17 @@ type arrival struct {
 	err error
 }
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
-func newBuffer() []byte { return *buffers.Get().(*[]byte) }
-
-func releaseBuffer(buffer []byte) {
-	if buffer = buffer[:0]; cap(buffer) > 0 && cap(buffer) <= maxPooled {
-		buffers.Put(&buffer)
-	}
-}
-
 // newSource takes over the body of a response whose coding is known. All that is decoded passes through watch.
 func newSource(res *http.Response, watch func(io.Reader) io.Reader) *source {
 	s := &source{
-		body: res.Body, ahead: newBuffer(),
+		body: res.Body, ahead: grow(nil, int(min(max(res.ContentLength, 0), gatherSize))+minRead),
 		arrivals: make(chan arrival, 1), timer: time.NewTimer(decisionTime), deadline: time.Now().Add(decisionTime),
 	}
-	s.reader = s.body
+	// A site that knows the length has made the whole body, and only the network holds the rest up.
+	if s.reader, s.pause = s.body, flushPause; res.ContentLength >= 0 {
+		s.pause = decisionPause
+	}
 	if s.coding, _ = coding.Parse(res.Header["Content-Encoding"]); s.coding != coding.Identity {
-		s.encoded = newBuffer()
 		s.decoder = coding.NewReader(s.coding, readerFunc(s.readEncoded))
 		s.reader = s.decoder
 	}
@@ -84,7 +79,7 @@ func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 func (s *source) readEncoded(p []byte) (int, error) {
 	n, err := s.body.Read(p)
 	if !s.changing.Load() {
-		s.encoded = append(s.encoded, p[:n]...)
+		s.encoded = append(grow(s.encoded, n), p[:n]...)
 	}
 	return n, err
 }
@@ -93,7 +88,7 @@ func (s *source) readEncoded(p []byte) (int, error) {
 func (s *source) receive(timeout <-chan time.Time) bool {
 	if !s.reading {
 		s.reading = true
-		s.ahead = slices.Grow(s.ahead, readSize)
+		s.ahead = grow(s.ahead, minRead)
 		room := s.ahead[len(s.ahead):cap(s.ahead)]
 		go func() {
 			n, err := s.reader.Read(room)
@@ -102,7 +97,7 @@ func (s *source) receive(timeout <-chan time.Time) bool {
 	}
 	select {
 	case arrived := <-s.arrivals:
-		s.reading, s.ahead, s.err = false, s.ahead[:len(s.ahead)+arrived.n], arrived.err
+		s.paused, s.reading, s.ahead, s.err = false, false, s.ahead[:len(s.ahead)+arrived.n], arrived.err
 		return true
 	case <-timeout:
 		return false
@@ -125,6 +120,14 @@ func (s *source) readAhead(size int, patient bool) bool {
 		}
 	}
 	return true
+}
+
+// gather reads what comes within one pause. Most pages are then changed in one go, and
+// so hold the buffers for that only while they have a processor.
+func (s *source) gather() {
+	for timeout := s.after(s.pause); len(s.ahead) < gatherSize && s.err == nil && !s.paused; {
+		s.paused = !s.receive(timeout)
+	}
 }
 
 // whole reports whether the body has been read to a clean end.
@@ -160,9 +163,9 @@ func (s *source) decoded(flush func() error) io.Reader {
 				return 0, s.err
 			}
 			if !s.reading {
-				s.ahead, sent = s.ahead[:0], 0
+				s.ahead, sent = grow(s.ahead[:0], len(copyBuffer{})), 0
 			}
-			if time.Since(flushed) > flushTime || !s.receive(s.after(flushPause)) {
+			if s.paused || time.Since(flushed) > flushTime || !s.receive(s.after(s.pause)) {
 				if err := flush(); err != nil {
 					return 0, err
 				}

@@ -36,6 +36,9 @@ type Scanner struct {
 	Foreign int
 	// apostrophe is the place of the next one, or 0 before it is known. Few tags have any.
 	apostrophe int
+	// tokens is made when first needed, and reads from feed.
+	tokens *html.Tokenizer
+	feed   *Feed
 }
 
 // From returns a Scanner that starts at the given offset.
@@ -62,7 +65,7 @@ func (s *Scanner) Next(tag *Tag) bool {
 		case s.Foreign > 0 && rest[1] == '!' && rest[2] == '[':
 			return false
 		case rest[1] == '!' || rest[1] == '?' || rest[1] == '/':
-			length = commentLength(rest)
+			length = s.commentLength(rest)
 		default:
 			continue
 		}
@@ -85,7 +88,7 @@ func (s *Scanner) pass(tag *Tag, rest []byte, length int) bool {
 		if isEmpty && s.Foreign > 0 {
 			return false
 		}
-		length = rawLength(rest, length, tag.Name)
+		length = s.rawLength(rest, length, tag.Name)
 	}
 	s.At += length
 	tag.Past = s.At
@@ -114,7 +117,7 @@ func (s *Scanner) tagLength(text []byte) int {
 		}
 	}
 	if opensValue(tag, '"') || s.apostrophe < s.At+len(tag) && opensValue(tag, '\'') {
-		return measure(text, false)
+		return s.measure(text, false)
 	}
 	return len(tag)
 }
@@ -130,7 +133,7 @@ func opensValue(tag []byte, quote byte) bool {
 	return at >= 0 && tag[at] == '='
 }
 
-func commentLength(text []byte) int {
+func (s *Scanner) commentLength(text []byte) int {
 	end := bytes.IndexByte(text, '>') + 1
 	if !bytes.HasPrefix(text, []byte("<!--")) || bytes.HasSuffix(text[:end], []byte("-->")) {
 		return end
@@ -138,10 +141,10 @@ func commentLength(text []byte) int {
 	if end = bytes.Index(text, []byte("-->")); end >= 0 && !bytes.Contains(text[:end], []byte("--!>")) {
 		return end + len("-->")
 	}
-	return measure(text, false)
+	return s.measure(text, false)
 }
 
-func rawLength(text []byte, textStart int, element atom.Atom) int {
+func (s *Scanner) rawLength(text []byte, textStart int, element atom.Atom) int {
 	name := element.String()
 	for at := textStart; element != atom.Plaintext; at++ {
 		ahead := bytes.IndexByte(text[at:], '<')
@@ -152,20 +155,26 @@ func rawLength(text []byte, textStart int, element atom.Atom) int {
 		closer := text[at:min(len(text), at+len("</>")+len(name))]
 		switch {
 		case element == atom.Script && bytes.HasPrefix(closer, []byte("<!--")):
-			return measure(text, true)
+			return s.measure(text, true)
 		case len(closer) < len("</>")+len(name) || closer[1] != '/' || !strings.EqualFold(string(closer[2:len(closer)-1]), name):
 		case closer[len(closer)-1] == '>':
 			return at + len(closer)
 		default:
-			return measure(text, true)
+			return s.measure(text, true)
 		}
 	}
 	return 0
 }
 
 // measure has the tokenizer read the first token, or all up to the first closing tag.
-func measure(text []byte, toCloser bool) int {
-	tokens := html.NewTokenizer(&Feed{Text: text})
+func (s *Scanner) measure(text []byte, toCloser bool) int {
+	if s.tokens == nil {
+		s.feed = new(Feed)
+		s.tokens = html.NewTokenizer(s.feed)
+	}
+	tokens := s.tokens
+	*s.feed = Feed{Text: text}
+	tokens.NextIsNotRawText()
 	for length := 0; ; {
 		kind := tokens.Next()
 		if length += len(tokens.Raw()); tokens.Err() != nil || kind == html.CommentToken && length == len(text) {

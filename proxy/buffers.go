@@ -1,0 +1,35 @@
+package proxy
+
+import (
+	"math/bits"
+	"slices"
+	"sync"
+)
+
+// Buffers are pooled by size, in powers of two. In one pool, all would grow to fit the largest page.
+const smallestBuffer, largestBuffer = 14, 20
+
+var buffers [largestBuffer + 1]sync.Pool
+
+// grow makes room for more bytes. It may give the buffer up for reuse, so nothing else may point into it.
+func grow(buffer []byte, room int) []byte {
+	if cap(buffer)-len(buffer) >= room {
+		return buffer
+	}
+	class := max(bits.Len(uint(len(buffer)+room-1)), smallestBuffer)
+	if class > largestBuffer {
+		return slices.Grow(buffer, room)
+	}
+	larger, ok := buffers[class].Get().(*[]byte)
+	if !ok {
+		larger = new(make([]byte, 0, 1<<class))
+	}
+	defer releaseBuffer(buffer)
+	return append(*larger, buffer...)
+}
+
+func releaseBuffer(buffer []byte) {
+	if class := bits.Len(uint(cap(buffer))) - 1; class >= smallestBuffer && class <= largestBuffer {
+		buffers[class].Put(new(buffer[:0]))
+	}
+}
