@@ -1,0 +1,88 @@
+//go:build bench
+
+package bench
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"webmcpd/testsites/browser"
+	"webmcpd/testsites/front"
+)
+
+func TestMemory(t *testing.T) {
+	upstream, program := setUp(t)
+	requests := upstream.pageRequests(browserEncodings, false)
+	for _, s := range []server{startWebmcpd(t, program, upstream), startNginx(t, upstream), startCaddy(t, upstream)} {
+		atRest := s.memory(t, "VmRSS")
+		s.load(t, requests, 3*len(requests), 1)
+		s.load(t, requests, 10_000, 256)
+		fmt.Printf("%-9s %3.0f MB at rest, at most %3.0f MB with 256 busy connections\n", s.name, atRest, s.memory(t, "VmHWM"))
+	}
+	const formStart = "--b\r\nContent-Disposition: form-data; name=f; filename=f\r\n\r\n"
+	ours := startWebmcpd(t, program, upstream)
+	for _, transfer := range []struct {
+		name, method, target string
+		body                 io.Reader
+	}{
+		{"upload in a form", http.MethodPost, "/huge", io.MultiReader(strings.NewReader(formStart), filler(hugeBody))},
+		{"download", http.MethodGet, "/huge?type=application/zip", nil},
+		{"page", http.MethodGet, "/huge?type=text/html", nil},
+	} {
+		request, _ := http.NewRequest(transfer.method, "http://"+ours.address+transfer.target, transfer.body)
+		if transfer.body != nil {
+			request.ContentLength = int64(len(formStart)) + hugeBody
+			request.Header.Set("Content-Type", "multipart/form-data; boundary=b")
+		}
+		request.Header.Set("Accept-Encoding", "identity")
+		res, err := http.DefaultClient.Do(request)
+		must(t, err)
+		size, err := io.Copy(io.Discard, res.Body)
+		must(t, err)
+		res.Body.Close()
+		if received, _ := strconv.ParseInt(res.Header.Get("Received"), 10, 64); max(size, received) < hugeBody {
+			t.Fatalf("only %d bytes of the %s passed", max(size, received), transfer.name)
+		}
+		fmt.Printf("webmcpd   at most %3.0f MB after a 1 GiB %s\n", ours.memory(t, "VmHWM"), transfer.name)
+	}
+}
+
+// TestBoot loads one page with and without the proxy, and compares the CPU time of Chromium's main thread.
+func TestBoot(t *testing.T) {
+	const page = `<!doctype html><title>Contact</title><form action=/find><input type=search name=q><button>Search</button></form>
+<form method=post><label>Name <input name=n></label><label>Message <textarea name=m></textarea></label><button>Send</button></form>`
+	for _, mode := range []browser.Mode{browser.Native, browser.Fallback} {
+		site, tab := front.Serve(t, front.Pages(map[string]string{"/": page})), browser.Open(t, mode)
+		tab.CDP("Performance.enable", map[string]any{"timeDomain": "threadTicks"}, nil)
+		threadTime := func() time.Duration {
+			type metric struct {
+				Name  string
+				Value float64
+			}
+			var got struct{ Metrics []metric }
+			tab.CDP("Performance.getMetrics", nil, &got)
+			return time.Duration(1e9 * got.Metrics[slices.IndexFunc(got.Metrics, func(m metric) bool { return m.Name == "ThreadTime" })].Value)
+		}
+		costs := map[string][]time.Duration{}
+		for range *rounds {
+			for _, origin := range []string{site.Upstream, site.URL} {
+				for visit := range 5 {
+					before := threadTime()
+					tab.Goto(fmt.Sprint(origin, "/?", visit))
+					tab.Eval("new Promise(requestIdleCallback).then(() => 0)", nil)
+					if visit > 1 { // the first may change the process, and fills the caches
+						costs[origin] = append(costs[origin], threadTime()-before)
+					}
+				}
+			}
+		}
+		direct, proxied := median(costs[site.Upstream]), median(costs[site.URL])
+		fmt.Printf("%v: a page load takes %.1f ms of the main thread, and %.1f ms more through the proxy\n", mode, direct.Seconds()*1e3, (proxied-direct).Seconds()*1e3)
+	}
+}
