@@ -17,12 +17,8 @@ import (
 	"webmcpd/safety"
 )
 
-const (
-	// untouchedLatency is the longest that bytes of an untouched body of known length wait for more.
-	untouchedLatency = 5 * time.Millisecond
-	// smallBody fits in one packet, so nobody is waiting for a part of it.
-	smallBody = 1400
-)
+// untouchedLatency is the longest that bytes of an untouched body of known length wait for more.
+const untouchedLatency = 5 * time.Millisecond
 
 // exchange is one request on its way to the site and back.
 type exchange struct {
@@ -58,19 +54,13 @@ func (x *exchange) forward() {
 		}
 	}()
 	forwarder := httputil.ReverseProxy{
-		Rewrite:       x.rewrite,
-		Transport:     x,
-		ErrorHandler:  x.answerError,
-		FlushInterval: untouchedLatency,
-		BufferPool:    copyBuffers{},
-		ErrorLog:      x.errorLog,
-	}
-	forwarder.ModifyResponse = func(res *http.Response) error {
-		err := x.modify(res)
-		if res.ContentLength <= smallBody {
-			forwarder.FlushInterval = 0 // spares a timer; a body of unknown length is flushed regardless
-		}
-		return err
+		Rewrite:        x.rewrite,
+		Transport:      x,
+		ModifyResponse: x.modify,
+		ErrorHandler:   x.answerError,
+		FlushInterval:  untouchedLatency,
+		BufferPool:     copyBuffers{},
+		ErrorLog:       x.errorLog,
 	}
 	forwarder.ServeHTTP(x.writer, x.request)
 	if x.sendBody != nil {
