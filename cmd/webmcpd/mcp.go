@@ -21,6 +21,7 @@ import (
 
 	"webmcpd/proxy"
 	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/inbound"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/mcp/store"
 )
@@ -132,7 +133,7 @@ func onlyAt(public addrmap.Origin, next http.Handler) http.Handler {
 		switch {
 		case !strings.EqualFold(r.Host, public.Authority()):
 			http.Error(w, "This site is served only at "+public.String()+"/", http.StatusForbidden)
-		case mcp.IsForeign(r, public) && !followsLink:
+		case inbound.IsForeign(r, public.String()) && !followsLink:
 			http.Error(w, "Pages of other sites may not use this address.", http.StatusForbidden)
 		default:
 			next.ServeHTTP(w, r)

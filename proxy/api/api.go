@@ -98,6 +98,9 @@ func compact(tools []synth.Tool) [][]any {
 // New builds the scripts and the engine for one site.
 func New(options Options) (*API, error) {
 	options.Logger = cmp.Or(options.Logger, slog.Default())
+	if options.ClientAddr == nil {
+		options.ClientAddr = peerAddr
+	}
 	engine := synth.New(options.Policy)
 	config := bootConfig{
 		Tools: compact(engine.Builtins()), Inspector: options.Policy.InspectorOn(), Console: options.Console, Policy: options.Policy.Fingerprint(),

@@ -81,13 +81,13 @@ func TestCallsPastALimitAreRefused(t *testing.T) {
 
 func TestOneVisitorCannotUseUpAnothersAllowance(t *testing.T) {
 	l := newLimits()
-	greedy, other := visitorAt(netip.MustParseAddr("2001:db8::1")), visitorAt(netip.MustParseAddr("192.0.2.1"))
+	greedy, other := netip.MustParseAddr("2001:db8::1"), netip.MustParseAddr("192.0.2.1")
 	var leaves []func()
 	for range maxPerVisitor {
 		leave, _ := l.enter(greedy)
 		leaves = append(leaves, leave)
 	}
-	if _, ok := l.enter(visitorAt(netip.MustParseAddr("2001:db8::2"))); ok {
+	if _, ok := l.enter(netip.MustParseAddr("2001:db8::2")); ok {
 		t.Error("one network has more calls under way than its share")
 	}
 	for _, leave := range leaves {

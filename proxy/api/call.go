@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
 	"runtime/debug"
-	"time"
 
 	"github.com/klauspost/compress/gzip"
 
+	"webmcpd/proxy/inbound"
 	"webmcpd/safety/output"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
@@ -21,8 +20,6 @@ import (
 const (
 	// maxCallSize bounds a call after decompression. A table of 10,000 rows takes a tenth of it.
 	maxCallSize = 32 << 20
-	// uploadTime is how long a browser may take to send a call.
-	uploadTime = time.Minute
 	// callHeader carries a random value that the reply repeats. No form can send it, another
 	// origin's script may not, and a service worker's cached reply has the wrong one.
 	callHeader = "Webmcpd-Call"
@@ -37,12 +34,11 @@ type envelope struct {
 type callHandler struct {
 	engine  *synth.Engine
 	options Options
-	origins *http.CrossOriginProtection
 	limits  *limits
 }
 
 func newCallHandler(engine *synth.Engine, options Options) *callHandler {
-	return &callHandler{engine: engine, options: options, origins: http.NewCrossOriginProtection(), limits: newLimits()}
+	return &callHandler{engine: engine, options: options, limits: newLimits()}
 }
 
 func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -52,10 +48,9 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set(callHeader, r.Header.Get(callHeader))
-	leave, ok := h.limits.enter(h.visitor(r))
+	leave, ok := h.limits.enter(h.options.ClientAddr(r))
 	if !ok {
-		w.Header().Set("Retry-After", "1")
-		http.Error(w, "Too many calls. Wait a second.", http.StatusTooManyRequests)
+		inbound.TooOften(w, "Too many calls. Wait a second.")
 		return
 	}
 	defer leave()
@@ -68,31 +63,22 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(output.JSON(reply))
 }
 
-// isForeign trusts the browser's own word where it gives one. Plain HTTP has only
-// Origin, which a front proxy that rewrites Host would make look foreign.
+// isForeign accepts the public origin besides the Host, which a front proxy may have rewritten.
 func (h *callHandler) isForeign(r *http.Request) bool {
-	if h.origins.Check(r) == nil {
-		return false
+	own := []string{"http://" + r.Host, "https://" + r.Host}
+	if h.options.PublicOrigin != nil {
+		own = append(own, h.options.PublicOrigin(r))
 	}
-	return r.Header.Get("Sec-Fetch-Site") != "" || h.options.PublicOrigin == nil || r.Header.Get("Origin") != h.options.PublicOrigin(r)
-}
-
-func (h *callHandler) visitor(r *http.Request) netip.Prefix {
-	if h.options.ClientAddr != nil {
-		return visitorAt(h.options.ClientAddr(r))
-	}
-	return visitorAt(peerAddr(r))
+	return inbound.IsForeign(r, own...)
 }
 
 func (h *callHandler) answer(w http.ResponseWriter, r *http.Request) (reply synth.Reply, status int, err error) {
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(uploadTime)) // not every writer has deadlines
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxCallSize))
+	body, err := inbound.ReadBody(w, r, maxCallSize)
 	if err != nil {
 		return reply, statusOf(err), describe(err)
 	}
-	_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
 	// A slow upload holds no turn, and a small upload cannot swell in memory without one.
-	done, ok := h.limits.takeTurn(r.Context())
+	done, ok := takeTurn(r.Context())
 	if !ok {
 		return reply, http.StatusServiceUnavailable, errors.New("the server is busy with other calls")
 	}

@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"webmcpd/proxy/inbound"
 	"webmcpd/proxy/mcp/relay"
 )
 
@@ -101,9 +102,9 @@ func (h *Handler) servePaired(w http.ResponseWriter, r *http.Request, pairing re
 
 // listen runs serve, and tells of changes to the tools, until the client, the pairing or the server goes.
 func (h *Handler) listen(w http.ResponseWriter, r *http.Request, pairing relay.Pairing, changed func(), serve func(*http.Request)) {
-	leave, ok := h.hub.limits.openStream(pairing.ID())
+	leave, ok := h.hub.limits.streams.Take(pairing.ID())
 	if !ok {
-		tooOften(w, "Too many clients are listening with this token.")
+		inbound.TooOften(w, "Too many clients are listening with this token.")
 		return
 	}
 	defer leave()

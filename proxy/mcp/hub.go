@@ -19,6 +19,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/api"
+	"webmcpd/proxy/inbound"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/proxy/mcp/store"
 	"webmcpd/synth"
@@ -138,24 +139,14 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *Handler) guard(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case IsForeign(r, h.site.PublicOrigin(r)):
+		case inbound.IsForeign(r, h.site.PublicOrigin(r).String()):
 			http.Error(w, "Pages of other sites may not use this address.", http.StatusForbidden)
-		case !h.hub.limits.requests.allow(h.site.ClientAddr(r)):
-			tooOften(w, "Too many requests. Wait a second.")
+		case !h.hub.limits.requests.Allow(h.site.ClientAddr(r)):
+			inbound.TooOften(w, "Too many requests. Wait a second.")
 		default:
 			next(w, r)
 		}
 	}
-}
-
-// IsForeign reports whether a page of another origin made the request. The browser's own
-// word counts first, since a front proxy that ends TLS may make our own Origin look foreign.
-func IsForeign(r *http.Request, public addrmap.Origin) bool {
-	if site := r.Header.Get("Sec-Fetch-Site"); site != "" {
-		return site != "same-origin" && site != "none"
-	}
-	origin := r.Header.Get("Origin")
-	return origin != "" && origin != public.String()
 }
 
 // scope names the site that a pairing belongs to. Replicas may listen on different ports, so a port is no part of it.

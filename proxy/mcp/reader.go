@@ -55,7 +55,7 @@ func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ p
 	if json.Unmarshal(raw, &args) != nil {
 		return output.JSON(output.Fail(output.Invalid, "The arguments hold a number that is out of range.").Result())
 	}
-	if !r.hub.limits.reads.allow(r.visitor) {
+	if !r.hub.limits.reads.Allow(r.visitor) {
 		return unavailable("Too many reads. Wait a second.")
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetch.DefaultTimeout)

@@ -4,10 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"time"
 
+	"webmcpd/proxy/inbound"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/proxy/mcp/store"
 	"webmcpd/safety/output"
@@ -24,8 +23,8 @@ func (h *Handler) servePair(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Open "+ConnectPath+" in a browser to connect.", http.StatusForbidden)
 		return
 	}
-	if !h.hub.limits.pairings.allow(h.site.ClientAddr(r)) {
-		tooOften(w, "Too many connections have been made from this address. Try again in a minute.")
+	if !h.hub.limits.pairings.Allow(h.site.ClientAddr(r)) {
+		inbound.TooOften(w, "Too many connections have been made from this address. Try again in a minute.")
 		return
 	}
 	pair := h.hub.relay.Pair
@@ -73,15 +72,11 @@ func (h *Handler) receive(w http.ResponseWriter, r *http.Request, message any) (
 
 // readMessage returns a request's body, or else answers it.
 func readMessage(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
-	client := http.NewResponseController(w)
-	_ = client.SetReadDeadline(time.Now().Add(uploadTime)) // not every writer has deadlines
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessage))
+	body, err := inbound.ReadBody(w, r, maxMessage)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		http.Error(w, fmt.Sprintf("The message is larger than %d MB.", maxMessage>>20), http.StatusRequestEntityTooLarge)
 	} else if err != nil {
 		http.Error(w, "The message did not arrive whole.", http.StatusBadRequest)
-	} else {
-		_ = client.SetReadDeadline(time.Time{})
 	}
 	return body, err == nil
 }

@@ -1,0 +1,40 @@
+// Package inbound holds the checks that requests to our own endpoints pass:
+// where they come from, how often, and how large they are.
+package inbound
+
+import (
+	"io"
+	"net/http"
+	"slices"
+	"time"
+)
+
+// uploadTime is how long a body may take to arrive.
+const uploadTime = time.Minute
+
+// IsForeign reports whether a page of an origin other than these made the request. The browser's
+// own word counts first, since a front proxy that ends TLS may make our own Origin look foreign.
+func IsForeign(r *http.Request, own ...string) bool {
+	if site := r.Header.Get("Sec-Fetch-Site"); site != "" {
+		return site != "same-origin" && site != "none"
+	}
+	origin := r.Header.Get("Origin")
+	return origin != "" && !slices.Contains(own, origin)
+}
+
+// ReadBody returns a request's body if it arrives in time. Past limit bytes, the error is an *http.MaxBytesError.
+func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+	client := http.NewResponseController(w)
+	_ = client.SetReadDeadline(time.Now().Add(uploadTime)) // not every writer has deadlines
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+	if err == nil {
+		_ = client.SetReadDeadline(time.Time{})
+	}
+	return body, err
+}
+
+// TooOften answers a request that is past a limit.
+func TooOften(w http.ResponseWriter, message string) {
+	w.Header().Set("Retry-After", "1")
+	http.Error(w, message, http.StatusTooManyRequests)
+}
