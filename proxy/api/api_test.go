@@ -123,6 +123,9 @@ func TestAnyVersionOfAScriptIsServedButOnlyThisOneIsKept(t *testing.T) {
 	if current.Body.String() != old.Body.String() || !strings.Contains(current.Header().Get("Cache-Control"), "immutable") || old.Header().Get("Cache-Control") != "no-cache" {
 		t.Errorf("current %v, old %v", current.Header(), old.Header())
 	}
+	if missing := send(a, "GET", Prefix+"0123456789/newer.js", ""); missing.Code != 404 || missing.Header().Get("Cache-Control") != "no-store" {
+		t.Errorf("a missing script: %d, %v", missing.Code, missing.Header())
+	}
 	if a.BootPath() == newAPI(t, Options{Console: true}).BootPath() {
 		t.Error("two configurations share a path")
 	}

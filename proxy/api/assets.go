@@ -44,6 +44,8 @@ func newAssets(bootConfig []byte, extra map[string][]byte) (*assets, error) {
 func (a *assets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	file, ok := a.files[r.PathValue("file")]
 	if !ok {
+		// During an upgrade another replica may have it, so no cache may remember that this one did not.
+		w.Header().Set("Cache-Control", "no-store")
 		http.NotFound(w, r)
 		return
 	}
