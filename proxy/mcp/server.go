@@ -75,7 +75,8 @@ func (s *server) list(ctx context.Context) ([]*sdk.Tool, error) {
 	for _, tool := range tools {
 		listed = append(listed, &sdk.Tool{
 			Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema,
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.Annotations.ReadOnly, DestructiveHint: &tool.Annotations.Consequential},
+			// To MCP, a tool that is not destructive only adds. Filling a field replaces its value.
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.Annotations.ReadOnly, DestructiveHint: new(!tool.Annotations.ReadOnly)},
 		})
 	}
 	return listed, err
