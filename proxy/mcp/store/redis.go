@@ -98,7 +98,7 @@ func (s *shared) Swap(ctx context.Context, key, old, value string, life time.Dur
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	outcome, err := swapScript.Run(ctx, s.client, []string{prefix + key, indexKey},
-		old, value, max(life.Milliseconds(), 1), MaxValues, changesChannel).Int()
+		old, value, max(life.Milliseconds(), 1), maxValues, changesChannel).Int()
 	if outcome < 0 {
 		return false, ErrFull
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// MaxValues is the most values that a store holds at once.
-const MaxValues = 10_000
+// maxValues is the most values that a store holds at once.
+const maxValues = 10_000
 
 // ErrFull is the error for a value that there is no room for.
 var ErrFull = errors.New("the store is full")

@@ -52,7 +52,7 @@ func TestNoSwapIsLostAndWatchersHearOfTheLast(t *testing.T) {
 
 func TestAFullStoreRefusesNewValuesUntilOneExpires(t *testing.T) {
 	eachStore(t, func(t *testing.T, one, _ Store) {
-		for i := range MaxValues {
+		for i := range maxValues {
 			if _, err := one.Swap(t.Context(), strconv.Itoa(i), "", "value", time.Hour); err != nil {
 				t.Fatal(err)
 			}
