@@ -147,7 +147,8 @@ func (a address) carriesData() bool {
 	})
 }
 
-func sameOrigin(a, b *url.URL) bool {
+// SameOrigin reports whether two absolute addresses have one scheme, host and port, however those are spelt.
+func SameOrigin(a, b *url.URL) bool {
 	return a != nil && b != nil && strings.EqualFold(a.Scheme, b.Scheme) &&
 		strings.EqualFold(a.Hostname(), b.Hostname()) && portOf(a) == portOf(b)
 }

@@ -10,7 +10,7 @@ func judgeLink(a Action) Judgement {
 	if a.Destination == nil || a.Destination.Scheme == "javascript" {
 		return judgeControl(a)
 	}
-	if !sameOrigin(a.Page, a.Destination) {
+	if !SameOrigin(a.Page, a.Destination) {
 		return leavesSite
 	}
 	name := readName(a.Name)

@@ -9,7 +9,7 @@ func judgeSubmission(a Action) Judgement {
 	switch {
 	case a.Destination == nil || a.Form == nil:
 		return submission
-	case !sameOrigin(a.Page, a.Destination):
+	case !SameOrigin(a.Page, a.Destination):
 		return leavesSite
 	case !isGet(a.Method):
 		return submission
