@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"path"
 	"strings"
+
+	"webmcpd/shim"
 )
 
 var (
@@ -27,7 +29,7 @@ func (h *Handler) serveConnectPage(w http.ResponseWriter, r *http.Request) {
 		"img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	w.Header().Set("X-Robots-Tag", "noindex")
 	_ = connectPage.Execute(w, map[string]any{ // it fails only if the visitor has gone
-		"Site": site, "Personal": h.hub.personal, "Nonce": nonce, "Style": template.CSS(connectCSS),
+		"Site": site, "Personal": h.hub.personal, "Nonce": nonce, "Style": template.CSS(shim.Theme() + connectCSS),
 		"Script": path.Dir(h.site.API.BootPath()) + "/bridge/connect.js", "Home": "/" + strings.TrimLeft(h.site.Upstream.EscapedPath(), "/"),
 	})
 }

@@ -1,6 +1,7 @@
 // What every piece of our interface stands on: a closed shadow root that the
 // site cannot style, holding a box that covers what the person sees of the page.
 import baseStyles from './layer.css.js';
+import palette from './palette.css.js';
 
 /** @typedef {Node | string | false | undefined} Child */
 
@@ -67,7 +68,7 @@ export function createLayer(name, box, styles) {
     });
   };
 
-  sheet.replaceSync(baseStyles + styles);
+  sheet.replaceSync(palette + baseStyles + styles);
   root.adoptedStyleSheets = [sheet];
   root.append(Object.assign(box, { className: 'layer', lang: 'en' }));
   listen(view, 'resize scroll', fit, life.signal);
