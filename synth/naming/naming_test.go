@@ -29,6 +29,10 @@ func TestToolSaysWhatTheFormDoes(t *testing.T) {
 		{"search_products", Clues{Search: true, Buttons: list("Suchen"), Titles: list("Produktname")}},
 		{"search_products", Clues{Search: true, Buttons: list("商品を検索")}},
 		{"filter_products", Clues{Search: true, Buttons: list("Filter"), Action: "/products"}},
+		{"filter_products", Clues{Search: true, Buttons: list("Filter"), Action: "/search", Fields: list("cat", "Category", "max", "Max. price")}},
+		{"search_products", Clues{Search: true, Buttons: list("Найти"), Fields: list("c", "Категория", "p", "Цена")}},
+		{"filter_hotels", Clues{Search: true, Buttons: list("Filter"), Action: "/hotels", Fields: list("category", "price")}},
+		{"filter_results", Clues{Search: true, Buttons: list("Filter"), Fields: list("category", "year")}},
 		{"log_in", Clues{HasPassword: true, Buttons: list("OK")}},
 		{"log_in", Clues{HasPassword: true, Buttons: list("Войти")}},
 		{"register", Clues{HasPassword: true, Buttons: list("Créer un compte")}},
@@ -50,6 +54,18 @@ func TestToolSaysWhatTheFormDoes(t *testing.T) {
 	} {
 		if got := Tool(c.clues); got != c.want {
 			t.Errorf("Tool(%+v) = %s, want %s", c.clues, got, c.want)
+		}
+	}
+}
+
+func TestASearchOfAnyTableHasOneName(t *testing.T) {
+	for _, table := range list("customers", "orders", "x_1") {
+		got := Tool(Clues{
+			Search: true, Buttons: list("Select"), Titles: list("Select: " + table), Hidden: map[string]string{"select": table},
+			Fields: list("where[0][col]", "Search", "order[0]", "Sort", "limit", "Limit"),
+		})
+		if got != "search_records" {
+			t.Errorf("the search of %s is named %s", table, got)
 		}
 	}
 }

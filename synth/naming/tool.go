@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"webmcpd/safety/words"
 )
 
 // Clues is what a form says about its purpose.
@@ -78,6 +80,9 @@ func routeOf(c Clues) []string {
 	var route []string
 	for _, key := range routingKeys {
 		if value := cmp.Or(c.Hidden[key], query.Get(key)); value != "" {
+			if c.Search && key == "select" {
+				value = "records" // one form searches whichever table is shown
+			}
 			route = append(route, value)
 		}
 	}
@@ -103,10 +108,20 @@ func (f form) searchName() string {
 	if object := f.searchedFor().object(); object.word != "" {
 		return verb + "_" + object.plural
 	}
+	if f.filtersGoods() {
+		return verb + "_products"
+	}
 	if verb != "search" {
 		return verb + "_results"
 	}
 	return verb
+}
+
+// filtersGoods reports the fields of a shop's list: a price and a category.
+func (f form) filtersGoods() bool {
+	return f.fields.has("category") && slices.ContainsFunc(f.Fields, func(field string) bool {
+		return slices.Contains(words.Split(field), "price") || slices.Contains(fieldWords().Classes(field), "price")
+	})
 }
 
 // searchedFor returns the terms that may name what is searched. Among several
@@ -115,7 +130,7 @@ func (f form) searchedFor() terms {
 	const oneBox = 3 // the form's title, a label and a placeholder
 	found := slices.Concat(f.buttons...)
 	for _, title := range f.Titles {
-		if said := termsIn(title); len(f.Titles) <= oneBox && len(f.Fields) <= 2*loneField || said.startsWithVerb() {
+		if said := termsIn(title); len(f.Titles) <= oneBox && len(f.Fields) <= 2*loneField || said.startsWithVerb() && !said.has("select") {
 			found = append(found, said...)
 		}
 	}
