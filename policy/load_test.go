@@ -223,7 +223,7 @@ func TestADamagedFileLoadsOrNamesALine(t *testing.T) {
 func examplesInTheManual(t *testing.T) []string {
 	t.Helper()
 	var examples []string
-	for _, found := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(read(t, "../docs/policy.md")+read(t, "../docs/read-tools.md"), -1) {
+	for _, found := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(read(t, "../docs/policy.md")+read(t, "../docs/read-tools.md")+read(t, "../docs/simulation.md"), -1) {
 		examples = append(examples, found[1])
 	}
 	if len(examples) == 0 {

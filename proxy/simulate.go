@@ -21,7 +21,7 @@ const maxInspected = 1 << 20
 // secret fields, which a request's own names may not give away.
 const secretsCookie = "webmcpd-secret-fields" //nolint:gosec // a cookie's name
 
-var staticFile = regexp.MustCompile(`(?i)^[^.]*(\.[^./]*)*\.(css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf)$`)
+var scriptOrFont = regexp.MustCompile(`(?i)(js|jquery|scripts?|resource)(\.\w+)?$|\.(woff2?|ttf|otf)$`)
 
 // stopSimulated answers a request that must not reach the site under --simulate, and reports whether it did.
 func (x *exchange) stopSimulated() bool {
@@ -37,7 +37,7 @@ func (x *exchange) stopSimulated() bool {
 	request := simulation.Request{
 		Subject:  policy.Subject{Method: r.Method, Action: x.address(), Params: sent.params(), Partial: sent.partial},
 		Upgrades: r.Header.Get("Upgrade") != "", HasBody: len(start) > 0, Passwords: marked["password"],
-		Static: slices.Contains([]string{"script", "style", "font", "image"}, r.Header.Get("Sec-Fetch-Dest")) && staticFile.MatchString(r.URL.Path),
+		Embedded: isEmbedded(r),
 	}
 	if page, err := url.Parse(r.Referer()); err == nil && page.Host == request.Action.Host {
 		request.Page = page
@@ -61,6 +61,17 @@ func (x *exchange) stopSimulated() bool {
 	x.log(slog.LevelInfo, "simulated: the request was not sent")
 	x.describeStopped(sent, slices.Concat(marked["password"], marked["other"]))
 	return true
+}
+
+// isEmbedded reports whether a browser is loading a script, style sheet, font or picture.
+func isEmbedded(r *http.Request) bool {
+	if destination := r.Header.Get("Sec-Fetch-Dest"); destination != "" {
+		return slices.Contains([]string{"script", "style", "font", "image"}, destination)
+	}
+	// Over plain HTTP it does not say, and only a name tells a script from a script's request.
+	accept := r.Header.Get("Accept")
+	return strings.HasPrefix(accept, "text/css") || strings.HasPrefix(accept, "image/") ||
+		accept == "*/*" && r.Referer() != "" && r.Header.Get("X-Requested-With") == "" && scriptOrFont.MatchString(r.URL.Path)
 }
 
 // takeSecretFields reads our cookie and keeps it from the site.

@@ -27,6 +27,7 @@ func TestSimulationForwardsNothingConsequential(t *testing.T) {
 		{"PATCH", "/a", "{}"},
 		{"GET", "/applet/item.php?action=delete&id=3", ""},
 		{"GET", "/delete.php/x.png?id=3", "", "Sec-Fetch-Dest", "image"},
+		{"GET", "/x.php?id=3&nonce=9f8e7d6c5b4a39281706f5e4d3c2b1a0", "", "Sec-Fetch-Dest", "image"},
 		{"GET", "/a", "", "X-HTTP-Method-Override", "DELETE"},
 		{"GET", "/a", "", "X_Method_Override", "put"},
 		{"GET", "/a?b=1;_method=DELETE", ""},
@@ -52,6 +53,8 @@ func TestSimulationForwardsLoginsAndListedRequestsWhole(t *testing.T) {
 		{"POST", "/find", "q=a%20b", "Content-Type", formType},
 		{"PUT", "/convert", strings.Repeat("a", 3<<20)},
 		{"GET", "/plugins/delete/icon.png?id=3", "", "Sec-Fetch-Dest", "image"},
+		{"GET", "/lib/css.php?seed=9f8e7d6c5b4a39281706f5e4d3c2b1a0", "", "Accept", "text/css,*/*;q=0.1"},
+		{"GET", "/lib/js.php?seed=9f8e7d6c5b4a39281706f5e4d3c2b1a0", "", "Accept", "*/*", "Referer", site.URL},
 		{"POST", "/login", "f1=sam&f2=x", "Content-Type", formType, "Cookie", "a=1; webmcpd-secret-fields=password=f2; b=2"},
 	} {
 		wantStatus(t, send(t, request[0], site.URL+request[1], request[2], request[3:]...), http.StatusOK)

@@ -13,6 +13,7 @@ background:
 simulate:
   pass:
     - {method: POST, params: {do: login, u: "*", p: "*"}, without: [call]}
+    - {action: "/**/lib/exe/ajax.php", params: {call: [qsearch, suggestions, index, linkwiz, medians, medialist, mediadetails]}}
 
 rules:
   # These are POST forms that only show something.
@@ -54,7 +55,7 @@ tools:
     description: Changes the wiki's main settings. Give only those to change, and submit to save them in the same call.
     match: {selector: "form#dw__configform"}
     params:
-      "config[title]": {name: title, description: The wiki's name.}
+      "config[title]": {name: wiki_title, description: The wiki's name.}
       "config[tagline]": {name: tagline}
       "config[start]": {name: start_page}
       "config[lang]": {name: language, description: A code such as en or de.}

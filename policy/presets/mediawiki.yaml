@@ -4,11 +4,13 @@ version: 1
 hide: ["#antispam-container"]
 
 background:
-  - action: "/**/api.php"
+  - &lookups
+    action: "/**/api.php"
     params: {action: [query, parse, opensearch, compare, expandtemplates]}
 
 simulate:
   pass:
+    - *lookups
     - {method: POST, params: {wpLoginToken: "*", wpName: "*", wpPassword: "*", authAction: login}, without: [action, token]}
 
 rules:
@@ -58,7 +60,7 @@ tools:
     description: Changes the user's preferences. Give only those to change, and submit to save them in the same call.
     match: {selector: "form#mw-prefs-form"}
     params:
-      wptimecorrection: {name: timezone, description: A zone such as Europe/Berlin.}
+      wptimecorrection: {name: time_zone, description: A zone such as Europe/Berlin.}
       wplanguage: {name: language}
       wprealname: {name: real_name}
       wpnickname: {name: signature}

@@ -7,10 +7,13 @@ secrets:
   patterns: ['\bwc_order_[A-Za-z0-9]{8,}', '\bc[ks]_[0-9a-f]{40}\b']
 
 background:
-  - {action: "/**?wc-ajax={get_refreshed_fragments,get_variation}"}
+  - &lookups {action: "/**?wc-ajax={get_refreshed_fragments,get_variation}"}
+  # The checkout asks for new totals whenever an address changes.
+  - {action: "/**?wc-ajax=update_order_review"}
 
 simulate:
   pass:
+    - *lookups
     - {method: POST, params: {woocommerce-login-nonce: "*", username: "*", password: "*"}, without: [action, wc-ajax, add-to-cart]}
 
 rules:
@@ -25,7 +28,7 @@ rules:
 
 tools:
   - name: find_products
-    description: Searches the catalogue. Prices are in the currency's smallest unit, such as cents.
+    description: Searches the catalogue. A price of 1250 with 2 decimals is 12.50.
     params:
       query: {description: Words to look for.}
       on_sale: {type: boolean}
@@ -36,9 +39,10 @@ tools:
       format: json
       fields:
         name: {value: name, type: html}
-        url: permalink
+        url: {value: permalink, type: url}
         price: prices.price
         currency: prices.currency_code
+        decimals: prices.currency_minor_unit
         in_stock: is_in_stock
 
   - name: add_to_cart

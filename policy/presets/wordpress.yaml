@@ -17,6 +17,14 @@ background:
 simulate:
   pass:
     - {action: "/**/wp-login.php", method: POST, params: {log: "*", pwd: "*"}, without: [action]}
+    - action: "/**/wp-admin/admin-ajax.php"
+      method: POST
+      params: {action: [wp-link-ajax, query-attachments, get-comments]}
+    # A list's search and filters carry the token of its bulk actions.
+    - action: "/**/wp-admin/{edit,edit-comments,users,upload}.php"
+      method: GET
+      params: {action: "-1", action2: "-1"}
+      without: ["delete_all*", "doaction", "changeit*", "bulk_edit", "found_post_id", "detach"]
 
 rules:
   # These run whatever code is saved or uploaded, so the person presses the button.

@@ -47,7 +47,7 @@ func isLogin(r Request) bool {
 	e.read(r.Action.Path)
 	for name, values := range r.Params {
 		for _, value := range values {
-			e.weigh(name, value, slices.Contains(r.Passwords, name))
+			e.weigh(name, value, slices.Contains(r.Passwords, name) || name == "p" && value != "" && r.Params.Has("u"))
 		}
 	}
 	if e.saysOtherwise || e.passwords > 1 || e.others > mostOthers {

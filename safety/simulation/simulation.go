@@ -5,6 +5,8 @@ package simulation
 import (
 	"maps"
 	"net/http"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +21,8 @@ type Request struct {
 	Overrides []string
 	// Upgrades is set if it asks for another protocol, and HasBody if it carries content.
 	Upgrades, HasBody bool
-	// Static is set for a script, style sheet, font or picture that a browser loads from a file.
-	Static bool
+	// Embedded is set for a script, style sheet, font or picture that a browser loads for a page.
+	Embedded bool
 	// Passwords names the fields that the page knows to be filled password fields.
 	Passwords []string
 }
@@ -29,7 +31,8 @@ type Request struct {
 func Stops(p *policy.Policy, r Request) bool {
 	methods := r.methods()
 	onlyReads := !r.Upgrades && !r.HasBody && !slices.ContainsFunc(methods, func(method string) bool { return !reads(method) })
-	if onlyReads && (r.Static || !safety.Acts(r.Action) && !p.RestrictsRequest(asGet(r.Subject))) {
+	isFile := r.Embedded && staticFile.MatchString(r.Action.Path)
+	if onlyReads && (isFile || !safety.Acts(r.bareAddress())) && !p.RestrictsRequest(asGet(r.Subject)) {
 		return false
 	}
 	return !Passes(p, r)
@@ -44,6 +47,28 @@ func Passes(p *policy.Policy, r Request) bool {
 		return !p.PassesSimulation(subject)
 	})
 	return isListed || slices.Equal(methods, []string{http.MethodPost}) && !r.Upgrades && !r.Partial && isLogin(r)
+}
+
+var (
+	// staticFile has no script's name before it, as /delete.php/x.png does.
+	staticFile = regexp.MustCompile(`(?i)^(/[^/.]*|/[^/]*\.\d[^/]*)*/[^/]*\.(css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf)$`)
+	// Some sites put the session in every address, and mean nothing else by it.
+	sessionInPath = regexp.MustCompile(`(?i);jsessionid=[^/]*|/\(S\(\w+\)\)`)
+	sessionName   = regexp.MustCompile(`(?i)^(phpsessid|jsessionid|sid|oscsid|zenid|cfid|cftoken|session_?id)$`)
+	opaque        = regexp.MustCompile(`^[\w%=.~-]{16,}$`)
+)
+
+// bareAddress leaves out what looks like a token but authorises nothing: the
+// session, and the hash by which a script's or style sheet's version is known.
+func (r Request) bareAddress() *url.URL {
+	bare := *r.Action
+	bare.Path, bare.RawPath = sessionInPath.ReplaceAllString(bare.Path, ""), ""
+	bare.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(bare.RawQuery, "&"), func(pair string) bool {
+		name, value, _ := strings.Cut(pair, "=")
+		isVersion := r.Embedded && strings.ContainsAny(value, "0123456789") && safety.Classify(safety.Field{Type: "text", Name: name}) == ""
+		return opaque.MatchString(value) && (isVersion || sessionName.MatchString(name))
+	}), "&")
+	return &bare
 }
 
 // methods returns every method that a server might take the request for.

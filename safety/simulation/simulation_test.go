@@ -46,6 +46,7 @@ func TestLoginsPass(t *testing.T) {
 		"POST /?_task=login _token=abc&_task=login&_action=login&_timezone=Europe/Berlin&_url=&_user=sam&_pass=x",
 		"POST /user/login name=sam&pass=x&form_build_id=form-abc&form_id=user_login_form&op=Log in",
 		"POST /konto benutzer=sam&kennwort=x&los=Anmelden",
+		"POST /doku.php?id=start do=login&u=sam&p=x",
 		"POST /login/verify otp=123456",
 	)
 }
@@ -73,7 +74,8 @@ func TestOtherFormsWithAPasswordAreStopped(t *testing.T) {
 }
 
 func TestOnlyReadsPassWithoutAPolicy(t *testing.T) {
-	want(t, policy.Default(), false, "GET /", "HEAD /about", "OPTIONS /api", "GET /search?q=delete", "GET /list?_method=get", "GET /rates?method=card")
+	want(t, policy.Default(), false, "GET /", "HEAD /about", "OPTIONS /api", "GET /search?q=delete", "GET /list?_method=get", "GET /rates?method=card",
+		"GET /list.jsp;jsessionid=9F8E7D6C5B4A39281706F5E4D3C2B1A0", "GET /viewtopic.php?t=3&sid=9f8e7d6c5b4a39281706f5e4d3c2b1a0")
 	want(t, policy.Default(), true, "POST /contact", "DELETE /a", "PROPFIND /a", "GET /logout", "HEAD /item.php?action=delete&id=3",
 		"GET /a/3?_method=put", "GET /a/3?.method=put", "GET /a/3?_HttpMethod=PATCH", "GET /a a=1")
 }
