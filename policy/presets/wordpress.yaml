@@ -95,7 +95,7 @@ tools:
     params:
       "post[]": {name: posts, description: The posts to act on.}
       action: {description: The bulk action.}
-      s: {name: search, description: Words to search the list for. Leave out for a bulk action.}
+      s: {name: search, description: Words to search the list for.}
       action2: {drop: true}
       paged: {drop: true}
 
@@ -105,7 +105,7 @@ tools:
     params:
       "delete_comments[]": {name: comments, description: The comments to act on.}
       action: {description: The bulk action.}
-      s: {name: search, description: Words to search the list for. Leave out for a bulk action.}
+      s: {name: search, description: Words to search the list for.}
       action2: {drop: true}
       paged: {drop: true}
 

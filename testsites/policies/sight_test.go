@@ -24,10 +24,11 @@ tools:
 	v.wantRecords("list_people", nil, "{'about':'Sam buys hats'}")
 	v.wantRecords("list_people", args{"query": "owes"}, "")
 	context := v.Expect("ok", "get_page_context", nil)
-	seen := context.JSON() + v.Expect("ok", "find_on_page", args{"query": "money debts keep"}).JSON()
+	results := []string{context.JSON(), v.Expect("ok", "find_on_page", args{"query": "money debts keep"}).JSON()}
 	for _, region := range context.List("regions") {
-		seen += v.Expect("ok", "read_target", args{"ref": region.String("ref")}).JSON()
+		results = append(results, v.Expect("ok", "read_target", args{"ref": region.String("ref")}).JSON())
 	}
+	seen := strings.Join(results, "")
 	wantText(t, v.Text("main"), "owes money")
 	found := v.Expect("navigating", "find", args{v.onlyParameter("find"): "Sam"}).JSON()
 	wantText(t, seen, "Sam buys hats.")
