@@ -110,7 +110,8 @@ func TestThePanelStaysWithoutTheInspector(t *testing.T) {
 		t.Error("the inspector shows")
 	}
 	v.wantWrites()
-	v.Navigation(panel.Approve)
+	panel.Approve()
 	call.Wait()
+	v.AwaitNavigation()
 	v.wantWrites("/save note=hi")
 }
