@@ -31,6 +31,7 @@ func TestToolSaysWhatTheFormDoes(t *testing.T) {
 		{"filter_products", Clues{Search: true, Buttons: list("Filter"), Action: "/products"}},
 		{"filter_products", Clues{Search: true, Buttons: list("Filter"), Action: "/search", Fields: list("cat", "Category", "max", "Max. price")}},
 		{"search_products", Clues{Search: true, Buttons: list("Найти"), Fields: list("c", "Категория", "p", "Цена")}},
+		{"filter_products", Clues{Search: true, Buttons: list("Filter"), Titles: list("Search results"), Fields: list("category", "price")}},
 		{"filter_hotels", Clues{Search: true, Buttons: list("Filter"), Action: "/hotels", Fields: list("category", "price")}},
 		{"filter_results", Clues{Search: true, Buttons: list("Filter"), Fields: list("category", "year")}},
 		{"log_in", Clues{HasPassword: true, Buttons: list("OK")}},

@@ -96,7 +96,11 @@ func routeOf(c Clues) []string {
 }
 
 func (f form) searchName() string {
-	said := slices.Concat(slices.Concat(f.buttons...), termsIn(f.Titles...))
+	said := slices.Concat(f.buttons...)
+	// A filter stays one under the heading "Search results".
+	if !said.has("filter") {
+		said = append(said, termsIn(f.Titles...)...)
+	}
 	verb := "search"
 	if !said.has("search") {
 		for _, other := range []string{"sort", "filter", "compare"} {
