@@ -37,10 +37,12 @@ func (s *session) readDefinitions() []Tool {
 		if tool.Read == nil || tool.Verdict == policy.Deny {
 			continue
 		}
-		if _, offered := records.Base(tool, s.Page.URL, s.Page.Root); offered {
+		// A snapshot that is taken only to list forms lacks the links that `from` looks for.
+		key := "read:" + tool.Name
+		if _, offered := records.Base(tool, s.Page.URL, s.Page.Root); offered || s.call.Step == Relist && s.call.Known[key] != "" {
 			annotations := reads
 			annotations.Consequential = tool.Verdict == policy.Confirm
-			tools = append(tools, Tool{Name: tool.Name, Description: tool.Description, InputSchema: records.Schema(tool), Annotations: annotations})
+			tools = append(tools, Tool{Key: key, Name: tool.Name, Description: tool.Description, InputSchema: records.Schema(tool), Annotations: annotations})
 		}
 	}
 	return tools
