@@ -81,9 +81,6 @@ func (j Judged) ByDefault() safety.Judgement {
 	return safety.Judge(j.Action)
 }
 
-// WithoutDigits returns what is left of a text when the numbers of records are taken out.
-func WithoutDigits(text string) string { return page.WithoutDigits(text) }
-
 // CommandNames are the parameters that say which of a script's pages or forms is meant.
 var CommandNames = []string{"action", "act", "do", "op", "cmd", "task", "mode"}
 

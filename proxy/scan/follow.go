@@ -15,6 +15,7 @@ import (
 	"webmcpd/safety"
 	"webmcpd/safety/words"
 	"webmcpd/synth"
+	"webmcpd/synth/page"
 )
 
 // refusal is why an address is not requested.
@@ -124,7 +125,7 @@ func commandsIn(urlPath string, query url.Values) [][]string {
 		for _, value := range values {
 			// In ?page=wiki/edit, the value is a path.
 			parts = append(parts, strings.FieldsFunc(value, func(r rune) bool { return r == '/' || r == ':' || r == '.' })...)
-			namesRecord = namesRecord || value != "" && synth.WithoutDigits(value) == "" && !strings.HasPrefix(key, "page")
+			namesRecord = namesRecord || value != "" && page.WithoutDigits(value) == "" && !strings.HasPrefix(key, "page")
 		}
 	}
 	for segment := range strings.SplitSeq(urlPath, "/") {

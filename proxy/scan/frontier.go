@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"webmcpd/synth"
+	"webmcpd/synth/page"
 )
 
 const (
@@ -59,7 +60,7 @@ func (f *frontier) push(v visit) bool {
 	}
 	f.known[key] = true
 	if datedAddress.MatchString(v.address.RequestURI()) {
-		series := synth.WithoutDigits(strings.ReplaceAll(key, "=-", "="))
+		series := page.WithoutDigits(strings.ReplaceAll(key, "=-", "="))
 		if f.calendars[series]++; f.calendars[series] > maxCalendar {
 			return false
 		}
@@ -86,7 +87,7 @@ func shapeOf(address *url.URL) string {
 	segments := strings.Split(strings.Trim(address.Path, "/"), "/")
 	for i, segment := range segments {
 		isMember := i > 0 && i == len(segments)-1 && !strings.Contains(segment, ".")
-		if isMember || synth.WithoutDigits(segment) != segment || strings.Count(segment, "-") > 1 {
+		if isMember || page.WithoutDigits(segment) != segment || strings.Count(segment, "-") > 1 {
 			segments[i] = "*"
 		}
 	}

@@ -27,7 +27,7 @@ func outlineOf(survey *synth.Survey) outline {
 	slices.Sort(forms)
 	kind := func(e *page.Element) string {
 		class, _, _ := strings.Cut(e.Attr("class"), " ")
-		return e.Tag + "." + synth.WithoutDigits(class)
+		return e.Tag + "." + page.WithoutDigits(class)
 	}
 	var parts []uint32
 	for _, e := range reading.Main(survey.Page).Descendants() {

@@ -64,9 +64,9 @@ func (o *observer) observeForms() {
 func keyOf(form *forms.Form) string {
 	parts := []string{form.Element.Attrs("id", "name", "method"), form.Buttons()[0].Label}
 	for _, field := range form.Fields {
-		parts = append(parts, synth.WithoutDigits(field.Name()))
+		parts = append(parts, page.WithoutDigits(field.Name()))
 	}
-	return synth.WithoutDigits(strings.Join(slices.Compact(parts), " "))
+	return page.WithoutDigits(strings.Join(slices.Compact(parts), " "))
 }
 
 func (f *formObserver) observeDeclaration(agentReady bool) {
@@ -102,7 +102,7 @@ func (f *formObserver) isSearch() bool {
 
 func (f *formObserver) observeField(field *forms.Field) {
 	e := field.Element
-	key, subject := f.key+"/"+synth.WithoutDigits(field.Name()+field.Label()), "field "+forms.Quote(f.Label(cmp.Or(field.Name(), field.Label()), 40))+" in "+f.name
+	key, subject := f.key+"/"+page.WithoutDigits(field.Name()+field.Label()), "field "+forms.Quote(f.Label(cmp.Or(field.Name(), field.Label()), 40))+" in "+f.name
 	labelled := e.DeclaredName() != ""
 	description, _ := field.Schema("").Get("description").(string)
 	f.add(fieldLabels, key, subject, labelled, labelled || strings.HasPrefix(description, `"`))

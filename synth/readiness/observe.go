@@ -83,10 +83,10 @@ func (o *observer) observeActions() {
 	for i := range o.Actions {
 		action := &o.Actions[i]
 		if action.Name != "" {
-			o.add(namedActions, synth.WithoutDigits(action.Name), "", true, true)
+			o.add(namedActions, page.WithoutDigits(action.Name), "", true, true)
 		} else {
 			subject := o.Label(action.Element.Role+" "+action.Element.Attrs("id", "class", "href"), 80)
-			o.add(namedActions, "<"+synth.WithoutDigits(subject), subject, false, false)
+			o.add(namedActions, "<"+page.WithoutDigits(subject), subject, false, false)
 		}
 		if acts(action) && (acting == nil || action.Verdict == policy.Allow) {
 			acting = action
