@@ -160,6 +160,7 @@ func TestWhatTheUpstreamFlushesArrivesAtOnce(t *testing.T) {
 				site := streaming(t, func(w http.ResponseWriter, r *http.Request) {
 					fixed(200, "", "Content-Type", c.contentType, "Content-Encoding", string(name), "Content-Length", c.length)(w, r)
 					out := coding.NewWriter(name, w)
+					defer out.Release()
 					io.WriteString(out, strings.ReplaceAll(c.text, "OWN", "http://"+r.Host))
 					out.Flush()
 					w.(http.Flusher).Flush()

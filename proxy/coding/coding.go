@@ -21,7 +21,11 @@ const (
 	Deflate  Coding = "deflate"
 )
 
-var preferred = []Coding{Zstd, Brotli, Gzip, Deflate}
+var (
+	preferred = []Coding{Zstd, Brotli, Gzip, Deflate}
+	// Only gzip can wait for the rest of a body without holding memory.
+	preferredInCrowd = []Coding{Gzip, Zstd, Brotli, Deflate}
+)
 
 // Parse returns the coding that Content-Encoding values name, and whether we can decode it.
 func Parse(contentEncoding []string) (Coding, bool) {
@@ -58,8 +62,11 @@ func Best(acceptEncoding []string) Coding {
 			weights[name], _ = strconv.ParseFloat(strings.TrimSpace(weight), 64) // malformed is 0: not accepted
 		}
 	}
-	best, bestWeight := Identity, 0.0
-	for _, name := range preferred {
+	best, bestWeight, order := Identity, 0.0, preferred
+	if isCrowded() {
+		order = preferredInCrowd
+	}
+	for _, name := range order {
 		weight, named := weights[name]
 		if !named && name == Gzip {
 			weight = weights["*"]

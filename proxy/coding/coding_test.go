@@ -1,6 +1,10 @@
 package coding
 
-import "testing"
+import (
+	"bytes"
+	"io"
+	"testing"
+)
 
 func TestTheClientsWeightsComeBeforeOurs(t *testing.T) {
 	for accepted, want := range map[string]Coding{
@@ -10,5 +14,27 @@ func TestTheClientsWeightsComeBeforeOurs(t *testing.T) {
 		if got := Best([]string{accepted}); got != want {
 			t.Errorf("%q: got %q, want %q", accepted, got, want)
 		}
+	}
+}
+
+func TestInACrowdOfStreamsFurtherOnesHoldNoCompressor(t *testing.T) {
+	accepted := []string{"gzip, deflate, br, zstd"}
+	for range 3 * crowd {
+		var encoded bytes.Buffer
+		name := Best(accepted)
+		w := NewWriter(name, &encoded)
+		io.WriteString(w, "first, ")
+		w.Flush()
+		t.Cleanup(func() {
+			io.WriteString(w, "then the rest")
+			w.Close()
+			w.Release()
+			if text, err := io.ReadAll(NewReader(name, &encoded)); string(text) != "first, then the rest" || err != nil {
+				t.Errorf("%s gave %q: %v", name, text, err)
+			}
+		})
+	}
+	if held := holders.Load(); held != crowd || Best(accepted) != Gzip {
+		t.Errorf("%d compressors are held, and the best is %s", held, Best(accepted))
 	}
 }

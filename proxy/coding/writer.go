@@ -3,7 +3,9 @@ package coding
 import (
 	"bytes"
 	"io"
+	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
@@ -13,13 +15,23 @@ import (
 
 // batchSize is how much is gathered before any is compressed. Most pages are smaller, so they hold
 // a compressor only for a moment: a few then serve all connections, and stay in the CPU's cache.
-const batchSize = 128 << 10
+const batchSize = 256 << 10
 
 type compressor interface {
 	io.WriteCloser
 	Flush() error
 	Reset(io.Writer)
 }
+
+// crowd is how many bodies may hold a compressor, of about a megabyte, before further ones get statelessGzip.
+var crowd = int64(12 + runtime.GOMAXPROCS(0))
+
+var holders atomic.Int64
+
+func isCrowded() bool { return holders.Load() >= crowd }
+
+// statelessGzip is gzip that keeps nothing between batches, and so compresses a little less.
+const statelessGzip Coding = "stateless gzip"
 
 // Pages are compressed anew for each request, so every coding runs at its fastest useful level.
 // The constructors fail only for an invalid level or option.
@@ -32,6 +44,10 @@ var compressors = map[Coding]*sync.Pool{
 	Brotli: {New: func() any { return brotli.NewWriterOptions(nil, brotli.WriterOptions{Quality: 2, LGWin: 17}) }},
 	Gzip: {New: func() any {
 		w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed)
+		return w
+	}},
+	statelessGzip: {New: func() any {
+		w, _ := gzip.NewWriterLevel(nil, gzip.StatelessCompression)
 		return w
 	}},
 	Deflate: {New: func() any {
@@ -62,34 +78,40 @@ func (w *Writer) Write(p []byte) (n int, err error) {
 	for n < len(p) && err == nil {
 		taken, _ := w.batch.Write(p[n:min(len(p), n+batchSize-w.batch.Len())])
 		if n += taken; w.batch.Len() == batchSize {
-			err = w.send(func() error { return nil })
+			err = w.Flush()
 		}
 	}
 	return n, err
 }
 
 // Flush passes on all that was written, in a form that can be decoded without the rest.
-func (w *Writer) Flush() error { return w.send(func() error { return w.compressor.Flush() }) }
+func (w *Writer) Flush() error {
+	if w.coding == Gzip && w.compressor == nil && isCrowded() {
+		w.coding = statelessGzip
+	}
+	return w.send(compressor.Flush)
+}
 
 // Close ends the body. A body that broke off must not be closed, or it would look whole.
 func (w *Writer) Close() error {
-	return w.send(func() error {
+	return w.send(func(c compressor) error {
 		defer w.releaseCompressor() // before the wait for the client
-		return w.compressor.Close()
+		return c.Close()
 	})
 }
 
-func (w *Writer) send(finish func() error) error {
+func (w *Writer) send(finish func(compressor) error) error {
 	ready := &w.batch
 	if w.coding != Identity {
 		if w.compressor == nil {
 			w.compressor = compressors[w.coding].Get().(compressor)
 			w.compressor.Reset(&w.encoded)
+			w.countHolder(1)
 		}
 		if _, err := w.batch.WriteTo(w.compressor); err != nil {
 			return err
 		}
-		if err := finish(); err != nil {
+		if err := finish(w.compressor); err != nil {
 			return err
 		}
 		ready = &w.encoded
@@ -102,6 +124,13 @@ func (w *Writer) releaseCompressor() {
 	if w.compressor != nil {
 		compressors[w.coding].Put(w.compressor)
 		w.compressor = nil
+		w.countHolder(-1)
+	}
+}
+
+func (w *Writer) countHolder(change int64) {
+	if w.coding != statelessGzip {
+		holders.Add(change)
 	}
 }
 

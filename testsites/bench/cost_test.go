@@ -75,7 +75,7 @@ func TestBoot(t *testing.T) {
 				for visit := range 5 {
 					before := threadTime()
 					tab.Goto(fmt.Sprint(origin, "/?", visit))
-					tab.Eval("new Promise(requestIdleCallback).then(() => 0)", nil)
+					tab.Eval("new Promise((settled) => setTimeout(settled, 50))", nil)
 					if visit > 1 { // the first may change the process, and fills the caches
 						costs[origin] = append(costs[origin], threadTime()-before)
 					}
