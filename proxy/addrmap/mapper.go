@@ -41,9 +41,9 @@ func (m *mapper) Read(p []byte) (int, error) {
 func (m *mapper) fill() {
 	dropped := max(0, m.done-lookBehind)
 	m.window = slices.Grow(slices.Delete(m.window, 0, dropped), 32<<10)
-	from, n := m.done-dropped, 0
-	n, m.err = m.src.Read(m.window[len(m.window):cap(m.window)])
-	m.window, m.sent = m.window[:len(m.window)+n], 0
+	from := m.done - dropped
+	n, err := m.src.Read(m.window[len(m.window):cap(m.window)])
+	m.window, m.sent, m.err = m.window[:len(m.window)+n], 0, err
 	m.mapped, m.done = m.change(m.mapped[:0], m.window, from, m.err != nil)
 	if m.keepsLength && len(m.mapped) != m.done-from {
 		m.mapped, m.err = nil, ErrLateAddress

@@ -51,7 +51,8 @@ func (s *Scanner) Next(tag *Tag) bool {
 		if !s.findBracket() {
 			return false
 		}
-		rest, length := s.document[s.At:], 0
+		var length int
+		rest := s.document[s.At:]
 		switch *tag = (Tag{Start: s.At}); {
 		case len(rest) < len("<a>"):
 			return false
@@ -77,12 +78,13 @@ func (s *Scanner) pass(tag *Tag, rest []byte, length int) bool {
 	tag.End = s.At + length
 	switch isEmpty := rest[length-2] == '/'; {
 	case tag.Name == atom.Svg || tag.Name == atom.Math:
-		if tag.Closes {
-			s.Foreign = max(s.Foreign-1, 0)
-		} else if !isEmpty {
-			s.Foreign++
-		} else {
+		if isEmpty {
 			return false // the slash may end a value instead
+		}
+		if tag.Opens {
+			s.Foreign++
+		} else if s.Foreign > 0 {
+			s.Foreign--
 		}
 	case tag.Opens && HasRawText(tag.Name):
 		if isEmpty && s.Foreign > 0 {

@@ -21,10 +21,6 @@ func EndsInMarkup(document []byte) bool {
 			return false
 		}
 	}
-	return tokenizesAsClosed(document)
-}
-
-func tokenizesAsClosed(document []byte) bool {
 	tokens := newTokens(io.MultiReader(bytes.NewReader(document), strings.NewReader(manifestStart)), false)
 	templates := 0
 	for offset := 0; ; {
@@ -40,4 +36,3 @@ func tokenizesAsClosed(document []byte) bool {
 		}
 	}
 }
-
