@@ -26,7 +26,7 @@ func TestInstallFromAClone(t *testing.T) {
 	source, _ := filepath.Abs(checkout)
 	folder, bin := t.TempDir(), t.TempDir()
 	runIn(t, folder, "git", "clone", "file://"+source, ".")
-	runIn(t, folder, "env", "GOBIN="+bin, "go", "install", "./cmd/webmcpd")
+	runIn(t, folder, "env", "GOBIN="+bin, "GOFLAGS=-buildvcs=auto", "go", "install", "./cmd/webmcpd")
 	commit := runIn(t, folder, "git", "describe", "--tags", "--always")
 	runIn(t, bin, "rm", "-rf", folder)
 	wantText(t, runIn(t, bin, "./webmcpd", "--version"), commit[max(0, len(commit)-7):])
