@@ -111,6 +111,20 @@ func TestOnlyACurrentSplicedCopyIsRevalidated(t *testing.T) {
 	}
 }
 
+func TestAPageWithOnlyADateGetsANewETagWhenItChanges(t *testing.T) {
+	site := front.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		w.Header().Set("Last-Modified", r.Header.Get("Edited"))
+		_, _ = w.Write([]byte(page))
+	}))
+	etagAt := func(seconds int64) string {
+		return get(t, site.URL, with(navigate, "Edited", time.Unix(seconds, 0).UTC().Format(http.TimeFormat))...).Header.Get("Etag")
+	}
+	if before, after := etagAt(1e9), etagAt(1e9+1); before == after {
+		t.Errorf("both versions have the ETag %s, so a cache would call the old one current", before)
+	}
+}
+
 func TestRevalidationKeepsThePolicyThatAdmitsUs(t *testing.T) {
 	site := front.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "script-src 'unsafe-inline'")

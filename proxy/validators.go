@@ -20,16 +20,20 @@ func newStamp(inputs ...any) stamp {
 	return stamp(fmt.Sprintf("%x", sum[:4]))
 }
 
-// mark gives a changed response its ETag. A page with only a date gets one
-// too: a date alone cannot tell our copy from one cached before the proxy was installed.
+// mark gives a changed response its ETag. A page with only a date gets one too: a date alone cannot
+// tell our copy from one cached before the proxy was installed. That one holds the date, because
+// a cache that is sent both validators compares only the ETags.
 func (s stamp) mark(header http.Header) {
-	if own := header.Get("Etag"); own != "" || header["Last-Modified"] != nil {
-		header.Set("Etag", `W/"wm`+string(s)+"."+base64.RawURLEncoding.EncodeToString([]byte(own))+`"`)
+	prefix := `W/"wm` + string(s) + "."
+	if own := header.Get("Etag"); own != "" {
+		header.Set("Etag", prefix+base64.RawURLEncoding.EncodeToString([]byte(own))+`"`)
+	} else if date := header.Get("Last-Modified"); date != "" {
+		header.Set("Etag", prefix+"~"+string(newStamp(date))+`"`)
 	}
 }
 
 // markedTag allows for the suffix that a compressing front proxy adds.
-var markedTag = regexp.MustCompile(`"wm([0-9a-f]{8})\.([\w-]*?)(?:-(?:gzip|br|zstd))?"`)
+var markedTag = regexp.MustCompile(`"wm([0-9a-f]{8})\.([\w-]*?)(?:~[0-9a-f]{8})?(?:-(?:gzip|br|zstd))?"`)
 
 // restore puts the site's own ETags back in a request, and reports whether the
 // client holds a current copy of a changed response. If it wants a page, no other copy will do.
