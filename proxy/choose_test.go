@@ -73,6 +73,11 @@ func TestNoContentTypeIsInvented(t *testing.T) {
 	}
 }
 
+func TestASandboxThatBrowsersIgnoreKeepsNoToolsOut(t *testing.T) {
+	const body = `<!doctype html><meta http-equiv=content-security-policy content="img-src *; Sandbox"><p>Hello`
+	wantSpliced(t, get(t, serve(t, body).URL, navigate...), body)
+}
+
 func TestSkippedPagesAreUntouchedAndSayWhy(t *testing.T) {
 	for name, c := range map[string]struct {
 		body    string

@@ -97,7 +97,7 @@ func (x *exchange) admit(header http.Header, metaPolicies []string) (csp.Admissi
 	}
 	policies := slices.Clone(header[policyHeader])
 	for _, policy := range metaPolicies {
-		policies = append(policies, csp.Map(policy, x.mapping))
+		policies = append(policies, csp.InMeta(csp.Map(policy, x.mapping)))
 	}
 	// A policy on trial should not report us, but it never keeps us out.
 	admission, err := csp.Admit(slices.Concat(policies, header[reportOnlyHeader]), x.public, api.Prefix)

@@ -41,6 +41,13 @@ func parseAll(values []string) []policy {
 	return policies
 }
 
+// InMeta returns a meta element's policy as browsers read it: without sandbox, which only a header can set.
+func InMeta(content string) string {
+	return eachPolicy(content, func(p policy) policy {
+		return slices.DeleteFunc(p, func(text string) bool { return policy{text}.at(0).name == "sandbox" })
+	})
+}
+
 // directive is one directive of a policy.
 type directive struct {
 	index   int
