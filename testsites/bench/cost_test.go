@@ -60,6 +60,7 @@ func TestBoot(t *testing.T) {
 	for _, mode := range []browser.Mode{browser.Native, browser.Fallback} {
 		site, tab := front.Serve(t, front.Pages(map[string]string{"/": page})), browser.Open(t, mode)
 		tab.CDP("Performance.enable", map[string]any{"timeDomain": "threadTicks"}, nil)
+		// The clock starts again with each document.
 		threadTime := func() time.Duration {
 			type metric struct {
 				Name  string
@@ -73,11 +74,10 @@ func TestBoot(t *testing.T) {
 		for range *rounds {
 			for _, origin := range []string{site.Upstream, site.URL} {
 				for visit := range 5 {
-					before := threadTime()
 					tab.Goto(fmt.Sprint(origin, "/?", visit))
 					tab.Eval("new Promise((settled) => setTimeout(settled, 50))", nil)
 					if visit > 1 { // the first may change the process, and fills the caches
-						costs[origin] = append(costs[origin], threadTime()-before)
+						costs[origin] = append(costs[origin], threadTime())
 					}
 				}
 			}

@@ -37,22 +37,23 @@ var tours = []tour{
 	{realapp.DokuWiki, "/doku.php?do=login", "u", "p",
 		`/doku.php /doku.php?id=wiki:syntax /doku.php?id=wiki:dokuwiki /doku.php?id=wiki:welcome /doku.php?do=search&q=wiki /doku.php?do=login`,
 		`/doku.php?id=wiki:syntax&do=edit /doku.php?id=fresh&do=edit /doku.php?do=recent /doku.php?do=index /doku.php?do=media /doku.php?do=profile
-		/doku.php?do=admin /doku.php?do=admin&page=usermanager /doku.php?do=admin&page=acl`},
+		/doku.php?do=admin /doku.php?do=admin&page=usermanager /doku.php?do=admin&page=acl /doku.php?do=admin&page=config`},
 	{realapp.MediaWiki, "/index.php?title=Special:UserLogin", "wpName", "wpPassword",
 		`/index.php?title=Main_Page /index.php?title=Special:UserLogin /index.php?title=Special:CreateAccount /index.php?search=wiki&fulltext=1
 		/index.php?title=Main_Page&action=history /index.php?title=Special:RecentChanges /index.php?title=Special:AllPages`,
 		`/index.php?title=Main_Page&action=edit /index.php?title=Special:Preferences /index.php?title=Special:SpecialPages /index.php?title=Special:Log
-		/index.php?title=Special:MovePage/Main_Page /index.php?title=Special:Block /index.php?title=Special:ListUsers /index.php?title=Main_Page&action=delete`},
+		/index.php?title=Special:MovePage/Main_Page /index.php?title=Special:Block /index.php?title=Special:ListUsers /index.php?title=Main_Page&action=delete
+		/index.php?title=Special:Version /index.php?title=Special:ListGroupRights`},
 	{realapp.WordPress, "/wp-login.php", "log", "pwd",
 		`/ /?p=1 /?page_id=2 /?s=hello /?cat=1 /?author=1 /wp-login.php /wp-login.php?action=lostpassword`,
 		`/wp-admin/edit.php /wp-admin/edit-comments.php /wp-admin/users.php /wp-admin/user-new.php /wp-admin/profile.php
-		/wp-admin/options-general.php /wp-admin/edit-tags.php?taxonomy=category`},
+		/wp-admin/options-general.php /wp-admin/options-discussion.php /wp-admin/edit-tags.php?taxonomy=category`},
 	{realapp.Adminer, "/?db=site", "auth[username]", "auth[password]",
 		`/`,
 		`/?username=admin /?username=admin&db=site /?username=admin&db=site&sql= /?username=admin&db=site&create= /?username=admin&db=site&dump=
-		/?username=admin&db=site&import= /?username=admin&db=site&view= /?username=admin&db=site&database= /?username=admin&variables=
+		/?username=admin&variables=
 		/?username=admin&db=site&select=customers /?username=admin&db=information_schema&select=COLLATIONS
-		/?username=admin&db=site&edit=customers /?username=admin&db=site&procedure=`},
+		/?username=admin&db=site&edit=customers`},
 	{kind: realapp.Roundcube, public: "/"},
 }
 

@@ -32,7 +32,7 @@ func newLivePage(page captured, port string) livePage {
 	live := livePage{body: []byte(strings.ReplaceAll(page.Body, ownPort, port))}
 	places := map[string][][]int{}
 	for _, at := range tokenPattern.FindAllIndex(live.body, -1) {
-		if token, isFraction := string(live.body[at[0]:at[1]]), live.body[at[0]-1] == '.'; !isFraction {
+		if token, before := string(live.body[at[0]:at[1]]), live.body[at[0]-1]; before != '.' && before != '/' { // not a fraction or a file's name
 			places[token] = append(places[token], at)
 		}
 	}
