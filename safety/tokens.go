@@ -38,7 +38,21 @@ func urlTokens(raw string) []string {
 }
 
 func findInURLs(spans []span, s string) []span {
-	return findPathTokens(findCredentials(findParameters(spans, s), s), s)
+	return findPathSessions(findPathTokens(findCredentials(findParameters(spans, s), s), s), s)
+}
+
+// findPathSessions finds ASP.NET's cookieless tickets, as in /(S(lit3py55t21z5v55))/page.aspx.
+func findPathSessions(spans []span, s string) []span {
+	for at := strings.Index(s, "/("); at >= 0; at = indexFrom(s, "/(", at+1) {
+		for start := at + len("/(S("); start < len(s) && isUpper(s[start-2]) && s[start-1] == '('; {
+			end := skip(s, start, isSlugByte)
+			if end-start < shortestNamedToken || end == len(s) || s[end] != ')' {
+				break
+			}
+			spans, start = append(spans, span{start, end}), end+len(")S(")
+		}
+	}
+	return spans
 }
 
 // findParameters finds secrets written as name=value.
@@ -168,7 +182,7 @@ func leadsToToken(path string, directlyOnly bool) bool {
 	})
 }
 
-// findLabelled finds secrets written as "label: value" or "label = value", in
+// findLabelled finds secrets written as "label: value", "label = value" or "label is value", in
 // prose, JSON and configuration files.
 func findLabelled(spans []span, s string) []span {
 	const longestValue = 512
@@ -202,6 +216,12 @@ func separatorLength(s string, at int) int {
 		}
 		if at+1 < len(s) && (s[at+1] == ' ' || s[at+1] == '"' || s[at+1] == '\'') {
 			return 1
+		}
+	case ' ':
+		for _, verb := range []string{" is ", " ist ", " lautet ", " est ", " es ", " è ", " é ", " är "} {
+			if strings.HasPrefix(s[at:], verb) {
+				return len(verb)
+			}
 		}
 	case "："[0]:
 		if strings.HasPrefix(s[at:], "：") {

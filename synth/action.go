@@ -94,7 +94,7 @@ func discloses(e *page.Element) bool {
 	if e.Role == "" && e.Previous() == nil && e.Parent != nil && e.Parent.Attr("aria-haspopup") == "true" {
 		return true
 	}
-	return e.Role == "tab" || e.Tag == "summary" || slices.ContainsFunc([]string{"aria-expanded", "popovertarget"}, e.Has) ||
+	return e.Role == "tab" || e.Tag == "summary" || slices.ContainsFunc([]string{"aria-expanded", "popovertarget", "data-dismiss", "data-bs-dismiss"}, e.Has) ||
 		e.Has("aria-haspopup") && e.Attr("aria-haspopup") != "false" ||
 		slices.Contains([]string{"tab", "pill", "collapse", "dropdown", "modal"}, cmp.Or(e.Attr("data-bs-toggle"), e.Attr("data-toggle")))
 }

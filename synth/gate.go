@@ -35,7 +35,7 @@ func (s *session) activateTarget(args arguments) (output.Object, error) {
 		}
 		return s.fill(field.Form)
 	case field != nil && (e.IsNative() || e.Role != "combobox"):
-		return nil, cmp.Or(field.CheckSettable(""), error(invalid("ref", "that is a field. Use set_field")))
+		return nil, cmp.Or(field.CheckSettable(""), error(invalid("ref", "that is a field. Use set_field, and submit_form to press Enter in it")))
 	case e.Tag == "form" || e.Tag == "body" || e.Tag == "html":
 		return nil, invalid("ref", "that cannot be clicked. Pass a link or a button, or use submit_form")
 	}
@@ -60,6 +60,8 @@ func (s *session) submitForm(args arguments) (output.Object, error) {
 		return s.submitWith(form, forms.Button{Element: e})
 	case e.Role == "button" && !e.IsDisabled():
 		return s.gate(s.judge(e), nil, &Act{How: Click, Element: e.Number})
+	case form == nil && s.FieldOf(e) != nil && s.FieldOf(e).Kind <= forms.Number:
+		return s.pressEnter(s.FieldOf(e))
 	case form == nil:
 		return nil, invalid("ref", "that is not in a form. Use activate_target on the button that sends it")
 	}
@@ -72,6 +74,14 @@ func (s *session) submitForm(args arguments) (output.Object, error) {
 		return nil, invalid("ref", "the form's buttons do different things. Pass the ref of one").With("buttons", buttons)
 	}
 	return s.submitWith(form, button)
+}
+
+// pressEnter sends a field that has no form, as a person would. Only its script knows to what effect.
+func (s *session) pressEnter(field *forms.Field) (output.Object, error) {
+	e := field.Element
+	action := safety.Action{Kind: safety.Control, Name: "Enter in " + field.Label(), NameIsVisible: true, Scripted: true, Markup: markupVerdict(e)}
+	action.Rule = s.policy.RuleFor(policy.Subject{Page: s.Page.URL, Node: e.Node})
+	return s.gate(s.decide(action, e), nil, &Act{How: Enter, Element: e.Number})
 }
 
 func (s *session) submitWith(form *forms.Form, button forms.Button) (output.Object, error) {
@@ -133,7 +143,11 @@ func (s *session) checkReady(form *forms.Form, button *page.Element, personFinis
 func (s *session) gate(judged Judged, form *forms.Form, act *Act) (output.Object, error) {
 	plan := s.plan
 	plan.Verdict, plan.Rule = judged.Verdict, judged.Judgement.Rule
-	plan.Button = cmp.Or(s.Label(judged.Name, 80), plan.Button, "(no name)")
+	plan.Button = cmp.Or(s.Label(judged.Name, 80), plan.Button)
+	if plan.Button == "" && judged.Element != nil {
+		plan.Button = s.Label(judged.Element.IconName(), 40)
+	}
+	plan.Button = cmp.Or(plan.Button, "(no name)")
 	if judged.Destination != nil {
 		plan.Sends = judged.Method + " " + s.Label(s.Page.Short(judged.Destination), 300)
 	}
@@ -153,7 +167,7 @@ func (s *session) gate(judged Judged, form *forms.Form, act *Act) (output.Object
 	}
 	if act.Prompt != nil || byOperator {
 		// What a control sends is not known beforehand, so the operator's rules get to see it.
-		act.Cleared, act.Covers = judged.Kind != safety.Control || act.Prompt == nil, shown
+		act.Cleared, act.Covers = judged.Kind != safety.Control && !s.isScripted(judged, form) || act.Prompt == nil, shown
 	}
 	if judged.Element != nil && judged.Element.Row() != nil {
 		act.Row = judged.Element.Row().Number

@@ -53,6 +53,8 @@ func (s *session) lastAction(messages []reading.Message) output.Object {
 	if last.Status == output.Navigating && s.call.Arrival.Time > last.Time-1 {
 		last.Status, last.Note = s.outcomeOf(last, messages)
 		s.reply.Last = last
+	} else if last.Status == output.Navigating {
+		last.Note = "The request was sent, and this is still the old page. The answer is yet to come, or was a download or empty."
 	}
 	return output.Object{}.With("tool", s.Label(last.Tool, 128)).Maybe("target", s.Label(last.Button, 80)).
 		With("status", s.Label(string(last.Status), 12)).Maybe("note", s.Label(last.Note, 200))

@@ -65,7 +65,9 @@ func isInProse(link, row *page.Element) bool {
 // links. That is weak evidence, so it vouches only for a link that names no record.
 func isInBareMenu(link, row *page.Element) bool {
 	list := cmp.Or(link.Parent.Closest(func(a *page.Element) bool { return a.Role == "list" && a.Size() < 200 }), blockOf(link))
-	if list.Tag == "body" || row != nil && (row.Role != "listitem" || !list.Contains(row)) ||
+	// A frameset's menu is a whole document, whose links open in the frame beside it.
+	isFrameMenu := link.Closest(page.Tagged("frame")) != nil && link.Has("target") && !strings.HasPrefix(link.Attr("target"), "_")
+	if list.Tag == "body" && !isFrameMenu || row != nil && (row.Role != "listitem" || !list.Contains(row)) ||
 		link.Closest(page.WithRole("menu")) != nil || strings.ContainsFunc(pathAndQuery(link), unicode.IsDigit) {
 		return false
 	}
@@ -75,7 +77,7 @@ func isInBareMenu(link, row *page.Element) bool {
 			links++
 		}
 	}
-	return links >= 3
+	return links >= 3 || isFrameMenu
 }
 
 func pathAndQuery(link *page.Element) string {

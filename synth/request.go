@@ -62,7 +62,7 @@ func (s *session) judgeRequest(subject policy.Subject) (Judged, *forms.Form) {
 		form := s.FormOf(e)
 		return s.judgeSubmit(form, s.Page.ByNumber(request.Submitter), func(action *safety.Action, about *policy.Subject) {
 			action.Method, action.Destination, action.Scripted = subject.Method, subject.Action, false
-			action.Name = cmp.Or(action.Name, "Sent by the page")
+			action.Name = cmp.Or(action.Name, s.plan.Button, s.changedField(), form.Buttons()[0].Label)
 			about.Method, about.Action, about.Params = subject.Method, subject.Action, subject.Params
 		}), form
 	}
@@ -73,9 +73,7 @@ func (s *session) judgeRequest(subject policy.Subject) (Judged, *forms.Form) {
 	}
 	if cause != nil {
 		subject.Node = cause.Node
-		if field := s.FieldOf(cause); field != nil {
-			action.Name = field.Label()
-		}
+		action.Name = cmp.Or(action.Name, s.changedField())
 		if markup := markupVerdict(cause); subject.Method != http.MethodGet && markup != policy.Allow {
 			action.Markup = markup
 		}
@@ -85,6 +83,17 @@ func (s *session) judgeRequest(subject policy.Subject) (Judged, *forms.Form) {
 		action.Rule = rule
 	}
 	return s.decide(action, cause), nil
+}
+
+// changedField names the last field that the call set, or is "".
+func (s *session) changedField() string {
+	if len(s.plan.Steps) == 0 {
+		return ""
+	}
+	if e := s.stepControl(len(s.plan.Steps) - 1); e != nil && s.FieldOf(e) != nil {
+		return s.FieldOf(e).Label()
+	}
+	return ""
 }
 
 // bodyParams reads a form's entries, or the top level of a JSON object.
@@ -112,8 +121,8 @@ func (s *session) paramValues(body string) []PromptValue {
 	var values []PromptValue
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		value := PromptValue{Label: s.Label(name, 80), Secret: safety.Classify(safety.Field{Type: "text", Name: name}) != ""}
-		if !value.Secret {
-			value.Value = strings.Join(params[name], "\n")
+		if value.Value = strings.Join(params[name], "\n"); value.Secret && value.Value != "" {
+			value.Value = safety.Mask
 		}
 		values = append(values, value)
 	}

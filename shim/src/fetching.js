@@ -1,17 +1,12 @@
 // GETs an address that the gate allowed, with the visitor's cookies, for the engine to read.
 import { host } from './host.js';
+import { styleRules } from './looks.js';
 
 const LARGEST = 8e6, PATIENCE = 20000, MOST_SELECTORS = 300;
 
 /** Returns the selectors that this page's stylesheets hide, since the fetched page will be read without them. */
 function hidingSelectors() {
-  return [...document.styleSheets].flatMap((sheet) => {
-    try {
-      return /print/.test(sheet.media.mediaText) ? [] : /** @type {CSSStyleRule[]} */ ([...sheet.cssRules]);
-    } catch {
-      return []; // another origin's
-    }
-  }).filter(({ style, selectorText }) => selectorText && !/no-?js|::/.test(selectorText) &&
+  return styleRules().filter(({ style, selectorText }) => !/no-?js|::/.test(selectorText) &&
     (style.display === 'none' || style.visibility === 'hidden' || parseFloat(style.left) < -500 || /^rect/.test(style.clip)))
     .map((rule) => rule.selectorText).slice(0, MOST_SELECTORS);
 }

@@ -19,6 +19,31 @@ export const UNRENDERED = 1, DISGUISED = 2, HAS_HANDLER = 4, POINTER = 8, BLOCK 
 const FAR = -500;
 const CLEAR = /^rgba\(.*, 0\)$/;
 
+let hovered = '', sheetCount = -1;
+
+/**
+ * Reports whether a stylesheet shows a hidden element when something is pointed at.
+ * @param {Element} element
+ */
+function showsOnHover(element) {
+  if (sheetCount !== document.styleSheets.length) {
+    sheetCount = document.styleSheets.length;
+    hovered = styleRules()
+      .filter(({ selectorText, style }) => selectorText.includes(':hover ') && (style.visibility === 'visible' || /^[^n]/.test(style.display)))
+      .map((rule) => rule.selectorText.split(',').filter((one) => one.includes(':hover')).join().replaceAll(':hover', '')).join();
+  }
+  return !!hovered && Element.prototype.matches.call(element, `:is(${hovered})`);
+}
+
+/** @returns {CSSStyleRule[]} The unconditional rules of the page's stylesheets. */
+export const styleRules = () => [...document.styleSheets].flatMap((sheet) => {
+  try {
+    return /print/.test(sheet.media.mediaText) ? [] : /** @type {CSSStyleRule[]} */ ([...sheet.cssRules]).filter((rule) => rule.selectorText);
+  } catch {
+    return []; // another origin's
+  }
+});
+
 /** @type {() => Look} */
 export const pageLook = () => ({ flags: 0, background: 'rgb(255, 255, 255)', children: Object.create(null) });
 
@@ -41,13 +66,14 @@ export function lookOf(element, outer) {
       (!isLifted || isOutside(element.getBoundingClientRect())));
   const isClipped = (isLifted && /^rect\([01]px,? [01]px/.test(style.clip)) ||
     ((/^inset\((50|100)%/.test(style.clipPath) || style.transform.startsWith('matrix(0, 0,')) && (isLifted || isStill()));
+  const isUnrendered = display === 'none' || (visibility !== 'visible' && visibility !== outer.visibility);
   // What lies behind a lifted element is not its parent.
   const background = style.backgroundImage !== 'none' ? '' : !CLEAR.test(backgroundColor) ? backgroundColor : isPlaced ? '' : outer.background;
   return {
     cursor, visibility, whiteSpace, background, children: Object.create(null),
     hidesText: parseFloat(style.fontSize) < 3 || isFar(style.textIndent) || (background !== '' && (color === background || CLEAR.test(color))),
     clips: style.overflowX !== 'visible' && display !== 'inline' && display !== 'contents',
-    flags: (display === 'none' || (visibility !== 'visible' && visibility !== outer.visibility) ? UNRENDERED : 0) |
+    flags: (isUnrendered ? (showsOnHover(element) ? DISGUISED : UNRENDERED) : 0) |
       (isFaded || isOffScreen || isClipped ? DISGUISED : 0) |
       (cursor === 'pointer' && outer.cursor !== cursor ? POINTER : 0) |
       (/^(inline|contents|ruby)/.test(display) ? 0 : BLOCK) |

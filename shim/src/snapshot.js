@@ -12,7 +12,7 @@ const ARIA_VALUE = /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/;
 // A password such as "password" or "admin" must not change how the page is understood.
 const STRUCTURAL = /^(type|role|method|name|id|for|class|autocomplete)$/;
 const STYLING = /^(class|style|hidden|color|type|open|aria-(hidden|expanded|selected)|data-state)$/;
-const FORMS = 'form,[role=form],[role=search],label,legend,[form],h1,h2,h3,h4';
+const FORMS = 'form,[role=form],[role=search],label,legend,[form],h1,h2,h3,h4,table:has(>form,>*>form,>*>tr>form)';
 // Past this many elements, those of one class in one place are taken to look alike.
 const EXACT_LOOKS = 4000;
 const MOST_ELEMENTS = 500000;
@@ -121,7 +121,8 @@ export function takeSnapshot(extent) {
     if (!isWanted) {
       isWanted = matches.call(element, FORMS) && tag !== 'body';
       const leadsToForm = /^(html|i?frame|frameset|body|slot|link)$|-/.test(tag) || element.shadowRoot ||
-        querySelector.call(element, FORMS + ',iframe,:not(:defined)') || [...element.getElementsByTagName('*')].some((inner) => inner.shadowRoot);
+        querySelector.call(element, FORMS + ',input,select,textarea,button,iframe,:not(:defined)') || [...element.getElementsByTagName('*')].some((inner) => inner.shadowRoot);
+      isWanted ||= !!element.form;
       if (!isWanted && !leadsToForm && !matches.call(element, '[aria-controls],[href^="#"]')) return;
     }
     if (++seen > MOST_ELEMENTS) throw new RangeError('The page has more than 500,000 elements.');

@@ -26,7 +26,7 @@ func labelOf(e *page.Element) string {
 		return cmp.Or(tidy(e.Text()), boxText(e), cellLabel(e), textBeside(e, false), tidy(e.Attr("title")), nextCell(e), wrapperName(e))
 	}
 	hint := cmp.Or(tidy(e.Attrs("placeholder", "aria-placeholder")), tidy(e.Attr("title")))
-	return cmp.Or(wrapperName(e), strayLabel(e), textInCell(e), cellLabel(e), textBeside(e, false), hint, rowAbove(e), legendOf(e))
+	return cmp.Or(datePart(e), wrapperName(e), strayLabel(e), textInCell(e), cellLabel(e), textBeside(e, false), hint, rowAbove(e), legendOf(e))
 }
 
 // inSentence completes a label that only ends a sentence, as in "Close after [ ] days".

@@ -72,13 +72,31 @@ func cellLabel(e *page.Element) string {
 		}
 		// In a layout table the cell before may be a logo or a menu.
 		isLabel := before.Size() < 20 && utf8.RuneCountInString(text) <= maxNeighbour &&
-			before.Find(page.WithRole("heading")) == nil && (cell.Find(page.Tagged("form")) == nil || len(text) < 30)
+			before.Find(page.WithRole("heading")) == nil && !isMenu(before) && (cell.Find(page.Tagged("form")) == nil || len(text) < 30)
 		if isLabel {
 			return text
 		}
 		break
 	}
 	return ""
+}
+
+func isMenu(cell *page.Element) bool {
+	first := cell.Find((*page.Element).IsLink)
+	return first != nil && cell.Find(func(d *page.Element) bool { return d != first && d.IsLink() }) != nil &&
+		tidy(cell.TextWithout((*page.Element).IsLink)) == ""
+}
+
+// datePart names a control by the unit after it, as dates are written in Chinese, Japanese and Korean.
+func datePart(e *page.Element) string {
+	unit := textBeside(e, true)
+	if utf8.RuneCountInString(unit) != 1 || !strings.Contains("年月日時时分秒년월일시분초", unit) {
+		return ""
+	}
+	if whole := cellLabel(e); whole != "" {
+		return whole + " (" + unit + ")"
+	}
+	return unit
 }
 
 // rowName returns the first words of the other cells in a row.

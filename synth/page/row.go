@@ -13,6 +13,9 @@ const maxRowSize = 250
 // Row returns the record that e belongs to, such as a table row, a list item or
 // a card, or nil.
 func (e *Element) Row() *Element {
+	if e.isEmptiedForm() {
+		return e.rowOfControls()
+	}
 	var lone *Element
 	for row := e; row != nil && row.size <= maxRowSize && !row.boundsRows(); row = row.Parent {
 		if row == e && e.Tag != "form" || !row.Is(Block) && row.Role != "listitem" && row.Role != "row" {
@@ -28,6 +31,25 @@ func (e *Element) Row() *Element {
 		lone = row
 	}
 	return lone
+}
+
+// rowOfControls returns the one row that holds all the controls of an emptied form, or nil.
+func (e *Element) rowOfControls() *Element {
+	var row *Element
+	for _, next := range e.Page.Elements[e.end:min(e.end+2*maxRowSize, len(e.Page.Elements))] {
+		switch {
+		case next.Tag == "form":
+			return row
+		case next.Form != e || next.Type() == "hidden":
+		case row == nil:
+			if row = next.Row(); row == nil {
+				return nil
+			}
+		case !row.Contains(next):
+			return nil
+		}
+	}
+	return row
 }
 
 // boundsRows reports whether e is a part of the page, which no record reaches beyond.

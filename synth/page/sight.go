@@ -34,7 +34,7 @@ func (p *Page) settleSight() {
 		switch {
 		case e.Has("data-agent-hide"):
 			e.Sight = Withheld
-		case e.Sight >= Gone:
+		case e.Sight >= Gone, e.isEmptiedForm():
 		case e.Parent != nil && e.Parent.foldsText() && e.Tag != "summary":
 			e.Sight = max(e.Sight, Tucked)
 			if e.Is(Unrendered) {
@@ -68,12 +68,23 @@ func (e *Element) drawnBy() *Element {
 	if e.StandIn != nil || e.Tag != "input" || e.Role != "checkbox" && e.Role != "radio" || !e.Is(Unrendered|Disguised) {
 		return nil
 	}
+	// A transparent box may lie over the picture of one in the label beside it.
+	if label := e.Next(); len(e.labels) == 0 && !e.Is(Unrendered) && e.Attr("tabindex") != "-1" && e.Parent.Sight == Visible &&
+		label != nil && label.Tag == "label" && label.Sight == Visible && label.Labelled() == nil {
+		return label
+	}
 	for _, label := range e.labels {
 		if (label.Sight == Tucked || label.Sight == Visible && !e.Page.Live) && e.Parent.Sight <= Tucked {
 			return label
 		}
 	}
 	return nil
+}
+
+// isEmptiedForm reports whether e is a form between a table's rows. The parser leaves it
+// empty and browsers do not render it, yet the controls that follow are its own.
+func (e *Element) isEmptiedForm() bool {
+	return e.Tag == "form" && e.Parent != nil && (e.Parent.Tag == "table" || e.Parent.Tag == "tbody" || e.Parent.Tag == "tr")
 }
 
 func (e *Element) ownSight(opened map[string]bool) Sight {

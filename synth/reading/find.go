@@ -136,6 +136,10 @@ func (q query) collect(x *forms.Index, kind string) (found []candidate, total in
 			(len(q.terms) > 2 || slices.Max(role) < 1) {
 			return
 		}
+		// In "delete Invoice" the row is given only to say which Delete, so it counts in full. Its own title link is no such action.
+		if c.inRow && c.kind == ActionKind && slices.Max(name) == 1 && len(c.name) < 20 && !strings.HasPrefix(c.context, c.name) {
+			contextWeight = 1
+		}
 		for i := range q.terms {
 			own := name[i]
 			if c.ticksRow() && context[i] >= own {

@@ -145,3 +145,31 @@ func TestTheAuditLogHasALineForEachCallAndNoValues(t *testing.T) {
 		t.Errorf("the log is\n%s", site.Audit())
 	}
 }
+
+func TestSecretsThatOnlyTheirLabelsGiveAwayAreMasked(t *testing.T) {
+	t.Parallel()
+	tab, _ := open(t, `<h1>Keys</h1><p>Your one-time code is 493817. Ihre TAN lautet 918273. Your temporary password is Wq7!pz93.
+		<table><tr><td>Password<td>hunter2xyz<tr><td>PIN<td>4821<tr><td>Order<td>A7731<tr><td>Password changed<td>2026-03-01</table>
+		<dl><dt>Secret key<dd><code>JBSWY3DPEHPK3PXP</code></dl><h2>Recovery codes</h2><ul><li>a1b2-c3d4<li>e5f6-a7b8</ul>
+		<form method=post><table><tr><th><th>User<th>API key
+		<tr><td><input type=checkbox name=s value=1><td>ops<td>9f86d081884c7d65<tr><td><input type=checkbox name=s value=2><td>dev<td>60303ae22b998861</table>
+		<button>Revoke</button></form><p>See <a href="/(S(lit3py55t21z5v55vlm25s55))/a.aspx">the old page</a>`)
+	said := everythingShown(tab)
+	for _, secret := range strings.Fields("493817 918273 Wq7 hunter2 4821 JBSWY a1b2 e5f6 9f86d 60303 lit3py") {
+		if strings.Contains(said, secret) {
+			t.Errorf("%s leaked", secret)
+		}
+	}
+	if !strings.Contains(said, "A7731") || !strings.Contains(said, "2026-03-01") {
+		t.Errorf("ordinary values were masked: %s", said)
+	}
+}
+
+func TestThePanelShowsThatASecretIsFilledButNotItsValue(t *testing.T) {
+	t.Parallel()
+	tab, _ := open(t, `<form method=post toolname=pay><label>Code <input name=otp autocomplete=one-time-code value=834921></label><button>Send</button></form>`)
+	tab.Start("pay", args{"submit": "Send"})
+	if text := tab.Panel().Text(); !strings.Contains(text, "••••") || strings.Contains(text, "834921") || strings.Contains(text, "empty") {
+		t.Errorf("the panel says %q", text)
+	}
+}

@@ -135,8 +135,9 @@ function run(config, source, parsed) {
 
   /** Returns how many more controls a person sees than the manifest was made for. */
   function surplus() {
-    const inForms = ':is(form,[role=form],[role=search]) :is(input,select,textarea,button),[form]';
-    const shown = select(inForms).map((control) => control.getBoundingClientRect()).filter((box) => box.width > 1 && box.right > -scrollX);
+    const shown = select('input,select,textarea,button')
+      .filter((/** @type {any} */ control) => control.form || control.closest('[role=form],[role=search]'))
+      .map((control) => control.getBoundingClientRect()).filter((box) => box.width > 1 && box.right > -scrollX);
     return select('*').some((element) => element.shadowRoot?.querySelector('form')) ? 1 : shown.length - (host.manifest?.shown ?? 0);
   }
 

@@ -122,11 +122,13 @@ function watchWindow(view) {
   view.addEventListener('invalid', () => scene?.isOpen && (scene.outcome.rejected = true), true);
   wrap(view, 'alert', (alert, self, args) => (scene?.isOpen ? void scene.outcome.alerts.push(String(args[0] ?? '')) : alert.apply(self, args)));
   // The question goes to the person, as the site meant it to.
-  wrap(view, 'confirm', (confirm, self, args) => {
-    const answer = confirm.apply(self, args);
-    if (!answer && scene?.isOpen) scene.outcome.refusal = String(args[0] ?? '');
-    return answer;
-  });
+  for (const name of ['confirm', 'prompt']) {
+    wrap(view, name, (question, self, args) => {
+      const answer = question.apply(self, args);
+      if ((answer ?? false) === false && scene?.isOpen) scene.outcome.refusal = String(args[0] ?? '');
+      return answer;
+    });
+  }
   wrap(view, 'setTimeout', (setTimer, self, [callback, delay, ...rest]) => {
     const origin = cause ?? (scene?.isOpen && { scene, depth: 0 });
     // Deeper chains are clocks and pollers, which would otherwise stay suspect for ever.

@@ -1,0 +1,26 @@
+package safety
+
+import (
+	"strings"
+
+	"webmcpd/safety/words"
+)
+
+// CouldBeSecret reports whether a value has the shape of a password, a code or a key, and not of a word, a date or an amount.
+func CouldBeSecret(value string) bool {
+	return len(value) >= 4 && !strings.ContainsAny(value, " ,") && !hasShape(value, "99/99/9999") && !hasShape(value, "99.99.9999") &&
+		(isPlausibleSecret(value, false) || len(value) >= 16 && all(value, isUpper))
+}
+
+// ClassifyPrinted returns the kind of secret that a page prints under or beside this label.
+// Cards, accounts and ids are left to their checksums, since an amount is often listed by its means of payment.
+func ClassifyPrinted(label string) Secret {
+	const longestLabel = 4
+	if len(words.Split(label)) > longestLabel {
+		return ""
+	}
+	if kind := Classify(Field{Type: "text", Label: label}); kind == Password || kind == OneTimeCode || kind == Token {
+		return kind
+	}
+	return ""
+}

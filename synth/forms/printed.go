@@ -1,0 +1,54 @@
+package forms
+
+import (
+	"webmcpd/safety"
+	"webmcpd/synth/page"
+)
+
+// maskPrintedSecrets takes out the secrets that only their place gives away: a
+// value under the column "Password", or beside the term "API key".
+func (x *Index) maskPrintedSecrets() {
+	kinds := map[*page.Element]safety.Secret{}
+	for _, e := range x.Page.Elements {
+		if e.Tag != "td" && e.Tag != "dd" && e.Tag != "li" || e.Size() > 4 {
+			continue
+		}
+		value := e.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Sight > e.Sight })
+		if !safety.CouldBeSecret(value) {
+			continue
+		}
+		for _, label := range labelsOfValue(e) {
+			if label == nil || label.Size() > 6 {
+				continue
+			}
+			kind, known := kinds[label]
+			if !known {
+				kind = safety.ClassifyPrinted(label.Text())
+				kinds[label] = kind
+			}
+			if kind != "" {
+				x.Redactor.Learn(value)
+				e.ReplaceText(safety.Mask)
+			}
+		}
+	}
+}
+
+// labelsOfValue returns what may name the value in a cell, a definition or a list item.
+func labelsOfValue(e *page.Element) [2]*page.Element {
+	switch e.Tag {
+	case "dd":
+		return [2]*page.Element{e.Previous()}
+	case "li":
+		if above := e.Parent.Previous(); above != nil {
+			return [2]*page.Element{above, above.Previous()}
+		}
+	case "td":
+		// In a row of data, the cell before is another value.
+		if before := e.Previous(); before != nil && before.Previous() == nil {
+			return [2]*page.Element{e.ColumnHeader(), before}
+		}
+		return [2]*page.Element{e.ColumnHeader()}
+	}
+	return [2]*page.Element{}
+}
