@@ -127,7 +127,10 @@ func shapeOf(form *forms.Form) string {
 		parts = append(parts, page.WithoutDigits(field.Name()))
 	}
 	for e := form.Element; e != nil; e = e.Parent {
-		parts = append(parts, e.Tag)
+		// The parser opens a table's body only at its first row, after the first form.
+		if e.Tag != "tbody" {
+			parts = append(parts, e.Tag)
+		}
 	}
 	if form.Element.Row() == nil {
 		parts = append(parts, page.WithoutDigits(form.Element.Attr("action")))

@@ -46,7 +46,7 @@ export async function carryOut(call, answer) {
     endScene(action);
   }
   if (answer.undo) await undo(action, answer);
-  else if (answer.result.status === 'navigating') depart(action);
+  else if (answer.result.status === 'navigating' || action.act?.cleared) depart(action);
   const { prepared, snapshot } = answer;
   if (prepared?.form) await markPrepared(snapshot.element(prepared.form), snapshot.element(prepared.button), prepared.needs);
   return answer.result;
@@ -118,6 +118,7 @@ async function perform(action, answer) {
   scene.isOpen = true;
   const ended = await decideHeld(action, scene, () => true, true);
   scene.isOpen = false;
+  if (action.act) scene.closedAt = Date.now();
   if (ended) return ended;
   return action.act?.search && scene.departure?.method === 'GET' ? fetchAndReport(action, [scene.departure.url]) : report(action);
 }

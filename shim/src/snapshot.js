@@ -45,7 +45,7 @@ const getter = (name) => /** @type {any} */ (Object.getOwnPropertyDescriptor(Nod
 const firstChild = getter('firstChild'), nextSibling = getter('nextSibling');
 /** @type {(element: Element) => string} */
 const tagOf = ({ localName }) => (typeof localName === 'string' ? localName : 'form');
-const { getAttributeNames, getAttribute, matches, querySelector } = Element.prototype;
+const { getAttributeNames, getAttribute, matches, querySelector, checkVisibility } = Element.prototype;
 
 /**
  * @typedef {object} Snapshot
@@ -138,6 +138,8 @@ export function takeSnapshot(extent) {
     if (tag === 'option' || tag === 'optgroup') {
       if (element.selected && !withheld && extent === 'whole') flags = CHECKED;
     } else if (tag !== 'input' || element.type !== 'hidden') {
+      // A rule may hide one of a kind by its id or place.
+      if (seen > EXACT_LOOKS && !checkVisibility.call(element)) kind += ' hidden';
       look = seen > EXACT_LOOKS ? (outer.children[kind] ??= lookOf(element, outer)) : lookOf(element, outer);
       flags = look.flags;
       if ((isControl || (look.clips && tag !== 'html' && tag !== 'body')) && isTiny(element)) flags |= DISGUISED;
@@ -145,7 +147,7 @@ export function takeSnapshot(extent) {
     }
     const number = numberOf(element);
     if (flags & (UNRENDERED | DISGUISED)) hidden.add(element);
-    if (before && (number > before.count || before.edited.has(element) || before.hidden.has(element))) flags |= CHANGED;
+    if (before && (number > before.count || before.edited.has(element) || (before.hidden.has(element) && !hidden.has(element)))) flags |= CHANGED;
     if (names.length || isControl || tag === 'a') {
       if (element.onclick) flags |= HAS_HANDLER;
       if (element.contentEditable === 'true' || element.contentEditable === 'plaintext-only') flags |= EDITABLE;

@@ -5,6 +5,9 @@ import (
 	"webmcpd/synth/page"
 )
 
+// shortestEcho is the length from which a printed secret is also looked for elsewhere on the page.
+const shortestEcho = 6
+
 // maskPrintedSecrets takes out the secrets that only their place gives away: a
 // value under the column "Password", or beside the term "API key".
 func (x *Index) maskPrintedSecrets() {
@@ -27,8 +30,10 @@ func (x *Index) maskPrintedSecrets() {
 				kinds[label] = kind
 			}
 			if kind != "" {
-				x.Redactor.Learn(value)
 				e.ReplaceText(safety.Mask)
+				if len(value) >= shortestEcho {
+					x.Redactor.Learn(value)
+				}
 			}
 		}
 	}

@@ -188,6 +188,10 @@ func (e *Element) IconName() string {
 			return name + " icon"
 		}
 	}
+	// A stylesheet may draw the icon, as for <button class="destroy">.
+	if class := e.Keyword("class"); e.Tag == "button" && class != "" && len(class) < 16 && strings.Trim(class, "abcdefghijklmnopqrstuvwxyz") == "" {
+		return class + " icon"
+	}
 	return ""
 }
 

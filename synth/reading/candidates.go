@@ -102,6 +102,9 @@ func (c *candidate) describeAction() bool {
 		return false
 	}
 	c.kind, c.role, c.name, c.extra = ActionKind, cmp.Or(e.Role, "button"), e.Name(), e.Hints()
+	if c.name == "" && !e.IsLink() {
+		c.name = e.IconName()
+	}
 	if e.Has("aria-label") || e.Has("aria-labelledby") {
 		c.extra += " " + e.Caption()
 	}

@@ -51,13 +51,14 @@ func Find(x *forms.Index, text, kind string) []output.Item {
 // preferControls puts a row or a text behind a field or action in it that the query names and that holds as much.
 func preferControls(found []candidate) {
 	var around *candidate
+	outer := 0.0
 	for i := range found {
 		switch c := &found[i]; {
 		case c.kind == ContentKind:
-			around = c
+			around, outer = c, c.score
 		case around != nil && around.element.Contains(c.element) && (c.asked == 1 || c.field != nil && c.named) && !around.holdsMoreThan(c, nil):
-			c.score = max(c.score, around.score)
-			around.score = min(around.score, c.score) * 0.99
+			// The controls of one row keep their own order.
+			c.score, around.score = max(c.score, outer+c.score/100), outer*0.99
 			around.restates = true
 		}
 	}

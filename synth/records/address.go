@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"webmcpd/policy"
+	"webmcpd/safety"
 )
 
 // Base returns the site to pass to URL for a call made on this page, and whether
@@ -28,16 +29,12 @@ func Base(tool *policy.Tool, page *url.URL, root *html.Node) (site *url.URL, off
 		for _, element := range cascadia.QueryAll(root, locator.Selector) {
 			link, has := attribute(element, locator.Attribute)
 			address, err := baseOf(page, root).Parse(strings.TrimSpace(link))
-			if has && err == nil && sameOrigin(address, page) {
+			if has && err == nil && safety.SameOrigin(address, page) {
 				return address, true
 			}
 		}
 	}
 	return nil, false
-}
-
-func sameOrigin(a, b *url.URL) bool {
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host)
 }
 
 // URL checks a call's arguments and returns the address to read, which has site's origin.
@@ -56,7 +53,7 @@ func URL(tool *policy.Tool, args map[string]any, site *url.URL) (*url.URL, error
 		path = "./" + path // so that a colon in the first segment makes no scheme
 	}
 	address, err := site.Parse(path)
-	if err != nil || !sameOrigin(address, site) {
+	if err != nil || !safety.SameOrigin(address, site) {
 		return nil, errors.New("these arguments make no address on this site")
 	}
 	var pairs []string

@@ -22,6 +22,7 @@ func TestAWriteThatAHarmlessControlStartsIsHeld(t *testing.T) {
 		"saved beacon":    `beacon('/write', 'a=1')`,
 		"after a read":    `fetch('/other').then(() => fetch('/write', {method: 'POST', body: 'a=1'}))`,
 		"soon":            `setTimeout(() => fetch('/write', {method: 'POST', body: 'a=1'}), 200)`,
+		"after a frame":   `requestAnimationFrame(() => fetch('/write', {method: 'POST', body: 'a=1'}))`,
 		"in a frame":      `frames.side.fetch('/write', {method: 'POST', body: 'a=1'})`,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -161,7 +161,7 @@ func TestSecretsThatOnlyTheirLabelsGiveAwayAreMasked(t *testing.T) {
 		}
 	}
 	if !strings.Contains(said, "A7731") || !strings.Contains(said, "2026-03-01") {
-		t.Errorf("ordinary values were masked: %s", said)
+		t.Errorf("ordinary values were masked: %s", said[strings.Index(said, "Keys"):])
 	}
 }
 

@@ -138,16 +138,13 @@ func (s *sweep) activateAll(path string) {
 	}
 }
 
-// leaves waits until the site has been asked for the page that a result leads to.
+// leaves waits for the page that a result leads to.
 func (s *sweep) leaves(result browser.Result) bool {
 	if result.Status() != "navigating" {
 		return false
 	}
-	seen := len(s.site.Received())
-	s.tab.WaitUntil("the navigation", func() bool {
-		var left bool
-		return len(s.site.Received()) > seen || s.tab.TryEval("!window.snapshot", &left) != nil || left
-	})
+	// A download leaves the page in place, and tools resume after it.
+	s.tab.WaitFor(`!window.snapshot || AgentReady.executeTool('get_page_context').then((result) => result.status === 'ok')`)
 	return true
 }
 

@@ -36,6 +36,17 @@ func TestTheLastOptionAndTheLastRowAreWithinReach(t *testing.T) {
 	equal(t, v.send(rows.Name, args{"row": "Order 500", "note": "last", "submit": "Save"}), "/note id=500&note=last")
 }
 
+func TestLateInALongPageARuleHidesOneOfAKind(t *testing.T) {
+	v := open(t, `<style>#gone, ol li:last-child {display: none}</style><div>`+times(4100, "<p>Line #</p>")+`</div>
+		<ul><li id=gone>walrus<li>heron</ul><ol><li>otter<li>badger</ol>`)
+	for word, isShown := range map[string]bool{"walrus": false, "heron": true, "otter": true, "badger": false} {
+		found := v.Expect("ok", "find_on_page", args{"query": word, "kind": "content"}).JSON()
+		if strings.Contains(found, `"ref"`) != isShown {
+			t.Errorf("%s is shown: %v; got %s", word, isShown, found)
+		}
+	}
+}
+
 func TestABusyPageCostsNothingUntilAFormAppears(t *testing.T) {
 	v := open(t, `<form method=post data-agent-name=first><input name=a><button>Save</button></form><table>`+times(2000, "<tr><td>Row #<td>0"))
 	v.Tool("first")

@@ -20,7 +20,8 @@ const CLICKABLE = 'button,a,select,label,[type=submit],[type=button],[type=image
  * @property {Outgoing} [departure] the navigation that waits for the result to be delivered
  * @property {Outcome} outcome
  * @property {boolean} isOpen
- * @property {number} closedAt
+ * @property {boolean} [isOver] the call has its result
+ * @property {number} closedAt when its click stopped being watched
  * @property {number} busyUntil
  * @property {number} reads requests under way
  * @property {number} writes
@@ -56,14 +57,18 @@ function owner() {
   return suspect?.mode === 'pass' ? undefined : suspect;
 }
 
+/** An approved action's navigation may come while its result is being fetched, and would cut that off. */
+const isReporting = () => scene?.mode === 'pass' && !scene.isOpen && !scene.isOver;
+
 /** @type {import('./hooks.js').Net} */
 const net = {
   wants(method, kind, url) {
     if (isRead(method) && kind === 'fetch' && !url.startsWith(location.origin + '/')) return false;
-    return !!owner() || ((!isRead(method) || kind === 'form') && Date.now() - personAt > PERSON_TIME && hasValues());
+    return !!owner() || (isReporting() && kind !== 'fetch' && kind !== 'beacon' && kind !== 'socket') || ((!isRead(method) || kind === 'form') && Date.now() - personAt > PERSON_TIME && hasValues());
   },
 
   async take(request) {
+    if (isReporting() && request.leaves) return void (/** @type {Scene} */ (scene).departure = request);
     const from = owner(), wasOpen = from?.isOpen;
     if (from) from.reads++;
     const body = await request.body;
@@ -191,8 +196,8 @@ export function openScene({ documents, forms, count, hidden }, mode, outcome, la
   const opened = {
     mode, outcome, late, held: [], isOpen: true, closedAt: 0, busyUntil: Date.now() + QUIET, reads: 0, writes: 0, running: 0,
     close() {
-      if (opened.isOpen) opened.closedAt = Date.now();
       opened.isOpen = false;
+      opened.isOver = true;
       observer.disconnect();
     },
   };
