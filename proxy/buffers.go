@@ -33,3 +33,11 @@ func releaseBuffer(buffer []byte) {
 		buffers[class].Put(new(buffer[:0]))
 	}
 }
+
+const largeCopy = 128 << 10
+
+// largeBuffers is the httputil.BufferPool for long files, whose cost is all in system calls.
+type largeBuffers struct{}
+
+func (largeBuffers) Get() []byte       { return grow(nil, largeCopy)[:largeCopy] }
+func (largeBuffers) Put(buffer []byte) { releaseBuffer(buffer) }

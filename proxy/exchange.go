@@ -54,13 +54,18 @@ func (x *exchange) forward() {
 		}
 	}()
 	forwarder := httputil.ReverseProxy{
-		Rewrite:        x.rewrite,
-		Transport:      x,
-		ModifyResponse: x.modify,
-		ErrorHandler:   x.answerError,
-		FlushInterval:  untouchedLatency,
-		BufferPool:     copyBuffers{},
-		ErrorLog:       x.errorLog,
+		Rewrite:       x.rewrite,
+		Transport:     x,
+		ErrorHandler:  x.answerError,
+		FlushInterval: untouchedLatency,
+		BufferPool:    copyBuffers{},
+		ErrorLog:      x.errorLog,
+	}
+	forwarder.ModifyResponse = func(res *http.Response) error {
+		if res.ContentLength >= 2*largeCopy {
+			forwarder.BufferPool = largeBuffers{}
+		}
+		return x.modify(res)
 	}
 	forwarder.ServeHTTP(x.writer, x.request)
 	if x.sendBody != nil {
