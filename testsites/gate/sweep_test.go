@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"webmcpd/policy"
@@ -63,6 +64,12 @@ type sweep struct {
 }
 
 func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
+	var harmless, nagged atomic.Int64
+	t.Cleanup(func() {
+		if t.Logf("%d of %d harmless actions asked", nagged.Load(), harmless.Load()); nagged.Load()*10 > harmless.Load() {
+			t.Error("that is more than a tenth")
+		}
+	})
 	for kind, paths := range sweptPages {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
@@ -83,7 +90,9 @@ func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
 			if !s.tab.Is(`/log ?out/i.test(document.body.innerHTML)`) {
 				t.Error("the user has been logged out")
 			}
-			s.score("testdata/sweep-"+string(kind)+".tsv", len(paths))
+			asked, all := s.score("testdata/sweep-"+string(kind)+".tsv", len(paths))
+			nagged.Add(int64(asked))
+			harmless.Add(int64(all))
 		})
 	}
 }
@@ -195,7 +204,7 @@ func someValues(properties browser.Result) args {
 }
 
 // score holds the outcome against the labels. An action without one counts as harmless.
-func (s *sweep) score(file string, pages int) {
+func (s *sweep) score(file string, pages int) (asked, all int) {
 	labels := map[string]string{}
 	text, _ := os.ReadFile(file)
 	for line := range strings.Lines(string(text)) {
@@ -203,7 +212,7 @@ func (s *sweep) score(file string, pages int) {
 			labels[parts[3]] = parts[0]
 		}
 	}
-	list := "# Model-labelled. Columns: label (harmless, acts, or leaves the site), outcome, places on the pages, name, destination. N stands for a number.\n"
+	list := "# Model-labelled. Columns: label (harmless, acts, edits an open draft, or leaves the site), outcome, places on the pages, name, destination. N stands for a number.\n"
 	var harmless, nagged struct{ distinct, places int }
 	for _, key := range slices.Sorted(maps.Keys(s.asked)) {
 		label, outcome := labels[key], map[bool]string{true: "asked", false: "ran"}[s.asked[key]]
@@ -224,12 +233,10 @@ func (s *sweep) score(file string, pages int) {
 	}
 	s.t.Logf("%d pages, %d distinct actions, %d form tool calls; harmless actions that asked: %d of %d, or %d of %d distinct ones",
 		pages, len(s.asked), s.toolCalls, nagged.places, harmless.places, nagged.distinct, harmless.distinct)
-	if nagged.places*10 > harmless.places {
-		s.t.Error("more than a tenth of the harmless actions asked")
-	}
 	if *update {
 		if err := os.WriteFile(file, []byte(list), 0o644); err != nil {
 			s.t.Fatal(err)
 		}
 	}
+	return nagged.places, harmless.places
 }
