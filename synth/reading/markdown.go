@@ -15,13 +15,13 @@ import (
 // as [name](ref). For a heading, it returns the heading's section.
 func Markdown(x *forms.Index, e *page.Element) string {
 	w := writer{index: x, sight: e.Sight}
-	if e.Role != "heading" {
+	if e.Role != "heading" || e.Parent == nil {
 		w.element(e)
 		return w.String()
 	}
 	// Sites wrap a heading, with an anchor or an edit link, apart from the text that it heads.
 	start := e
-	for start.Parent != nil && start.Parent.Tag != "body" && start.Parent.Size() < 12 && len(start.Parent.Text()) < len(e.Text())+20 {
+	for start.Parent.Parent != nil && start.Parent.Tag != "body" && start.Parent.Size() < 12 && len(start.Parent.Text()) < len(e.Text())+20 {
 		start = start.Parent
 	}
 	w.endsAt = func(d *page.Element) bool { return d != e && d.Role == "heading" && headingLevel(d) <= headingLevel(e) }
