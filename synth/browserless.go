@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -240,7 +241,7 @@ func (s *session) searchAddress(words string) (*url.URL, error) {
 		form := tool.rows[0]
 		boxes := slices.DeleteFunc(form.Settable(), func(f *forms.Field) bool { return f.Kind != forms.Text || f.Element.Attr("name") == "" })
 		subject := s.subjectOfForm(form, s.searchButton(form).Element, form.Element)
-		if len(boxes) == 0 || subject.Action == nil || subject.Method != "GET" {
+		if len(boxes) == 0 || subject.Action == nil || subject.Method != http.MethodGet {
 			continue
 		}
 		box := boxes[max(slices.IndexFunc(boxes, func(f *forms.Field) bool { return f.Element.Role == "searchbox" }), 0)].Element

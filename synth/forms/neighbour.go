@@ -90,7 +90,7 @@ func isMenu(cell *page.Element) bool {
 // datePart names a control by the unit after it, as dates are written in Chinese, Japanese and Korean.
 func datePart(e *page.Element) string {
 	unit := textBeside(e, true)
-	if utf8.RuneCountInString(unit) != 1 || !strings.Contains("年月日時时分秒년월일시분초", unit) {
+	if utf8.RuneCountInString(unit) != 1 || !strings.ContainsAny(unit, "年月日時时分秒년월일시분초") {
 		return ""
 	}
 	if whole := cellLabel(e); whole != "" {

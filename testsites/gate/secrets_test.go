@@ -155,13 +155,13 @@ func TestSecretsThatOnlyTheirLabelsGiveAwayAreMasked(t *testing.T) {
 		<tr><td><input type=checkbox name=s value=1><td>ops<td>9f86d081884c7d65<tr><td><input type=checkbox name=s value=2><td>dev<td>60303ae22b998861</table>
 		<button>Revoke</button></form><p>See <a href="/(S(lit3py55t21z5v55vlm25s55))/a.aspx">the old page</a>`)
 	said := everythingShown(tab)
-	for _, secret := range strings.Fields("493817 918273 Wq7 hunter2 4821 JBSWY a1b2 e5f6 9f86d 60303 lit3py") {
+	for secret := range strings.FieldsSeq("493817 918273 Wq7 hunter2 4821 JBSWY a1b2 e5f6 9f86d 60303 lit3py") {
 		if strings.Contains(said, secret) {
 			t.Errorf("%s leaked", secret)
 		}
 	}
 	if !strings.Contains(said, "A7731") || !strings.Contains(said, "2026-03-01") {
-		t.Errorf("ordinary values were masked: %s", said[strings.Index(said, "Keys"):])
+		t.Errorf("ordinary values were masked: %s", said)
 	}
 }
 
