@@ -194,8 +194,7 @@ async function depart({ scene }) {
   if (!scene?.departure) return;
   const leaving = scene.departure, stay = () => (departure.since = 0);
   departure.since = Date.now();
-  await later(HEAD_START);
-  leaving.send();
+  await later(HEAD_START, () => void leaving.send());
   // A router or a refused beforeunload keeps the page, and so does the back/forward cache.
   for (const type of ['navigateerror', 'navigatesuccess']) /** @type {any} */ (window).navigation?.addEventListener(type, stay, { once: true });
   addEventListener('pagehide', stay, { once: true });
