@@ -105,7 +105,7 @@ func (c *candidate) describeAction() bool {
 	if c.name == "" && !e.IsLink() {
 		c.name = e.IconName()
 	}
-	if e.Has("aria-label") || e.Has("aria-labelledby") {
+	if e.DeclaredName() != "" {
 		c.extra += " " + e.Caption()
 	}
 	return true
