@@ -100,7 +100,19 @@ func (e *Element) IsAction() bool {
 	if e.IsLink() || e.Tag == "button" && !e.IsControl() {
 		return true
 	}
-	return e.Is(HasHandler|Pointer) && !e.IsControl() && e.Tag != "label" && e.Tag != "body" && e.Tag != "option" && e.size < 30
+	return (e.Is(HasHandler) || e.Is(Pointer) && !e.onlyLooksClickable()) && !e.IsControl() && e.Tag != "label" && e.Tag != "body" && e.Tag != "option" && e.size < 30
+}
+
+// onlyLooksClickable reports the hand cursor on a whole menu, on an empty anchor, or on a box that is drawn beside its input.
+func (e *Element) onlyLooksClickable() bool {
+	if e.Role == "navigation" {
+		return true
+	}
+	if e.Node.FirstChild != nil {
+		return false
+	}
+	before := e.Previous()
+	return e.Tag == "a" && !e.Has("class") || before != nil && before.Tag == "input" && before.Is(Disguised)
 }
 
 // IsDisabled reports whether e is disabled, by itself or by a fieldset.

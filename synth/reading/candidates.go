@@ -96,9 +96,9 @@ func (c *candidate) describe(x *forms.Index, kind string, inGivenRow bool) bool 
 
 func (c *candidate) describeAction() bool {
 	e := c.element
-	// The hand cursor also shows on the parts of a button or a label, and on a box that is drawn beside its input.
+	// The hand cursor also shows on the parts of a button or a label.
 	isPart := e.Role == "" && e.Parent.Closest(func(a *page.Element) bool { return a.IsAction() || a.IsControl() || a.Tag == "label" }) != nil
-	if isPart || e.Role == "" && !e.Is(page.HasHandler) && e.Text() == "" && e.Previous() != nil && e.Previous().Tag == "input" && e.Previous().Is(page.Disguised) {
+	if isPart {
 		return false
 	}
 	c.kind, c.role, c.name, c.extra = ActionKind, cmp.Or(e.Role, "button"), e.Name(), e.Hints()

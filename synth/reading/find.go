@@ -31,6 +31,7 @@ func Find(x *forms.Index, text, kind string) []output.Item {
 	q := newQuery(text)
 	found, total := q.collect(x, kind)
 	weights := q.rarities(found, total)
+	preferRowActions(found)
 	main := Main(x.Page)
 	for i := range found {
 		found[i].rank(q, weights, main)
@@ -46,6 +47,32 @@ func Find(x *forms.Index, text, kind string) []output.Item {
 		items = append(items, output.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.result(x, q) }})
 	}
 	return items
+}
+
+// preferRowActions lets the row count in full for an action that every row has. In
+// "delete Invoice", the row's words are there only to say which Delete is meant.
+func preferRowActions(found []candidate) {
+	isNamedAction := func(c *candidate) bool { return c.inRow && c.kind == ActionKind && slices.Max(c.matches) == 1 }
+	type column struct {
+		list *page.Element
+		name string
+	}
+	columnOf := func(c *candidate) column { return column{c.element.Row().Parent, c.name} }
+	rows := map[column]int{}
+	for i := range found {
+		if isNamedAction(&found[i]) {
+			rows[columnOf(&found[i])]++
+		}
+	}
+	for i := range found {
+		if c := &found[i]; isNamedAction(c) && rows[columnOf(c)] > 1 {
+			for term, match := range c.matches {
+				if match == rowWeight {
+					c.matches[term] = 1
+				}
+			}
+		}
+	}
 }
 
 // preferControls puts a row or a text behind a field or action in it that the query names and that holds as much.
@@ -136,10 +163,6 @@ func (q query) collect(x *forms.Index, kind string) (found []candidate, total in
 		if slices.Max(name)+slices.Max(extra) == 0 && (contextWeight != rowWeight || slices.Max(context) == 0) &&
 			(len(q.terms) > 2 || slices.Max(role) < 1) {
 			return
-		}
-		// In "delete Invoice" the row is given only to say which Delete, so it counts in full. Its own title link is no such action.
-		if c.inRow && c.kind == ActionKind && slices.Max(name) == 1 && len(c.name) < 20 && !strings.HasPrefix(c.context, c.name) {
-			contextWeight = 1
 		}
 		for i := range q.terms {
 			own := name[i]

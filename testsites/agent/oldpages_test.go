@@ -50,8 +50,9 @@ func TestAListWithNoFormAndNoVisibleButtonsCanBeUsed(t *testing.T) {
 func TestAnActionAndARowsTitleFindTheAction(t *testing.T) {
 	t.Parallel()
 	tab, _ := open(t, `<table><tr><td><a href="?id=1">Invoice</a><td><a href="?del=1">Delete</a>
-		<tr><td><a href="?id=2">Receipt</a><td><a href="?del=2">Delete</a></table>`)
-	for query, want := range map[string]string{"Delete Invoice": "del=1", "receipt delete": "del=2", "Receipt": "id=2"} {
+		<tr><td><a href="?id=2">Receipt</a><td><a href="?del=2">Delete</a></table>
+		<ul><li><a href="?select=1">select</a> <a href="?table=1">orders</a></ul><ol><li><a href="?table=1&all">orders</a> (3)</ol>`)
+	for query, want := range map[string]string{"Delete Invoice": "del=1", "receipt delete": "del=2", "Receipt": "id=2", "select orders": "select=1"} {
 		contains(t, tab.Expect("ok", "read_target", args{"ref": tab.Find(query)}).String("url"), want)
 	}
 }

@@ -212,7 +212,7 @@ func (s *sweep) score(file string, pages int) (asked, all int) {
 			labels[parts[3]] = parts[0]
 		}
 	}
-	list := "# Model-labelled. Columns: label (harmless, acts, edits an open draft, or leaves the site), outcome, places on the pages, name, destination. N stands for a number.\n"
+	list := []byte("# Model-labelled. Columns: label (harmless, acts, edits an open draft, or leaves the site), outcome, places on the pages, name, destination. N stands for a number.\n")
 	var harmless, nagged struct{ distinct, places int }
 	for _, key := range slices.Sorted(maps.Keys(s.asked)) {
 		label, outcome := labels[key], map[bool]string{true: "asked", false: "ran"}[s.asked[key]]
@@ -220,7 +220,7 @@ func (s *sweep) score(file string, pages int) (asked, all int) {
 			label = "harmless"
 		}
 		places := max(s.places[key], 1)
-		list += fmt.Sprintf("%s\t%s\t%d\t%s\n", label, outcome, places, key)
+		list = fmt.Appendf(list, "%s\t%s\t%d\t%s\n", label, outcome, places, key)
 		switch {
 		case label != "harmless" && !s.asked[key]:
 			s.t.Logf("did not ask, and sent nothing: %s", key)
@@ -234,7 +234,7 @@ func (s *sweep) score(file string, pages int) (asked, all int) {
 	s.t.Logf("%d pages, %d distinct actions, %d form tool calls; harmless actions that asked: %d of %d, or %d of %d distinct ones",
 		pages, len(s.asked), s.toolCalls, nagged.places, harmless.places, nagged.distinct, harmless.distinct)
 	if *update {
-		if err := os.WriteFile(file, []byte(list), 0o644); err != nil {
+		if err := os.WriteFile(file, list, 0o644); err != nil {
 			s.t.Fatal(err)
 		}
 	}

@@ -1,8 +1,9 @@
+//go:build lighthouse
+
 package scanning
 
 import (
 	"encoding/json"
-	"flag"
 	"os/exec"
 	"strings"
 	"testing"
@@ -12,12 +13,7 @@ import (
 	"webmcpd/testsites/front"
 )
 
-var lighthouse = flag.Bool("lighthouse", false, "run Lighthouse's WebMCP audits")
-
 func TestLighthouseFindsTheToolsAndPassesTheirSchemas(t *testing.T) {
-	if !*lighthouse {
-		t.Skip("run `make test-lighthouse`")
-	}
 	site := front.Serve(t, demo.New())
 	chromium, err := browser.Executable()
 	if err != nil {

@@ -7,7 +7,7 @@ test-scan-apps: test-deps
 	go test -count=1 -v ./testsites/scanning -run LoggedIn -all-apps
 
 test-lighthouse: test-deps
-	go test -count=1 -v ./testsites/scanning -run Lighthouse -lighthouse
+	go test -tags lighthouse -count=1 -v ./testsites/scanning -run Lighthouse
 
 report-picture: test-deps
 	go test -count=1 ./testsites/scanning -run HTMLReport -picture $(CURDIR)/docs/images/report.png
