@@ -190,12 +190,14 @@ async function undo(action, answer) {
 }
 
 /** @param {Action} action */
-async function depart({ scene }) {
+function depart({ scene }) {
   if (!scene?.departure) return;
   const leaving = scene.departure, stay = () => (departure.since = 0);
   departure.since = Date.now();
-  await later(HEAD_START, () => void leaving.send());
-  // A router or a refused beforeunload keeps the page, and so does the back/forward cache.
-  for (const type of ['navigateerror', 'navigatesuccess']) /** @type {any} */ (window).navigation?.addEventListener(type, stay, { once: true });
-  addEventListener('pagehide', stay, { once: true });
+  later(HEAD_START, () => {
+    // A router or a refused beforeunload keeps the page, and so does the back/forward cache.
+    for (const type of ['navigateerror', 'navigatesuccess']) /** @type {any} */ (window).navigation?.addEventListener(type, stay, { once: true });
+    addEventListener('pagehide', stay, { once: true });
+    leaving.send();
+  });
 }
