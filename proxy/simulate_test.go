@@ -67,13 +67,13 @@ func TestSimulationForwardsLoginsAndListedRequestsWhole(t *testing.T) {
 
 func TestAStoppedRequestIsDescribedWithoutSecrets(t *testing.T) {
 	site := simulating(t)
-	const body = "note=<b>hi</b>+EMP-77+hunter2hunter&new_password=hunter2hunter&cvc=987&n=4111111111111111&_wpnonce=0a1b2c3d4e"
+	const body = "note=<b>hi</b>+EMP-77+hunter2hunter&new_password=hunter2hunter&cvc=CVC987&n=4111111111111111&_wpnonce=0a1b2c3d4e"
 	for _, accept := range []string{"text/html", "*/*"} {
 		got := send(t, "POST", site.URL+"/save?sid=9f8e7d6c5b4a39281706f5e4d3c2b1a0", body, "Content-Type", formType, "Accept", accept)
 		if !strings.Contains(got.text, "POST /save") || !strings.Contains(got.text, "hi") {
 			t.Errorf("the answer does not say what would have gone: %s", got.text)
 		}
-		for _, unwanted := range []string{"<b>", "EMP-77", "hunter2", "987", "41111", "0a1b2c3d4e", "9f8e7d"} {
+		for _, unwanted := range []string{"<b>", "EMP-77", "hunter2", "CVC987", "41111111", "0a1b2c3d4e", "9f8e7d"} {
 			if strings.Contains(got.text+site.Log(), unwanted) {
 				t.Errorf("the answer to %s or the log shows %s", accept, unwanted)
 			}

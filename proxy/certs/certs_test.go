@@ -18,6 +18,7 @@ import (
 
 	"webmcpd/proxy/certs"
 	"webmcpd/proxy/mcp/store"
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/bridge/redistest"
 	"webmcpd/testsites/shipping/authority"
 )
@@ -48,18 +49,16 @@ func TestACertificateIsRenewedWhileServingEvenIfStorageLostIt(t *testing.T) {
 	go server.ServeTLS(listener, "", "")
 	acme.Manage([]string{"wiki.test"})
 
-	awaitAfter := func(earlier time.Time) time.Time {
+	awaitAfter := func(earlier time.Time) (end time.Time) {
 		t.Helper()
-		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		await.Until(t, "a newer certificate", func() bool {
 			if conn, err := tls.Dial("tcp", address.String(), &tls.Config{ServerName: "wiki.test", RootCAs: pebble.Roots}); err == nil {
 				conn.Close()
-				if end := conn.ConnectionState().PeerCertificates[0].NotAfter; end.After(earlier) {
-					return end
-				}
+				end = conn.ConnectionState().PeerCertificates[0].NotAfter
 			}
-		}
-		t.Fatal("no newer certificate is served")
-		return earlier
+			return end.After(earlier)
+		})
+		return end
 	}
 	renewed := awaitAfter(awaitAfter(time.Time{}))
 	if err := storage.Delete(t.Context(), "certificates"); err != nil {

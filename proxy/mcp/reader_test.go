@@ -35,7 +35,7 @@ func wiki(w http.ResponseWriter, r *http.Request) {
 	case "/wiki/backups":
 		fmt.Fprintf(w, `<!doctype html><title>Backups</title><form role="search" action="/find"><input type="search" name="q" aria-label="Search">`+
 			`<input type="hidden" name="in" value="all"></form><main><h1>Backups</h1><p>Backups run nightly, as <a href="http://%s/wiki/plan">the plan</a> says.</p>`+
-			`<p class="staff">The vault code is 4711.</p></main>`, r.Host)
+			`<p class="staff">The vault code is marzipan.</p></main>`, r.Host)
 	case "/find":
 		fmt.Fprint(w, `<!doctype html><title>Found</title><main><ul class="results"><li><h2><a href="/wiki/restore">Restore</a></h2>Ask Carol about a restore.</li></ul></main>`)
 	case "/events":
@@ -63,7 +63,7 @@ func TestAnUnpairedClientReadsFindsAndSearchesPublicPages(t *testing.T) {
 		expect(t, session, "find_on_page", object{"path": "wiki/backups", "query": "vault nightly"}, "ok", "nightly") +
 		expect(t, session, "search_site", object{"path": "/wiki/backups", "query": "restore"}, "ok", "Ask Carol", `"url":"/wiki/restore"`) +
 		expect(t, session, "list_events", nil, "ok", "Fire drill")
-	if strings.Contains(told, "4711") || strings.Contains(told, `"tool"`) || strings.Contains(told, site.Upstream) {
+	if strings.Contains(told, "marzipan") || strings.Contains(told, `"tool"`) || strings.Contains(told, site.Upstream) {
 		t.Errorf("hidden text, a form's tool or the upstream's address came out: %s", told)
 	}
 	expect(t, session, "search_site", object{"path": "/wiki/latin", "query": "Zoë"}, "ok", "q=Zo%EB")

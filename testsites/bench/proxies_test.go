@@ -18,6 +18,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"webmcpd/testsites/await"
 )
 
 // proxyCore is the one core that every proxy is confined to. The make target keeps the load on core 0.
@@ -44,15 +46,16 @@ func start(t testing.TB, name string, command func(address string) []string) ser
 	process.Stderr = log
 	must(t, process.Start())
 	t.Cleanup(func() { process.Process.Kill(); process.Wait() })
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if conn, err := net.Dial("tcp", address); err == nil {
-			conn.Close()
-			return server{name, address, process.Process.Pid}
+	t.Cleanup(func() {
+		if text, _ := os.ReadFile(log.Name()); t.Failed() {
+			t.Logf("%s said: %s", name, text)
 		}
-	}
-	text, _ := os.ReadFile(log.Name())
-	t.Fatalf("%s did not start: %s", name, text)
-	return server{}
+	})
+	await.Until(t, name+" to listen", func() bool {
+		conn, err := net.Dial("tcp", address)
+		return err == nil && conn.Close() == nil
+	})
+	return server{name, address, process.Process.Pid}
 }
 
 func configFile(t testing.TB, format string, values ...any) string {

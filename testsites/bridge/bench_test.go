@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"webmcpd/proxy/mcp"
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/bridge/redistest"
 	"webmcpd/testsites/browser"
 	"webmcpd/testsites/demo"
@@ -33,7 +34,7 @@ func (a overMCP) Tools() []browser.Tool { return a.tools() }
 
 func (a overMCP) Call(name string, args browser.Args) browser.Result {
 	call := a.call(name, args)
-	waitUntil(a.t, "the result of "+name, func() bool {
+	await.Until(a.t, "the result of "+name, func() bool {
 		if a.tookProgress("approve") {
 			a.tab.Panel().Approve()
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/browser"
 )
 
@@ -98,7 +98,7 @@ func (p pending) done() bool {
 // failure waits for the answer, and returns the SDK's error or "".
 func (p pending) failure() string {
 	p.t.Helper()
-	waitUntil(p.t, "the client's answer", p.done)
+	await.Until(p.t, "the client's answer", p.done)
 	line, _ := p.answer()
 	return line.Error
 }
@@ -168,7 +168,7 @@ func (c *client) hasTool(name string) bool {
 func (c *client) awaitTool(name string) {
 	c.t.Helper()
 	seen := 0
-	waitUntil(c.t, "a notification of "+name, func() bool {
+	await.Until(c.t, "a notification of "+name, func() bool {
 		c.mu.Lock()
 		before := seen
 		seen = c.changes
@@ -179,7 +179,7 @@ func (c *client) awaitTool(name string) {
 
 func (c *client) awaitProgress(words string) {
 	c.t.Helper()
-	waitUntil(c.t, "progress that says "+words, func() bool { return c.tookProgress(words) })
+	await.Until(c.t, "progress that says "+words, func() bool { return c.tookProgress(words) })
 }
 
 // tookProgress reports whether the words have come since it was last asked.
@@ -189,13 +189,4 @@ func (c *client) tookProgress(words string) bool {
 	told := strings.Join(c.progress, "\n")
 	c.progress = nil
 	return strings.Contains(told, words)
-}
-
-func waitUntil(t testing.TB, what string, condition func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(45 * time.Second); !condition(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/mcp/relay"
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/browser"
 	"webmcpd/testsites/front"
 )
@@ -68,7 +69,7 @@ func TestDisconnectRevokesTheTokenAndWithdrawsTheTab(t *testing.T) {
 	site, tab, agent := paired(t, mcp.Options{}, "/")
 	tab.ClickInShadow(notices, "Disconnect")
 	tab.WaitForShadowText(notices, "disconnected")
-	waitUntil(t, "the token to be refused", func() bool { return strings.Contains(agent.call("get_page_context", nil).failure(), "revoked") })
+	await.Until(t, "the token to be refused", func() bool { return strings.Contains(agent.call("get_page_context", nil).failure(), "revoked") })
 
 	tab.Goto(site.URL + "/new")
 	if !tab.Is(`sessionStorage['webmcpd:bridge'] === undefined && localStorage.length === 0`) {

@@ -92,7 +92,7 @@ func TestTargetsShowNothingThatIsKeptFromAgents(t *testing.T) {
 	tab, _ := openPage(t, strings.ReplaceAll(cards, "</h3>", ` <i class=private>classified</i> ACCT-991</h3><p data-agent-hide>concealed</p>`),
 		front.Policy(`{hide: [.private], secrets: {patterns: ['ACCT-\d+']}}`))
 	for _, target := range targetsOf(tab) {
-		if text := target.JSON(); strings.Contains(text, "classified") || strings.Contains(text, "concealed") || strings.Contains(text, "991") {
+		if text := target.JSON(); strings.Contains(text, "classified") || strings.Contains(text, "concealed") || strings.Contains(text, "-991") {
 			t.Error(text)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/front"
 )
 
@@ -75,7 +76,7 @@ func start(t *testing.T, binary string, site http.HandlerFunc, flags []string) *
 			t.Errorf("the log ends:\n%s", log[max(0, len(log)-4000):])
 		}
 	})
-	await(t, "the start", func() bool { return adminLine.MatchString(d.logged()) })
+	await.Until(t, "the start", func() bool { return adminLine.MatchString(d.logged()) })
 	d.address, d.admin = servingLine.FindStringSubmatch(d.logged())[1], adminLine.FindStringSubmatch(d.logged())[1]
 	return d
 }
@@ -109,7 +110,7 @@ func (d *daemon) watchForLeaks() (check func()) {
 	goroutines, descriptors := d.metric("go_goroutines"), d.metric("process_open_fds")
 	return func() {
 		d.t.Helper()
-		await(d.t, fmt.Sprintf("a return to %v goroutines and %v descriptors", goroutines, descriptors), func() bool {
+		await.Until(d.t, fmt.Sprintf("a return to %v goroutines and %v descriptors", goroutines, descriptors), func() bool {
 			return d.metric("go_goroutines") <= goroutines+slack && d.metric("process_open_fds") <= descriptors+slack
 		})
 		must(d.t, d.getPage(newClient(false)))
@@ -128,15 +129,6 @@ func (d *daemon) dial(text string) net.Conn {
 
 // patience only ends a test that hangs.
 const patience = 2 * time.Minute
-
-func await(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting for " + what)
-		}
-	}
-}
 
 func must(t *testing.T, err error) {
 	t.Helper()

@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"webmcpd/proxy/coding"
+	"webmcpd/testsites/await"
 )
 
 // repeats is well over the slack of the check for leaks.
@@ -156,7 +157,7 @@ func slowClients(t *testing.T, start starter) {
 	}
 	d.dial(request("/?type=text/html"))
 	d.dial(request("/?type=video/mp4"))
-	await(t, "the end of the downloads that nobody reads", func() bool { return ended.Load() == 2 })
+	await.Until(t, "the end of the downloads that nobody reads", func() bool { return ended.Load() == 2 })
 	for _, conn := range silent {
 		if _, err := io.ReadAll(conn); errors.Is(err, os.ErrDeadlineExceeded) {
 			t.Error("a silent client was kept")
@@ -172,12 +173,12 @@ func vanishingClients(t *testing.T, start starter) {
 		for _, pace := range []string{"&stall", "&stall", ""} {
 			before := begun.Load()
 			conn := d.dial(request("/?type=" + mediaType + pace))
-			await(t, "the request", func() bool { return begun.Load() > before })
+			await.Until(t, "the request", func() bool { return begun.Load() > before })
 			conn.(*net.TCPConn).SetLinger(0)
 			conn.Close()
 		}
 	}
-	await(t, "the upstream's release", func() bool { return ended.Load() == begun.Load() })
+	await.Until(t, "the upstream's release", func() bool { return ended.Load() == begun.Load() })
 }
 
 func idleConnections(t *testing.T, start starter, count int) {
@@ -213,7 +214,7 @@ func floodOfCalls(t *testing.T, start starter, calls int64) {
 	})
 	flood.awaitMore(calls)
 	pages.awaitMore(10)
-	await(t, "a refusal", func() bool { return refused.Load() > 0 })
+	await.Until(t, "a refusal", func() bool { return refused.Load() > 0 })
 	flood.stop()
 	pages.stop()
 	t.Logf("%d pages were served beside %d calls, of which %d were refused", pages.done.Load(), flood.done.Load(), refused.Load())
@@ -230,7 +231,7 @@ func reloadUnderLoad(t *testing.T, start starter, reloads int) {
 		before := strings.Count(d.logged(), "policy reloaded")
 		must(t, os.WriteFile(file+".new", fmt.Appendf(nil, "hide: [.private%d]", i), 0o600))
 		must(t, os.Rename(file+".new", file))
-		await(t, "the reload", func() bool { return strings.Count(d.logged(), "policy reloaded") > before })
+		await.Until(t, "the reload", func() bool { return strings.Count(d.logged(), "policy reloaded") > before })
 	}
 	pages.awaitMore(10)
 	pages.stop()

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"webmcpd/proxy/coding"
+	"webmcpd/testsites/await"
 )
 
 const pageStart = "<!doctype html><html><head><title>t</title></head><body>"
@@ -110,7 +111,7 @@ func startTraffic(t *testing.T, visitors int, visit func(*http.Client) error) *t
 func (load *traffic) awaitMore(visits int64) {
 	load.t.Helper()
 	target := load.done.Load() + visits
-	await(load.t, "more visits", func() bool { return load.done.Load() >= target || load.ctx.Err() != nil })
+	await.Until(load.t, "more visits", func() bool { return load.done.Load() >= target || load.ctx.Err() != nil })
 }
 
 // stop fails the test if any visit failed.

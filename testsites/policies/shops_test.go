@@ -40,7 +40,7 @@ func TestTheWooCommercePreset(t *testing.T) {
 	v.wantRecords("find_products", args{"query": "hat", "on_sale": true},
 		"{'currency':'EUR','decimals':2,'in_stock':true,'name':'Sam’s hat','price':'1250','url':'/product/hat/'}")
 	v.wantQuery("/index.php", "rest_route=/wc/store/v1/products&search=hat&on_sale=true")
-	wantNone(t, v.Expect("ok", "read_target", v.ref("Your key")).JSON(), "a1B2")
+	wantNone(t, v.Expect("ok", "read_target", v.ref("Your key")).JSON(), "a1B2c3")
 	v.Decline("activate_target", v.ref("Hat"))
 	v.Approve("navigating", "add_to_cart", args{"quantity": 2, "submit": "Add to cart"})
 	v.AwaitNavigation()

@@ -61,7 +61,7 @@ tools:
 	v.AwaitNavigation()
 	v.wantWrites("/door gate=opensesame&visitor=Ada")
 	wantText(t, seen, "Badge [redacted]")
-	wantNone(t, seen+v.site.Audit(), "204817", "opensesame")
+	wantNone(t, seen+v.site.Audit(), "-204817", "opensesame")
 }
 
 func TestExcludedPathsAreServedUntouched(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/browser"
 	"webmcpd/testsites/demo"
 	"webmcpd/testsites/front"
@@ -57,7 +58,7 @@ func TestAVisitorWhoLeavesIsNoServerError(t *testing.T) {
 	}))
 	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+listen, nil)
 	visitor(nil).Do(request)
-	await(t, "the request to count as the visitor's failure", func() bool {
+	await.Until(t, "the request to count as the visitor's failure", func() bool {
 		return strings.Contains(get(t, "http://"+admin+"/metrics").text, `webmcpd_requests_total{code="4xx"`)
 	})
 }

@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/browser"
 )
 
@@ -98,7 +99,7 @@ func (p *process) log() string { return read(p.t, p.logFile) }
 
 func (p *process) awaitLog(text string, times int) {
 	p.t.Helper()
-	await(p.t, "the log to say "+text, func() bool {
+	await.Until(p.t, "the log to say "+text, func() bool {
 		select {
 		case <-p.ended:
 			p.t.Fatal("the process ended")
@@ -118,15 +119,6 @@ func (p *process) exitCode() int {
 func (p *process) stop() int {
 	p.signal(syscall.SIGTERM)
 	return p.exitCode()
-}
-
-func await(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting for " + what)
-		}
-	}
 }
 
 func freeAddress(t *testing.T) string {
@@ -226,7 +218,7 @@ func get(t *testing.T, address string) reply {
 // awaitPage waits for a server that is starting, or that has no certificate yet.
 func awaitPage(t *testing.T, roots *x509.CertPool, address string) (got reply) {
 	t.Helper()
-	await(t, address, func() bool {
+	await.Until(t, address, func() bool {
 		var err error
 		got, err = try(visitor(roots), address)
 		return err == nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/bridge/redistest"
 	"webmcpd/testsites/shipping/authority"
 )
@@ -90,7 +91,7 @@ func TestOwnCertificateFilesAreReloaded(t *testing.T) {
 
 	cert, key, newRoots := authority.SelfSigned(t, "wiki.test")
 	write(t, certFile, cert)
-	await(t, "the mismatch to be seen", func() bool {
+	await.Until(t, "the mismatch to be seen", func() bool {
 		if page, err := try(visitor(oldRoots), origin); err != nil || page.StatusCode != http.StatusOK || page.ProtoMajor != 2 {
 			t.Fatalf("with half of the new pair: %v, %v", page.Response, err)
 		}

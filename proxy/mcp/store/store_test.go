@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/bridge/redistest"
 )
 
@@ -63,9 +64,10 @@ func TestAFullStoreRefusesNewValuesUntilOneExpires(t *testing.T) {
 		if swapped, err := one.Swap(t.Context(), "0", "value", "ending", time.Millisecond); !swapped {
 			t.Fatalf("a value that is there cannot be changed: %v", err)
 		}
-		for swapped := false; !swapped; time.Sleep(10 * time.Millisecond) {
-			swapped, _ = one.Swap(t.Context(), "more", "", "value", time.Hour)
-		}
+		await.Until(t, "room for another value", func() bool {
+			swapped, _ := one.Swap(t.Context(), "more", "", "value", time.Hour)
+			return swapped
+		})
 		if value, _ := one.Load(t.Context(), "0"); value != "" {
 			t.Errorf("an expired value is still %q", value)
 		}
