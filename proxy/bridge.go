@@ -3,7 +3,6 @@ package proxy
 import (
 	"net/http"
 
-	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/mcp"
 )
 
@@ -17,10 +16,7 @@ func (p *Proxy) newBridge() *mcp.Handler {
 	return config.MCP.Handler(mcp.Site{
 		Policy: config.Policy, API: p.api, Upstream: config.Upstream, UpstreamRoots: config.UpstreamRoots,
 		PublicURL: config.PublicURL, PreserveHost: config.PreserveHost, ClientAddr: p.clientAddr, Logger: config.Logger,
-		PublicOrigin: func(r *http.Request) addrmap.Origin {
-			public, _ := p.publicOrigin(r)
-			return public
-		},
+		PublicOrigin: p.publicOrigin,
 	})
 }
 

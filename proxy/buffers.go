@@ -34,6 +34,23 @@ func releaseBuffer(buffer []byte) {
 	}
 }
 
+// buffer is an io.Writer that grows through the pools.
+type buffer struct {
+	bytes []byte
+	// Past a limit other than 0, all is dropped and overflowed is set.
+	limit      int
+	overflowed bool
+}
+
+func (b *buffer) Write(p []byte) (int, error) {
+	if b.overflowed = b.overflowed || b.limit > 0 && len(b.bytes)+len(p) > b.limit; b.overflowed {
+		b.bytes = nil
+	} else {
+		b.bytes = append(grow(b.bytes, len(p)), p...)
+	}
+	return len(p), nil
+}
+
 const largeCopy = 128 << 10
 
 // largeBuffers is the httputil.BufferPool for long files, whose cost is all in system calls.

@@ -3,7 +3,7 @@ package proxy
 import (
 	"net/http"
 	"path"
-	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -101,12 +101,12 @@ func acceptsHTML(r *http.Request) bool {
 	return strings.Contains(r.Header.Get("Accept"), "text/html") || r.Header.Get("Sec-Fetch-Dest") == "document"
 }
 
-var fileExtension = regexp.MustCompile(`(?i)\.(?:png|jpe?g|gif|webp|avif|svg|ico|pdf|zip|mp[34]|webm|css|js|txt)$`)
+var fileExtensions = strings.Fields(".png .jpg .jpeg .gif .webp .avif .svg .ico .pdf .zip .mp3 .mp4 .webm .css .js .txt")
 
 // wantsPage guesses, before there is a response, whether a request is for a document.
 func wantsPage(r *http.Request) bool {
 	reads := r.Method == http.MethodGet || r.Method == http.MethodHead
-	return reads && acceptsHTML(r) && callerOf(r) != script && !fileExtension.MatchString(path.Ext(r.URL.Path))
+	return reads && acceptsHTML(r) && callerOf(r) != script && !slices.Contains(fileExtensions, strings.ToLower(path.Ext(r.URL.Path)))
 }
 
 // isPage weighs a body's start against its request: the less it looks like a document, the surer the navigation must be.

@@ -29,15 +29,18 @@ func (b *steadyBody) Read(p []byte) (int, error) {
 }
 
 // steadyWriter lets a download take any time, as long as the client keeps reading.
-// Its deadline holds only during a write, since HTTP/2 would also end a stream that is merely quiet.
 type steadyWriter struct {
 	http.ResponseWriter
 	client *http.ResponseController
 	idle   time.Duration
+	// multiplexed is set for HTTP/2, whose deadline would also end a stream that is merely quiet. There it holds only during a write.
+	multiplexed bool
+	// started is when the clock that is running began.
+	started time.Time
 }
 
-func newSteadyWriter(w http.ResponseWriter, idle time.Duration) *steadyWriter {
-	return &steadyWriter{w, http.NewResponseController(w), idle}
+func newSteadyWriter(w http.ResponseWriter, r *http.Request, idle time.Duration) *steadyWriter {
+	return &steadyWriter{ResponseWriter: w, client: http.NewResponseController(w), idle: idle, multiplexed: r.ProtoMajor > 1}
 }
 
 func (w *steadyWriter) Write(p []byte) (int, error) {
@@ -54,5 +57,17 @@ func (w *steadyWriter) FlushError() error {
 
 func (w *steadyWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-func (w *steadyWriter) startClock() { _ = w.client.SetWriteDeadline(time.Now().Add(w.idle)) }
-func (w *steadyWriter) stopClock()  { _ = w.client.SetWriteDeadline(time.Time{}) }
+// startClock leaves one that has only just begun, since a small response would spend much of its time on timers.
+func (w *steadyWriter) startClock() {
+	if w.started.IsZero() || time.Since(w.started) > w.idle/100 {
+		w.started = time.Now()
+		_ = w.client.SetWriteDeadline(w.started.Add(w.idle))
+	}
+}
+
+func (w *steadyWriter) stopClock() {
+	if w.multiplexed {
+		w.started = time.Time{}
+		_ = w.client.SetWriteDeadline(time.Time{})
+	}
+}

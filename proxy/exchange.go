@@ -41,7 +41,7 @@ type exchange struct {
 }
 
 func (x *exchange) forward() {
-	client, finished := newSteadyWriter(x.writer, x.config.ClientIdle), false
+	client, finished := newSteadyWriter(x.writer, x.request, x.config.ClientIdle), false
 	x.writer = client
 	defer func() {
 		defer client.startClock() // for what net/http still has to send
@@ -65,7 +65,10 @@ func (x *exchange) forward() {
 		if res.ContentLength >= 2*largeCopy {
 			forwarder.BufferPool = largeBuffers{}
 		}
-		return x.modify(res)
+		if x.modify(res); x.sendBody != nil {
+			forwarder.FlushInterval = 0
+		}
+		return nil
 	}
 	forwarder.ServeHTTP(x.writer, x.request)
 	if x.sendBody != nil {
@@ -92,7 +95,7 @@ func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 	}
 	x.setForwarding(out.Header)
 	if accepted := out.Header["Accept-Encoding"]; accepted != nil {
-		out.Header.Set("Accept-Encoding", coding.Offer(accepted))
+		out.Header["Accept-Encoding"] = append(accepted[:0], coding.Offer(accepted))
 	}
 	x.revalidating = x.stamp.restore(out.Header, wantsPage(pr.In) && !x.excluded())
 	if x.wantsMarkdown() {

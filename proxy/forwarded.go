@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"cmp"
 	"net"
 	"net/http"
 	"net/netip"
@@ -27,11 +26,15 @@ func (c *Config) trusts(address netip.Addr) bool {
 	return slices.ContainsFunc(c.TrustedProxies, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 
+func (c *Config) trustsPeer(r *http.Request) bool {
+	return len(c.TrustedProxies) > 0 && c.trusts(peerAddr(r))
+}
+
 var forwardedPair = regexp.MustCompile(`(?i)(?:^|[;,])\s*(for|host|proto)="?([^;,"]*)`)
 
 // forwarded lists what a trusted peer says in X-Forwarded-<name>, or else in Forwarded, farthest hop first.
 func (c *Config) forwarded(r *http.Request, name string) []string {
-	if len(c.TrustedProxies) == 0 || !c.trusts(peerAddr(r)) {
+	if !c.trustsPeer(r) {
 		return nil
 	}
 	hops := strings.FieldsFunc(strings.Join(r.Header["X-Forwarded-"+name], ","), func(char rune) bool { return char == ',' || char == ' ' })
@@ -59,15 +62,21 @@ func (p *Proxy) clientAddr(r *http.Request) netip.Addr {
 	return client
 }
 
-// plainAuthority is stricter than net/http, because the Host is written into pages, scripts and policies.
-var plainAuthority = regexp.MustCompile(`^(?:[\w.-]{1,254}|\[[[:xdigit:]:.]{2,45}\])(?::\d{1,5})?$`)
+// asked is the scheme and authority of a public origin, as a request spells them.
+type asked struct{ Scheme, Host string }
 
-// publicOrigin returns the origin that the visitor sees, and whether it is well formed.
-func (p *Proxy) publicOrigin(r *http.Request) (addrmap.Origin, bool) {
-	if p.config.PublicURL != nil {
-		return addrmap.OriginOf(p.config.PublicURL), true
+func (a asked) origin() addrmap.Origin {
+	return addrmap.OriginOf(&url.URL{Scheme: a.Scheme, Host: a.Host})
+}
+
+// publicOrigin returns the origin that the visitor sees.
+func (p *Proxy) publicOrigin(r *http.Request) addrmap.Origin { return p.askedOrigin(r).origin() }
+
+func (p *Proxy) askedOrigin(r *http.Request) asked {
+	if given := p.config.PublicURL; given != nil {
+		return asked{given.Scheme, given.Host}
 	}
-	public := url.URL{Scheme: "http", Host: r.Host}
+	public := asked{"http", r.Host}
 	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok && r.Host == "" {
 		public.Host = local.String() // HTTP/1.0 needs no Host
 	}
@@ -86,22 +95,21 @@ func (p *Proxy) publicOrigin(r *http.Request) (addrmap.Origin, bool) {
 	if domains := p.config.Domains; len(domains) > 0 && !slices.Contains(domains, HostName(public.Host)) {
 		public.Scheme, public.Host = "https", domains[0]
 	}
-	return addrmap.OriginOf(&public), plainAuthority.MatchString(public.Host)
+	return public
 }
 
 // setForwarding replaces every forwarding header that we do not believe.
 func (x *exchange) setForwarding(out http.Header) {
-	peer := peerAddr(x.request)
-	trusted := x.config.trusts(peer)
+	trusted := x.config.trustsPeer(x.request)
 	for name := range out {
 		if !trusted && isForwarding(name) {
 			delete(out, name)
 		}
 	}
-	if peer.IsValid() {
-		out.Set("X-Forwarded-For", strings.Join(append(x.config.forwarded(x.request, "For"), peer.String()), ", "))
+	if peer := peerAddr(x.request); peer.IsValid() {
+		out["X-Forwarded-For"] = []string{strings.Join(append(x.config.forwarded(x.request, "For"), peer.String()), ", ")}
 	}
-	out.Set("X-Forwarded-Proto", x.public.Scheme)
+	out["X-Forwarded-Proto"] = []string{x.public.Scheme}
 	if x.config.PreserveHost {
 		out.Set("X-Forwarded-Host", x.public.Authority())
 		if values := x.request.Header["Forwarded"]; trusted && values != nil {
@@ -110,8 +118,8 @@ func (x *exchange) setForwarding(out http.Header) {
 		return
 	}
 	// A site that learnt the public name would store it, and would take our mapped Origin for a foreign one.
-	out.Del("X-Forwarded-Port")
-	out.Del("X-Forwarded-Server")
+	delete(out, "X-Forwarded-Port")
+	delete(out, "X-Forwarded-Server")
 	if x.own.Scheme == "https" {
 		out.Set("X-Forwarded-Proto", "https")
 	}
@@ -133,6 +141,6 @@ func isForwarding(name string) bool {
 // mayShareConnection reports whether other people's requests may arrive on this one's connection.
 func (x *exchange) mayShareConnection() bool {
 	header := x.request.Header
-	return x.request.ProtoMajor > 1 || x.config.trusts(peerAddr(x.request)) ||
-		cmp.Or(header.Get("Via"), header.Get("Forwarded"), header.Get("X-Forwarded-For"), header.Get("X-Real-Ip")) != ""
+	return x.request.ProtoMajor > 1 || x.config.trustsPeer(x.request) ||
+		header["Via"] != nil || header["Forwarded"] != nil || header["X-Forwarded-For"] != nil || header["X-Real-Ip"] != nil
 }

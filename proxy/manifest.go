@@ -15,12 +15,17 @@ const MaxPage = 4 << 20
 // copyWithManifest splices a page, and appends its manifest if it can have one.
 func (x *exchange) copyWithManifest(dst io.Writer, src io.Reader, options splice.Options, contentType string) error {
 	// The engine reads the page as the browser will, so that its forms point at the public origin.
-	kept := &keptPage{bytes: grow(nil, len(x.source.ahead)+minRead)}
-	defer func() { releaseBuffer(kept.bytes) }()
-	if err := splice.Copy(io.MultiWriter(dst, kept), src, options); err != nil {
+	kept, isKept := dst.(*buffer)
+	both := dst
+	if !isKept {
+		kept = &buffer{bytes: grow(nil, len(x.source.ahead)+minRead), limit: MaxPage}
+		defer func() { releaseBuffer(kept.bytes) }()
+		both = io.MultiWriter(dst, kept)
+	}
+	if err := splice.Copy(both, src, options); err != nil {
 		return err
 	}
-	if kept.tooLarge {
+	if kept.overflowed {
 		x.log(slog.LevelInfo, "manifest left out: the page is too large", "limit", MaxPage)
 		return nil
 	}
@@ -50,19 +55,4 @@ func (x *exchange) synthesize(page []byte, contentType string) (manifest []byte,
 		}
 	}()
 	return x.manifest(page, contentType, x.address())
-}
-
-// keptPage holds what is written to it, up to MaxPage.
-type keptPage struct {
-	bytes    []byte
-	tooLarge bool
-}
-
-func (k *keptPage) Write(p []byte) (int, error) {
-	if k.tooLarge = k.tooLarge || len(k.bytes)+len(p) > MaxPage; k.tooLarge {
-		k.bytes = nil
-	} else {
-		k.bytes = append(grow(k.bytes, len(p)), p...)
-	}
-	return len(p), nil
 }

@@ -64,7 +64,7 @@ func (t pageText) isBinary(start []byte) bool {
 		bytes.IndexByte(start, 0) >= 0 && !bytes.HasPrefix(bytes.TrimLeft(start, "\xef\xbb\xbf \t\r\n"), []byte("<")))
 }
 
-func (t pageText) wrap(change func(io.Writer, io.Reader) error) func(io.Writer, io.Reader) error {
+func (t pageText) wrap(change transformer) transformer {
 	if t.wide == nil {
 		return change
 	}

@@ -7,6 +7,7 @@ import (
 	"log"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -34,7 +35,7 @@ type Proxy struct {
 	transport http.RoundTripper
 	// manifest is the API's, unless a test stands in for it.
 	manifest func(body []byte, contentType string, address *url.URL) ([]byte, error)
-	views    *lru.Cache[addrmap.Origin, *view]
+	views    *lru.Cache[asked, *view]
 	pins     *addrmap.Pins
 	errorLog *log.Logger
 }
@@ -67,7 +68,7 @@ func New(config Config) (*Proxy, error) {
 		errorLog: newErrorLog(config.Logger),
 	}
 	var err error
-	if p.views, err = lru.New[addrmap.Origin, *view](maxPublicOrigins); err != nil {
+	if p.views, err = lru.New[asked, *view](maxPublicOrigins); err != nil {
 		return nil, err
 	}
 	if p.discovery, err = discovery.New(config.Policy); err != nil {
@@ -76,10 +77,7 @@ func New(config Config) (*Proxy, error) {
 	p.api, err = api.New(api.Options{
 		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger, ClientAddr: p.clientAddr,
 		Resume: config.MCP.Resume(), Simulate: config.Simulate, Observe: p.observeCall,
-		PublicOrigin: func(r *http.Request) string {
-			public, _ := p.publicOrigin(r)
-			return public.String()
-		},
+		PublicOrigin: func(r *http.Request) string { return p.publicOrigin(r).String() },
 	})
 	if err != nil {
 		return nil, err
@@ -100,8 +98,8 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refusal.write(w)
 		return
 	}
-	public, ok := p.publicOrigin(r)
-	if !ok {
+	view := p.viewOf(r)
+	if view == nil {
 		badHost.write(w)
 		return
 	}
@@ -114,7 +112,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		p.api.ServeHTTP(w, r)
 		return
 	}
-	x := &exchange{Proxy: p, view: p.viewFrom(public), writer: w, request: r}
+	x := &exchange{Proxy: p, view: view, writer: w, request: r}
 	if p.config.Simulate && x.stopSimulated() {
 		return
 	}
@@ -122,16 +120,29 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	x.forward()
 }
 
-func (p *Proxy) viewFrom(public addrmap.Origin) *view {
-	if v, ok := p.views.Get(public); ok {
+// plainAuthority is stricter than net/http, because the Host is written into pages, scripts and policies.
+var plainAuthority = regexp.MustCompile(`^(?:[\w.-]{1,254}|\[[[:xdigit:]:.]{2,45}\])(?::\d{1,5})?$`)
+
+// viewOf returns nil if the request's public origin is malformed.
+func (p *Proxy) viewOf(r *http.Request) *view {
+	spelt := p.askedOrigin(r)
+	if v, ok := p.views.Get(spelt); ok {
 		return v
 	}
+	if p.config.PublicURL == nil && !plainAuthority.MatchString(spelt.Host) {
+		return nil
+	}
+	v := p.newView(spelt.origin())
+	p.views.Add(spelt, v)
+	return v
+}
+
+func (p *Proxy) newView(public addrmap.Origin) *view {
 	v := &view{public: public}
 	if !p.config.PreserveHost && public != p.own {
 		v.mapping = addrmap.New(p.own, public)
 	}
 	v.stamp = newStamp(p.api.BootPath(), public.String(), v.mapping != nil, p.own, p.config.OriginTrials)
-	p.views.Add(public, v)
 	return v
 }
 

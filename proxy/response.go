@@ -4,12 +4,8 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
-	"strings"
-
-	"golang.org/x/net/http/httpguts"
 
 	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/coding"
 	"webmcpd/proxy/csp"
 	"webmcpd/proxy/upstream"
 )
@@ -26,16 +22,16 @@ const (
 	reportOnlyHeader = "Content-Security-Policy-Report-Only"
 )
 
-func (x *exchange) modify(res *http.Response) error {
+func (x *exchange) modify(res *http.Response) {
 	if !x.excluded() && x.discovery.Supply(x.request, res) {
-		return nil
+		return
 	}
 	if res.Header["Content-Type"] == nil {
 		// Otherwise net/http would guess a type, and with it a charset.
 		x.writer.Header()["Content-Type"] = nil
 	}
 	// It offers other ways to reach the site's origin, not ours.
-	res.Header.Del("Alt-Svc")
+	delete(res.Header, "Alt-Svc")
 	if x.mapping != nil {
 		x.mapHeaders(res)
 	}
@@ -58,7 +54,6 @@ func (x *exchange) modify(res *http.Response) error {
 	default:
 		x.injected = x.plan(res)
 	}
-	return nil
 }
 
 func (x *exchange) mapHeaders(res *http.Response) {
@@ -144,48 +139,4 @@ func (x *exchange) needsMapping(isCode bool) bool {
 		x.source.readAhead(maxHeldData, false)
 	}
 	return x.source.err == nil || x.source.whole() && x.mapping.Out.Contains(x.source.ahead)
-}
-
-// change takes the body over from httputil, to be sent through transform.
-func (x *exchange) change(res *http.Response, isPage bool, transform func(io.Writer, io.Reader) error) {
-	encoding := coding.Best(x.request.Header["Accept-Encoding"])
-	// Compression that the site did not ask for must not let another site measure the page's secrets (BREACH).
-	if x.source.coding == coding.Identity && (!isPage || x.request.Header.Get("Sec-Fetch-Site") == "cross-site") {
-		encoding = coding.Identity
-	}
-	x.describeChanged(res.Header)
-	if encoding != coding.Identity {
-		res.Header.Set("Content-Encoding", string(encoding))
-	}
-	res.Body, res.ContentLength, res.Trailer = http.NoBody, 0, nil
-	x.sendBody = func() error {
-		out := coding.NewWriter(encoding, x.writer)
-		defer out.Release()
-		x.flush = func() error {
-			if err := out.Flush(); err != nil {
-				return err
-			}
-			return http.NewResponseController(x.writer).Flush()
-		}
-		if err := transform(out, x.source.decoded(x.flush)); err != nil {
-			_ = x.flush() // what did arrive is shown, as it would be without us
-			return err
-		}
-		return out.Close()
-	}
-}
-
-// describeChanged takes out what a header says about the site's bytes.
-func (x *exchange) describeChanged(header http.Header) {
-	for _, name := range []string{"Content-Length", "Content-Encoding", "Accept-Ranges", "Content-Md5", "Digest", "Content-Digest", "Repr-Digest"} {
-		delete(header, name)
-	}
-	x.stamp.mark(header)
-	addVary(header, "Accept-Encoding")
-}
-
-func addVary(header http.Header, name string) {
-	if vary := header["Vary"]; !httpguts.HeaderValuesContainsToken(vary, name) && !httpguts.HeaderValuesContainsToken(vary, "*") {
-		header.Set("Vary", strings.Join(append(vary, name), ", "))
-	}
 }

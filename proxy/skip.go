@@ -43,8 +43,7 @@ func (p *Proxy) Preview(res *http.Response) Skip {
 	if kindOf(res) != page {
 		return SkipNotHTML
 	}
-	public, _ := p.publicOrigin(res.Request)
-	x := &exchange{Proxy: p, view: p.viewFrom(public), request: res.Request}
+	x := &exchange{Proxy: p, view: p.newView(p.publicOrigin(res.Request)), request: res.Request}
 	injects := x.plan(res)
 	if x.source != nil {
 		x.source.release()

@@ -151,4 +151,6 @@ func IsXML(mediaType string) bool {
 var jsonStart = regexp.MustCompile(`^(?:\x{FEFF})?\s*(?:\{\s*"|\[\s*["{\[])`)
 
 // LooksLikeJSON reports whether a body starts as a JSON object or list that can hold text.
-func LooksLikeJSON(body []byte) bool { return jsonStart.Match(body[:min(len(body), 256)]) }
+func LooksLikeJSON(body []byte) bool {
+	return len(body) > 0 && body[0] != '<' && jsonStart.Match(body[:min(len(body), 256)])
+}

@@ -10,25 +10,23 @@ import (
 // RequestHeaders maps the public origin back in the headers that name it.
 // Only an exact match counts: a foreign origin must stay foreign to the site's CSRF checks.
 func (m *Mapping) RequestHeaders(header http.Header) {
-	public := m.Public.String()
-	for _, name := range []string{"Origin", "Referer", "Destination"} {
-		for i, value := range header[name] {
-			rest, ours := strings.CutPrefix(value, public)
-			if ours && (rest == "" || rest[0] == '/' || rest[0] == '?') {
-				header[name][i] = m.Own.String() + m.Back.String(rest)
-			}
+	for name, values := range header {
+		switch name {
+		case "Origin", "Referer", "Destination":
+			mapValues(values, m.ownAddress)
+		// Libraries and frameworks report the page's address in these, and sites redirect to it.
+		case "Hx-Current-Url", "X-Xhr-Referer", "Turbolinks-Referrer":
+			mapValues(values, m.Back.String)
 		}
-	}
-	// Libraries and frameworks report the page's address in these, and sites redirect to it.
-	for _, name := range []string{"Hx-Current-Url", "X-Xhr-Referer", "Turbolinks-Referrer"} {
-		mapValues(header[name], m.Back.String)
 	}
 }
 
-// locationHeaders hold one address each: the standard ones, then those that libraries follow.
-var locationHeaders = []string{
-	"Location", "Content-Location", "Access-Control-Allow-Origin", "X-Pingback",
-	"Hx-Redirect", "Hx-Location", "Hx-Push-Url", "Hx-Replace-Url", "X-Pjax-Url", "X-Redirect", "X-Inertia-Location", "Turbolinks-Location",
+func (m *Mapping) ownAddress(address string) string {
+	rest, ours := strings.CutPrefix(address, m.Public.String())
+	if ours && (rest == "" || rest[0] == '/' || rest[0] == '?') {
+		return m.Own.String() + m.Back.String(rest)
+	}
+	return address
 }
 
 var (
@@ -38,22 +36,33 @@ var (
 
 // ResponseHeaders makes the site's address public in the headers that name it, but for its CSP.
 func (m *Mapping) ResponseHeaders(header http.Header) {
-	for _, name := range locationHeaders {
-		mapValues(header[name], m.location)
-	}
-	mapValues(header["Refresh"], func(value string) string {
-		if parts := refreshTarget.FindStringSubmatch(value); parts != nil {
-			return parts[1] + m.location(parts[2])
+	for name, values := range header {
+		switch name {
+		// These hold one address each: the standard ones, then those that libraries follow.
+		case "Location", "Content-Location", "Access-Control-Allow-Origin", "X-Pingback",
+			"Hx-Redirect", "Hx-Location", "Hx-Push-Url", "Hx-Replace-Url", "X-Pjax-Url", "X-Redirect", "X-Inertia-Location", "Turbolinks-Location":
+			mapValues(values, m.location)
+		case "Refresh":
+			mapValues(values, m.refresh)
+		case "Link":
+			mapValues(values, m.links)
+		case "Permissions-Policy", "Feature-Policy", "Reporting-Endpoints", "Report-To":
+			mapValues(values, m.Out.String)
+		case "Set-Cookie":
+			mapValues(values, m.cookie)
 		}
-		return value
-	})
-	mapValues(header["Link"], func(value string) string {
-		return linkTarget.ReplaceAllStringFunc(value, func(target string) string { return "<" + m.location(target[1:]) })
-	})
-	for _, name := range []string{"Permissions-Policy", "Feature-Policy", "Reporting-Endpoints", "Report-To"} {
-		mapValues(header[name], m.Out.String)
 	}
-	mapValues(header["Set-Cookie"], m.cookie)
+}
+
+func (m *Mapping) refresh(value string) string {
+	if parts := refreshTarget.FindStringSubmatch(value); parts != nil {
+		return parts[1] + m.location(parts[2])
+	}
+	return value
+}
+
+func (m *Mapping) links(value string) string {
+	return linkTarget.ReplaceAllStringFunc(value, func(target string) string { return "<" + m.location(target[1:]) })
 }
 
 func mapValues(values []string, change func(string) string) {

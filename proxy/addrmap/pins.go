@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	maxPins = 20_000
+	maxPins   = 20_000
+	pinPrefix = len("sha384-")
 	// pinLength is how much of "sha384-<base64>" is kept: enough to tell files apart.
-	pinLength = len("sha384-") + 16
+	pinLength = pinPrefix + 16
 	// longestPin is the most that those characters take up when escaped.
 	longestPin = 128
 )
@@ -39,21 +40,29 @@ var (
 	pinSpelling = strings.NewReplacer(`\u002B`, "+", `\u002b`, "+", `\`, "", "_", "/", "-", "+")
 )
 
+// pinEnds end "sha256-", "sha384-" and "sha512-". They are searched for since their first bytes are rare in text.
+var pinEnds = [...][]byte{[]byte("56-"), []byte("84-"), []byte("512-")}
+
 // Learn remembers each hash that text mentions.
 func (p *Pins) Learn(text []byte) {
-	for {
-		at := bytes.Index(text, []byte("sha"))
-		if at < 0 {
-			return
-		}
-		if text = text[at:]; len(text) >= pinLength && isDigit(text[3]) {
-			if pin := string(pinPattern.Find(text[:min(len(text), longestPin)])); pin != "" {
-				if pin = pin[:7] + pinSpelling.Replace(html.UnescapeString(pin[7:])); len(pin) >= pinLength {
-					p.seen.Add(pin[:pinLength], struct{}{})
-				}
+	for _, end := range pinEnds {
+		for at := 0; ; {
+			found := bytes.Index(text[at:], end)
+			if found < 0 {
+				break
+			}
+			if at += found + len(end); at >= pinPrefix && text[at-pinPrefix] == 's' {
+				p.learn(text[at-pinPrefix:])
 			}
 		}
-		text = text[3:]
+	}
+}
+
+func (p *Pins) learn(text []byte) {
+	if pin := string(pinPattern.Find(text[:min(len(text), longestPin)])); pin != "" {
+		if pin = pin[:pinPrefix] + pinSpelling.Replace(html.UnescapeString(pin[pinPrefix:])); len(pin) >= pinLength {
+			p.seen.Add(pin[:pinLength], struct{}{})
+		}
 	}
 }
 

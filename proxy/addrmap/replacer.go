@@ -55,6 +55,9 @@ func (r *Replacer) Find(text []byte, from int, final bool) Match {
 	}
 	if !final {
 		for start := max(from, len(text)-longestPrefix-len(r.hosts[len(r.hosts)-1])); start < len(text); start++ {
+			if !mayStart(text[start:]) {
+				continue
+			}
 			if _, verdict := r.read(text, start, false); verdict == undecided {
 				return Match{Start: start}
 			}
@@ -71,6 +74,9 @@ func (r *Replacer) around(text []byte, from, anchorAt int, final bool) (Match, b
 			continue
 		}
 		for start := max(from, hostAt-longestPrefix); start < hostAt; start++ {
+			if !mayStart(text[start:]) {
+				continue
+			}
 			if match, verdict := r.read(text, start, final); verdict != other {
 				return match, true
 			}

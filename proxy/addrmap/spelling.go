@@ -67,11 +67,21 @@ type spelling struct {
 	scheme, colon, slash, portColon, port []byte
 }
 
+// mayStart spares most places the reading: a scheme or a slash starts with few pairs of bytes.
+func mayStart(text []byte) bool {
+	switch second := text[min(1, len(text)-1)]; text[0] | 0x20 {
+	case 'h':
+		return len(text) == 1 || second|0x20 == 't'
+	case 'w':
+		return len(text) == 1 || second|0x20 == 's'
+	case '/':
+		return second == '/' || second == '\\' || second == '%' || second == '&'
+	}
+	return text[0] == '\\' || text[0] == '%' || text[0] == '&'
+}
+
 // read says whether the origin starts exactly at start.
 func (r *Replacer) read(text []byte, start int, final bool) (Match, verdict) {
-	if strings.IndexByte(`hHwW/\%&`, text[start]) < 0 {
-		return Match{}, other
-	}
 	c := cursor{text: text, at: start}
 	spelt, ok := r.parse(&c)
 	if c.ranOut && !final {

@@ -23,8 +23,7 @@ const (
 
 var (
 	preferred = []Coding{Zstd, Brotli, Gzip, Deflate}
-	// Only gzip can wait for the rest of a body without holding memory.
-	preferredInCrowd = []Coding{Gzip, Zstd, Brotli, Deflate}
+	gzipFirst = []Coding{Gzip, Zstd, Brotli, Deflate}
 )
 
 // Parse returns the coding that Content-Encoding values name, and whether we can decode it.
@@ -44,7 +43,7 @@ func Parse(contentEncoding []string) (Coding, bool) {
 
 // Offer returns the Accept-Encoding for the upstream: what the client accepts and we can decode.
 func Offer(acceptEncoding []string) string {
-	var offered []string
+	offered := make([]string, 0, 8)
 	for name, item := range items(acceptEncoding) {
 		if name == "identity" || slices.Contains(preferred, name) {
 			offered = append(offered, item)
@@ -55,6 +54,17 @@ func Offer(acceptEncoding []string) string {
 
 // Best returns the coding that the client ranks highest, and among equals the one that we do.
 func Best(acceptEncoding []string) Coding {
+	if isCrowded() {
+		// Only gzip can wait for the rest of a body without holding memory.
+		return best(acceptEncoding, gzipFirst)
+	}
+	return best(acceptEncoding, preferred)
+}
+
+// FavoursGzip reports whether the client ranks no coding above gzip.
+func FavoursGzip(acceptEncoding []string) bool { return best(acceptEncoding, gzipFirst) == Gzip }
+
+func best(acceptEncoding []string, order []Coding) Coding {
 	weights := make(map[Coding]float64, 8)
 	for name, item := range items(acceptEncoding) {
 		weights[name] = 1
@@ -62,20 +72,17 @@ func Best(acceptEncoding []string) Coding {
 			weights[name], _ = strconv.ParseFloat(strings.TrimSpace(weight), 64) // malformed is 0: not accepted
 		}
 	}
-	best, bestWeight, order := Identity, 0.0, preferred
-	if isCrowded() {
-		order = preferredInCrowd
-	}
+	chosen, chosenWeight := Identity, 0.0
 	for _, name := range order {
 		weight, named := weights[name]
 		if !named && name == Gzip {
 			weight = weights["*"]
 		}
-		if weight > bestWeight && weight >= weights["identity"] {
-			best, bestWeight = name, weight
+		if weight > chosenWeight && weight >= weights["identity"] {
+			chosen, chosenWeight = name, weight
 		}
 	}
-	return best
+	return chosen
 }
 
 // items yields each coding in a header's values, and the whole item with its weight.

@@ -19,6 +19,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy/splice"
+	"webmcpd/proxy/stencil"
 )
 
 // Together these bound the cache at 64 MiB. A usual manifest is about 1 KiB.
@@ -36,6 +37,7 @@ type Cache struct {
 	// cuts are those that the policy allows, smallest first.
 	cuts    []cut
 	entries *lru.Cache[key, *entry]
+	repeats *stencil.Shelf[repeat]
 }
 
 type key [sha256.Size]byte
@@ -51,19 +53,21 @@ type entry struct {
 // New returns an empty cache before synthesize, which works under the given policy.
 func New(rules *policy.Policy, synthesize Synthesize) *Cache {
 	entries, _ := lru.New[key, *entry](maxShapes) // fails only for a size below one
-	return &Cache{synthesize: synthesize, cuts: cutsFor(rules), entries: entries}
+	return &Cache{synthesize: synthesize, cuts: cutsFor(rules), entries: entries, repeats: stencil.NewShelf[repeat](repeatBudget)}
 }
 
 var shapePool = sync.Pool{New: func() any { return new(shape) }}
 
 // Manifest returns a page's manifest, which the caller must not change, or nil if none can be appended to the page.
 func (c *Cache) Manifest(body []byte, contentType string, address *url.URL) ([]byte, error) {
-	whole := sync.OnceValues(func() ([]byte, error) { return c.synthesize(body, contentType, address) })
 	_, encoding, _ := charset.DetermineEncoding(body, contentType)
+	if manifest := c.repeated(body, encoding, address); manifest != nil {
+		return manifest, nil
+	}
+	whole := sync.OnceValues(func() ([]byte, error) { return c.synthesize(body, contentType, address) })
 	s := shapePool.Get().(*shape)
 	defer s.release()
-	// After an escape of ISO-2022-JP, a bracket may be half of a character.
-	if bytes.IndexByte(body, '\x1b') >= 0 || !s.outline.read(body) {
+	if !s.outline.read(body) {
 		if !splice.EndsInMarkup(body) {
 			return nil, nil
 		}
@@ -85,12 +89,28 @@ func (c *Cache) Manifest(body []byte, contentType string, address *url.URL) ([]b
 			known = c.try(s, encoding, want)
 			c.entries.Add(id, known)
 		}
-		if known.manifest != nil && !s.isEchoedIn(known.suspects) {
+		if known.serves(s) {
 			return known.manifest, nil
 		}
 	}
 	return whole()
 }
+
+// remembered returns the entry that would serve a page, and leaves its shape in s. It adds nothing to the cache.
+func (c *Cache) remembered(s *shape, body []byte, encoding string, address *url.URL) *entry {
+	if !s.outline.read(body) {
+		return nil
+	}
+	for _, cut := range c.cuts {
+		s.cut(cut, address)
+		if known, _ := c.entries.Get(s.key(encoding)); known == nil || known.serves(s) {
+			return known
+		}
+	}
+	return nil
+}
+
+func (e *entry) serves(s *shape) bool { return e.manifest != nil && !echoes(e.suspects, s.tokens) }
 
 func (c *Cache) try(s *shape, encoding string, want []byte) *entry {
 	got, err := c.synthesize(s.text, "text/html; charset="+encoding, &s.address)

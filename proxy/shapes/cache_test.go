@@ -151,15 +151,20 @@ var parts = [][]string{
 	{"", "</div>" + article("after"), "</div>" + article("far") + "<input form=main name=late>", "<form action=/find><input name=q></form>"},
 }
 
+func drawParts(t *rapid.T) []string {
+	chosen := make([]string, len(parts))
+	for i := range parts {
+		chosen[i] = rapid.SampledFrom(parts[i]).Draw(t, "part")
+	}
+	return chosen
+}
+
 func TestRememberedManifestsEqualPlainOnes(t *testing.T) {
 	policies := []string{"", `hide: [".private"]`, "tools: [{name: pinned, match: {path: /find, selector: main form}}]"}
 	for _, policyText := range policies {
 		s, hits := newSite(t, policyText), 0
 		rapid.Check(t, func(t *rapid.T) {
-			chosen := make([]string, len(parts))
-			for i := range parts {
-				chosen[i] = rapid.SampledFrom(parts[i]).Draw(t, "part")
-			}
+			chosen := drawParts(t)
 			render := func() string {
 				return strings.ReplaceAll(strings.Join(chosen, ""), "TOKEN", rapid.StringMatching(`a1[0-9a-f]{22}`).Draw(t, "token"))
 			}

@@ -44,6 +44,10 @@ const (
 
 // read reports false for a page that skimming may get wrong, that ends inside something, or that nests without end.
 func (o *outline) read(page []byte) bool {
+	// After an escape of ISO-2022-JP, a bracket may be half of a character.
+	if bytes.IndexByte(page, '\x1b') >= 0 {
+		return false
+	}
 	o.page, o.tags, o.open = page, o.tags[:0], append(o.open[:0], -1)
 	var found skim.Tag
 	scanner, templates := skim.From(page, 0), 0
@@ -167,15 +171,17 @@ func actsAsControl(tag []byte) bool {
 	if len(tag) < shortest {
 		return false
 	}
-	if _, role, found := bytes.Cut(tag, []byte("role=")); found {
-		role = role[:min(len(role), len(`"spinbutton`))]
-		for _, part := range [...]string{"form", "search", "box", "radio", "switch", "slider", "spin"} {
-			if bytes.Contains(role, []byte(part)) {
-				return true
-			}
+	_, role, found := bytes.Cut(tag, []byte("role="))
+	return found && namesControl(role[:min(len(role), len(`"spinbutton`))]) || bytes.Contains(tag, []byte("contenteditable"))
+}
+
+func namesControl(role []byte) bool {
+	for _, part := range [...]string{"form", "search", "box", "radio", "switch", "slider", "spin"} {
+		if bytes.Contains(role, []byte(part)) {
+			return true
 		}
 	}
-	return bytes.Contains(tag, []byte("contenteditable"))
+	return false
 }
 
 // keepToCloser keeps all up to the next </form>, since a form owns those controls however they nest.

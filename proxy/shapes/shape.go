@@ -45,6 +45,8 @@ type shape struct {
 	outline outline
 	text    []byte
 	address url.URL
+	// relative is set if the page's own address may be a form's destination.
+	relative bool
 	// tokens are what was masked.
 	tokens [][]byte
 	// from and to bound the stretch of the page that has yet to be copied to text.
@@ -69,13 +71,13 @@ func (s *shape) cut(cut cut, address *url.URL) {
 	} else if o.keepAll(); len(o.tags) > 0 {
 		s.add(0, o.tags[0].Start)
 	}
-	relative := cut == everyElement
+	s.relative = cut == everyElement
 	for i := range o.tags {
 		t := &o.tags[i]
 		if t.keep == dropped {
 			continue
 		}
-		relative = relative || t.Name == atom.Form && t.Opens && !hasRootedAction(o.page[t.Start:t.End])
+		s.relative = s.relative || t.Name == atom.Form && t.Opens && !hasRootedAction(o.page[t.Start:t.End])
 		s.addTag(t)
 		if t.keep == withText && i+1 < len(o.tags) {
 			s.add(t.Past, o.tags[i+1].Start)
@@ -86,10 +88,10 @@ func (s *shape) cut(cut cut, address *url.URL) {
 	s.flush()
 	// Forms that name their destination in full are the same at every address but that one.
 	s.address = url.URL{Scheme: address.Scheme, Host: address.Host, Path: "/-"}
-	if relative || bytes.Contains(s.text, []byte(address.EscapedPath())) {
+	if s.relative || bytes.Contains(s.text, []byte(address.EscapedPath())) {
 		s.address.Path, s.address.RawPath = address.Path, address.RawPath
 	}
-	if relative {
+	if s.relative {
 		s.address.RawQuery = string(s.appendMasked(nil, []byte(address.RawQuery)))
 	}
 }

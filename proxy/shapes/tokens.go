@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"webmcpd/proxy/stencil"
 	"webmcpd/safety"
 )
 
@@ -46,7 +47,7 @@ var classes = func() (classes [256]uint8) {
 	for class, members := range map[uint8]string{
 		inWord | digit:  "0123456789",
 		inWord:          "abcdefABCDEF:-",
-		inWord | notHex: "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_.+/~%|",
+		inWord | notHex: "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ" + strings.TrimLeft(stencil.WordPunctuation, ":-"),
 	} {
 		for _, c := range members {
 			classes[c] = class
@@ -59,23 +60,22 @@ var classes = func() (classes [256]uint8) {
 func (s *shape) appendMasked(dst, text []byte) []byte {
 	done, names := 0, false
 	for end := 0; end < len(text); end++ {
-		start, seen := end, uint8(0)
-		for _, c := range text[start:] {
-			if classes[c] == 0 {
-				break
-			}
-			seen, end = seen|classes[c], end+1
+		start := end
+		for end < len(text) && classes[text[end]] != 0 {
+			end++
 		}
 		word := text[start:end]
 		if start > 0 && text[start-1] <= ' ' && end < len(text) && text[end] == '=' {
 			names = isNaming(word)
-		} else if len(word) >= shortestToken && !names && isToken(word, seen) {
-			dst = append(append(dst, text[done:start]...), mask[:min(len(word), len(mask))]...)
+		} else if !names && isToken(word) {
+			dst = append(append(dst, text[done:start]...), maskFor(word)...)
 			s.tokens, done = append(s.tokens, word), end
 		}
 	}
 	return append(dst, text[done:]...)
 }
+
+func maskFor(token []byte) string { return mask[:min(len(token), len(mask))] }
 
 func isNaming(attribute []byte) bool {
 	for _, name := range [...]string{"id", "class", "name", "type", "for", "form"} {
@@ -87,8 +87,15 @@ func isNaming(attribute []byte) bool {
 }
 
 // isToken counts long numbers too, which are mostly times.
-func isToken(word []byte, seen uint8) bool {
+func isToken(word []byte) bool {
 	const shortestWithoutDigits = 20
+	if len(word) < shortestToken {
+		return false
+	}
+	var seen uint8
+	for _, c := range word {
+		seen |= classes[c]
+	}
 	return seen&notHex == 0 || (seen&digit != 0 || len(word) >= shortestWithoutDigits) && safety.LooksRandom(string(bytes.TrimLeft(word, "/")))
 }
 
@@ -109,13 +116,13 @@ func suspectsIn(manifest []byte) string {
 	return strings.Join(suspects, "\n")
 }
 
-// isEchoedIn reports whether some words, harmless on the page that they were first seen on, give away a token of this one.
-func (s *shape) isEchoedIn(suspects string) bool {
-	if suspects == "" || len(s.tokens) == 0 {
+// echoes reports whether some words, harmless on the page that they were first seen on, give away a token of this one.
+func echoes(suspects string, tokens [][]byte) bool {
+	if suspects == "" || len(tokens) == 0 {
 		return false
 	}
 	redactor := safety.NewRedactor(nil)
-	for _, token := range s.tokens {
+	for _, token := range tokens {
 		redactor.Learn(string(token))
 	}
 	return redactor.Text(suspects) != suspects

@@ -69,6 +69,7 @@ func Inspect(start []byte, final, declaresCharset bool) Head {
 	var sawBase, pastHead bool
 	feed := &skim.Feed{Text: start, At: len(start) - len(body)}
 	tokens := newTokens(feed, false)
+	defer tokens.release()
 	for offset := feed.At; !pastHead || wantCharset && offset < charsetWindow; {
 		if head.Shape != Data && !pastHead && tokens.maySkip() {
 			feed.At = pastResources(start, offset, wantCharset)
@@ -86,18 +87,15 @@ func Inspect(start []byte, final, declaresCharset bool) Head {
 		}
 		switch {
 		case t.opens(atom.Html):
-			attributes := tokens.attributes()
-			_, amp := attributes["amp"]
-			_, lightning := attributes["\u26a1"]
-			head.AMP = head.AMP || amp || lightning
+			head.AMP = head.AMP || tokens.attributes().amp
 		case t.opens(atom.Base):
 			sawBase = true
 		case t.opens(atom.Meta):
 			attributes := tokens.attributes()
-			if isPolicy(attributes) && !pastHead {
-				head.Policies = append(head.Policies, attributes["content"])
+			if attributes.isPolicy() && !pastHead {
+				head.Policies = append(head.Policies, attributes.content)
 			}
-			if wantCharset && isCharset(attributes) && offset <= charsetWindow {
+			if wantCharset && attributes.isCharset() && offset <= charsetWindow {
 				head.CharsetEnd, head.BaseBeforeCharset, wantCharset = offset, sawBase, false
 			}
 		}
@@ -111,12 +109,22 @@ func Inspect(start []byte, final, declaresCharset bool) Head {
 func pastResources(start []byte, at int, wantCharset bool) int {
 	var tag skim.Tag
 	for tags := skim.From(start, at); tags.Next(&tag) && isBlank(start[at:tag.Start]); at = tag.Past {
-		isPlainMeta := tag.Name == atom.Meta && !wantCharset && !bytes.Contains(bytes.ToLower(start[tag.Start:tag.End]), []byte("http-equiv"))
+		isPlainMeta := tag.Name == atom.Meta && !wantCharset && !mayHaveEquiv(start[tag.Start:tag.End])
 		if tag.Name != atom.Script && tag.Name != atom.Style && tag.Name != atom.Link && tag.Name != atom.Title && !isPlainMeta {
 			break
 		}
 	}
 	return at
+}
+
+func mayHaveEquiv(meta []byte) bool {
+	const name = "-equiv"
+	for at := range len(meta) - len(name) {
+		if meta[at] == '-' && bytes.EqualFold(meta[at:at+len(name)], []byte(name)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t token) shape(afterText bool) Shape {
@@ -151,12 +159,4 @@ func (t token) endsHead() bool {
 		return false
 	}
 	return true
-}
-
-func isPolicy(meta map[string]string) bool {
-	return strings.EqualFold(meta["http-equiv"], "content-security-policy")
-}
-
-func isCharset(meta map[string]string) bool {
-	return meta["charset"] != "" || strings.EqualFold(meta["http-equiv"], "content-type")
 }

@@ -1,6 +1,7 @@
 package splice
 
 import (
+	"bytes"
 	"encoding/xml"
 	"flag"
 	"io"
@@ -49,7 +50,7 @@ func check(t *testing.T, options Options, marked ...string) {
 		}
 		input, want := toInput.Replace(document), toOutput.Replace(document)
 		options.Head = Inspect([]byte(input), true, false)
-		for _, src := range []io.Reader{strings.NewReader(input), iotest.OneByteReader(strings.NewReader(input))} {
+		for _, src := range []io.Reader{bytes.NewBufferString(input), strings.NewReader(input), iotest.OneByteReader(strings.NewReader(input))} {
 			if got := spliced(src, options); got != want {
 				t.Errorf("\n got %q\nwant %q", got, want)
 			}
@@ -158,7 +159,7 @@ func TestTheOutputDoesNotDependOnHowTheInputIsCut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		document := soup.Draw(t, "document")
 		options := Options{Boot: boot, Head: Inspect([]byte(document), true, false), MetaPolicy: strings.ToUpper}
-		whole := spliced(strings.NewReader(document), options)
+		whole := spliced(bytes.NewBufferString(document), options)
 		cut := spliced(&chunks{text: document, sizes: rapid.SliceOfN(rapid.IntRange(1, 40), 1, 8).Draw(t, "sizes")}, options)
 		if cut != whole {
 			t.Fatalf("\n  cut %q\nwhole %q", cut, whole)

@@ -65,16 +65,22 @@ type stream struct {
 var windows = sync.Pool{New: func() any { return new([]byte) }}
 
 // Copy copies an HTML body from src to dst with the changes that options ask for.
-// Before each read it has written all that a browser could use.
+// Before each read it has written all that a browser could use. A bytes.Buffer is read in place.
 func Copy(dst io.Writer, src io.Reader, options Options) error {
-	window := windows.Get().(*[]byte)
-	s := &stream{Options: options, dst: dst, src: src, window: (*window)[:0]}
-	defer func() {
-		if *window = s.window; cap(s.window) <= maxLag {
-			windows.Put(window)
-		}
-	}()
+	s := &stream{Options: options, dst: dst, src: src}
+	if whole, ok := src.(*bytes.Buffer); ok {
+		s.window, s.readErr = whole.Next(whole.Len()), io.EOF
+	} else {
+		window := windows.Get().(*[]byte)
+		s.window = (*window)[:0]
+		defer func() {
+			if *window = s.window; cap(s.window) <= maxLag {
+				windows.Put(window)
+			}
+		}()
+	}
 	s.tokens = newTokens(s, options.XML)
+	defer s.tokens.release()
 	s.inHead = !options.Head.Complete || len(options.Head.Policies) > 0
 	s.skipBOM()
 	s.run()
@@ -122,7 +128,7 @@ func (s *stream) step() bool {
 		return false
 	}
 	end := s.tokenStart + len(t.raw)
-	var attributes map[string]string
+	var attributes attributes
 	if t.opens(atom.Meta) && (s.inHead || s.Boot != "") || s.needsAttributes(t, end) {
 		attributes = s.tokens.attributes()
 	}
@@ -130,8 +136,8 @@ func (s *stream) step() bool {
 		s.placeBoot()
 	}
 	switch {
-	case s.inHead && t.opens(atom.Meta) && isPolicy(attributes):
-		s.sendPolicy(attributes["content"], end)
+	case s.inHead && t.opens(atom.Meta) && attributes.isPolicy():
+		s.sendPolicy(attributes.content, end)
 	case end <= s.sent:
 	case t.isStartTag():
 		s.sendTag(t, attributes, end)
@@ -163,12 +169,12 @@ func (s *stream) finish() {
 
 // followsBoot reports whether the boot script belongs before a token. Titles and
 // meta elements stay ahead of it: a script before X-UA-Compatible would change the document mode.
-func (s *stream) followsBoot(t token, attributes map[string]string) bool {
+func (s *stream) followsBoot(t token, attributes attributes) bool {
 	switch {
 	case t.kind == html.TextToken:
 		return t.isContent() && s.mayPlaceBoot()
 	case t.opens(atom.Meta):
-		return isPolicy(attributes) && s.mayPlaceBoot()
+		return attributes.isPolicy() && s.mayPlaceBoot()
 	case t.kind == html.CommentToken, t.kind == html.DoctypeToken, t.name == atom.Title, t.name == atom.Meta, t.opens(atom.Html), t.opens(atom.Head):
 		return false
 	}

@@ -16,10 +16,10 @@ func (s *stream) needsAttributes(t token, end int) bool {
 }
 
 // isCode reports whether an element's raw text is mapped.
-func (s *stream) isCode(element atom.Atom, attributes map[string]string) bool {
+func (s *stream) isCode(element atom.Atom, attributes attributes) bool {
 	switch element {
 	case atom.Script, atom.Style:
-		return !s.Pinned.Holds(element.String(), attributes["type"], attributes["nonce"])
+		return !s.Pinned.Holds(element.String(), attributes.typ, attributes.nonce)
 	case atom.Iframe, atom.Noembed, atom.Noframes, atom.Noscript:
 		return true
 	}
@@ -27,8 +27,8 @@ func (s *stream) isCode(element atom.Atom, attributes map[string]string) bool {
 }
 
 // sendTag maps a start tag, but for the attributes that must keep their text.
-func (s *stream) sendTag(t token, attributes map[string]string, end int) {
-	typed := t.name == atom.Input && !holdsChoice(attributes["type"])
+func (s *stream) sendTag(t token, attributes attributes, end int) {
+	typed := t.name == atom.Input && !holdsChoice(attributes.typ)
 	if (typed || s.Pinned.Attributes) && s.Addresses.Find(s.window[:end], s.sent, true).With != "" {
 		for name, value := range s.attributeValues(end) {
 			if typed && name == "value" || s.Pinned.Attributes && (name == "style" || strings.HasPrefix(name, "on")) {

@@ -73,16 +73,25 @@ var transportsOwn = []string{"Host", "Content-Length", "Transfer-Encoding", "Tra
 
 type sentKey struct{}
 
-// RoundTrip sends a request once. It may respell the request's headers in place.
+// RoundTrip sends a request once. It may respell the request's headers, and add to its trace, in place.
 func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	transport, err := t.transportFor(r)
 	if err != nil {
 		return nil, err
 	}
-	sent := new(atomic.Bool)
-	ctx := httptrace.WithClientTrace(r.Context(), &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }})
+	sent, ctx := new(atomic.Bool), r.Context()
+	// httputil makes a trace for each request. Adding another would compose the two by reflection.
+	trace := httptrace.ContextClientTrace(ctx)
+	if trace == nil {
+		trace = new(httptrace.ClientTrace)
+		ctx = httptrace.WithClientTrace(ctx, trace)
+	}
+	trace.WroteHeaders = func() { sent.Store(true) }
 	if !isStaticFile(r) {
 		ctx = context.WithValue(ctx, sentKey{}, sent)
+	}
+	if ctx != r.Context() {
+		r = r.WithContext(ctx)
 	}
 	for canonical, spelling := range t.spellings {
 		if values, ok := r.Header[canonical]; ok {
@@ -90,7 +99,7 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 			r.Header[spelling] = values
 		}
 	}
-	res, err := transport.RoundTrip(r.WithContext(ctx))
+	res, err := transport.RoundTrip(r)
 	if err != nil && sent.Load() {
 		return nil, fmt.Errorf("%w: %w", ErrOutcomeUnknown, err)
 	}

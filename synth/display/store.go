@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"webmcpd/policy"
 )
@@ -89,7 +90,9 @@ func Open(data []byte, rules policy.Display) *Store {
 	return s
 }
 
-var idShape = regexp.MustCompile(`^[\pL\pN_./-]{1,160}$`)
+const longestID = 160
+
+var idShape = regexp.MustCompile(`^[\pL\pN_./-]+$`)
 
 // check holds preferences from outside, stored or imported, to what the tools could have made.
 func (p Preferences) check() error {
@@ -109,7 +112,7 @@ func (p Preferences) check() error {
 			return fmt.Errorf("an operation's %s %s", field, problem)
 		}
 		for _, id := range append([]string{step.Target, cmp.Or(step.Before, step.After, step.Target)}, step.By...) {
-			if !idShape.MatchString(id) {
+			if !idShape.MatchString(id) || utf8.RuneCountInString(id) > longestID {
 				return errors.New("an operation names something that is not a target's id")
 			}
 		}

@@ -40,7 +40,7 @@ func setUp(t *testing.T) (*site, string) {
 func TestThroughput(t *testing.T) {
 	upstream, program := setUp(t)
 	ours, nginx, caddy := startWebmcpd(t, program, upstream), startNginx(t, upstream), startCaddy(t, upstream)
-	bare, browsing := startBare(t, upstream), upstream.pageRequests(browserEncodings, false)
+	bare, browsing := startBare(t, upstream), upstream.pageRequests(browserEncodings, newTokens)
 	presets := configFile(t, "presets: [wordpress, mediawiki, dokuwiki, adminer]")
 	pageCount := 10 * len(browsing)
 	for _, work := range []struct {
@@ -50,9 +50,10 @@ func TestThroughput(t *testing.T) {
 		count    int
 	}{
 		{"pages", []server{ours, nginx, caddy}, browsing, pageCount},
-		{"gzip-only", []server{ours, nginx, caddy}, upstream.pageRequests("gzip", false), pageCount},
-		{"uncompressed", []server{ours, nginx, caddy, bare}, upstream.pageRequests("identity", false), pageCount},
-		{"cold-cache", []server{ours, nginx, caddy}, upstream.pageRequests(browserEncodings, true), pageCount / 2},
+		{"gzip-only", []server{ours, nginx, caddy}, upstream.pageRequests("gzip", newTokens), pageCount},
+		{"uncompressed", []server{ours, nginx, caddy, bare}, upstream.pageRequests("identity", newTokens), pageCount},
+		{"new-content", []server{ours, nginx, caddy}, upstream.pageRequests(browserEncodings, newContent), pageCount},
+		{"cold-cache", []server{ours, nginx, caddy}, upstream.pageRequests(browserEncodings, newForm), pageCount / 2},
 		{"preserve-host", []server{startWebmcpd(t, program, upstream, "--preserve-host"), nginx, caddy}, browsing, pageCount},
 		{"presets", []server{startWebmcpd(t, program, upstream, "--policy", presets), nginx, caddy}, browsing, pageCount},
 		{"1KB", []server{ours, nginx, caddy, bare}, imageRequest("/1k.png"), 3000},
@@ -94,11 +95,11 @@ func checkTools(t *testing.T, ours server, requests []string) {
 func TestTimeToFirstByte(t *testing.T) {
 	upstream, program := setUp(t)
 	servers := []server{{name: "direct", address: upstream.Listener.Addr().String()}, startWebmcpd(t, program, upstream), startNginx(t, upstream), startCaddy(t, upstream)}
-	for _, cold := range []bool{false, true} {
-		requests := upstream.pageRequests(browserEncodings, cold)
+	for _, novel := range []novelty{newTokens, newContent, newForm} {
+		requests := upstream.pageRequests(browserEncodings, novel)
 		results := compare(t, servers, requests, 3*len(requests), 1)
 		for i, got := range results[1:] {
-			fmt.Printf("cold cache: %-5v %-9s adds %4d µs\n", cold, servers[i+1].name, (got.firstByte - results[0].firstByte).Microseconds())
+			fmt.Printf("new %-8s %-9s adds %4d µs\n", novel, servers[i+1].name, (got.firstByte - results[0].firstByte).Microseconds())
 		}
 	}
 }

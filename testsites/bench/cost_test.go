@@ -18,7 +18,7 @@ import (
 
 func TestMemory(t *testing.T) {
 	upstream, program := setUp(t)
-	requests := upstream.pageRequests(browserEncodings, false)
+	requests := upstream.pageRequests(browserEncodings, newTokens)
 	for _, s := range []server{startWebmcpd(t, program, upstream), startNginx(t, upstream), startCaddy(t, upstream)} {
 		atRest := s.memory(t, "VmRSS")
 		s.load(t, requests, 3*len(requests), 1)
@@ -55,34 +55,41 @@ func TestMemory(t *testing.T) {
 
 // TestBoot loads one page with and without the proxy, and compares the CPU time of Chromium's main thread.
 func TestBoot(t *testing.T) {
-	const page = `<!doctype html><title>Contact</title><form action=/find><input type=search name=q><button>Search</button></form>
+	const forms = `<!doctype html><title>Contact</title><form action=/find><input type=search name=q><button>Search</button></form>
 <form method=post><label>Name <input name=n></label><label>Message <textarea name=m></textarea></label><button>Send</button></form>`
-	for _, mode := range []browser.Mode{browser.Native, browser.Fallback} {
-		site, tab := front.Serve(t, front.Pages(map[string]string{"/": page})), browser.Open(t, mode)
-		tab.CDP("Performance.enable", map[string]any{"timeDomain": "threadTicks"}, nil)
-		// The clock starts again with each document.
-		threadTime := func() time.Duration {
-			type metric struct {
-				Name  string
-				Value float64
-			}
-			var got struct{ Metrics []metric }
-			tab.CDP("Performance.getMetrics", nil, &got)
-			return time.Duration(1e9 * got.Metrics[slices.IndexFunc(got.Metrics, func(m metric) bool { return m.Name == "ThreadTime" })].Value)
+	for _, rows := range []int{0, 100, 2000} {
+		page := forms + "<table>" + strings.Repeat("<tr>\n<td><a href=/item>An item</a></td>\n<td>12.50</td>\n<td><b>In stock</b></td>\n</tr>\n", rows) + "</table>"
+		for _, mode := range []browser.Mode{browser.Native, browser.Fallback} {
+			direct, proxied := loadTimes(t, page, mode)
+			fmt.Printf("%4d rows, %-8v a page load takes %5.1f ms of the main thread, and %4.1f ms more through the proxy\n", rows, mode, direct.Seconds()*1e3, (proxied-direct).Seconds()*1e3)
 		}
-		costs := map[string][]time.Duration{}
-		for range *rounds {
-			for _, origin := range []string{site.Upstream, site.URL} {
-				for visit := range 5 {
-					tab.Goto(fmt.Sprint(origin, "/?", visit))
-					tab.Eval("new Promise((settled) => setTimeout(settled, 50))", nil)
-					if visit > 1 { // the first may change the process, and fills the caches
-						costs[origin] = append(costs[origin], threadTime())
-					}
+	}
+}
+
+func loadTimes(t *testing.T, page string, mode browser.Mode) (direct, proxied time.Duration) {
+	site, tab := front.Serve(t, front.Pages(map[string]string{"/": page})), browser.Open(t, mode)
+	tab.CDP("Performance.enable", map[string]any{"timeDomain": "threadTicks"}, nil)
+	// The clock starts again with each document.
+	threadTime := func() time.Duration {
+		type metric struct {
+			Name  string
+			Value float64
+		}
+		var got struct{ Metrics []metric }
+		tab.CDP("Performance.getMetrics", nil, &got)
+		return time.Duration(1e9 * got.Metrics[slices.IndexFunc(got.Metrics, func(m metric) bool { return m.Name == "ThreadTime" })].Value)
+	}
+	costs := map[string][]time.Duration{}
+	for range *rounds {
+		for _, origin := range []string{site.Upstream, site.URL} {
+			for visit := range 5 {
+				tab.Goto(fmt.Sprint(origin, "/?", visit))
+				tab.Eval("new Promise((settled) => setTimeout(settled, 50))", nil)
+				if visit > 1 { // the first may change the process, and fills the caches
+					costs[origin] = append(costs[origin], threadTime())
 				}
 			}
 		}
-		direct, proxied := median(costs[site.Upstream]), median(costs[site.URL])
-		fmt.Printf("%v: a page load takes %.1f ms of the main thread, and %.1f ms more through the proxy\n", mode, direct.Seconds()*1e3, (proxied-direct).Seconds()*1e3)
 	}
+	return median(costs[site.Upstream]), median(costs[site.URL])
 }

@@ -18,14 +18,11 @@ import (
 
 const browserEncodings = "gzip, deflate, br, zstd"
 
-// pageRequests returns a browser's request for each page. A cold one is answered with a form that was never seen.
-func (s *site) pageRequests(encodings string, cold bool) []string {
+// pageRequests returns a browser's request for each page.
+func (s *site) pageRequests(encodings string, novel novelty) []string {
 	var requests []string
 	for i, target := range s.targets {
-		page := fmt.Sprint(i)
-		if cold {
-			page += "-cold"
-		}
+		page := fmt.Sprintf("%d-%s", i, novel)
 		requests = append(requests, request(target, "Accept: text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8\r\n"+
 			"Sec-Fetch-Dest: document\r\nAccept-Encoding: "+encodings+"\r\nCookie: page="+page))
 	}

@@ -27,8 +27,8 @@ func TestRememberedManifestsEqualThoseOfTheWholePages(t *testing.T) {
 		for _, page := range pages {
 			live := newLivePage(page, "8080")
 			address, _ := url.Parse("http://127.0.0.1:8080" + page.Target)
-			for range 6 {
-				body := live.render(false)
+			for range 12 {
+				body := live.render(newTokens)
 				syntheses = 0
 				got, err := cache.Manifest(body, "text/html; charset=utf-8", address)
 				must(t, err)

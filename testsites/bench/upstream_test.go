@@ -43,8 +43,18 @@ func newLivePage(page captured, port string) livePage {
 	return live
 }
 
-// render gives each token a new value of its kind. With newShape, the first form also gets words that no other has.
-func (p livePage) render(newShape bool) []byte {
+// novelty is what a response has that no other had.
+type novelty string
+
+const (
+	newTokens novelty = "tokens"
+	// newContent is a page that never comes twice, around forms that are known.
+	newContent novelty = "content"
+	newForm    novelty = "form"
+)
+
+// render gives each token a new value of its kind, and the page whatever else is to be new.
+func (p livePage) render(novel novelty) []byte {
 	body := bytes.Clone(p.body)
 	for _, places := range p.tokens {
 		token, alphabet := body[places[0][0]:places[0][1]], "0123456789abcdef"
@@ -60,7 +70,12 @@ func (p livePage) render(newShape bool) []byte {
 			copy(body[at[0]:], token)
 		}
 	}
-	if newShape && p.formStarts != nil {
+	if novel == newContent {
+		// Punctuation, since a page that differs only in its words counts as the same.
+		noise := strings.Map(func(digit rune) rune { return rune(",;!?()[]{}"[digit-'0']) }, strconv.Itoa(rand.Int()))
+		return append(body, "<!-- "+noise+" -->"...)
+	}
+	if novel == newForm && p.formStarts != nil {
 		at := p.formStarts[0][1]
 		return bytes.Join([][]byte{body[:at], []byte("<p>Visit " + strconv.Itoa(rand.Int()) + "</p>"), body[at:]}, nil)
 	}
@@ -95,10 +110,10 @@ func startSite(t testing.TB) *site {
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		// The applications' paths overlap, so a cookie says which page is meant.
 		cookie, _ := r.Cookie("page")
-		number, cold := strings.CutSuffix(cookie.Value, "-cold")
+		number, novel, _ := strings.Cut(cookie.Value, "-")
 		i, _ := strconv.Atoi(number)
 		w.Header().Set("Cache-Control", "no-cache, must-revalidate")
-		send(w, "text/html; charset=utf-8", live[i].render(cold))
+		send(w, "text/html; charset=utf-8", live[i].render(novelty(novel)))
 	})
 	noise := make([]byte, 1<<20)
 	rand.NewChaCha8([32]byte{}).Read(noise)

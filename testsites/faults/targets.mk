@@ -1,5 +1,5 @@
 FUZZTIME ?= 2m
-FUZZ_TARGETS := proxy/splice:FuzzSplicer proxy/csp:FuzzPolicies proxy/addrmap:FuzzMapping synth:FuzzAnySnapshot safety/output:FuzzCursor
+FUZZ_TARGETS := proxy/splice:FuzzSplicer proxy/coding:FuzzRepeats proxy/csp:FuzzPolicies proxy/addrmap:FuzzMapping synth:FuzzAnySnapshot safety/output:FuzzCursor
 
 .PHONY: faults soak race fuzz
 

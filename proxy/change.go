@@ -1,0 +1,118 @@
+package proxy
+
+import (
+	"bytes"
+	"hash/maphash"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"webmcpd/proxy/coding"
+	"webmcpd/proxy/stencil"
+)
+
+// A transformer copies a decoded body with our changes.
+type transformer func(dst io.Writer, src io.Reader) error
+
+// change takes the body over from httputil, to be sent through transform.
+func (x *exchange) change(res *http.Response, isPage bool, transform transformer) {
+	accepted := x.request.Header["Accept-Encoding"]
+	// Compression that the site did not ask for must not let another site measure the page's secrets (BREACH).
+	if x.source.coding == coding.Identity && (!isPage || x.request.Header.Get("Sec-Fetch-Site") == "cross-site") {
+		accepted = nil
+	}
+	x.describeChanged(res.Header)
+	res.Body, res.ContentLength, res.Trailer = http.NoBody, 0, nil
+	if x.source.whole() && len(x.source.ahead) <= gatherSize {
+		x.changeAtOnce(res.Header, accepted, transform)
+	} else {
+		x.changeAsStream(res.Header, coding.Best(accepted), transform)
+	}
+}
+
+// changeAtOnce is for a body that has all come. It can state its length, and may have been compressed before.
+func (x *exchange) changeAtOnce(header http.Header, accepted []string, transform transformer) {
+	changed := &buffer{bytes: grow(nil, len(x.source.ahead)+minRead)}
+	x.flush = func() error { return nil }
+	if err := transform(changed, bytes.NewBuffer(x.source.ahead)); err != nil {
+		x.sendBody = func() error { return err }
+		return
+	}
+	body, encoding := x.encode(changed.bytes, accepted)
+	setEncoding(header, encoding)
+	header["Content-Length"] = []string{strconv.Itoa(len(body))}
+	x.sendBody = func() error {
+		defer releaseBuffer(body)
+		_, err := x.writer.Write(body)
+		return err
+	}
+}
+
+// encode takes over a pooled buffer, and returns one.
+func (x *exchange) encode(body []byte, accepted []string) ([]byte, coding.Coding) {
+	if coding.FavoursGzip(accepted) {
+		room := grow(nil, len(body)/3)
+		if encoded, ok := coding.AppendRepeated(room, stencil.Text{Name: x.request.Host + x.request.URL.Path, Bytes: body, Owner: x.visitor()}); ok {
+			releaseBuffer(body)
+			return encoded, coding.Gzip
+		}
+		releaseBuffer(room)
+	}
+	encoding := coding.Best(accepted)
+	if encoding == coding.Identity {
+		return body, encoding
+	}
+	defer releaseBuffer(body)
+	return coding.Append(grow(nil, len(body)/3), encoding, body), encoding
+}
+
+var visitorSeed = maphash.MakeSeed()
+
+// visitor stands for the request's credentials.
+func (x *exchange) visitor() uint64 {
+	header := x.request.Header
+	return maphash.Comparable(visitorSeed, [...]string{strings.Join(header["Cookie"], ";"), strings.Join(header["Authorization"], ",")})
+}
+
+func (x *exchange) changeAsStream(header http.Header, encoding coding.Coding, transform transformer) {
+	setEncoding(header, encoding)
+	x.sendBody = func() error {
+		out := coding.NewWriter(encoding, x.writer)
+		defer out.Release()
+		x.flush = func() error {
+			if err := out.Flush(); err != nil {
+				return err
+			}
+			return http.NewResponseController(x.writer).Flush()
+		}
+		if err := transform(out, x.source.decoded(x.flush)); err != nil {
+			_ = x.flush() // what did arrive is shown, as it would be without us
+			return err
+		}
+		return out.Close()
+	}
+}
+
+func setEncoding(header http.Header, encoding coding.Coding) {
+	if encoding != coding.Identity {
+		header["Content-Encoding"] = []string{string(encoding)}
+	}
+}
+
+// describeChanged takes out what a header says about the site's bytes.
+func (x *exchange) describeChanged(header http.Header) {
+	for _, name := range []string{"Content-Length", "Content-Encoding", "Accept-Ranges", "Content-Md5", "Digest", "Content-Digest", "Repr-Digest"} {
+		delete(header, name)
+	}
+	x.stamp.mark(header)
+	addVary(header, "Accept-Encoding")
+}
+
+func addVary(header http.Header, name string) {
+	if vary := header["Vary"]; !httpguts.HeaderValuesContainsToken(vary, name) && !httpguts.HeaderValuesContainsToken(vary, "*") {
+		header.Set("Vary", strings.Join(append(vary, name), ", "))
+	}
+}

@@ -1,0 +1,112 @@
+package coding
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"math"
+	"sync"
+
+	"github.com/klauspost/compress/flate"
+
+	"webmcpd/proxy/stencil"
+)
+
+const (
+	// repeatBudget bounds the bodies that are remembered. Their compressed forms are smaller still.
+	repeatBudget = 16 << 20
+	// repeatLevel can be slow, since it is paid once.
+	repeatLevel = 7
+	// shortestStretch is the least between two holes that is worth a compressed block of its own.
+	shortestStretch = 24
+
+	gzipHeader = gzipMagic + "\x08\x00\x00\x00\x00\x00\x00\xff"
+	// emptyBlockEnd ends what a flush writes: the length of a stored block, and its complement.
+	emptyBlockEnd = "\x00\x00\xff\xff"
+)
+
+var repeats = stencil.NewShelf[packed](repeatBudget)
+
+// packed is a body's deflate stream without its changing words, which go between the parts as stored blocks.
+type packed struct {
+	parts []part
+	last  []byte
+}
+
+// part is a compressed stretch that ends with the start of a stored block, and the holes whose bytes fill that block.
+type part struct {
+	compressed          []byte
+	firstHole, lastHole int
+}
+
+// AppendRepeated appends a body as gzip without compressing it, if it has often come with
+// only some words changed. The result is then made of this body's own bytes, whoever saw the others.
+func AppendRepeated(dst []byte, body stencil.Text) (_ []byte, ok bool) {
+	p, holes := repeats.Match(body, func(holes []stencil.Hole) *packed { return pack(body.Bytes, holes) })
+	if p == nil {
+		return dst, false
+	}
+	return p.append(dst, body.Bytes, holes)
+}
+
+func (p *packed) append(dst, body []byte, holes []stencil.Hole) (_ []byte, ok bool) {
+	out := append(dst, gzipHeader...)
+	for _, part := range p.parts {
+		stored := body[holes[part.firstHole].Start:holes[part.lastHole].End]
+		if len(stored) > math.MaxUint16 {
+			return dst, false
+		}
+		out = binary.LittleEndian.AppendUint16(append(out, part.compressed...), uint16(len(stored)))
+		out = append(binary.LittleEndian.AppendUint16(out, ^uint16(len(stored))), stored...)
+	}
+	out = binary.LittleEndian.AppendUint32(append(out, p.last...), crc32.ChecksumIEEE(body))
+	return binary.LittleEndian.AppendUint32(out, uint32(len(body))), true
+}
+
+var packers = sync.Pool{New: func() any {
+	w, _ := flate.NewWriter(nil, repeatLevel) // fails only for an invalid level
+	return w
+}}
+
+// pack returns nil for a body that would come out a tenth longer than if it were compressed anew.
+//
+// The compressor is given zeros for what is stored. No stretch has any, so one may refer back to
+// another but never to a hole. Past an elastic hole the distances vary, so there it starts afresh.
+func pack(body []byte, holes []stencil.Hole) *packed {
+	if bytes.IndexByte(body, 0) >= 0 {
+		return nil
+	}
+	var p packed
+	var out bytes.Buffer // takes every write, so the compressor cannot fail
+	packer := packers.Get().(*flate.Writer)
+	defer packers.Put(packer)
+	packer.Reset(&out)
+	compress := func(text []byte, finish func() error) []byte {
+		out.Reset()
+		_, _ = packer.Write(text)
+		_ = finish()
+		return bytes.Clone(out.Bytes())
+	}
+	done := 0
+	for first, last := 0, 0; first < len(holes); first = last + 1 {
+		elastic := holes[first].Elastic
+		for last = first; last+1 < len(holes) && holes[last+1].Start-holes[last].End < shortestStretch; last++ {
+			elastic = elastic || holes[last+1].Elastic
+		}
+		stretch, flushed := bytes.CutSuffix(compress(body[done:holes[first].Start], packer.Flush), []byte(emptyBlockEnd))
+		if !flushed {
+			return nil
+		}
+		p.parts, done = append(p.parts, part{stretch, first, last}), holes[last].End
+		if elastic {
+			packer.Reset(&out)
+		} else {
+			compress(make([]byte, done-holes[first].Start), packer.Flush)
+		}
+	}
+	p.last = compress(body[done:], packer.Close)
+	if encoded, ok := p.append(nil, body, holes); !ok || len(encoded) > len(Append(nil, Gzip, body))*11/10 {
+		return nil
+	}
+	return &p
+}
