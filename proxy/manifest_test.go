@@ -41,7 +41,7 @@ func TestAPageIsServedWholeWhateverBecomesOfItsManifest(t *testing.T) {
 			got := httptest.NewRecorder()
 			p.ServeHTTP(got, httptest.NewRequest(http.MethodGet, "/", nil))
 			boot := `<script src="` + p.api.BootPath() + `" data-webmcpd></script>`
-			if want := strings.Replace(c.page, "<form>", boot+"<form>", 1) + c.end; got.Body.String() != want {
+			if want := strings.Replace(c.page, "<form>", boot+"<form>", 1) + c.end; strings.Replace(got.Body.String(), ` data-watch=""`, "", 1) != want {
 				t.Errorf("got %.300q, want %.300q", got.Body, want)
 			}
 			if !strings.Contains(log.String(), c.log) {

@@ -129,7 +129,9 @@ func (x *exchange) inject(res *http.Response, text pageText, options splice.Opti
 			src = x.public.String() + src
 		}
 	}
-	options.Boot = splice.BootTag(src, admission.Nonce, options.XML)
+	// Of a page that is slow in coming, too little is known.
+	watch := !x.source.whole() && len(x.source.ahead) < gatherSize || splice.NeedsWatching(text.readable(x.source.ahead))
+	options.Boot = splice.Boot{Src: src, Nonce: admission.Nonce, Watch: watch, XML: options.XML}.Tag()
 	manifestType := text.contentType(contentType(res))
 	x.change(res, true, text.wrap(func(dst io.Writer, src io.Reader) error {
 		if options.XML {

@@ -88,7 +88,7 @@ func TestXHTMLStaysWellFormed(t *testing.T) {
 		root + "<head/><body/></html>",
 		`<?xml version="1.0"?><!DOCTYPE html [<!ENTITY a "b">]>` + root + `<head><title/><script src="a"/></head><body/></html>`,
 	} {
-		got := spliced(strings.NewReader(document), Options{XML: true, Boot: BootTag("/b?a&b", "n", true)})
+		got := spliced(strings.NewReader(document), Options{XML: true, Boot: Boot{Src: "/b?a&b", Nonce: "n", XML: true}.Tag()})
 		var parsed struct {
 			Inner string `xml:",innerxml"`
 		}
@@ -238,5 +238,16 @@ func TestAManifestIsAppendedOnlyWhereItIsAnElement(t *testing.T) {
 			}
 		}
 		t.Fatalf("the manifest is no element after %q", document)
+	})
+}
+
+func TestAPageNeedsWatchingIfItNamesAPasswordOrADeclaredForm(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{"pass", "PASS", "word", "Word", "WORD", "tool", "name", "NAME", "w", "m", " "})
+	rapid.Check(t, func(t *rapid.T) {
+		page := strings.Join(rapid.SliceOfN(pieces, 0, 6).Draw(t, "page"), "")
+		lower := strings.ToLower(page)
+		if want := strings.Contains(lower, "password") || strings.Contains(lower, "toolname"); NeedsWatching([]byte(page)) != want {
+			t.Fatalf("%q: want %v", page, want)
+		}
 	})
 }

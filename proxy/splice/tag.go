@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
@@ -103,22 +102,3 @@ func (s *stream) attributeValues(end int) iter.Seq2[string, span] {
 		}
 	}
 }
-
-// BootTag returns the element that loads the boot script. The nonce may be empty.
-func BootTag(src, nonce string, xml bool) string {
-	tag := `<script src="` + html.EscapeString(src) + `"`
-	if nonce != "" {
-		tag += ` nonce="` + html.EscapeString(nonce) + `"`
-	}
-	if xml {
-		return tag + ` data-webmcpd=""></script>`
-	}
-	return tag + ` data-webmcpd></script>`
-}
-
-// ManifestTag returns the element that carries a manifest, which must be ASCII JSON without "<".
-func ManifestTag(manifest []byte) []byte {
-	return bytes.Join([][]byte{[]byte(manifestStart), manifest, []byte("</script>")}, nil)
-}
-
-const manifestStart = `<script type="application/json" data-webmcpd>`

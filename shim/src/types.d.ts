@@ -64,8 +64,8 @@ interface Host {
   passwords: Set<HTMLInputElement>;
   /** The declarative attributes that were taken off forms. */
   declared: WeakMap<Element, string[][]>;
-  /** Starts watching a frame or a shadow root. It is safe to repeat. */
-  watch(root: Document | ShadowRoot): void;
+  /** Starts watching a frame or a shadow root. It is safe to repeat. Without `nodes`, those that come and go are watched only once a document is parsed. */
+  watch(root: Document | ShadowRoot, nodes?: boolean): void;
   /** Says that forms have come or gone. */
   changed(): void;
   /** Each, once it is set, is called in place of fetch, submit or sendBeacon. */

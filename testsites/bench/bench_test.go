@@ -86,7 +86,7 @@ func checkTools(t *testing.T, ours server, requests []string) {
 		must(t, err)
 		page, err := io.ReadAll(coding.NewReader(coding.Coding(res.Header.Get("Content-Encoding")), bytes.NewReader(encoded)))
 		must(t, err)
-		if !bytes.Contains(page, []byte(`boot.js" data-webmcpd>`)) || !bytes.Contains(page, []byte(`data-webmcpd>{"tools":[`)) {
+		if !bytes.Contains(page, []byte(`boot.js" data-w`)) || !bytes.Contains(page, []byte(`data-webmcpd>{"tools":[`)) {
 			t.Errorf("no tools for %.60q", request)
 		}
 	}

@@ -57,11 +57,16 @@ func TestMemory(t *testing.T) {
 func TestBoot(t *testing.T) {
 	const forms = `<!doctype html><title>Contact</title><form action=/find><input type=search name=q><button>Search</button></form>
 <form method=post><label>Name <input name=n></label><label>Message <textarea name=m></textarea></label><button>Send</button></form>`
-	for _, rows := range []int{0, 100, 2000} {
-		page := forms + "<table>" + strings.Repeat("<tr>\n<td><a href=/item>An item</a></td>\n<td>12.50</td>\n<td><b>In stock</b></td>\n</tr>\n", rows) + "</table>"
+	for _, c := range []struct {
+		rows int
+		more string
+	}{{0, ""}, {100, ""}, {2000, ""}, {2000, "<input type=password>"}} {
+		// The table is hidden, since the time to lay it out varies by more than is being measured.
+		page := forms + c.more + "<table hidden>" + strings.Repeat("<tr>\n<td><a href=/item>An item</a></td>\n<td>12.50</td>\n<td><b>In stock</b></td>\n</tr>\n", c.rows) + "</table>"
 		for _, mode := range []browser.Mode{browser.Native, browser.Fallback} {
 			direct, proxied := loadTimes(t, page, mode)
-			fmt.Printf("%4d rows, %-8v a page load takes %5.1f ms of the main thread, and %4.1f ms more through the proxy\n", rows, mode, direct.Seconds()*1e3, (proxied-direct).Seconds()*1e3)
+			fmt.Printf("%4d rows, %-8v a page load takes %5.1f ms of the main thread, and %4.1f ms more through the proxy %s\n",
+				c.rows, mode, direct.Seconds()*1e3, (proxied-direct).Seconds()*1e3, c.more)
 		}
 	}
 }
@@ -80,14 +85,13 @@ func loadTimes(t *testing.T, page string, mode browser.Mode) (direct, proxied ti
 		return time.Duration(1e9 * got.Metrics[slices.IndexFunc(got.Metrics, func(m metric) bool { return m.Name == "ThreadTime" })].Value)
 	}
 	costs := map[string][]time.Duration{}
-	for range *rounds {
+	const warmUp = 3 // fills the caches
+	for visit := range warmUp + 4**rounds {
 		for _, origin := range []string{site.Upstream, site.URL} {
-			for visit := range 5 {
-				tab.Goto(fmt.Sprint(origin, "/?", visit))
-				tab.Eval("new Promise((settled) => setTimeout(settled, 50))", nil)
-				if visit > 1 { // the first may change the process, and fills the caches
-					costs[origin] = append(costs[origin], threadTime())
-				}
+			tab.Goto(fmt.Sprint(origin, "/?", visit))
+			tab.Eval("new Promise((settled) => setTimeout(settled, 50))", nil)
+			if visit >= warmUp {
+				costs[origin] = append(costs[origin], threadTime())
 			}
 		}
 	}

@@ -23,7 +23,7 @@ import (
 
 const (
 	checkout = "../.."
-	bootTag  = `boot.js" data-webmcpd`
+	bootTag  = `boot.js" data-w`
 	contact  = `<!doctype html><title>Contact</title><h1>Write to us</h1><p class=note>Closed on Sundays</p>
 <form method=post action=/send toolname=write><label>Message <input name=message></label><button>Send</button></form>`
 )

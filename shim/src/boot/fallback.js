@@ -1,4 +1,5 @@
 /* exported checkTool, createFallback */
+/* global definitionOf */
 
 /**
  * @param {PageTool} tool
@@ -41,7 +42,7 @@ function createFallback(host, beforeListing) {
   context.getTools = async () => {
     await beforeListing();
     return [...tools.values()]
-      .map(({ name, description, inputSchema, annotations }) => ({ name, description, inputSchema, annotations, origin: location.origin }))
+      .map((tool) => ({ ...definitionOf(tool), origin: location.origin }))
       .sort((a, b) => (a.name < b.name ? -1 : 1));
   };
 

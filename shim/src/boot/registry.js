@@ -1,4 +1,13 @@
-/* exported createRegistry, withPlainArrays */
+/* exported createRegistry, definitionOf, withPlainArrays */
+
+/**
+ * Returns what an agent is told of a tool.
+ * @param {Omit<PageTool, 'execute'>} tool
+ * @param {string} [name] under which it is registered
+ */
+function definitionOf({ name: own, description, inputSchema, annotations }, name = own) {
+  return { name, description, inputSchema, annotations };
+}
 
 /**
  * Runs work that serialises JSON, without the toJSON that old libraries give to arrays.
@@ -50,8 +59,7 @@ function createRegistry(host, context, executorOf) {
     };
     ours.add(name);
     entries.set(id, { tool, name, withdraw, text: host.stringify(tool) });
-    const { description, inputSchema, annotations } = tool;
-    const definition = { name, description, inputSchema, annotations, execute: executorOf(tool) };
+    const definition = { ...definitionOf(tool, name), execute: executorOf(tool) };
     try {
       handle = await withPlainArrays(() => registerTool.call(context, definition, { signal: control.signal }));
     } catch (/** @type {any} */ error) {

@@ -1,5 +1,5 @@
 /* exported start */
-/* global checkTool, createFallback, createRegistry, createWatcher, restoreDisplay, withPlainArrays */
+/* global checkTool, createFallback, createRegistry, createWatcher, definitionOf, restoreDisplay, withPlainArrays */
 
 /** @param {string} selector */
 function select(selector) {
@@ -37,8 +37,10 @@ function start(config) {
   } catch {
     // A frame in another site's page looks after itself.
   }
-  if (running) running.adopt(document);
-  else running = run(config, script.src, parsed);
+  // Watching every node slows the parser by a third, so the proxy says when a page needs it.
+  const watchesNodes = document.readyState !== 'loading' || script.hasAttribute('data-watch');
+  if (running) running.adopt(document, watchesNodes);
+  else running = run(config, script.src, parsed, watchesNodes);
   Object.defineProperty(self, RUNNING, { value: running });
   self.AgentReady = running.api;
 }
@@ -47,8 +49,9 @@ function start(config) {
  * @param {BootConfig} config
  * @param {string} source the boot script's URL
  * @param {Promise<Manifest | undefined>} parsed
+ * @param {boolean} watchesNodes from the start, and not only once the document is parsed
  */
-function run(config, source, parsed) {
+function run(config, source, parsed, watchesNodes) {
   const { stringify, parse } = JSON;
   const folder = source.replace(/\/boot\.js.*/, '');
   /** @type {Promise<typeof import('../core.js')> | undefined} */
@@ -80,8 +83,7 @@ function run(config, source, parsed) {
     },
     inspect: () => ({
       api: native ? 'native' : 'fallback',
-      tools: [...registry.entries.values()].map(({ name, tool: { description, inputSchema, annotations } }) =>
-        ({ name, description, inputSchema, annotations })),
+      tools: [...registry.entries.values()].map(({ name, tool }) => definitionOf(tool, name)),
       activity: host.activity.map((entry) => ({ ...entry })),
     }),
   };
@@ -138,7 +140,9 @@ function run(config, source, parsed) {
     const shown = select('input,select,textarea,button')
       .filter((/** @type {any} */ control) => control.form || control.closest('[role=form],[role=search]'))
       .map((control) => control.getBoundingClientRect()).filter((box) => box.width > 1 && box.right > -scrollX);
-    return select('*').some((element) => element.shadowRoot?.querySelector('form')) ? 1 : shown.length - (host.manifest?.shown ?? 0);
+    // These are most of a long page, and cannot have a shadow root.
+    const hasShadowForm = select(':not(a,b,i,td,tr,li,option)').some((element) => element.shadowRoot?.querySelector('form'));
+    return hasShadowForm ? 1 : shown.length - (host.manifest?.shown ?? 0);
   }
 
   async function getTools() {
@@ -150,7 +154,7 @@ function run(config, source, parsed) {
     return host.inspect().tools;
   }
 
-  watch(document);
+  watch(document, watchesNodes);
   restoreDisplay(host, source);
   registered = registry.set(builtinTools);
   const loaded = parsed.then((manifest) => manifest && !host.manifest && host.setManifest(manifest), () => {});
@@ -167,7 +171,7 @@ function run(config, source, parsed) {
   }
 
   return {
-    adopt: (/** @type {Document} */ frame) => (watch(frame), hasAgent && changed()),
+    adopt: (/** @type {Document} */ frame, /** @type {boolean} */ nodes) => (watch(frame, nodes), hasAgent && changed()),
     api: {
       getTools, executeTool,
       inspect: host.inspect,
@@ -175,7 +179,7 @@ function run(config, source, parsed) {
       async register(tool) {
         checkTool(tool);
         await registry.addPageTool({
-          name: tool.name, description: tool.description, inputSchema: tool.inputSchema ?? { type: 'object' },
+          ...definitionOf(tool), inputSchema: tool.inputSchema ?? { type: 'object' },
           annotations: hints((tool.annotations?.readOnlyHint ?? tool.readOnlyHint) ? 0 : 2),
           execute: tool.execute.bind(tool),
         });

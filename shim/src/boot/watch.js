@@ -25,39 +25,49 @@ function createWatcher(host, isNative) {
 
   /**
    * Chromium would offer such a form itself, passwords and all, and submit it unasked.
-   * @param {Element} form
+   * @param {ParentNode} root
    */
-  function undeclare(form) {
-    const names = ['toolname', 'tooldescription', 'toolautosubmit'].filter((name) => form.hasAttribute(name));
-    host.declared.set(form, names.map((name) => [name, form.getAttribute(name) ?? '']));
-    for (const name of names) form.removeAttribute(name);
+  function undeclare(root) {
+    for (const form of isNative ? root.querySelectorAll('form[toolname]') : []) {
+      const names = ['toolname', 'tooldescription', 'toolautosubmit'].filter((name) => form.hasAttribute(name));
+      host.declared.set(form, names.map((name) => [name, form.getAttribute(name) ?? '']));
+      for (const name of names) form.removeAttribute(name);
+    }
   }
 
-  const observer = new MutationObserver((records) => {
-    for (const { target, attributeName, oldValue, addedNodes, removedNodes } of /** @type {any[]} */ (records)) {
-      // The manifest covers what the parser adds to the top document, one node at a time.
-      const isParsing = document.readyState === 'loading' && (target.ownerDocument ?? target) === document;
+  /** @type {(records: any[], root: ParentNode) => void} */
+  function notice(records, root) {
+    // The manifest covers what the parser adds to the top document, one node at a time.
+    const isParsing = root === document && document.readyState === 'loading';
+    let hasChanged = false;
+    for (const { target, attributeName, oldValue, addedNodes, removedNodes } of records) {
       if (attributeName === 'type' && /^password$/i.test(oldValue)) notePassword(target);
-      const isDeclared = attributeName === 'toolname' && target.hasAttribute('toolname');
-      if (isDeclared && isNative) undeclare(target);
-      let hasChanged = isDeclared;
+      hasChanged ||= attributeName === 'toolname' && target.hasAttribute('toolname');
       for (const node of removedNodes) within(node, PASSWORD).forEach(notePassword);
-      for (const node of [...addedNodes, ...removedNodes]) {
-        if (node.nodeType !== 1) continue;
-        if (isNative) within(node, 'form[toolname]').forEach(undeclare);
-        hasChanged ||= !isParsing && (!!node.shadowRoot || within(node, FORMS).length > 0 ||
-          (target.nodeType === 1 && !!closest.call(target, FORMS) && within(node, 'input:not([type=hidden]),select,textarea,option').length > 0));
-      }
-      if (hasChanged) host.changed();
+      hasChanged ||= !isParsing && [...addedNodes, ...removedNodes].some((node) => node.shadowRoot || within(node, FORMS)[0] ||
+        (within(node, 'input:not([type=hidden]),select,textarea,option')[0] && target.nodeType === 1 && closest.call(target, FORMS)));
     }
-  });
+    if (hasChanged || isParsing) undeclare(root);
+    if (hasChanged) host.changed();
+  }
 
-  return (root) => {
+  return (/** @type {any} */ root, childList = true) => {
     if (watched.has(root)) return;
     watched.add(root);
-    observer.observe(root, { childList: true, subtree: true, attributeFilter: ['type', 'toolname'], attributeOldValue: true });
-    /** @type {any} */
-    const view = /** @type {Document} */ (root).defaultView;
+    const observer = new MutationObserver((records) => notice(records, root));
+    const observe = () => observer.observe(root, { childList, subtree: true, attributeFilter: ['type', 'toolname'], attributeOldValue: true });
+    observe();
+    if (!childList) {
+      // Chromium tells of a form that a script has declared before any agent can call it.
+      root.modelContext?.addEventListener?.('toolchange', () => childList || undeclare(root));
+      root.addEventListener('readystatechange', () => {
+        childList = true;
+        observe();
+        undeclare(root);
+        if (root !== document && root.querySelector(FORMS)) host.changed();
+      }, { once: true });
+    }
+    const view = root.defaultView;
     if (!view) return;
     // The observer cannot see into shadow roots.
     view.addEventListener('focusin', (/** @type {Event} */ event) => within(event.composedPath()[0], PASSWORD).forEach(notePassword), true);
