@@ -43,10 +43,10 @@ func (s *session) list() *listing {
 		return len(journeys) == 0 || slices.ContainsFunc(journeys, func(j policy.Journey) bool { return slices.Contains(j.Tools, name) })
 	}
 	room := MaxTokens - s.builtinTokens
-	admit := func(tool Tool) bool {
-		fits := len(s.builtins)+len(s.listing.definitions) < MaxTools && tool.Tokens() <= room
+	admit := func(tool Tool, tokens int) bool {
+		fits := len(s.builtins)+len(s.listing.definitions) < MaxTools && tokens <= room
 		if fits {
-			s.listing.definitions, room = append(s.listing.definitions, tool), room-tool.Tokens()
+			s.listing.definitions, room = append(s.listing.definitions, tool), room-tokens
 		}
 		return fits
 	}
@@ -57,7 +57,7 @@ func (s *session) list() *listing {
 	readsListed := false
 	listReads := func() {
 		for _, tool := range s.readDefinitions() {
-			_ = !readsListed && inJourney(tool.Name) && admit(tool)
+			_ = !readsListed && inJourney(tool.Name) && admit(tool, tool.Tokens())
 		}
 		readsListed = true
 	}
@@ -67,10 +67,13 @@ func (s *session) list() *listing {
 		}
 		// One large form must leave room for the next.
 		const reserve = 100
-		if s.define(tool, false); tool.Tokens() > room-reserve*min(len(tools)-1-i, 1) && len(tool.params) > 1 && room > reserve {
+		s.define(tool, false)
+		tokens := tool.Tokens()
+		if tokens > room-reserve*min(len(tools)-1-i, 1) && len(tool.params) > 1 && room > reserve {
 			s.define(tool, true)
+			tokens = tool.Tokens()
 		}
-		if inJourney(tool.Name) && admit(tool.Tool) {
+		if inJourney(tool.Name) && admit(tool.Tool, tokens) {
 			for _, form := range tool.rows {
 				s.listing.listed[form] = tool.Name
 			}

@@ -28,9 +28,8 @@ var classFlags = map[string]Flags{
 }
 
 var (
-	unrenderedStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden`)
-	disguisedStyle  = regexp.MustCompile(`(?i)(left|top|text-indent)\s*:\s*-\d{3}|clip\s*:\s*rect\(\s*[01]|` +
-		`(^|[;\s])((max-)?(width|height)|opacity|font-size)\s*:\s*0(px)?\s*(;|!|$)|(^|[;\s])color\s*:\s*transparent`)
+	farOff    = regexp.MustCompile(`^-\d{3}`)
+	clipped   = regexp.MustCompile(`^rect\(\s*[01]`)
 	atRule    = regexp.MustCompile(`(?s)/\*.*?\*/|@[^{};]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}`)
 	styleRule = regexp.MustCompile(`([^{};]+)\{([^{}]*)\}`)
 )
@@ -70,14 +69,36 @@ func guessFlags(e *Element) Flags {
 	return flags
 }
 
-func styleFlags(declarations string) Flags {
-	switch {
-	case unrenderedStyle.MatchString(declarations):
-		return Unrendered
-	case disguisedStyle.MatchString(declarations):
-		return Disguised
+func styleFlags(declarations string) (flags Flags) {
+	for declaration := range strings.SplitSeq(strings.ToLower(declarations), ";") {
+		property, value, _ := strings.Cut(declaration, ":")
+		value, _, _ = strings.Cut(value, "!")
+		// A comment may stand before the name, or the star that old browsers read.
+		property, value = strings.TrimSpace(property), strings.TrimSpace(value)
+		var disguises bool
+		switch property[strings.LastIndexAny(property, " \t\r\n/*")+1:] {
+		case "display":
+			if strings.HasPrefix(value, "none") {
+				return Unrendered
+			}
+		case "visibility", "content-visibility":
+			if strings.HasPrefix(value, "hidden") {
+				return Unrendered
+			}
+		case "left", "top", "margin-left", "margin-top", "text-indent":
+			disguises = farOff.MatchString(value)
+		case "clip":
+			disguises = clipped.MatchString(value)
+		case "width", "height", "max-width", "max-height", "opacity", "font-size":
+			disguises = value == "0" || value == "0px"
+		case "color":
+			disguises = value == "transparent"
+		}
+		if disguises {
+			flags = Disguised
+		}
 	}
-	return 0
+	return flags
 }
 
 // maxStyleRules bounds the selectors that are tried on every element.
