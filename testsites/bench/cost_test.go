@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,7 @@ func TestMemory(t *testing.T) {
 		atRest := s.memory(t, "VmRSS")
 		s.load(t, requests, 3*len(requests), 1)
 		s.load(t, requests, 10_000, 256)
+		s.load(t, upstream.pageRequests(browserEncodings, newContent), 5_000, 256)
 		fmt.Printf("%-9s %3.0f MB at rest, at most %3.0f MB with 256 busy connections\n", s.name, atRest, s.memory(t, "VmHWM"))
 	}
 	const formStart = "--b\r\nContent-Disposition: form-data; name=f; filename=f\r\n\r\n"
@@ -50,6 +52,24 @@ func TestMemory(t *testing.T) {
 			t.Fatalf("only %d bytes of the %s passed", max(size, received), transfer.name)
 		}
 		fmt.Printf("webmcpd   at most %3.0f MB after a 1 GiB %s\n", ours.memory(t, "VmHWM"), transfer.name)
+	}
+}
+
+// TestToolsCommand times the whole process, on the median and the largest page, and on that one ten times over.
+func TestToolsCommand(t *testing.T) {
+	_, program := setUp(t)
+	pages := realPages(t)
+	slices.SortFunc(pages, func(a, b captured) int { return len(a.Body) - len(b.Body) })
+	largest := pages[len(pages)-1].Body
+	for _, page := range []string{pages[len(pages)/2].Body, largest, strings.Repeat(largest, 10)} {
+		var times []time.Duration
+		for range *rounds {
+			command, began := exec.Command(program, "tools", "-"), time.Now()
+			command.Stdin = strings.NewReader(page)
+			must(t, command.Run())
+			times = append(times, time.Since(began))
+		}
+		fmt.Printf("tools on %4d KB takes %3d ms\n", len(page)/1000, median(times).Milliseconds())
 	}
 }
 
