@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"bytes"
-	"hash/maphash"
 	"io"
 	"net/http"
 	"strconv"
@@ -11,37 +10,41 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"webmcpd/proxy/coding"
-	"webmcpd/proxy/stencil"
 )
 
 // A transformer copies a decoded body with our changes.
 type transformer func(dst io.Writer, src io.Reader) error
 
-// change takes the body over from httputil, to be sent through transform.
+// change sends the body through transform.
 func (x *exchange) change(res *http.Response, isPage bool, transform transformer) {
-	accepted := x.request.Header["Accept-Encoding"]
-	// Compression that the site did not ask for must not let another site measure the page's secrets (BREACH).
-	if x.source.coding == coding.Identity && (!isPage || x.request.Header.Get("Sec-Fetch-Site") == "cross-site") {
-		accepted = nil
+	accepted := x.takeOver(res, isPage)
+	if !x.source.gathered() {
+		x.sendAsStream(res.Header, coding.Best(accepted), transform)
+		return
 	}
-	x.describeChanged(res.Header)
-	res.Body, res.ContentLength, res.Trailer = http.NoBody, 0, nil
-	if x.source.whole() && len(x.source.ahead) <= gatherSize {
-		x.changeAtOnce(res.Header, accepted, transform)
-	} else {
-		x.changeAsStream(res.Header, coding.Best(accepted), transform)
-	}
-}
-
-// changeAtOnce is for a body that has all come. It can state its length, and may have been compressed before.
-func (x *exchange) changeAtOnce(header http.Header, accepted []string, transform transformer) {
 	changed := &buffer{bytes: grow(nil, len(x.source.ahead)+minRead)}
 	x.flush = func() error { return nil }
 	if err := transform(changed, bytes.NewBuffer(x.source.ahead)); err != nil {
 		x.sendBody = func() error { return err }
 		return
 	}
-	body, encoding := x.encode(changed.bytes, accepted)
+	x.sendAtOnce(res.Header, accepted, changed.bytes)
+}
+
+// takeOver keeps httputil from sending the body, and returns the Accept-Encoding that holds for ours.
+func (x *exchange) takeOver(res *http.Response, isPage bool) []string {
+	x.describeChanged(res.Header)
+	res.Body, res.ContentLength, res.Trailer = http.NoBody, 0, nil
+	// Compression that the site did not ask for must not let another site measure the page's secrets (BREACH).
+	if x.source.coding == coding.Identity && (!isPage || x.request.Header.Get("Sec-Fetch-Site") == "cross-site") {
+		return nil
+	}
+	return x.request.Header["Accept-Encoding"]
+}
+
+// sendAtOnce takes over a pooled buffer that holds the whole body.
+func (x *exchange) sendAtOnce(header http.Header, accepted []string, changed []byte) {
+	body, encoding := x.encode(changed, accepted)
 	setEncoding(header, encoding)
 	header["Content-Length"] = []string{strconv.Itoa(len(body))}
 	x.sendBody = func() error {
@@ -53,13 +56,11 @@ func (x *exchange) changeAtOnce(header http.Header, accepted []string, transform
 
 // encode takes over a pooled buffer, and returns one.
 func (x *exchange) encode(body []byte, accepted []string) ([]byte, coding.Coding) {
-	if coding.FavoursGzip(accepted) {
-		room := grow(nil, len(body)/3)
-		if encoded, ok := coding.AppendRepeated(room, stencil.Text{Name: x.request.Host + x.request.URL.Path, Bytes: body, Owner: x.visitor()}); ok {
+	if x.repeat != nil && coding.FavoursGzip(accepted) {
+		if encoded := x.repeat.gzip(body); encoded != nil {
 			releaseBuffer(body)
 			return encoded, coding.Gzip
 		}
-		releaseBuffer(room)
 	}
 	encoding := coding.Best(accepted)
 	if encoding == coding.Identity {
@@ -69,15 +70,7 @@ func (x *exchange) encode(body []byte, accepted []string) ([]byte, coding.Coding
 	return coding.Append(grow(nil, len(body)/3), encoding, body), encoding
 }
 
-var visitorSeed = maphash.MakeSeed()
-
-// visitor stands for the request's credentials.
-func (x *exchange) visitor() uint64 {
-	header := x.request.Header
-	return maphash.Comparable(visitorSeed, [...]string{strings.Join(header["Cookie"], ";"), strings.Join(header["Authorization"], ",")})
-}
-
-func (x *exchange) changeAsStream(header http.Header, encoding coding.Coding, transform transformer) {
+func (x *exchange) sendAsStream(header http.Header, encoding coding.Coding, transform transformer) {
 	setEncoding(header, encoding)
 	x.sendBody = func() error {
 		out := coding.NewWriter(encoding, x.writer)

@@ -30,6 +30,8 @@ type exchange struct {
 	revalidating bool
 	// source is the response's body, if we had to look at it.
 	source *source
+	// repeat is set if the body is a page that is known well enough not to be read.
+	repeat *repeat
 	// sendBody writes a changed body. It runs after httputil has written the
 	// headers, because httputil would flush after every write.
 	sendBody func() error

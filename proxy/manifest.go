@@ -35,7 +35,11 @@ func (x *exchange) copyWithManifest(dst io.Writer, src io.Reader, options splice
 			return err
 		}
 	}
-	manifest, err := x.synthesize(kept.bytes, contentType)
+	return x.appendManifest(dst, kept.bytes, contentType)
+}
+
+func (x *exchange) appendManifest(dst io.Writer, page []byte, contentType string) error {
+	manifest, err := x.synthesize(page, contentType)
 	if err != nil {
 		x.log(slog.LevelWarn, "manifest left out: synthesis failed", "error", err)
 		return nil
@@ -54,5 +58,8 @@ func (x *exchange) synthesize(page []byte, contentType string) (manifest []byte,
 			err = fmt.Errorf("panic: %v", fault)
 		}
 	}()
-	return x.manifest(page, contentType, x.address())
+	if manifest := x.repeatedManifest(page, contentType); manifest != nil {
+		return manifest, nil
+	}
+	return x.shapes.Manifest(page, contentType, x.address())
 }

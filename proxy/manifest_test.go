@@ -37,7 +37,7 @@ func TestAPageIsServedWholeWhateverBecomesOfItsManifest(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			p.manifest = shapes.New(p.config.Policy, func([]byte, string, *url.URL) ([]byte, error) { return c.synthesize() }).Manifest
+			p.shapes = shapes.New(p.config.Policy, func([]byte, string, *url.URL) ([]byte, error) { return c.synthesize() })
 			got := httptest.NewRecorder()
 			p.ServeHTTP(got, httptest.NewRequest(http.MethodGet, "/", nil))
 			boot := `<script src="` + p.api.BootPath() + `" data-webmcpd></script>`

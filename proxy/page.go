@@ -13,30 +13,33 @@ import (
 	"webmcpd/proxy/splice"
 )
 
-const (
-	// maxHead is the most that is read of a page before any is sent, to find its charset and policies.
-	maxHead = 256 << 10
-	// charsetMargin is more than the boot tag's length: a declaration that ends later than this must stay ahead of it.
-	charsetMargin = 1024 - 256
-)
+// maxHead is the most that is read of a page before any is sent, to find its charset and policies.
+const maxHead = 256 << 10
+
+// incoming is a body that may be HTML, with what has been learnt of it.
+type incoming struct {
+	splice.Options
+	text pageText
+}
 
 // planPage decides what becomes of a body that may be HTML, and reports whether it gets tools.
 func (x *exchange) planPage(res *http.Response) bool {
 	labelled := contentType(res) != ""
-	head, text := x.inspect(res)
-	options := splice.Options{Head: head, XML: addrmap.MediaType(contentType(res)) == xhtml, Addresses: x.outward()}
-	options.Pinned.Add(slices.Concat(res.Header[policyHeader], res.Header[reportOnlyHeader])...)
+	in := &incoming{Options: splice.Options{XML: addrmap.MediaType(contentType(res)) == xhtml, Addresses: x.outward()}}
+	in.Pinned.Add(slices.Concat(res.Header[policyHeader], res.Header[reportOnlyHeader])...)
+	x.inspect(in, contentType(res))
+	head := in.Head
 	for _, policy := range res.Header[policyHeader] {
 		x.pins.Learn([]byte(policy))
 	}
 	var admission csp.Admission
-	options.MetaPolicy = func(policy string) string { return admission.Amend(csp.Map(policy, x.mapping)) }
+	in.MetaPolicy = func(policy string) string { return admission.Amend(csp.Map(policy, x.mapping)) }
 
 	var reason Skip
 	switch {
 	case x.source.err != nil && !x.source.whole() && head.Shape != splice.Document:
 		reason = SkipUnreadable
-	case !isPage(head.Shape, callerOf(x.request)), (options.XML || !labelled) && head.Shape != splice.Document:
+	case !isPage(head.Shape, callerOf(x.request)), (in.XML || !labelled) && head.Shape != splice.Document:
 		reason = SkipNotDocument
 	case head.AMP:
 		reason = SkipAMP
@@ -44,40 +47,47 @@ func (x *exchange) planPage(res *http.Response) bool {
 		admission, reason = x.admit(res.Header, head.Policies)
 	}
 	if reason == "" {
-		x.inject(res, text, options, admission)
+		x.inject(res, in, admission)
 		return true
 	}
+	x.repeat = nil // its edits would add the boot script
 	if !labelled {
 		return false
 	}
 	x.skip(res, reason)
-	if text.isBinary(x.source.ahead) || !x.needsMapping(false) {
+	if in.text.isBinary(x.source.ahead) || !x.needsMapping(false) {
 		return false
 	}
-	transform := func(dst io.Writer, src io.Reader) error { return splice.Copy(dst, src, options) }
+	transform := func(dst io.Writer, src io.Reader) error { return splice.Copy(dst, src, in.Options) }
 	if head.Shape == splice.Data && x.source.err != nil || addrmap.LooksLikeJSON(x.source.ahead) {
-		transform = options.Addresses.Copy
+		transform = in.Addresses.Copy
 	}
-	x.change(res, false, text.wrap(transform))
+	x.change(res, false, in.text.wrap(transform))
 	return false
 }
 
 // inspect reads the start of a page. It waits for as long as it takes to tell a
 // document from anything else, but for the rest of the head only while it keeps coming.
-func (x *exchange) inspect(res *http.Response) (splice.Head, pageText) {
-	declared := strings.Contains(strings.ToLower(contentType(res)), "charset=")
+func (x *exchange) inspect(in *incoming, contentType string) {
+	declared := strings.Contains(strings.ToLower(contentType), "charset=")
 	x.source.readAhead(1, true)
 	x.source.gather()
 	for prompt := true; ; {
 		ahead := x.source.ahead
-		text := textOf(contentType(res), ahead)
-		start := text.readable(ahead[:min(len(ahead), maxHead)])
-		head := splice.Inspect(start, x.source.err != nil, declared)
+		if in.text = textOf(contentType, ahead); in.text.isBinary(ahead) {
+			in.Head = splice.Head{Complete: true}
+			return
+		}
+		if x.source.gathered() && in.text.wide == nil && !in.XML && in.Pinned == (csp.Pinned{}) {
+			if x.repeat = x.recall(contentType, declared); x.repeat != nil {
+				in.Head = x.repeat.Head
+				return
+			}
+		}
+		in.Head = splice.Inspect(in.text.readable(ahead[:min(len(ahead), maxHead)]), x.source.err != nil, declared)
 		switch {
-		case text.isBinary(ahead):
-			return splice.Head{Complete: true}, text
-		case head.Complete, len(ahead) >= maxHead, !prompt && (head.Shape != splice.Data || head.Text):
-			return head, text
+		case in.Head.Complete, len(ahead) >= maxHead, !prompt && (in.Head.Shape != splice.Data || in.Head.Text):
+			return
 		case prompt:
 			// Doubling keeps the work of inspecting again and again linear.
 			prompt = x.source.readAhead(2*len(ahead), false)
@@ -112,32 +122,34 @@ func (x *exchange) admit(header http.Header, metaPolicies []string) (csp.Admissi
 	return admission, ""
 }
 
-func (x *exchange) inject(res *http.Response, text pageText, options splice.Options, admission csp.Admission) {
+func (x *exchange) inject(res *http.Response, in *incoming, admission csp.Admission) {
 	changePolicies(res.Header, admission.Amend)
 	for _, token := range x.config.OriginTrials {
 		res.Header.Add("Origin-Trial", token)
 	}
-	if options.Head.Shape != splice.Document {
+	if in.Head.Shape != splice.Document {
 		// A script that asks for the same address must not get this from a cache.
 		addVary(res.Header, "Accept")
 		addVary(res.Header, "Sec-Fetch-Dest")
 	}
-	src := x.api.BootPath()
-	if options.Head.CharsetEnd > charsetMargin {
-		options.BootNotBefore = options.Head.CharsetEnd
-		if options.Head.BaseBeforeCharset {
-			src = x.public.String() + src
-		}
+	boot := splice.Boot{Src: x.api.BootPath(), Nonce: admission.Nonce, XML: in.XML}
+	if in.Head.BootNotBefore() > 0 && in.Head.BaseBeforeCharset {
+		boot.Src = x.public.String() + boot.Src
+	}
+	manifestType := in.text.contentType(contentType(res))
+	if x.repeat != nil {
+		boot.Watch = x.repeat.NeedsWatching
+		x.changeRepeat(res, boot, manifestType)
+		return
 	}
 	// Of a page that is slow in coming, too little is known.
-	watch := !x.source.whole() && len(x.source.ahead) < gatherSize || splice.NeedsWatching(text.readable(x.source.ahead))
-	options.Boot = splice.Boot{Src: src, Nonce: admission.Nonce, Watch: watch, XML: options.XML}.Tag()
-	manifestType := text.contentType(contentType(res))
-	x.change(res, true, text.wrap(func(dst io.Writer, src io.Reader) error {
-		if options.XML {
+	boot.Watch = !x.source.whole() && len(x.source.ahead) < gatherSize || splice.NeedsWatching(in.text.readable(x.source.ahead))
+	in.Boot = boot.Tag()
+	x.change(res, true, in.text.wrap(func(dst io.Writer, src io.Reader) error {
+		if in.XML {
 			// Nothing may follow an XML document's root.
-			return splice.Copy(dst, src, options)
+			return splice.Copy(dst, src, in.Options)
 		}
-		return x.copyWithManifest(dst, src, options, manifestType)
+		return x.copyWithManifest(dst, src, in.Options, manifestType)
 	}))
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"log"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/scan/discovery"
 	"webmcpd/proxy/shapes"
+	"webmcpd/proxy/stencil"
 	"webmcpd/proxy/upstream"
 )
 
@@ -33,11 +33,11 @@ type Proxy struct {
 	discovery discovery.Documents
 	bridge    *mcp.Handler
 	transport http.RoundTripper
-	// manifest is the API's, unless a test stands in for it.
-	manifest func(body []byte, contentType string, address *url.URL) ([]byte, error)
-	views    *lru.Cache[asked, *view]
-	pins     *addrmap.Pins
-	errorLog *log.Logger
+	shapes    *shapes.Cache
+	repeats   *stencil.Shelf[pageWork]
+	views     *lru.Cache[asked, *view]
+	pins      *addrmap.Pins
+	errorLog  *log.Logger
 }
 
 // view is the site as seen from one public origin.
@@ -64,6 +64,7 @@ func New(config Config) (*Proxy, error) {
 		transport: upstream.New(upstream.Options{
 			Roots: config.UpstreamRoots, Timeout: config.UpstreamTimeout, Idle: config.UpstreamIdle, Spellings: config.HeaderSpellings,
 		}),
+		repeats:  stencil.NewShelf[pageWork](repeatBudget),
 		pins:     addrmap.NewPins(),
 		errorLog: newErrorLog(config.Logger),
 	}
@@ -82,7 +83,7 @@ func New(config Config) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.manifest, p.bridge = shapes.New(config.Policy, p.api.Manifest).Manifest, p.newBridge()
+	p.shapes, p.bridge = shapes.New(config.Policy, p.api.Manifest), p.newBridge()
 	return p, nil
 }
 

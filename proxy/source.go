@@ -133,6 +133,9 @@ func (s *source) gather() {
 // whole reports whether the body has been read to a clean end.
 func (s *source) whole() bool { return errors.Is(s.err, io.EOF) }
 
+// gathered reports whether all of a body is ahead, and is small enough to be changed in one go.
+func (s *source) gathered() bool { return s.whole() && len(s.ahead) <= gatherSize }
+
 // untouched returns the body as it came, from its first byte, however far it is looked into before the first Read.
 func (s *source) untouched() io.ReadCloser {
 	sent := 0

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	heapHeadroom = 12 << 20
+	heapHeadroom = 8 << 20
 	// smallestHeap is the size that Go takes any smaller heap for.
 	smallestHeap = 4 << 20
 )

@@ -19,7 +19,6 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy/splice"
-	"webmcpd/proxy/stencil"
 )
 
 // Together these bound the cache at 64 MiB. A usual manifest is about 1 KiB.
@@ -37,7 +36,6 @@ type Cache struct {
 	// cuts are those that the policy allows, smallest first.
 	cuts    []cut
 	entries *lru.Cache[key, *entry]
-	repeats *stencil.Shelf[repeat]
 }
 
 type key [sha256.Size]byte
@@ -53,7 +51,7 @@ type entry struct {
 // New returns an empty cache before synthesize, which works under the given policy.
 func New(rules *policy.Policy, synthesize Synthesize) *Cache {
 	entries, _ := lru.New[key, *entry](maxShapes) // fails only for a size below one
-	return &Cache{synthesize: synthesize, cuts: cutsFor(rules), entries: entries, repeats: stencil.NewShelf[repeat](repeatBudget)}
+	return &Cache{synthesize: synthesize, cuts: cutsFor(rules), entries: entries}
 }
 
 var shapePool = sync.Pool{New: func() any { return new(shape) }}
@@ -61,9 +59,6 @@ var shapePool = sync.Pool{New: func() any { return new(shape) }}
 // Manifest returns a page's manifest, which the caller must not change, or nil if none can be appended to the page.
 func (c *Cache) Manifest(body []byte, contentType string, address *url.URL) ([]byte, error) {
 	_, encoding, _ := charset.DetermineEncoding(body, contentType)
-	if manifest := c.repeated(body, encoding, address); manifest != nil {
-		return manifest, nil
-	}
 	whole := sync.OnceValues(func() ([]byte, error) { return c.synthesize(body, contentType, address) })
 	s := shapePool.Get().(*shape)
 	defer s.release()

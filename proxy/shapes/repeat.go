@@ -6,39 +6,30 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/charset"
+
+	"webmcpd/proxy/skim"
 	"webmcpd/proxy/stencil"
 )
 
-// repeatBudget bounds the pages that are remembered whole.
-const repeatBudget = 16 << 20
-
-// repeat spares even the skimming of a page that comes again with only some words changed,
+// A Repeat spares even the skimming of a page that comes again at its path with only some words changed,
 // each of which its shape either masks or leaves out.
-type repeat struct {
+type Repeat struct {
 	*entry
+	encoding string
 	// maskLengths has, for each hole, how much of the mask stands for it, or 0 if it is left out.
 	maskLengths []int
-	// query is the only one at which the manifest holds, if the shape has a form that is sent to the page's own address.
-	query    string
+	// relative is set if a form may be sent to the page's own address. The manifest then holds only at query.
 	relative bool
+	query    string
 }
 
-// repeated returns nil unless the page is a repeat.
-func (c *Cache) repeated(body []byte, encoding string, address *url.URL) []byte {
-	page := stencil.Text{Name: encoding + " " + address.Scheme + "://" + address.Host + address.EscapedPath(), Bytes: body}
-	r, holes := c.repeats.Match(page, func(holes []stencil.Hole) *repeat { return c.newRepeat(body, holes, encoding, address) })
-	if r == nil || r.relative && address.RawQuery != r.query || !r.holdsFor(body, holes) {
-		return nil
-	}
-	return r.manifest
-}
-
-// newRepeat returns nil unless the page's shape is remembered, and stays the same with other words in the holes.
-func (c *Cache) newRepeat(body []byte, holes []stencil.Hole, encoding string, address *url.URL) *repeat {
+// NewRepeat returns nil unless the page's shape is remembered, and stays the same with other words in the holes.
+func (c *Cache) NewRepeat(body []byte, holes []stencil.Hole, contentType string, address *url.URL) *Repeat {
+	_, encoding, _ := charset.DetermineEncoding(body, contentType)
 	probe := bytes.Clone(body)
 	for _, hole := range holes {
-		if before := body[:hole.Start]; bytes.HasSuffix(before, []byte("<")) || bytes.HasSuffix(before, []byte("<!")) ||
-			bytes.HasSuffix(before, []byte("<![")) || !isInert(body[hole.Start:hole.End]) {
+		if !isInert(body, hole) {
 			return nil
 		}
 		digit := byte('0')
@@ -53,10 +44,7 @@ func (c *Cache) newRepeat(body []byte, holes []stencil.Hole, encoding string, ad
 	if known == nil || c.remembered(s, probe, encoding, address) != known {
 		return nil
 	}
-	r := &repeat{entry: known, maskLengths: make([]int, len(holes)), relative: s.relative}
-	if r.relative {
-		r.query = strings.Clone(address.RawQuery)
-	}
+	r := &Repeat{entry: known, encoding: encoding, maskLengths: make([]int, len(holes)), relative: s.relative, query: strings.Clone(address.RawQuery)}
 	for i, hole := range holes {
 		if slices.ContainsFunc(s.tokens, func(token []byte) bool { return &token[0] == &probe[hole.Start] }) {
 			r.maskLengths[i] = len(maskFor(probe[hole.Start:hole.End]))
@@ -65,12 +53,20 @@ func (c *Cache) newRepeat(body []byte, holes []stencil.Hole, encoding string, ad
 	return r
 }
 
-// holdsFor reports whether a page that fits the stencil has the remembered manifest.
-func (r *repeat) holdsFor(body []byte, holes []stencil.Hole) bool {
+// Manifest returns that of a page which differs from the first only in its holes, or nil if it must be skimmed after all.
+func (r *Repeat) Manifest(body []byte, holes []stencil.Hole, contentType string, address *url.URL) []byte {
+	if _, encoding, _ := charset.DetermineEncoding(body, contentType); encoding != r.encoding ||
+		r.relative && address.RawQuery != r.query || !r.holdsFor(body, holes) {
+		return nil
+	}
+	return r.manifest
+}
+
+func (r *Repeat) holdsFor(body []byte, holes []stencil.Hole) bool {
 	var tokens [][]byte
 	for i, hole := range holes {
 		word := body[hole.Start:hole.End]
-		if !isInert(word) {
+		if !isInert(body, hole) {
 			return false
 		}
 		if r.maskLengths[i] > 0 {
@@ -85,8 +81,9 @@ func (r *repeat) holdsFor(body []byte, holes []stencil.Hole) bool {
 	return !echoes(r.suspects, tokens)
 }
 
-// isInert reports whether a word, outside a tag's name, can neither end a tag or comment nor make a control of an element.
-func isInert(word []byte) bool {
-	last := word[len(word)-1]
-	return last != '/' && last != '-' && !bytes.Contains(word, []byte("role")) && !bytes.Contains(word, []byte("contenteditable")) && !namesControl(word)
+// isInert reports whether a word can neither move a tag nor make a control of an element.
+func isInert(body []byte, hole stencil.Hole) bool {
+	word := body[hole.Start:hole.End]
+	return skim.KeepsTags(body, hole.Start, hole.End) &&
+		!bytes.Contains(word, []byte("role")) && !bytes.Contains(word, []byte("contenteditable")) && !namesControl(word)
 }

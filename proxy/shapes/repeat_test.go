@@ -1,39 +1,13 @@
 package shapes
 
 import (
-	"fmt"
 	"net/url"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"webmcpd/proxy/splice"
 	"webmcpd/proxy/stencil"
 )
-
-func (s *site) isRepeat(target, page string) bool {
-	address, _ := url.Parse("https://app.test" + target)
-	return s.cache.repeated([]byte(page), "utf-8", address) != nil
-}
-
-func TestAPageThatChangesOnlyInTokensAndTimesIsNotSkimmedAgain(t *testing.T) {
-	s := newSite(t, "")
-	page := func(i int, label string) string {
-		token := fmt.Sprintf("%x", 0x9e3779b97f4a7c15*uint64(i+1)|1<<63)
-		return article("words") + `<form method=post action="/join?_wpnonce=` + token + `"><input type=hidden name=csrf value="` + token + `">` +
-			`<label>` + label + ` <input name=e></label><button>Join</button></form>` + article("more") + fmt.Sprintf(`<script>took(%d)</script>`, i*i*i)
-	}
-	for i := range 12 {
-		s.visit(t, fmt.Sprint("/?from=", i), page(i%6, "Email"))
-	}
-	if !s.isRepeat("/?from=elsewhere", page(4, "Email")) {
-		t.Error("the page is no repeat")
-	}
-	for i := range 12 {
-		s.visit(t, "/", page(i, []string{"Email", "Phone"}[i%2]))
-	}
-}
 
 // Each place is one where WORD might be harmless for a while, and then not.
 var places = []string{
@@ -67,12 +41,12 @@ func TestNoWordInAHoleChangesARepeatsManifest(t *testing.T) {
 			for range 3 {
 				s.cache.Manifest(body, contentType, address)
 			}
-			r := s.cache.newRepeat(body, holes, "utf-8", address)
+			r := s.cache.NewRepeat(body, holes, contentType, address)
 			for _, word := range words {
-				if r == nil || !r.holdsFor(page(word)) {
+				changed, holes := page(word)
+				if r == nil || r.Manifest(changed, holes, contentType, address) == nil {
 					continue
 				}
-				changed, _ := page(word)
 				if s.cache.remembered(new(shape), changed, "utf-8", address) != r.entry {
 					t.Errorf("%s has another shape with %s than with %s", place, word, first)
 				}
@@ -84,25 +58,5 @@ func TestNoWordInAHoleChangesARepeatsManifest(t *testing.T) {
 	}
 	if held < 500 {
 		t.Errorf("only %d pages were repeats", held)
-	}
-}
-
-func TestRepeatedManifestsEqualPlainOnes(t *testing.T) {
-	s, repeats := newSite(t, ""), 0
-	rapid.Check(t, func(t *rapid.T) {
-		page := strings.Join(drawParts(t), "")
-		render := func() string {
-			return strings.ReplaceAll(page, "TOKEN", rapid.StringMatching(`a1[0-9a-f]{22}`).Draw(t, "token"))
-		}
-		for range 8 {
-			s.visit(t, "/page?do=search", render())
-		}
-		if s.isRepeat("/page?do=search", render()) {
-			repeats++
-		}
-		s.visit(t, "/page?do=delete", render())
-	})
-	if repeats < 15 {
-		t.Errorf("only %d pages were repeats", repeats)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 
+	"webmcpd/proxy/stencil"
+
 	"golang.org/x/net/html"
 )
 
@@ -32,27 +34,14 @@ func (b Boot) Tag() string {
 	return tag + ` data-webmcpd></script>`
 }
 
-// NeedsWatching reports whether a page may have a declarative form or a password field. The browser
-// would offer the one to agents, and a script could replace the other, before the page is parsed.
-func NeedsWatching(page []byte) bool {
-	return hasWord(page, "toolname", 'm') || hasWord(page, "password", 'w')
-}
-
-// hasWord finds a lower-case word in any letter case, by searching for its rarest letter.
-func hasWord(text []byte, word string, rarest byte) bool {
-	before := strings.IndexByte(word, rarest)
-	for _, letter := range [...]byte{rarest, rarest - 'a' + 'A'} {
-		for start := 0; start+len(word) <= len(text); start++ {
-			found := bytes.IndexByte(text[start+before:], letter)
-			if start += found; found < 0 || start+len(word) > len(text) {
-				break
-			}
-			if text[start]|0x20 == word[0] && strings.EqualFold(string(text[start:start+len(word)]), word) {
-				return true
-			}
-		}
+// NonceHole returns where in the element the nonce stands, without its padding. It is the zero Hole if there is none.
+func (b Boot) NonceHole() stencil.Hole {
+	word := html.EscapeString(strings.TrimRight(b.Nonce, "="))
+	if word == "" {
+		return stencil.Hole{}
 	}
-	return false
+	start := len(`<script src="" nonce="`) + len(html.EscapeString(b.Src))
+	return stencil.Hole{Start: start, End: start + len(word)}
 }
 
 // ManifestTag returns the element that carries a manifest, which must be ASCII JSON without "<".

@@ -18,6 +18,8 @@ const (
 	utf8BOM = "\xef\xbb\xbf"
 	// charsetWindow is how far browsers look for a charset declaration before they parse.
 	charsetWindow = 1024
+	// charsetMargin leaves more than the boot tag's length of that window.
+	charsetMargin = charsetWindow - 256
 )
 
 // Shape says how much the start of a body looks like a document.
@@ -52,6 +54,14 @@ type Head struct {
 	CharsetEnd int
 	// BaseBeforeCharset is set if a base element comes before CharsetEnd.
 	BaseBeforeCharset bool
+}
+
+// BootNotBefore is the offset that the boot script must follow, lest it push the charset declaration out of sight.
+func (h Head) BootNotBefore() int {
+	if h.CharsetEnd > charsetMargin {
+		return h.CharsetEnd
+	}
+	return 0
 }
 
 // Inspect reads the start of a body, which is all of it if final. It looks for

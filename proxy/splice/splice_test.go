@@ -242,7 +242,7 @@ func TestAManifestIsAppendedOnlyWhereItIsAnElement(t *testing.T) {
 }
 
 func TestAPageNeedsWatchingIfItNamesAPasswordOrADeclaredForm(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"pass", "PASS", "word", "Word", "WORD", "tool", "name", "NAME", "w", "m", " "})
+	pieces := rapid.SampledFrom([]string{"pass", "PASS", "word", "Word", "WORD", "tool", "name", "NAME", "w", "m", " ", "ab"})
 	rapid.Check(t, func(t *rapid.T) {
 		page := strings.Join(rapid.SliceOfN(pieces, 0, 6).Draw(t, "page"), "")
 		lower := strings.ToLower(page)

@@ -29,14 +29,15 @@ type Options struct {
 	XML bool
 	// Boot is put before the page's own scripts, links and base element.
 	Boot string
-	// BootNotBefore is an offset in the input that Boot must follow.
-	BootNotBefore int
 	// Addresses are replaced where they lead somewhere, but not in text or fields that a person reads.
 	Addresses *addrmap.Replacer
 	// Pinned is the inline content that the response's headers pin.
 	Pinned csp.Pinned
 	// MetaPolicy returns the new content of a Content-Security-Policy meta element.
 	MetaPolicy func(string) string
+
+	// record is told of each change, with its place in the input.
+	record func(start, end int, with string)
 }
 
 // stream passes bytes on without tokenizing them for as long as they hold
@@ -59,7 +60,6 @@ type stream struct {
 	inHead   bool // the head may still hold a meta policy
 	sawRoot  bool
 	mapsText bool // the current raw text is code to map
-	scratch  []byte
 }
 
 var windows = sync.Pool{New: func() any { return new([]byte) }}
@@ -182,11 +182,11 @@ func (s *stream) followsBoot(t token, attributes attributes) bool {
 }
 
 func (s *stream) mayPlaceBoot() bool {
-	return s.sent == s.tokenStart && s.offset+s.tokenStart >= s.BootNotBefore && (s.sawRoot || !s.XML)
+	return s.sent == s.tokenStart && s.offset+s.tokenStart >= s.Head.BootNotBefore() && (s.sawRoot || !s.XML)
 }
 
 func (s *stream) placeBoot() {
-	s.write([]byte(s.Boot))
+	s.replace(s.sent, s.Boot)
 	s.Boot = ""
 }
 
@@ -245,8 +245,22 @@ func (s *stream) send(end int) {
 }
 
 func (s *stream) sendMapped(end int, final bool) {
-	s.scratch, s.sent = s.Addresses.Append(s.scratch[:0], s.window[:end], s.sent, final)
-	s.write(s.scratch)
+	for {
+		match := s.Addresses.Find(s.window[:end], s.sent, final)
+		if s.send(match.Start); match.With == "" {
+			return
+		}
+		s.replace(match.End, match.With)
+	}
+}
+
+// replace sends other text in place of the input up to end.
+func (s *stream) replace(end int, with string) {
+	if s.record != nil {
+		s.record(s.offset+s.sent, s.offset+end, with)
+	}
+	s.write([]byte(with))
+	s.sent = end
 }
 
 func (s *stream) write(p []byte) {

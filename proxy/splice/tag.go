@@ -61,8 +61,7 @@ func (s *stream) sendLinks(end int) {
 			s.send(match.End)
 			continue
 		}
-		s.write([]byte(match.With))
-		s.sent = match.End
+		s.replace(match.End, match.With)
 	}
 }
 
@@ -78,8 +77,7 @@ func (s *stream) sendPolicy(policy string, end int) {
 			}
 			if changed := s.MetaPolicy(policy); changed != policy {
 				s.send(value.start)
-				s.write([]byte(`"` + attributeEscaper.Replace(changed) + `"`))
-				s.sent = value.end
+				s.replace(value.end, `"`+attributeEscaper.Replace(changed)+`"`)
 			}
 			break
 		}

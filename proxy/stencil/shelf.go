@@ -3,7 +3,6 @@ package stencil
 import (
 	"bytes"
 	"math"
-	"math/bits"
 	"sync"
 	"sync/atomic"
 
@@ -11,15 +10,13 @@ import (
 )
 
 const (
-	// MaxText is the longest text that is remembered.
-	MaxText = 512 << 10
 	// overhead stands for the memory of an entry apart from its name and text.
 	overhead = 256
 	// patience is how many texts in a row must differ from a stencil before one of them takes its place.
 	patience = 8
 )
 
-// A Shelf holds the stencils of the texts seen last, each with a value made from it. It is safe for concurrent use.
+// A Shelf holds the stencils of the texts seen last, each with a value for what is made from it. It is safe for concurrent use.
 type Shelf[V any] struct {
 	mutex   sync.Mutex
 	entries *simplelru.LRU[key, *entry[V]]
@@ -46,9 +43,9 @@ type key struct {
 // entry has no text for a key that has been seen once: most of those never come again.
 type entry[V any] struct {
 	stencil
-	owner        uint64
-	fits, misses atomic.Uint64
-	value        atomic.Pointer[V]
+	owner  uint64
+	misses atomic.Uint64
+	value  V
 }
 
 func (e *entry[V]) size(id key) int { return overhead + len(id.name) + len(e.text) }
@@ -60,15 +57,9 @@ func NewShelf[V any](budget int) *Shelf[V] {
 	return s
 }
 
-// Match returns the holes in text, and the value that was built for a text of the same name that
-// differs from it only in those holes. It returns nil while there is none.
-//
-// Building costs more than it saves on one text, so build is called only for a stencil that has fitted
-// twice. If it returns nil, it is asked again ever more rarely.
-func (s *Shelf[V]) Match(text Text, build func(holes []Hole) *V) (*V, []Hole) {
-	if len(text.Bytes) > MaxText {
-		return nil, nil
-	}
+// Match returns the holes in text, and the value that it shares with the texts of its name that
+// differ from it only in those holes. It returns nil while the holes are still being learnt.
+func (s *Shelf[V]) Match(text Text) (*V, []Hole) {
 	id := key{text.Name, bytes.Count(text.Bytes, []byte("<")), bytes.Count(text.Bytes, []byte(" "))}
 	s.mutex.Lock()
 	known, seen := s.entries.Get(id)
@@ -85,10 +76,7 @@ func (s *Shelf[V]) Match(text Text, build func(holes []Hole) *V) (*V, []Hole) {
 		return nil, nil
 	}
 	known.misses.Store(0)
-	if count := known.fits.Add(1); count > 1 && bits.OnesCount64(count) == 1 && known.value.Load() == nil {
-		known.value.CompareAndSwap(nil, build(holes))
-	}
-	return known.value.Load(), holes
+	return &known.value, holes
 }
 
 func (s *Shelf[V]) put(id key, e *entry[V]) {

@@ -18,6 +18,9 @@ type Hole struct {
 	Elastic bool
 }
 
+// Moved returns the hole as it lies in a text that has so many more bytes before it.
+func (h Hole) Moved(by int) Hole { return Hole{h.Start + by, h.End + by, h.Elastic} }
+
 // WordPunctuation is what a word may hold besides ASCII letters and digits: that of tokens, numbers and times.
 const WordPunctuation = ":-_.+/~%|"
 

@@ -31,8 +31,12 @@ func outside(text string, holes []Hole) *string {
 }
 
 // see shows a text to the shelf, and returns the words in its holes if it has a value.
-func see(t interface{ Fatalf(string, ...any) }, shelf *Shelf[string], owner uint64, text string) (words string, matched bool) {
-	value, holes := shelf.Match(Text{Bytes: []byte(text), Owner: owner}, func(holes []Hole) *string { return outside(text, holes) })
+func see(t interface{ Fatalf(string, ...any) }, shelf *Shelf[Lazy[string]], owner uint64, text string) (words string, matched bool) {
+	shared, holes := shelf.Match(Text{Bytes: []byte(text), Owner: owner})
+	if shared == nil {
+		return "", false
+	}
+	value := shared.Get(func() *string { return outside(text, holes) })
 	if value == nil {
 		return "", false
 	}
@@ -49,7 +53,7 @@ func TestAValueIsSharedOnlyByTextsThatAreEqualOutsideTheHoles(t *testing.T) {
 	matches := 0
 	pieces := rapid.SampledFrom([]string{"a", "b", "ab", "1", "22", "-", " ", "<", ">", `"`, "é", ""})
 	rapid.Check(t, func(t *rapid.T) {
-		shelf, text := NewShelf[string](1<<20), rapid.SliceOfN(pieces, 1, 12).Draw(t, "text")
+		shelf, text := NewShelf[Lazy[string]](1<<20), rapid.SliceOfN(pieces, 1, 12).Draw(t, "text")
 		at := rapid.IntRange(0, len(text)).Draw(t, "padding")
 		for range 30 {
 			if rapid.IntRange(0, 2).Draw(t, "changes") == 0 {
@@ -66,7 +70,7 @@ func TestAValueIsSharedOnlyByTextsThatAreEqualOutsideTheHoles(t *testing.T) {
 }
 
 func TestHolesAreLearntAsWordsChange(t *testing.T) {
-	shelf := NewShelf[string](1 << 20)
+	shelf := NewShelf[Lazy[string]](1 << 20)
 	for i, c := range []struct{ token, time, want string }{
 		{"a1", "7", ""}, {"b2", "7", ""}, {"c3", "7", ""}, {"d4", "7", ""}, {"e5", "7", "e5 "},
 		{"f6", "8", ""}, {"g7", "9", ""}, {"h8", "7", "h8 7 "},
@@ -79,7 +83,7 @@ func TestHolesAreLearntAsWordsChange(t *testing.T) {
 }
 
 func TestAChangedTextSoonTakesThePlaceOfTheOld(t *testing.T) {
-	shelf := NewShelf[string](1 << 20)
+	shelf := NewShelf[Lazy[string]](1 << 20)
 	for _, text := range []string{"Open!", "Closed?"} {
 		for range patience + 1 {
 			see(t, shelf, 0, padding+text)
@@ -91,7 +95,7 @@ func TestAChangedTextSoonTakesThePlaceOfTheOld(t *testing.T) {
 }
 
 func TestHolesDoNotTellWhetherAnotherOwnerHasTheSameWord(t *testing.T) {
-	shelf := NewShelf[string](1 << 20)
+	shelf := NewShelf[Lazy[string]](1 << 20)
 	page := func(i int, result string) string { return fmt.Sprintf("%s token%08d result %s", padding, i, result) }
 	for i := range 5 {
 		see(t, shelf, uint64(i), page(i, "positive"))
@@ -108,7 +112,7 @@ func TestHolesDoNotTellWhetherAnotherOwnerHasTheSameWord(t *testing.T) {
 
 func TestTheShelfKeepsToItsBudgetAndHoldsNoToken(t *testing.T) {
 	const budget = 20_000
-	shelf := NewShelf[string](budget)
+	shelf := NewShelf[Lazy[string]](budget)
 	for i := range 500 {
 		for sighting := range 3 {
 			see(t, shelf, 0, fmt.Sprint(padding, strings.Repeat(" ", i), "secret", sighting))

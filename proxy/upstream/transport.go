@@ -58,7 +58,6 @@ func New(options Options) *Transport {
 		IdleConnTimeout:       options.Idle,
 		ResponseHeaderTimeout: options.Timeout,
 		ExpectContinueTimeout: 500 * time.Millisecond,
-		ReadBufferSize:        16 << 10,
 	}}
 	for _, name := range slices.Concat(WebSocketHeaders, []string{"SOAPAction"}, options.Spellings) {
 		if canonical := http.CanonicalHeaderKey(name); !slices.Contains(transportsOwn, canonical) {

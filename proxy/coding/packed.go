@@ -13,10 +13,8 @@ import (
 )
 
 const (
-	// repeatBudget bounds the bodies that are remembered. Their compressed forms are smaller still.
-	repeatBudget = 16 << 20
-	// repeatLevel can be slow, since it is paid once.
-	repeatLevel = 7
+	// packLevel can be slow, since it is paid once.
+	packLevel = 7
 	// shortestStretch is the least between two holes that is worth a compressed block of its own.
 	shortestStretch = 24
 
@@ -25,10 +23,8 @@ const (
 	emptyBlockEnd = "\x00\x00\xff\xff"
 )
 
-var repeats = stencil.NewShelf[packed](repeatBudget)
-
-// packed is a body's deflate stream without its changing words, which go between the parts as stored blocks.
-type packed struct {
+// Packed is a body's gzip stream without its changing words, which go between the parts as stored blocks.
+type Packed struct {
 	parts []part
 	last  []byte
 }
@@ -39,44 +35,36 @@ type part struct {
 	firstHole, lastHole int
 }
 
-// AppendRepeated appends a body as gzip without compressing it, if it has often come with
-// only some words changed. The result is then made of this body's own bytes, whoever saw the others.
-func AppendRepeated(dst []byte, body stencil.Text) (_ []byte, ok bool) {
-	p, holes := repeats.Match(body, func(holes []stencil.Hole) *packed { return pack(body.Bytes, holes) })
-	if p == nil {
-		return dst, false
-	}
-	return p.append(dst, body.Bytes, holes)
-}
-
-func (p *packed) append(dst, body []byte, holes []stencil.Hole) (_ []byte, ok bool) {
+// Append appends, without compressing it, a body that differs from the packed one only in its holes.
+// It returns nil if a word is too long for that.
+func (p *Packed) Append(dst, body []byte, holes []stencil.Hole) []byte {
 	out := append(dst, gzipHeader...)
 	for _, part := range p.parts {
 		stored := body[holes[part.firstHole].Start:holes[part.lastHole].End]
 		if len(stored) > math.MaxUint16 {
-			return dst, false
+			return nil
 		}
 		out = binary.LittleEndian.AppendUint16(append(out, part.compressed...), uint16(len(stored)))
 		out = append(binary.LittleEndian.AppendUint16(out, ^uint16(len(stored))), stored...)
 	}
 	out = binary.LittleEndian.AppendUint32(append(out, p.last...), crc32.ChecksumIEEE(body))
-	return binary.LittleEndian.AppendUint32(out, uint32(len(body))), true
+	return binary.LittleEndian.AppendUint32(out, uint32(len(body)))
 }
 
 var packers = sync.Pool{New: func() any {
-	w, _ := flate.NewWriter(nil, repeatLevel) // fails only for an invalid level
+	w, _ := flate.NewWriter(nil, packLevel) // fails only for an invalid level
 	return w
 }}
 
-// pack returns nil for a body that would come out a tenth longer than if it were compressed anew.
+// Pack returns nil for a body that would come out a tenth longer than if it were compressed anew.
 //
 // The compressor is given zeros for what is stored. No stretch has any, so one may refer back to
 // another but never to a hole. Past an elastic hole the distances vary, so there it starts afresh.
-func pack(body []byte, holes []stencil.Hole) *packed {
+func Pack(body []byte, holes []stencil.Hole) *Packed {
 	if bytes.IndexByte(body, 0) >= 0 {
 		return nil
 	}
-	var p packed
+	var p Packed
 	var out bytes.Buffer // takes every write, so the compressor cannot fail
 	packer := packers.Get().(*flate.Writer)
 	defer packers.Put(packer)
@@ -105,7 +93,7 @@ func pack(body []byte, holes []stencil.Hole) *packed {
 		}
 	}
 	p.last = compress(body[done:], packer.Close)
-	if encoded, ok := p.append(nil, body, holes); !ok || len(encoded) > len(Append(nil, Gzip, body))*11/10 {
+	if encoded := p.Append(nil, body, holes); encoded == nil || len(encoded) > len(Append(nil, Gzip, body))*11/10 {
 		return nil
 	}
 	return &p

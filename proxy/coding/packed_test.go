@@ -29,10 +29,20 @@ func prose(seed uint64, length int) string {
 	return text.String()
 }
 
+var shelf = stencil.NewShelf[stencil.Lazy[Packed]](8 << 20)
+
 // repeated returns the length that a body is sent in, or 0 if it is no repeat. The standard library checks the result.
 func repeated(t interface{ Fatalf(string, ...any) }, name, body string) int {
-	encoded, ok := AppendRepeated(nil, stencil.Text{Name: name, Bytes: []byte(body)})
-	if !ok {
+	shared, holes := shelf.Match(stencil.Text{Name: name, Bytes: []byte(body)})
+	if shared == nil {
+		return 0
+	}
+	packed := shared.Get(func() *Packed { return Pack([]byte(body), holes) })
+	if packed == nil {
+		return 0
+	}
+	encoded := packed.Append(nil, []byte(body), holes)
+	if encoded == nil {
 		return 0
 	}
 	reader, err := gzip.NewReader(bytes.NewReader(encoded))

@@ -1,0 +1,103 @@
+package proxy
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+
+	"webmcpd/proxy/coding"
+	"webmcpd/proxy/stencil"
+)
+
+// echoSite answers with the page and policy that the request carries.
+type echoSite struct{}
+
+func (echoSite) RoundTrip(r *http.Request) (*http.Response, error) {
+	header := http.Header{"Content-Type": {"text/html; charset=utf-8"}, policyHeader: r.Header["Policy"]}
+	page := r.Header.Get("Page")
+	return &http.Response{StatusCode: http.StatusOK, Header: header, ContentLength: int64(len(page)), Body: io.NopCloser(strings.NewReader(page)), Request: r}, nil
+}
+
+// Each list's members are ways in which pages differ. Their capitals change with every response.
+var liveParts = [][]string{
+	{"<!doctype html><head><title>Shop</title>", "<html><meta name=csrf content=BASE64><script nonce=NONCE>go()</script>", "<title>NUMBER new</title>"},
+	{"", `<a href="http://HOST/">`, `<a href="http://legacy.test/out?t=HEX">Leave</a>`, `<p>See http://legacy.test/NUMBER`, `<script>u="http:\/\/legacy.test\/",t=NUMBER</script>`},
+	{`<form action="http://legacy.test/find">`, `<form method=post>`, `<form method=post action="/save?n=HEX">`},
+	{"", `<input type=hidden name=csrf value="BASE64">`, `<input type=hidden name=csrf value=HEX>`, `<input type=password name=p>`},
+	{`<input name=q>`, `<label>Note <input name=n></label>`, `<label>Item NUMBER <input name=n></label>`},
+	{"<button>Go</button></form>", "</form><p>Made in NUMBER ms", "</form><!-- NUMBER"},
+}
+
+func TestARepeatIsAnsweredAsAFirstSightIs(t *testing.T) {
+	newProxy := func() *Proxy {
+		p, err := New(Config{Upstream: &url.URL{Scheme: "http", Host: "legacy.test"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.transport = echoSite{}
+		return p
+	}
+	remembering, forgetful := newProxy(), newProxy()
+	forgetful.repeats = stencil.NewShelf[pageWork](0)
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	word := func(letters string, length int) (drawn string) {
+		for range length {
+			drawn += pick(strings.Split(letters, "")...)
+		}
+		return drawn
+	}
+	const base64, pages = "ABCDEFGHabcdefgh0123456789+/", 120
+	var prose strings.Builder
+	for range 400 {
+		fmt.Fprintf(&prose, "<p>%s %d", word("abcde", 4), random.IntN(100))
+	}
+	reused := 0
+	for number := range pages {
+		var template string
+		for _, choices := range liveParts {
+			template += pick(choices...)
+			if len(template) < prose.Len() {
+				template += prose.String()
+			}
+		}
+		policy := pick("", "script-src 'nonce-NONCE'", "script-src 'strict-dynamic' 'unsafe-inline'")
+		for range 16 {
+			fill := strings.NewReplacer("HEX", word("0123456789abcdef", 16), "BASE64", word(base64, 30)+"==", "NONCE", word(base64, 22)+pick("==", "==", "==", ""),
+				"HOST", pick("first1.test", "other2.test", "third3.test", "legacy.test"), "NUMBER", word("0123456789", 1+random.IntN(3)))
+			request := httptest.NewRequest(http.MethodGet, fmt.Sprint("https://app.test/", number, pick("", "", "?do=delete")), nil)
+			request.Header = http.Header{"Page": {fill.Replace(template)}, "Policy": {fill.Replace(policy)}, "Accept-Encoding": {"gzip, zstd"}}
+			got, encoding := answerOf(t, remembering, request)
+			if want, _ := answerOf(t, forgetful, request); got != want {
+				t.Fatalf("\n got %s\nwant %s", strings.ReplaceAll(got, prose.String(), "…"), strings.ReplaceAll(want, prose.String(), "…"))
+			}
+			if encoding == coding.Gzip {
+				reused++
+			}
+		}
+	}
+	if reused < 2*pages {
+		t.Errorf("only %d responses were not compressed anew", reused)
+	}
+}
+
+// answerOf returns the decoded body, with a nonce that the proxy made up taken out.
+func answerOf(t *testing.T, p *Proxy, request *http.Request) (string, coding.Coding) {
+	got := httptest.NewRecorder()
+	p.ServeHTTP(got, request)
+	encoding := coding.Coding(got.Header().Get("Content-Encoding"))
+	body, err := io.ReadAll(coding.NewReader(encoding, got.Body))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, added, _ := strings.Cut(got.Header().Get(policyHeader), "'nonce-"); added != "" && !strings.Contains(request.Header.Get("Policy"), "nonce") {
+		nonce, _, _ := strings.Cut(added, "'")
+		return strings.Replace(string(body), nonce, "", 1), encoding
+	}
+	return string(body), encoding
+}
