@@ -26,7 +26,7 @@ func (echoSite) RoundTrip(r *http.Request) (*http.Response, error) {
 // Each list's members are ways in which pages differ. Their capitals change with every response.
 var liveParts = [][]string{
 	{"<!doctype html><head><title>Shop</title>", "<html><meta name=csrf content=BASE64><script nonce=NONCE>go()</script>", "<title>NUMBER new</title>"},
-	{"", `<a href="http://HOST/">`, `<a href="http://legacy.test/out?t=HEX">Leave</a>`, `<p>See http://legacy.test/NUMBER`, `<script>u="http:\/\/legacy.test\/",t=NUMBER</script>`},
+	{"", `<a href="http://HOST/a">`, `<a href="http://legacy.test/out?t=HEX">Leave</a>`, `<p>See http://legacy.test/NUMBER`, `<script>u="http:\/\/legacy.test\/",t=NUMBER</script>`},
 	{`<form action="http://legacy.test/find">`, `<form method=post>`, `<form method=post action="/save?n=HEX">`},
 	{"", `<input type=hidden name=csrf value="BASE64">`, `<input type=hidden name=csrf value=HEX>`, `<input type=password name=p>`},
 	{`<input name=q>`, `<label>Note <input name=n></label>`, `<label>Item NUMBER <input name=n></label>`},
