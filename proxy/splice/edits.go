@@ -54,7 +54,7 @@ var noticed = strings.Fields("type value hidden radio checkbox amp charset http-
 func (e *Edits) HoldFor(page []byte, holes []stencil.Hole) bool {
 	for _, hole := range holes {
 		word := page[hole.Start:hole.End]
-		if !skim.KeepsTags(page, hole.Start, hole.End) || NeedsWatching(word) || e.addresses.Mentions(around(page, hole)) {
+		if !skim.KeepsTags(page, hole.Start, hole.End) || watchedIn(word) != (watched{}) || e.addresses.Mentions(around(page, hole)) {
 			return false
 		}
 		for part := range bytes.SplitSeq(word, []byte("/")) { // which may stand between two attributes

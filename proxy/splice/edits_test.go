@@ -15,12 +15,13 @@ import (
 var places = []string{
 	"WORD", "<WORD>", "</WORD>", "<!WORD>", "<!-- WORD> ", "<svg><![WORD[ > ", "<svg WORD>", `<b WORD="><a href=MAP>">`, "<html WORD>",
 	`<input WORD="hidden" value="MAP">`, `<input type=WORD value="MAP">`, `<meta WORD=x>`, `<meta http-equiv=WORD content=a>`, `<meta http-equiv=content-security-policy content=WORD>`, `<input WORD="MAP">`,
+	`<input type=password WORD=a>`, `<input type=WORD value=a>`,
 	`<a href="MAP/?t=WORD">`, `<a href="WORD">`, `<a href="http://WORD">`,
 	`<a href="http://legacy.test&#58;WORD">`, `<a href="WORD&#x2f;&#x2f;legacy.test:8080">`, `<script>"http:\/\/WORD"</script>`, `<script>"</WORD>MAP"</script>`,
 }
 
 var words = strings.Fields(`7 8080 123456 a1b2c3d4e5 Zm9v+3/wq7Rt h1 h2 other.test:8080 legacy.test:8080 LEGACY.TEST:8080/1 http://legacy.test:8080/1 1%3a 1:
-	script textarea doctype CDATA hidden type 1/type 1/amp amp/1 amp charset value RADIO checkbox content-security-policy password1 1toolname 1/ 1--`)
+	script textarea doctype CDATA hidden type 1/type 1/amp amp/1 amp charset value RADIO checkbox content-security-policy password1 myvalue 1toolname 1/ 1--`)
 
 func checkEdits(t interface{ Fatalf(string, ...any) }, e *Edits, page []byte, holes []stencil.Hole, declaresCharset bool) {
 	head := Inspect(page, true, declaresCharset)

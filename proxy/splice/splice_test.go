@@ -240,14 +240,3 @@ func TestAManifestIsAppendedOnlyWhereItIsAnElement(t *testing.T) {
 		t.Fatalf("the manifest is no element after %q", document)
 	})
 }
-
-func TestAPageNeedsWatchingIfItNamesAPasswordOrADeclaredForm(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"pass", "PASS", "word", "Word", "WORD", "tool", "name", "NAME", "w", "m", " ", "ab"})
-	rapid.Check(t, func(t *rapid.T) {
-		page := strings.Join(rapid.SliceOfN(pieces, 0, 6).Draw(t, "page"), "")
-		lower := strings.ToLower(page)
-		if want := strings.Contains(lower, "password") || strings.Contains(lower, "toolname"); NeedsWatching([]byte(page)) != want {
-			t.Fatalf("%q: want %v", page, want)
-		}
-	})
-}

@@ -80,7 +80,7 @@ func TestBoot(t *testing.T) {
 	for _, c := range []struct {
 		rows int
 		more string
-	}{{0, ""}, {100, ""}, {2000, ""}, {2000, "<input type=password>"}} {
+	}{{0, ""}, {100, ""}, {2000, ""}, {2000, "<input type=password value=filled>"}} {
 		// The table is hidden, since the time to lay it out varies by more than is being measured.
 		page := forms + c.more + "<table hidden>" + strings.Repeat("<tr>\n<td><a href=/item>An item</a></td>\n<td>12.50</td>\n<td><b>In stock</b></td>\n</tr>\n", c.rows) + "</table>"
 		for _, mode := range []browser.Mode{browser.Native, browser.Fallback} {

@@ -91,8 +91,9 @@ function createRegistry(host, context, executorOf) {
     entries,
     /** @param {ToolDefinition[]} tools replaces all that came from the engine */
     set(tools) {
+      const texts = tools.map(host.stringify);
       for (const [id, entry] of [...entries]) {
-        if (id[0] !== ' ' && !tools.some((tool) => host.stringify(tool) === entry.text)) entry.withdraw();
+        if (id[0] !== ' ' && !texts.includes(entry.text)) entry.withdraw();
       }
       return Promise.all(tools.map((tool) => entries.has(tool.name) || add(tool.name, tool)));
     },
