@@ -3,6 +3,9 @@ GOLANGCI_HOME := $(CURDIR)/.tools/golangci-lint-$(GOLANGCI_VERSION)
 GOLANGCI ?= $(GOLANGCI_HOME)/bin/golangci-lint
 PACKAGES ?= ./...
 
+# In a shared cache, findings keep the paths of whichever checkout was linted first.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
+
 # Debian keeps nginx here, off an ordinary user's PATH.
 export PATH := $(PATH):/usr/sbin
 

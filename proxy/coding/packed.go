@@ -38,17 +38,17 @@ type part struct {
 // Append appends, without compressing it, a body that differs from the packed one only in its holes.
 // It returns nil if a word is too long for that.
 func (p *Packed) Append(dst, body []byte, holes []stencil.Hole) []byte {
-	out := append(dst, gzipHeader...)
+	dst = append(dst, gzipHeader...)
 	for _, part := range p.parts {
 		stored := body[holes[part.firstHole].Start:holes[part.lastHole].End]
 		if len(stored) > math.MaxUint16 {
 			return nil
 		}
-		out = binary.LittleEndian.AppendUint16(append(out, part.compressed...), uint16(len(stored)))
-		out = append(binary.LittleEndian.AppendUint16(out, ^uint16(len(stored))), stored...)
+		dst = binary.LittleEndian.AppendUint16(append(dst, part.compressed...), uint16(len(stored)))
+		dst = append(binary.LittleEndian.AppendUint16(dst, ^uint16(len(stored))), stored...)
 	}
-	out = binary.LittleEndian.AppendUint32(append(out, p.last...), crc32.ChecksumIEEE(body))
-	return binary.LittleEndian.AppendUint32(out, uint32(len(body)))
+	dst = binary.LittleEndian.AppendUint32(append(dst, p.last...), crc32.ChecksumIEEE(body))
+	return binary.LittleEndian.AppendUint32(dst, uint32(len(body)))
 }
 
 var packers = sync.Pool{New: func() any {
@@ -76,21 +76,22 @@ func Pack(body []byte, holes []stencil.Hole) *Packed {
 		return bytes.Clone(out.Bytes())
 	}
 	done := 0
-	for first, last := 0, 0; first < len(holes); first = last + 1 {
-		elastic := holes[first].Elastic
-		for last = first; last+1 < len(holes) && holes[last+1].Start-holes[last].End < shortestStretch; last++ {
+	for first := 0; first < len(holes); {
+		last, elastic := first, holes[first].Elastic
+		for ; last+1 < len(holes) && holes[last+1].Start-holes[last].End < shortestStretch; last++ {
 			elastic = elastic || holes[last+1].Elastic
 		}
 		stretch, flushed := bytes.CutSuffix(compress(body[done:holes[first].Start], packer.Flush), []byte(emptyBlockEnd))
 		if !flushed {
 			return nil
 		}
-		p.parts, done = append(p.parts, part{stretch, first, last}), holes[last].End
+		p.parts = append(p.parts, part{stretch, first, last})
 		if elastic {
 			packer.Reset(&out)
 		} else {
-			compress(make([]byte, done-holes[first].Start), packer.Flush)
+			compress(make([]byte, holes[last].End-holes[first].Start), packer.Flush)
 		}
+		done, first = holes[last].End, last+1
 	}
 	p.last = compress(body[done:], packer.Close)
 	if encoded := p.Append(nil, body, holes); encoded == nil || len(encoded) > len(Append(nil, Gzip, body))*11/10 {

@@ -66,11 +66,11 @@ func TestARepeatedBodyDecodesToItself(t *testing.T) {
 		fixed := rapid.SliceOfN(between, len(kinds)+1, len(kinds)+1).Draw(t, "between")
 		bodies++
 		for range 10 {
-			body := fixed[0]
+			body := []byte(fixed[0])
 			for i, kind := range kinds {
-				body += kind.Draw(t, "word") + fixed[i+1]
+				body = append(body, kind.Draw(t, "word")+fixed[i+1]...)
 			}
-			if repeated(t, fmt.Sprint("property ", bodies), body) > 0 {
+			if repeated(t, fmt.Sprint("property ", bodies), string(body)) > 0 {
 				repeats++
 			}
 		}
