@@ -18,20 +18,25 @@ func TestADeclinedDraftIsNotAutosaved(t *testing.T) {
 	}
 	site, tab := front.URL(t, blog.URL), browser.Open(t, browser.Native)
 	blog.Login(tab, site.URL)
-	tab.Goto(site.URL + "/wp-admin/post.php?post=1&action=edit")
-	tab.WaitFor("tinymce.get('content')?.initialized && wp.autosave")
-	before := stored()
-	autosave := func() {
-		tab.Eval(`window.fired = false;
-			jQuery(document).one('before-autosave', () => window.fired = true);
+	// WordPress ignores a trigger while a heartbeat is under way.
+	triggerUntil := func(condition string) { tab.WaitFor(condition + " || wp.autosave.server.triggerSave()") }
+	edit := func() {
+		tab.Goto(site.URL + "/wp-admin/post.php?post=1&action=edit")
+		tab.WaitFor("tinymce.get('content')?.initialized && wp.autosave")
+		// Until its first attempt to save, it may still take a change for the text that it began with.
+		tab.Eval(`jQuery(document).one('heartbeat-send', () => window.sent = jQuery(document).one('heartbeat-tick', () => window.settled = true));
 			wp.autosave.server.triggerSave()`, nil)
-		tab.WaitFor("fired")
+		triggerUntil("!!window.sent")
+		tab.WaitFor("window.settled")
+		tab.Eval("jQuery(document).one('before-autosave', () => window.fired = true); 0", nil)
 	}
+	edit()
+	before := stored()
 
 	title := tab.Find("add title")
 	tab.Expect("filled", "set_field", args{"ref": title, "value": "Quarterly figures"})
 	tab.Eval("jQuery(document).one('heartbeat-error', () => window.dropped = true); 0", nil)
-	autosave()
+	triggerUntil("window.fired")
 	tab.Decline("activate_target", args{"ref": tab.Find("save draft")})
 	tab.WaitFor("window.dropped")
 	if after := stored(); after != before {
@@ -40,9 +45,9 @@ func TestADeclinedDraftIsNotAutosaved(t *testing.T) {
 
 	// The same autosave does reach the database when a person made the change.
 	tab.Goto(site.URL + "/wp-admin/edit.php")
-	tab.Goto(site.URL + "/wp-admin/post.php?post=1&action=edit")
-	tab.WaitFor("tinymce.get('content')?.initialized && wp.autosave")
+	edit()
+	before = stored()
 	tab.Type("#title", " again")
-	autosave()
+	triggerUntil("window.fired")
 	tab.WaitUntil("the autosave", func() bool { return stored() != before })
 }
