@@ -17,13 +17,21 @@ function nameSecretFields(event) {
   if (marked.size) document.cookie = `webmcpd-secret-fields=${marked}; path=/; max-age=10; samesite=strict`;
 }
 
+let firstInputAt = Infinity;
+
+/** @param {Event} event */
+function noteInput(event) {
+  if (event.isTrusted) firstInputAt = Math.min(firstInputAt, event.timeStamp);
+}
+
 /**
- * A site's script may swallow the failure, and leave the person wondering.
+ * A site's script may swallow the failure, and leave the person wondering. What a page
+ * sends by itself as it loads gets no notice, which would only cover what they are about to click.
  * @param {PerformanceObserverEntryList} list
  */
 function announceStopped(list) {
   for (const entry of /** @type {PerformanceResourceTiming[]} */ (list.getEntries())) {
-    if (entry.serverTiming?.some((timing) => timing.name === 'webmcpd-simulated')) {
+    if (entry.startTime >= firstInputAt && entry.serverTiming?.some((timing) => timing.name === 'webmcpd-simulated')) {
       showNotice({ id: 'simulated', title: 'Not sent', text: `The simulation stopped a request to ${new URL(entry.name).pathname}` });
     }
   }
@@ -33,6 +41,7 @@ function announceStopped(list) {
 export function resume(given) {
   setHost(given);
   addEventListener('formdata', nameSecretFields, true);
+  for (const type of ['pointerdown', 'keydown']) addEventListener(type, noteInput, true);
   new PerformanceObserver(announceStopped).observe({ type: 'resource' });
   showNotice({ id: 'simulation', banner: true, text: 'Simulation: nothing that would change this site is sent, by an agent or by you.' });
 }

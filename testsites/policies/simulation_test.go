@@ -62,6 +62,11 @@ func TestAScriptsToolIsSimulated(t *testing.T) {
 func TestAPersonsActionsAreSimulated(t *testing.T) {
 	v := simulated(t)
 	v.WaitForShadowText(noticesTag, "Simulation")
+	v.Eval(`new Promise((seen) => {
+		new PerformanceObserver((list) => list.getEntriesByName(origin + '/beat').length && seen()).observe({type: 'resource'});
+		fetch('/beat', {method: 'POST'}).then((r) => r.text())
+	}).then(() => new Promise(requestAnimationFrame))`, nil)
+	wantNone(t, v.ShadowText(noticesTag), "/beat")
 	v.Click("#like")
 	v.WaitFor(`self.answer?.status === 'simulated' && self.answer.would_send === 'POST /like'`)
 	v.WaitForShadowText(noticesTag, "stopped a request to /like")
