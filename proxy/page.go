@@ -142,8 +142,8 @@ func (x *exchange) inject(res *http.Response, in *incoming, admission csp.Admiss
 		x.changeRepeat(res, boot, manifestType)
 		return
 	}
-	// Of a page that is slow in coming, too little is known.
-	boot.Watch = !x.source.whole() && len(x.source.ahead) < gatherSize || splice.NeedsWatching(in.text.readable(x.source.ahead))
+	// What has yet to come may hold anything.
+	boot.Watch = !x.source.whole() || splice.NeedsWatching(in.text.readable(x.source.ahead))
 	in.Boot = boot.Tag()
 	x.change(res, true, in.text.wrap(func(dst io.Writer, src io.Reader) error {
 		if in.XML {

@@ -33,16 +33,29 @@ var liveParts = [][]string{
 	{"<button>Go</button></form>", "</form><p>Made in NUMBER ms", "</form><!-- NUMBER"},
 }
 
-func TestARepeatIsAnsweredAsAFirstSightIs(t *testing.T) {
-	newProxy := func() *Proxy {
-		p, err := New(Config{Upstream: &url.URL{Scheme: "http", Host: "legacy.test"}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		p.transport = echoSite{}
-		return p
+func beforeEchoSite(t *testing.T) *Proxy {
+	p, err := New(Config{Upstream: &url.URL{Scheme: "http", Host: "legacy.test"}})
+	if err != nil {
+		t.Fatal(err)
 	}
-	remembering, forgetful := newProxy(), newProxy()
+	p.transport = echoSite{}
+	return p
+}
+
+func TestAFilledPasswordIsWatchedAtEverySightAndHoweverLateItComes(t *testing.T) {
+	for _, before := range []int{0, 3 * gatherSize} {
+		p, request := beforeEchoSite(t), httptest.NewRequest(http.MethodGet, "/", nil)
+		request.Header.Set("Page", "<!doctype html><body>"+strings.Repeat(".", before)+"<input type=password value=x>")
+		for sight := range 6 {
+			if got, _ := answerOf(t, p, request); !strings.Contains(got, "data-watch") {
+				t.Errorf("sight %d of a field after %d bytes: %.120s", sight, before, got)
+			}
+		}
+	}
+}
+
+func TestARepeatIsAnsweredAsAFirstSightIs(t *testing.T) {
+	remembering, forgetful := beforeEchoSite(t), beforeEchoSite(t)
 	forgetful.repeats = stencil.NewShelf[pageWork](0)
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
