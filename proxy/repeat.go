@@ -11,6 +11,7 @@ import (
 	"webmcpd/proxy/shapes"
 	"webmcpd/proxy/splice"
 	"webmcpd/proxy/stencil"
+	"webmcpd/proxy/upstream"
 )
 
 // repeatBudget bounds the pages that one site remembers. What is made from them is a quarter as much again.
@@ -43,12 +44,20 @@ type repeat struct {
 
 var visitorSeed = maphash.MakeSeed()
 
+// visitor stands for what the site knows the request's sender by.
+func (x *exchange) visitor() uint64 {
+	header, connection := x.request.Header, ""
+	if upstream.IsSignedIn(x.request.Context()) {
+		connection = x.request.RemoteAddr
+	}
+	return maphash.Comparable(visitorSeed, [...]string{strings.Join(header["Cookie"], ";"), strings.Join(header["Authorization"], ","), connection})
+}
+
 // recall returns nil unless the body, which has all come, is a repeat.
 func (x *exchange) recall(contentType string, declaresCharset bool) *repeat {
-	page, header := x.source.ahead, x.request.Header
+	page := x.source.ahead
 	work, holes := x.repeats.Match(stencil.Text{
-		Name: x.public.String() + x.request.URL.EscapedPath() + " " + contentType, Bytes: page,
-		Owner: maphash.Comparable(visitorSeed, [...]string{strings.Join(header["Cookie"], ";"), strings.Join(header["Authorization"], ",")}),
+		Name: x.public.String() + x.request.URL.EscapedPath() + " " + contentType, Bytes: page, Owner: x.visitor(),
 	})
 	if work == nil {
 		return nil
