@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	// overhead stands for the memory of an entry apart from its name and text.
+	// overhead stands for the memory of an entry apart from its name, text and holes.
 	overhead = 256
+	// perHole stands for that of a hole, and of what a value keeps for it.
+	perHole = 96
 	// patience is how many texts in a row must differ from a stencil before one of them takes its place.
 	patience = 8
 )
@@ -48,9 +50,11 @@ type entry[V any] struct {
 	value  V
 }
 
-func (e *entry[V]) size(id key) int { return overhead + len(id.name) + len(e.text) }
+func (e *entry[V]) size(id key) int {
+	return overhead + len(id.name) + len(e.text) + perHole*len(e.holes)
+}
 
-// NewShelf returns a Shelf that keeps up to budget bytes of names and texts.
+// NewShelf returns a Shelf that keeps up to budget bytes of names, texts and holes.
 func NewShelf[V any](budget int) *Shelf[V] {
 	s := &Shelf[V]{room: budget}
 	s.entries, _ = simplelru.NewLRU(math.MaxInt, func(id key, e *entry[V]) { s.room += e.size(id) }) // fails only for a size below one

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"pgregory.net/rapid"
 )
@@ -107,6 +108,23 @@ func TestHolesDoNotTellWhetherAnotherOwnerHasTheSameWord(t *testing.T) {
 		if words, _ := see(t, shelf, 99, page(i, "negative")); strings.Contains(words, "negative") {
 			t.Fatalf("the holes %q show that somebody has another result", words)
 		}
+	}
+}
+
+func TestHolesCountTowardsTheBudget(t *testing.T) {
+	const budget = 100_000
+	shelf := NewShelf[Lazy[string]](budget)
+	for i := range 100 {
+		for sighting := range 3 {
+			see(t, shelf, 0, strings.Repeat(fmt.Sprint("<br> ", sighting), 200+i))
+		}
+	}
+	held := 0
+	for _, e := range shelf.entries.Values() {
+		held += len(e.text) + cap(e.holes)*int(unsafe.Sizeof(Hole{}))
+	}
+	if held > budget || held < budget/8 {
+		t.Errorf("%d bytes are held", held)
 	}
 }
 
