@@ -10,6 +10,7 @@
 function createWatcher(host, isNative) {
   const FORMS = 'form,[role=form],[role=search]';
   const PASSWORD = 'input[type=password]';
+  const { passwords } = host;
   const watched = new WeakSet();
   const { matches, querySelectorAll, closest } = Element.prototype;
 
@@ -19,53 +20,57 @@ function createWatcher(host, isNative) {
 
   /** @param {HTMLInputElement} field */
   function notePassword(field) {
-    host.passwords.add(field);
-    if (host.passwords.size > 200) host.passwords.delete([...host.passwords][0]);
-  }
-
-  /**
-   * Chromium would offer such a form itself, passwords and all, and submit it unasked.
-   * @param {ParentNode} root
-   */
-  function undeclare(root) {
-    for (const form of isNative ? root.querySelectorAll('form[toolname]') : []) {
-      const names = ['toolname', 'tooldescription', 'toolautosubmit'].filter((name) => form.hasAttribute(name));
-      host.declared.set(form, names.map((name) => [name, form.getAttribute(name) ?? '']));
-      for (const name of names) form.removeAttribute(name);
-    }
-  }
-
-  /** @type {(records: any[], root: ParentNode) => void} */
-  function notice(records, root) {
-    // The manifest covers what the parser adds to the top document, one node at a time.
-    const isParsing = root === document && document.readyState === 'loading';
-    let hasChanged = false;
-    for (const { target, attributeName, oldValue, addedNodes, removedNodes } of records) {
-      if (attributeName === 'type' && /^password$/i.test(oldValue)) notePassword(target);
-      hasChanged ||= attributeName === 'toolname' && target.hasAttribute('toolname');
-      for (const node of removedNodes) within(node, PASSWORD).forEach(notePassword);
-      hasChanged ||= !isParsing && [...addedNodes, ...removedNodes].some((node) => node.shadowRoot || within(node, FORMS)[0] ||
-        (within(node, 'input:not([type=hidden]),select,textarea,option')[0] && target.nodeType === 1 && closest.call(target, FORMS)));
-    }
-    if (hasChanged || isParsing) undeclare(root);
-    if (hasChanged) host.changed();
+    passwords.add(field);
+    if (passwords.size > 200) passwords.delete([...passwords][0]);
   }
 
   return (/** @type {any} */ root, childList = true) => {
     if (watched.has(root)) return;
     watched.add(root);
-    const observer = new MutationObserver((records) => notice(records, root));
+
+    /** Chromium would offer such a form itself, passwords and all, and submit it unasked. */
+    function undeclare() {
+      for (const form of isNative ? root.querySelectorAll('form[toolname]') : []) {
+        const names = ['toolname', 'tooldescription', 'toolautosubmit'].filter((name) => form.hasAttribute(name));
+        host.declared.set(form, names.map((name) => [name, /** @type {string} */ (form.getAttribute(name))]));
+        for (const name of names) form.removeAttribute(name);
+      }
+    }
+
+    /** @param {any[]} records */
+    function notice(records) {
+      // The manifest covers what the parser adds to the top document, one node at a time.
+      const isParsing = root === document && document.readyState === 'loading';
+      let hasChanged;
+      for (const { target, attributeName, oldValue, addedNodes, removedNodes } of records) {
+        if (attributeName === 'type' && /^password$/i.test(oldValue)) notePassword(target);
+        hasChanged ||= attributeName && target.hasAttribute('toolname');
+        for (const node of removedNodes) within(node, PASSWORD).forEach(notePassword);
+        hasChanged ||= !isParsing && [...addedNodes, ...removedNodes].some((node) => node.shadowRoot || within(node, FORMS)[0] ||
+          (within(node, 'input:not([type=hidden]),select,textarea,option')[0] && target.nodeType === 1 && closest.call(target, FORMS)));
+      }
+      if (hasChanged || isParsing) undeclare();
+      if (hasChanged) host.changed();
+    }
+
+    const observer = new MutationObserver(notice);
     const observe = () => observer.observe(root, { childList, subtree: true, attributeFilter: ['type', 'toolname'], attributeOldValue: true });
+    const watchNodes = () => {
+      if (childList) return;
+      childList = true;
+      observe();
+      undeclare();
+      if (root !== document && root.querySelector(FORMS)) host.changed();
+    };
+    // Older versions of Chromium have no context on the document to listen to.
+    childList ||= isNative && !root.modelContext;
     observe();
     if (!childList) {
       // Chromium tells of a form that a script has declared before any agent can call it.
-      root.modelContext?.addEventListener?.('toolchange', () => childList || undeclare(root));
-      root.addEventListener('readystatechange', () => {
-        childList = true;
-        observe();
-        undeclare(root);
-        if (root !== document && root.querySelector(FORMS)) host.changed();
-      }, { once: true });
+      root.modelContext?.addEventListener?.('toolchange', () => childList || undeclare());
+      root.addEventListener('readystatechange', watchNodes);
+      // document.open() drops that listener, and the root element with it.
+      new MutationObserver((records) => (watchNodes(), notice(records))).observe(root, { childList: true });
     }
     const view = root.defaultView;
     if (!view) return;
