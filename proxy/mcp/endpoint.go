@@ -3,6 +3,9 @@ package mcp
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io"
@@ -17,6 +20,10 @@ import (
 
 // tokenHeader stands in for Authorization where a front proxy needs that for itself.
 const tokenHeader = "Webmcpd-Token"
+
+// clientHeader tells apart the clients that share a token. A client repeats what it was
+// given at initialization; nothing is kept of it, so any replica accepts it.
+const clientHeader = "Mcp-Session-Id"
 
 // From this version of the protocol on, a request lives and dies with its connection.
 const sessionlessVersion = "2026-07-28"
@@ -42,7 +49,7 @@ func tokenOf(r *http.Request) (token string, given bool) {
 	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
 }
 
-// serveEndpoint is Streamable HTTP without sessions, so that any replica can answer any request.
+// serveEndpoint is Streamable HTTP without session state, so that any replica can answer any request.
 func (h *Handler) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 	public := h.site.PublicOrigin(r)
 	token, given := tokenOf(r)
@@ -80,12 +87,14 @@ func (h *Handler) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *Handler) servePaired(w http.ResponseWriter, r *http.Request, pairing relay.Pairing, sent message) {
-	tab := &paired{Handler: h, pairing: pairing, handle: string(sent.ID)}
+	tab := &paired{Handler: h, pairing: pairing}
 	server := newServer(tab, pairedInstructions)
 	switch version := r.Header.Get("Mcp-Protocol-Version"); {
+	case sent.Method == "initialize":
+		w.Header().Set(clientHeader, rand.Text())
 	case sent.Method == "notifications/cancelled":
 		// The call may be held by another replica, of which the SDK knows nothing.
-		if err := pairing.Cancel(r.Context(), string(sent.Params.RequestID)); err != nil {
+		if err := pairing.Cancel(r.Context(), handleOf(r, sent.Params.RequestID)); err != nil {
 			h.storeFailed(w, err)
 			return
 		}
@@ -93,11 +102,18 @@ func (h *Handler) servePaired(w http.ResponseWriter, r *http.Request, pairing re
 		h.listen(w, r, pairing, server.announceTools, func(r *http.Request) { serveSDK(w, r, server) })
 		return
 	case sent.Method == "tools/call" && version < sessionlessVersion:
+		tab.handle = handleOf(r, sent.ID)
 		tab.stream = &eventStream{ResponseWriter: w, request: r, bookmark: bookmark{ID: sent.ID, Progress: sent.Params.Meta.ProgressToken}}
 		defer tab.stream.close()
 		w = tab.stream
 	}
 	serveSDK(w, r, server)
+}
+
+// handleOf names a request among those of all of a pairing's clients, each of which counts from the same start.
+func handleOf(r *http.Request, id json.RawMessage) string {
+	sum := sha256.Sum256([]byte(r.Header.Get(clientHeader) + "\n" + string(id)))
+	return hex.EncodeToString(sum[:16])
 }
 
 // listen runs serve, and tells of changes to the tools, until the client, the pairing or the server goes.

@@ -23,7 +23,7 @@ type paired struct {
 	pairing relay.Pairing
 	// stream is set if the client can come back for a result after its connection has broken.
 	stream *eventStream
-	// handle is the client's id for its request.
+	// handle names the call in a cancellation. It is "" if the client cancels by closing its connection.
 	handle string
 }
 

@@ -145,3 +145,26 @@ func TestAClosedTabIsUnavailableUntilAnotherIsChosen(t *testing.T) {
 	}
 	wantWrites(t, site)
 }
+
+func TestAClientCancelsOnlyItsOwnCall(t *testing.T) {
+	t.Parallel()
+	site := front.Serve(t, notes(nil), front.Policy(policy), withHub(t, mcp.Options{}))
+	tab := browser.Open(t, browser.Fallback)
+	server := pair(t, tab, site.URL)
+	// Each numbers its requests from the same start.
+	first, second := connect(t, server), connect(t, server)
+	open(tab, site.URL+"/new")
+
+	withdrawn := sendNote(first, "withdrawn")
+	first.awaitProgress("approve")
+	kept := sendNote(second, "kept")
+	tab.WaitFor(`AgentReady.inspect().activity.length === 2`)
+	withdrawn.cancel()
+	tab.WaitFor(`AgentReady.inspect().activity[0].status === 'declined' && AgentReady.inspect().activity[1].status !== 'running'`)
+	if !tab.Is(`AgentReady.inspect().activity[1].status === 'waiting'`) {
+		t.Fatalf("the other client's call ended with %s", kept.result().JSON())
+	}
+	tab.Panel().Approve()
+	kept.expect("done", "Your note was saved.")
+	wantWrites(t, site, "kept")
+}
