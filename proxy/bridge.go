@@ -23,6 +23,19 @@ func (p *Proxy) newBridge() *mcp.Handler {
 // Bridge returns the site's handler for MCP clients, or nil without Config.MCP.
 func (p *Proxy) Bridge() *mcp.Handler { return p.bridge }
 
+func (x *exchange) hideDeparture(out http.Header) {
+	if x.bridge != nil {
+		mcp.HideDeparture(out)
+	}
+}
+
+func (x *exchange) answerDeparture(res *http.Response) {
+	// A page's script may ask for the same address while the navigation is under way.
+	if x.bridge != nil && callerOf(x.request) != script {
+		mcp.AnswerDeparture(x.request, x.address(), res)
+	}
+}
+
 func (p *Proxy) serveBridge(w http.ResponseWriter, r *http.Request) {
 	if p.bridge == nil {
 		bridgeOff.write(w)

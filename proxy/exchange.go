@@ -96,6 +96,7 @@ func (x *exchange) rewrite(pr *httputil.ProxyRequest) {
 		out.Host = x.own.Authority()
 	}
 	x.setForwarding(out.Header)
+	x.hideDeparture(out.Header)
 	if accepted := out.Header["Accept-Encoding"]; accepted != nil {
 		out.Header["Accept-Encoding"] = append(accepted[:0], coding.Offer(accepted))
 	}

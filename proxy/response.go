@@ -35,6 +35,7 @@ func (x *exchange) modify(res *http.Response) {
 	if x.mapping != nil {
 		x.mapHeaders(res)
 	}
+	x.answerDeparture(res)
 	switch res.StatusCode {
 	case http.StatusSwitchingProtocols:
 		for _, name := range upstream.WebSocketHeaders {

@@ -6,7 +6,7 @@ import { rememberField, writeField } from './fields/write.js';
 import { blame, later, openScene, settle } from './guard/scene.js';
 import { decline, noteValue } from './guard/unapproved.js';
 import { decideHeld, decideLate, isBackgroundRead, shelve } from './held.js';
-import { failure } from './host.js';
+import { failure, host } from './host.js';
 import { goesAhead, tell } from './outcome.js';
 import { marks } from './snapshot.js';
 import { markPrepared } from './ui/marks.js';
@@ -194,6 +194,7 @@ function depart({ scene }) {
   if (!scene?.departure) return;
   const leaving = scene.departure, stay = () => (departure.since = 0);
   departure.since = Date.now();
+  host.departing?.(leaving.url, stay);
   later(HEAD_START, () => {
     // A router or a refused beforeunload keeps the page, and so does the back/forward cache.
     for (const type of ['navigateerror', 'navigatesuccess']) /** @type {any} */ (window).navigation?.addEventListener(type, stay, { once: true });

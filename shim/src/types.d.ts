@@ -70,6 +70,8 @@ interface Host {
   changed(): void;
   /** Each, once it is set, is called in place of fetch, submit or sendBeacon. */
   hooks: Record<string, (original: Function, self: any, args: any[], view: any) => any>;
+  /** Called just before an action's navigation is sent. `stay` lets calls go on, should the page turn out to remain. */
+  departing?(url: string, stay: () => void): void;
   /** Called when the tools or the activity change. */
   listeners: (() => void)[];
   activity: Activity[];

@@ -6,6 +6,7 @@ import (
 
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/mcp/relay"
+	"webmcpd/testsites/await"
 	"webmcpd/testsites/browser"
 )
 
@@ -35,16 +36,49 @@ func TestACallReturnsTheOutcomeOfTheNextPage(t *testing.T) {
 	wantWrites(t, site, "once")
 }
 
-func TestACallEndsWhenNoPageComes(t *testing.T) {
+func TestADownloadOrAnEmptyAnswerEndsTheCall(t *testing.T) {
 	t.Parallel()
-	site, tab, agent := paired(t, impatient(func(p *relay.Patience) *time.Duration { return &p.Departure }), "/")
+	patient := mcp.Options{Patience: relay.DefaultPatience}
+	patient.Patience.Departure = time.Hour
+	site, tab, agent := paired(t, patient, "/")
 	tab.CDP("Page.setDownloadBehavior", map[string]any{"behavior": "deny"}, nil)
-	agent.activate("Yearly report").expect("done", "download")
+	tab.Eval(`document.cookie = 'login=carol'`, nil)
+	agent.activate("Yearly report").expect("done", "a file to download")
+	agent.activate("Latest archive").expect("done", "a file to download")
 
 	open(tab, site.URL+"/new-quiet")
-	quiet := sendNote(agent, "once")
+	for _, text := range []string{"first", "second"} {
+		quiet := sendNote(agent, text)
+		tab.Panel().Approve()
+		quiet.expect("done", "no content")
+	}
+	if last := agent.call("get_page_context", nil).expect("ok").Object("last_action"); last.Status() != "done" {
+		t.Errorf("the last action is %s", last.JSON())
+	}
+
+	open(tab, site.URL+"/new-printed")
+	printed := sendNote(agent, "third")
 	tab.Panel().Approve()
-	quiet.expect("unknown", "No new page came")
+	printed.expect("done", "a file to download")
+	wantWrites(t, site, "first", "second", "third")
+
+	for _, request := range append(site.Writes(), site.ReceivedAt("/notes.zip")...) {
+		if cookies := request.Header.Get("Cookie"); cookies != "login=carol" {
+			t.Errorf("%s came with the cookies %q", request, cookies)
+		}
+	}
+	if cookies := tab.EvalString(`document.cookie`); cookies != "login=carol" {
+		t.Errorf("the browser is left with the cookies %q", cookies)
+	}
+}
+
+func TestACallEndsWhenTheSiteDoesNotAnswer(t *testing.T) {
+	t.Parallel()
+	site, tab, agent := paired(t, impatient(func(p *relay.Patience) *time.Duration { return &p.Departure }), "/new-slow")
+	slow := sendNote(agent, "once")
+	tab.Panel().Approve()
+	slow.expect("unknown", "No new page came")
+	await.Until(t, "the write to reach the site", func() bool { return len(site.Writes()) > 0 })
 	wantWrites(t, site, "once")
 }
 

@@ -37,9 +37,11 @@ func noteForm(action string) string {
 func notes(release <-chan struct{}) http.Handler {
 	pages := front.Pages(map[string]string{
 		"/": `<!doctype html><title>Notes</title><nav><a href="/new">New note</a> <a href="/report.csv">Yearly report</a> ` +
-			`<a href="/bare">Bare page</a> <a href="/hop">Old address</a> <a href="/app">App</a></nav><main><h1>Notes</h1></main>` + searchForm,
+			`<a href="/bare">Bare page</a> <a href="/hop">Old address</a> <a href="/app">App</a> ` +
+			`<a href="/latest?year=2020">Latest archive</a></nav><main><h1>Notes</h1></main>` + searchForm,
 		"/new": noteForm("/notes"), "/new-slow": noteForm("/slow"), "/new-quiet": noteForm("/quiet"), "/new-broken": noteForm("/broken"),
-		"/saved": `<!doctype html><title>Saved</title><p role="status">Your note was saved.</p>`,
+		"/new-printed": noteForm("/latest"),
+		"/saved":       `<!doctype html><title>Saved</title><p role="status">Your note was saved.</p>`,
 		"/search": `<!doctype html><title>Results</title><main><h1>Results</h1><ul class="results">` +
 			`<li><h2><a href="/notes/1">Restore drill</a></h2>Ask Carol about a restore.</li>` +
 			`<li><h2><a href="/notes/2">Restore log</a></h2>The last restore went well.</li></ul></main>`,
@@ -70,6 +72,11 @@ func notes(release <-chan struct{}) http.Handler {
 		case "/report.csv":
 			w.Header().Set("Content-Disposition", "attachment")
 			fmt.Fprint(w, "year,notes\n")
+		case "/latest":
+			http.Redirect(w, r, "notes.zip?part=1", http.StatusSeeOther)
+		case "/notes.zip":
+			w.Header().Set("Content-Type", "application/zip")
+			fmt.Fprint(w, "PK\x03\x04")
 		case "/bare":
 			w.Header().Set("Content-Type", "text/plain")
 			fmt.Fprint(w, "No script runs here.")

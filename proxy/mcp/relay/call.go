@@ -15,7 +15,7 @@ import (
 type Patience struct {
 	// Absence is the wait for the next page once one has gone, and for a store that does not answer.
 	Absence time.Duration
-	// Departure is the wait for a page to go. After a download or a 204 it never does, and browsers do not tell.
+	// Departure is the wait for a page to go. After a download from another origin it never does, and nobody can tell.
 	Departure time.Duration
 	// Pickup is the wait for a page that is there to take a call.
 	Pickup time.Duration
@@ -70,7 +70,7 @@ type call struct {
 	// Page is the one that the call was given to.
 	Page      int64 `json:"page"`
 	Cancelled bool  `json:"cancelled,omitempty"`
-	// Writes is set if a departure is not known to be harmless, and Stayed if a script router took it over.
+	// Writes is set if a departure is not known to be harmless, and Stayed if the page has outlasted it.
 	Writes bool `json:"writes,omitempty"`
 	Stayed bool `json:"stayed,omitempty"`
 	// Result is the tool's own, and Arrival the next page's context.

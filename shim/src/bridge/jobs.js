@@ -1,5 +1,6 @@
 // Runs the relay's jobs in this page, each once, and says how they stand.
 import { failure, host, session } from '../host.js';
+import { staysAfter } from './departure.js';
 
 const MOST_SEEN = 100;
 const READS = /^(get_page_context|find_on_page|read_target)$/;
@@ -14,6 +15,8 @@ export class Jobs {
   seen = [];
   /** @type {{id: string, tool: string, stop: AbortController, isWaiting: boolean}[]} */
   #running = [];
+  /** @type {Promise<boolean> | undefined} Whether the page has outlasted the latest job's navigation. */
+  #stays;
 
   /** @param {(reports: JobReport[]) => void} tell */
   constructor(tell) {
@@ -42,9 +45,19 @@ export class Jobs {
     if (result.status !== 'navigating') return this.tell([{ id, result: wasLeft && result.status === 'declined' ? unsent() : result }]);
     const report = { id, result, writes: !!session('last')?.writes };
     this.tell([report]);
+    const stayed = () => this.tell([{ ...report, stayed: true }]);
+    this.#stays?.then((stays) => stays && stayed());
+    this.#stays = undefined;
     // A script router may take the navigation over, and then no new page comes.
     const { navigation } = /** @type {any} */ (window);
-    navigation?.addEventListener('navigatesuccess', () => this.tell([{ ...report, stayed: true }]), { once: true });
+    navigation?.addEventListener('navigatesuccess', stayed, { once: true });
+  }
+
+  /** @type {NonNullable<Host['departing']>} */
+  noteDeparture(url, stay) {
+    if (!this.#running.length) return;
+    this.#stays = staysAfter(url);
+    this.#stays.then((stays) => stays && stay());
   }
 
   /** Tells the relay which job the approval panel is for. Calls that may ask run one at a time, in order. */

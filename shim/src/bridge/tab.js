@@ -161,6 +161,7 @@ export function resume(given, parsed) {
     setTimeout(resolve, LONGEST_LOAD);
   }));
   host.listeners.push(() => attachment?.noteChanges());
+  host.departing = (url, stay) => attachment?.jobs.noteDeparture(url, stay);
   addEventListener('pagehide', () => attachment?.leave());
   addEventListener('pageshow', (event) => event.persisted && attach(settled, false));
   // Speculation rules may load a page that nobody has opened.
