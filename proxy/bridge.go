@@ -16,7 +16,7 @@ func (p *Proxy) newBridge() *mcp.Handler {
 	return config.MCP.Handler(mcp.Site{
 		Policy: config.Policy, API: p.api, Upstream: config.Upstream, UpstreamRoots: config.UpstreamRoots,
 		PublicURL: config.PublicURL, PreserveHost: config.PreserveHost, ClientAddr: p.clientAddr, Logger: config.Logger,
-		PublicOrigin: p.publicOrigin,
+		PublicOrigin: p.publicOrigin, Version: config.Version,
 	})
 }
 

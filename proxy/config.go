@@ -71,6 +71,9 @@ type Config struct {
 	// Observer may be nil.
 	Observer Observer
 
+	// Version is the product's, as MCP clients are told it. Build must differ between any two engines, since it is part of pages' validators.
+	Version, Build string
+
 	// name is the site's name for the Observer.
 	name string
 }

@@ -77,7 +77,7 @@ func New(config Config) (*Proxy, error) {
 	}
 	p.api, err = api.New(api.Options{
 		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger, ClientAddr: p.clientAddr,
-		Resume: config.MCP.Resume(), Simulate: config.Simulate, Observe: p.observeCall,
+		Resume: config.MCP.Resume(), Simulate: config.Simulate, Observe: p.observeCall, Build: config.Build,
 		PublicOrigin: func(r *http.Request) string { return p.publicOrigin(r).String() },
 	})
 	if err != nil {

@@ -97,6 +97,7 @@ func (c *mcpCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	defer listener.Close()
 	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 	c.config.PublicURL = &url.URL{Scheme: "http", Host: net.JoinHostPort(localName(c.config.Upstream), port)}
+	c.config.Version, c.config.Build = version(), build()
 	c.config.MCP = mcp.NewHub(mcp.Options{Personal: true})
 	defer c.config.MCP.Close()
 	site, err := proxy.New(c.config)

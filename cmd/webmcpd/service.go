@@ -30,6 +30,7 @@ type service struct {
 
 // serve runs until ctx ends, and calls ready once connections are accepted.
 func (s *service) serve(ctx context.Context, ready func()) (err error) {
+	s.config.Version, s.config.Build = version(), build()
 	s.monitor = admin.New(admin.Options{
 		Version: version(), Simulate: s.config.Simulate, Expiries: s.https.expiries,
 		Sites: func() []proxy.Site { return s.sites.List() },

@@ -30,6 +30,8 @@ const Prefix = "/_webmcpd/"
 type Options struct {
 	// Policy is the site's policy. It must be set.
 	Policy *policy.Policy
+	// Build tells this engine from any other, and is part of the scripts' version.
+	Build string
 	// Console shows every visitor the inspector, with a console for calling tools.
 	Console bool
 	// Simulate makes approved actions return "simulated" without running.
@@ -117,7 +119,7 @@ func New(options Options) (*API, error) {
 	if err != nil {
 		return nil, err
 	}
-	scripts, err := newAssets(configJSON, extra)
+	scripts, err := newAssets(options.Build, configJSON, extra)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"runtime/debug"
 	"slices"
 
 	"webmcpd/shim"
@@ -21,7 +20,7 @@ type assets struct {
 	files   map[string][]byte
 }
 
-func newAssets(bootConfig []byte, extra map[string][]byte) (*assets, error) {
+func newAssets(build string, bootConfig []byte, extra map[string][]byte) (*assets, error) {
 	modules, err := shim.Modules()
 	if err != nil {
 		return nil, err
@@ -32,9 +31,7 @@ func newAssets(bootConfig []byte, extra map[string][]byte) (*assets, error) {
 		return nil, err
 	}
 	hash := sha256.New()
-	if build, ok := debug.ReadBuildInfo(); ok {
-		_, _ = fmt.Fprintln(hash, build.Main.Version)
-	}
+	_, _ = fmt.Fprintln(hash, build)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		hash.Write(files[name])
 	}

@@ -73,10 +73,10 @@ func (h *Handler) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !given:
 		reader := h.newReader(public, h.site.ClientAddr(r))
-		serveSDK(w, r, newServer(reader, reader.instructions()))
+		serveSDK(w, r, h.newServer(reader, reader.instructions()))
 	case err != nil && sent.Method == "tools/call":
 		h.logStoreFailure(err)
-		serveSDK(w, r, newServer(unreachable{err}, ""))
+		serveSDK(w, r, h.newServer(unreachable{err}, ""))
 	case err != nil:
 		h.storeFailed(w, err)
 	case r.Method == http.MethodGet:
@@ -88,7 +88,7 @@ func (h *Handler) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 
 func (h *Handler) servePaired(w http.ResponseWriter, r *http.Request, pairing relay.Pairing, sent message) {
 	tab := &paired{Handler: h, pairing: pairing}
-	server := newServer(tab, pairedInstructions)
+	server := h.newServer(tab, pairedInstructions)
 	switch version := r.Header.Get("Mcp-Protocol-Version"); {
 	case sent.Method == "initialize":
 		w.Header().Set(clientHeader, rand.Text())

@@ -101,6 +101,8 @@ type Site struct {
 	PublicOrigin func(*http.Request) addrmap.Origin
 	ClientAddr   func(*http.Request) netip.Addr
 	Logger       *slog.Logger
+	// Version is the product's.
+	Version string
 }
 
 // Handler serves one site's part of the bridge.

@@ -38,7 +38,7 @@ func (p personal) call(ctx context.Context, tool string, args json.RawMessage, p
 func (h *Handler) ServeClient(ctx context.Context, transport sdk.Transport) error {
 	public := addrmap.OriginOf(h.site.PublicURL)
 	tools := personal{&paired{Handler: h, pairing: h.hub.relay.Sole(h.scope(public))}, h.newReader(public, netip.Addr{})}
-	server := newServer(tools, tools.reader.instructions()+" Once they have: "+pairedInstructions)
+	server := h.newServer(tools, tools.reader.instructions()+" Once they have: "+pairedInstructions)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go watchTools(ctx, tools.tab.pairing, server.announceTools, func(error) bool { return true })

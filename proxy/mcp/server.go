@@ -2,10 +2,10 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"runtime/debug"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -36,11 +36,8 @@ const anyTool = "any"
 
 type toolKey struct{}
 
-func newServer(tools backend, instructions string) *server {
-	version := "(devel)"
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		version = build.Main.Version
-	}
+func (h *Handler) newServer(tools backend, instructions string) *server {
+	version := cmp.Or(h.site.Version, "(devel)")
 	s := &server{backend: tools, Server: sdk.NewServer(&sdk.Implementation{Name: "webmcpd", Version: version}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}},
 	})}
