@@ -100,10 +100,14 @@ func (p *Policy) ActiveJourneys(page *url.URL, root *html.Node) []Journey {
 	var active []Journey
 	for _, journey := range p.Journeys {
 		m := journey.Match
-		if anyOrUnset(m.Path, func(g URLGlob) bool { return g.matches(page, possibly) }) &&
-			(!m.Selector.IsSet() || root != nil && cascadia.Query(root, m.Selector) != nil) {
+		if journey.Covers(page) && (!m.Selector.IsSet() || root != nil && cascadia.Query(root, m.Selector) != nil) {
 			active = append(active, journey)
 		}
 	}
 	return active
+}
+
+// Covers reports whether a page has the journey's path, whatever it holds.
+func (j *Journey) Covers(page *url.URL) bool {
+	return anyOrUnset(j.Match.Path, func(g URLGlob) bool { return g.matches(page, possibly) })
 }

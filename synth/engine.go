@@ -64,6 +64,8 @@ type Manifest struct {
 	Tools []Tool `json:"tools"`
 	// Secret names the fields whose values must never leave the browser.
 	Secret []string `json:"secret,omitempty"`
+	// Journeys names the active journeys that a relist cannot judge. The shim sends them back with one.
+	Journeys []string `json:"journeys,omitempty"`
 	// Shown counts the visible controls, so that boot can tell whether scripts or
 	// stylesheets have made the page differ from its HTML.
 	Shown int `json:"shown"`
@@ -92,7 +94,7 @@ func (e *Engine) open(p *page.Page, call *Call) *session {
 }
 
 func (s *session) manifest() Manifest {
-	manifest := Manifest{Tools: s.list().definitions}
+	manifest := Manifest{Tools: s.list().definitions, Journeys: s.list().heldJourneys}
 	for _, field := range s.Fields {
 		if name := field.Element.Attr("name"); field.Secret != "" && name != "" && !slices.Contains(manifest.Secret, name) {
 			manifest.Secret = append(manifest.Secret, name)

@@ -23,9 +23,9 @@ const (
 type listing struct {
 	definitions []Tool
 	// byName also holds the tools that the budget or a journey left out, since an agent may know them from before.
-	byName   map[string]*formTool
-	listed   map[*forms.Form]string
-	journeys []string
+	byName                 map[string]*formTool
+	listed                 map[*forms.Form]string
+	journeys, heldJourneys []string
 }
 
 func (l *listing) toolOf(form *forms.Form) string { return l.listed[form] }
@@ -35,7 +35,8 @@ func (s *session) list() *listing {
 		return s.listing
 	}
 	s.listing = &listing{definitions: []Tool{}, byName: map[string]*formTool{}, listed: map[*forms.Form]string{}}
-	journeys := s.policy.ActiveJourneys(s.Page.URL, s.Page.Root)
+	journeys, held := s.journeys()
+	s.listing.heldJourneys = held
 	for _, journey := range journeys {
 		s.listing.journeys = append(s.listing.journeys, journey.Name)
 	}

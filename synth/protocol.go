@@ -36,6 +36,8 @@ type Call struct {
 	Partial bool `json:"partial"`
 	// Known maps the keys of the registered form tools to their names, which then stay.
 	Known map[string]string `json:"known"`
+	// Journeys are the latest manifest's, for a relist.
+	Journeys []string `json:"journeys"`
 	// Print is what the ref in Args stood for when the agent was given it.
 	Print string `json:"print"`
 	// MaxResults is the page's own limit for find_on_page.

@@ -32,6 +32,8 @@ let inspector;
 let formWatcher;
 /** @type {WeakMap<Element, boolean>} */
 const wasShown = new WeakMap();
+/** @type {Promise<unknown>} The latest step that a call has sent to the engine. */
+let asking = Promise.resolve();
 
 /** Set from a "navigating" result until the page has gone, or has turned out to stay. */
 export const departure = { since: 0 };
@@ -39,7 +41,9 @@ export const departure = { since: 0 };
 export const connect = setHost;
 
 export async function relist() {
-  watchForms((await ask({ step: 'tools' }, 'forms')).snapshot.forms);
+  // A call's reply knows the journeys from the whole page, and must not be overtaken.
+  await asking.catch(() => {});
+  watchForms((await ask({ step: 'tools', journeys: host.manifest?.journeys }, 'forms')).snapshot.forms);
 }
 
 /**
@@ -96,7 +100,7 @@ export async function call(tool, args, signal) {
       for (const listener of host.listeners) listener();
     },
     async ask(step, more, extent) {
-      const answer = await ask({ step, tool: tool.name, args, plan, registered: tool.execute && tool, ...more }, extent);
+      const answer = await (asking = ask({ step, tool: tool.name, args, plan, registered: tool.execute && tool, ...more }, extent));
       plan = answer.plan ?? plan;
       watchForms(answer.snapshot.forms);
       if (answer.touched) markTouched(answer.touched.map(answer.snapshot.element).filter(Boolean), tool.name);

@@ -22,6 +22,7 @@ interface PageTool extends ToolDefinition {
 interface Manifest {
   tools: ToolDefinition[];
   secret?: string[];
+  journeys?: string[];
   shown?: number;
 }
 
