@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/netip"
+	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -21,7 +22,14 @@ func (p personal) tools(ctx context.Context) ([]synth.Tool, error) {
 	if listing, err := p.tab.pairing.Listing(ctx); err == nil && listing.Attached {
 		return p.tab.tools(ctx)
 	}
-	return p.reader.tools(ctx)
+	tools, err := p.reader.tools(ctx)
+	// Some clients list only once, before a tab can have been connected.
+	for _, tool := range p.tab.engine.Builtins() {
+		if slices.Contains([]string{synth.ActivateTarget, synth.SetField, synth.FillForm, synth.SubmitForm}, tool.Name) {
+			tools = append(tools, tool)
+		}
+	}
+	return tools, err
 }
 
 func (p personal) call(ctx context.Context, tool string, args json.RawMessage, progress progressFunc) json.RawMessage {

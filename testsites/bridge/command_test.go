@@ -137,6 +137,10 @@ func testStdio(t *testing.T, binary string) {
 	agent, address := start(site.Upstream)
 	agent.call("search_site", browser.Args{"query": "restore"}).expect("ok", "Ask Carol")
 	agent.call("read_target", browser.Args{"path": "/notes/1/delete"}).expect("refused", address.String())
+	if !agent.hasTool("submit_form") {
+		t.Errorf("a client that lists only once could never act: %v", agent.tools())
+	}
+	agent.call("submit_form", browser.Args{"ref": "abc1"}).expect("unavailable", address.String())
 
 	if _, other := start(front.Serve(t, notes(nil)).Upstream); !strings.HasSuffix(address.Hostname(), ".localhost") || other.Hostname() == address.Hostname() {
 		t.Errorf("two sites that differ in their port are served as %s and %s", address, other)
@@ -167,7 +171,7 @@ func testStdio(t *testing.T, binary string) {
 	tab.Goto(address.String())
 	tab.Click("#connect")
 	tab.Navigation(func() { tab.Click("#open") })
-	agent.awaitTool("submit_form")
+	agent.awaitTool("set_display")
 	form := agent.activate("New note").expect("done").List("forms")[0].String("tool")
 	sending := agent.call(form, browser.Args{"text": "by stdio", "submit": "Send"})
 	agent.awaitProgress("approve")
