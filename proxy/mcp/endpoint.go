@@ -40,19 +40,26 @@ type message struct {
 	} `json:"params"`
 }
 
-// tokenOf leaves other schemes, such as a front proxy's Basic, alone.
+// tokenOf takes a token with or without "Bearer", which people forget, and leaves other schemes, such as a front proxy's Basic, alone.
 func tokenOf(r *http.Request) (token string, given bool) {
+	value := r.Header.Get("Authorization")
 	if values := r.Header[tokenHeader]; values != nil {
-		return values[0], true
+		value, given = values[0], true
 	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
+	if scheme, token, _ := strings.Cut(value, " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token), true
+	}
+	return value, given || strings.HasPrefix(value, relay.TokenPrefix)
 }
 
 // serveEndpoint is Streamable HTTP without session state, so that any replica can answer any request.
 func (h *Handler) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 	public := h.site.PublicOrigin(r)
 	token, given := tokenOf(r)
+	if !given && r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html") {
+		http.Redirect(w, r, ConnectPath, http.StatusSeeOther)
+		return
+	}
 	var pairing relay.Pairing
 	var err error
 	if given {

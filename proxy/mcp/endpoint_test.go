@@ -34,6 +34,8 @@ func TestOnlyAGoodTokenFromNoForeignPageIsServed(t *testing.T) {
 		"good":                     {site.URL, good.Token, nil, 200},
 		"under a new policy":       {reloaded.URL, good.Token, nil, 200},
 		"beside Basic":             {site.URL, "", []string{"Authorization", "Basic dTpw", "Webmcpd-Token", good.Token}, 200},
+		"without its scheme":       {site.URL, "", []string{"Authorization", good.Token}, 200},
+		"with a needless scheme":   {site.URL, "", []string{"Webmcpd-Token", "Bearer " + good.Token}, 200},
 		"from our own page":        {site.URL, good.Token, []string{"Origin", site.URL}, 200},
 		"empty":                    {site.URL, "", nil, 401},
 		"malformed":                {site.URL, "guess", nil, 401},
@@ -83,6 +85,21 @@ func TestOnlyOurOwnPagesPairAndAttach(t *testing.T) {
 	}
 	if status != http.StatusTooManyRequests {
 		t.Errorf("one address may pair without end: %d", status)
+	}
+}
+
+func TestAPersonWhoOpensTheEndpointGetsTheConnectPage(t *testing.T) {
+	site := front.Serve(t, http.NotFoundHandler(), newHub(t, mcp.Options{}))
+	for accept, want := range map[string]string{"text/html,*/*;q=0.8": mcp.ConnectPath, "text/event-stream": mcp.EndpointPath} {
+		request, _ := http.NewRequest(http.MethodGet, site.URL+mcp.EndpointPath, nil)
+		request.Header.Set("Accept", accept)
+		res, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if res.Body.Close(); res.Request.URL.Path != want {
+			t.Errorf("asking for %s led to %s", accept, res.Request.URL)
+		}
 	}
 }
 

@@ -79,6 +79,9 @@ type Credentials struct {
 	Expires time.Time `json:"expires"`
 }
 
+// TokenPrefix starts every token.
+const TokenPrefix = "wmcp_"
+
 // soleID is the id of the pairing of a client that needs no token.
 const soleID = "AAAAAAAAAAAA"
 
@@ -101,7 +104,7 @@ func (r *Relay) pairing(site, id string) Pairing { return Pairing{r, site + ":" 
 
 func (r *Relay) pair(ctx context.Context, site, id string) (Credentials, error) {
 	now, key := time.Now(), r.pairing(site, id).key
-	made := Credentials{Token: "wmcp_" + id + rand.Text(), Secret: "wtab_" + id + rand.Text(), Expires: now.Add(r.Lifetime)}
+	made := Credentials{Token: TokenPrefix + id + rand.Text(), Secret: "wtab_" + id + rand.Text(), Expires: now.Add(r.Lifetime)}
 	value := output.JSON(record{TokenHash: hash(made.Token), SecretHash: hash(made.Secret), Expires: made.Expires, Heard: now, Left: now})
 	for {
 		old, err := r.Store.Load(ctx, key)
