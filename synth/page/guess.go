@@ -70,13 +70,15 @@ func guessFlags(e *Element) Flags {
 }
 
 func styleFlags(declarations string) (flags Flags) {
+	if strings.Contains(declarations, "/*") {
+		declarations = atRule.ReplaceAllString(declarations, "")
+	}
 	for declaration := range strings.SplitSeq(strings.ToLower(declarations), ";") {
 		property, value, _ := strings.Cut(declaration, ":")
 		value, _, _ = strings.Cut(value, "!")
-		// A comment may stand before the name, or the star that old browsers read.
-		property, value = strings.TrimSpace(property), strings.TrimSpace(value)
+		value = strings.TrimSpace(value)
 		var disguises bool
-		switch property[strings.LastIndexAny(property, " \t\r\n/*")+1:] {
+		switch strings.TrimSpace(property) {
 		case "display":
 			if strings.HasPrefix(value, "none") {
 				return Unrendered
