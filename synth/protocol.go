@@ -227,7 +227,7 @@ type Outcome struct {
 	Refusal *string `json:"refusal"`
 	// Rejected is set if the browser's validation stopped a submission.
 	Rejected bool `json:"rejected"`
-	// Blocked is set if a synchronous write had to be stopped, since it cannot wait.
+	// Blocked is set if a synchronous request or a new window had to be stopped, since it cannot wait.
 	Blocked bool `json:"blocked"`
 	Moved   bool `json:"moved"`
 	// Error says why a field could not be set or a registered tool failed.

@@ -91,6 +91,7 @@ func (s *session) stayed() output.Object {
 	status, message := output.Done, ""
 	switch {
 	case outcome.Blocked:
+		s.reply.Undo = !sent
 		status, message = output.Refused, "The page tried to send a request that cannot wait for approval, so it was stopped. Ask the person to do this."
 	case slices.ContainsFunc(outcome.Statuses, func(code int) bool { return code == 0 || code >= 500 }):
 		status, message = output.Unknown, "The request was sent, but no good answer came. It may have taken effect: check before repeating it."

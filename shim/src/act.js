@@ -5,7 +5,7 @@ import { fire, press } from './fields/gestures.js';
 import { rememberField, writeField } from './fields/write.js';
 import { blame, later, openScene, settle } from './guard/scene.js';
 import { decline, noteValue } from './guard/unapproved.js';
-import { decideHeld, decideLate, isBackgroundRead, shelve } from './held.js';
+import { decideHeld, decideLate, isBackgroundRead, passesUnasked, shelve } from './held.js';
 import { failure } from './host.js';
 import { goesAhead, tell } from './outcome.js';
 import { marks } from './snapshot.js';
@@ -28,11 +28,13 @@ import { markPrepared } from './ui/marks.js';
 const HEAD_START = 50;
 
 /**
- * @param {import('./core.js').Call} call
- * @param {Answer} answer
- * @returns {Promise<Result>}
+ * Works apart from the call, which Chromium would end if the page answered by loading a frame.
+ * @type {(call: import('./core.js').Call, answer: Answer) => Promise<Result>}
  */
-export async function carryOut(call, answer) {
+export const carryOut = (call, answer) => /** @type {Promise<Result>} */ (later(0, () => follow(call, answer)));
+
+/** @type {typeof carryOut} */
+async function follow(call, answer) {
   /** @type {Action} */
   const action = { call, outcome: { statuses: [], alerts: [] }, values: [], address: location.href };
   try {
@@ -53,9 +55,12 @@ export async function carryOut(call, answer) {
 }
 
 /** @type {(action: Action, answer: Answer, mode: import('./guard/scene.js').Scene['mode']) => ReturnType<typeof openScene>} */
-function beginScene(action, { snapshot }, mode) {
+function beginScene(action, { snapshot, plan }, mode) {
   endScene(action);
-  return (action.scene = openScene(snapshot, mode, action.outcome, (request) => decideLate(action, request)));
+  return (action.scene = openScene(snapshot, mode, action.outcome, {
+    late: (request) => decideLate(action, request),
+    passes: (request) => passesUnasked(action, plan, request),
+  }));
 }
 
 /** @param {Action} action */

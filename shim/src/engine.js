@@ -44,6 +44,27 @@ export async function ask(call, extent = 'whole') {
 }
 
 /**
+ * Asks about something that cannot wait, and blocks the page until the reply. Nothing of the reply is kept.
+ * @param {Record<string, any>} call as for ask
+ * @param {'whole' | 'address'} extent
+ * @returns {Reply | undefined} nothing if the engine gives no reply
+ */
+export function askAtOnce(call, extent) {
+  try {
+    const { page, mask } = takeSnapshot(extent), request = new XMLHttpRequest(), nonce = '' + Math.random();
+    request.open('POST', endpoint(), false);
+    request.setRequestHeader('Content-Type', 'application/json');
+    request.setRequestHeader(HEADER, nonce);
+    request.send(host.stringify({ ...call, ...call.masked(mask), page, partial: extent === 'address' }));
+    return request.getResponseHeader(HEADER) === nonce ? host.parse(request.responseText) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const endpoint = () => new host.builtins.URL('../call', import.meta.url);
+
+/**
  * @param {object} message
  * @returns {Promise<Reply>}
  */
@@ -51,7 +72,7 @@ async function post(message) {
   const text = host.stringify(message), nonce = '' + Math.random();
   const isLarge = text.length > COMPRESS_FROM;
   const body = isLarge ? await new Response(new Blob([text]).stream().pipeThrough(new CompressionStream('gzip'))).blob() : text;
-  const response = await host.builtins.fetch(new host.builtins.URL('../call', import.meta.url), {
+  const response = await host.builtins.fetch(endpoint(), {
     method: 'POST', body, signal: AbortSignal.timeout(PATIENCE), keepalive: text.length < 20000,
     headers: { 'Content-Type': 'application/json', [HEADER]: nonce, ...(isLarge && { 'Content-Encoding': 'gzip' }) },
   }).catch(() => null);

@@ -1,5 +1,7 @@
 // Has the engine, and then the person, decide the requests that an action set off.
 import { isApproved } from './approval.js';
+import { askAtOnce } from './engine.js';
+import { unhooked } from './guard/hooks.js';
 import { isRead, release, settle } from './guard/scene.js';
 import { carriedBy, park } from './guard/unapproved.js';
 import { goesAhead, tell } from './outcome.js';
@@ -10,7 +12,7 @@ import { numberOf } from './snapshot.js';
 
 const LARGEST_BODY = 1e6;
 
-/** @type {(request: Outgoing) => boolean} */
+/** @type {(request: Omit<Outgoing, 'send'>) => boolean} */
 export const isBackgroundRead = (request) => isRead(request.method) && request.kind === 'fetch';
 
 /**
@@ -49,21 +51,39 @@ export async function decideHeld(action, scene, isDue, waitsForTimers) {
   }
 }
 
+/** @type {(request: Omit<Outgoing, 'send'>, body: string | null, approved: boolean) => (mask: (text: string) => string) => object} */
+function describe(request, body, approved) {
+  const { kind, method, url, form, submitter } = request;
+  return (mask) => ({
+    request: {
+      kind, method, url: mask(url), body: mask((body ?? '').slice(0, LARGEST_BODY)), carries: carriedBy(request, body).length > 0,
+      form: form && numberOf(form), submitter: submitter ? numberOf(submitter) : 0, approved,
+    },
+  });
+}
+
+/**
+ * Reports whether a request may go with no further question, for when nobody can be asked.
+ * @param {Action} action
+ * @param {Reply['plan']} plan
+ * @param {Omit<Outgoing, 'send'>} request
+ */
+export function passesUnasked({ call: { tool, args }, act, scene }, plan, request) {
+  const isApprovedAct = !!act?.prompt && scene?.mode === 'hold' && scene.isOpen;
+  const masked = describe(request, typeof request.body === 'string' ? request.body : null, isApprovedAct);
+  const call = { step: 'request', tool: tool.name, args, plan, registered: tool.execute && tool, masked };
+  const reply = unhooked(() => askAtOnce(call, isBackgroundRead(request) ? 'address' : 'whole'));
+  return reply?.act?.how === 'release' && !reply.act.prompt;
+}
+
 /**
  * @param {Action} action
  * @param {Scene} scene
  * @param {Outgoing} request
  */
 async function decide(action, scene, request) {
-  const { kind, method, url, form, submitter } = request;
   const body = await request.body, wasOpen = scene.isOpen;
-  /** @param {(text: string) => string} mask */
-  const masked = (mask) => ({
-    request: {
-      kind, method, url: mask(url), body: mask((body ?? '').slice(0, LARGEST_BODY)), carries: carriedBy(request, body).length > 0,
-      form: form && numberOf(form), submitter: submitter ? numberOf(submitter) : 0, approved: wasOpen && !!action.act?.prompt,
-    },
-  });
+  const masked = describe(request, body, wasOpen && !!action.act?.prompt);
   const answer = await action.call.ask('request', { masked }, isBackgroundRead(request) ? 'address' : 'whole').catch((error) => {
     request.drop?.();
     throw error;
@@ -75,7 +95,7 @@ async function decide(action, scene, request) {
   scene.isOpen = wasOpen;
   if (mayGo && act.how === 'release') {
     if (act.search) action.act = act;
-    action.call.acted ||= !!act.prompt || !isRead(method);
+    action.call.acted ||= !!act.prompt || !isRead(request.method);
     release(scene, request);
   } else if (act?.how === 'park' || answer.prepared) {
     await shelve(action, request);

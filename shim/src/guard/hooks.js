@@ -4,7 +4,8 @@
  * @typedef {object} Net
  * @property {(method: string, kind: Outgoing['kind'], url: string) => boolean} wants
  * @property {(request: Outgoing) => void} take
- * @property {(request: Omit<Outgoing, 'send'>) => boolean} stops decides at once about a request that cannot wait
+ * @property {(request: Omit<Outgoing, 'send'>, send: () => number) => boolean} sendAtOnce sends a request that cannot wait, if it may go.
+ *   `send` gives the HTTP status.
  */
 
 /** @type {Net} */

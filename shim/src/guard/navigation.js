@@ -1,6 +1,6 @@
 // Catches form submissions and navigations, and repeats them once they may go.
 import { host, invoke } from '../host.js';
-import { absolute, create, encode, net, unhooked, wants } from './hooks.js';
+import { absolute, create, encode, net, unhooked, wants, wrap } from './hooks.js';
 
 /** @type {WeakMap<object, number>} Until when a window's next navigation is one that has been let through. */
 const expected = new WeakMap();
@@ -106,6 +106,15 @@ export function hookSubmissions(view, root) {
 export function hookNavigation(view) {
   hookSubmissions(view, view);
   host.hooks.submit = (submit, form) => (takeForm(form.ownerDocument.defaultView, form, null) ? undefined : submit.call(form));
+
+  // The page needs its new window at once. One that may not open is null, as under a popup blocker.
+  wrap(view, 'open', (open, self, args) => {
+    const url = args[0] ? absolute(args[0], view) : '';
+    if (!/^http/.test(url) || windowOf(view, String(args[1] || '_blank')) || !wants('GET', 'navigation', url)) return open.apply(self, args);
+    let opened = null;
+    net.sendAtOnce({ kind: 'navigation', method: 'GET', url, body: '' }, () => ((opened = open.apply(self, args)), 200));
+    return opened;
+  });
 
   view.navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
     const { destination: { url, sameDocument }, formData, navigationType, sourceElement: source } = event;

@@ -27,6 +27,7 @@ const CLICKABLE = 'button,a,select,label,[type=submit],[type=button],[type=image
  * @property {number} writes
  * @property {number} running fills and registered tools that have not finished
  * @property {(request: Outgoing) => void} late decides a request that comes when the scene is closed
+ * @property {(request: Omit<Outgoing, 'send'>) => boolean} passes tells at once whether a request may go without a question
  */
 
 /** @type {Scene | undefined} */
@@ -74,7 +75,9 @@ const net = {
     const body = await request.body;
     if (from) from.reads--;
     const carried = isRead(request.method) && request.kind !== 'form' ? [] : carriedBy(request, body);
-    if (from?.mode === 'drop' && (wasOpen || carried.length) && (!isRead(request.method) || request.kind !== 'fetch')) request.drop?.();
+    const isFetch = isRead(request.method) && request.kind === 'fetch';
+    // Putting a value back may reload a dependent list, but must not act.
+    if (from?.mode === 'drop' && (isFetch ? !from.passes(request) : wasOpen || carried.length)) request.drop?.();
     else if (wasOpen && from.mode === 'hold') from.held.push(request);
     else if (carried.length && !(wasOpen && request.leaves)) park(request, carried);
     else if (wasOpen) release(from, request);
@@ -82,12 +85,17 @@ const net = {
     else request.send();
   },
 
-  stops(request) {
-    const from = owner();
-    const isStopped = !isRead(request.method) &&
-      (from ? from.mode !== 'pass' : carriedBy(request, typeof request.body === 'string' ? request.body : null).length > 0);
-    if (from && isStopped) from.outcome.blocked = true;
-    return isStopped;
+  sendAtOnce(request, send) {
+    const from = owner(), isWrite = !isRead(request.method);
+    const mayGo = from
+      ? from.mode === 'pass' || ((from.mode === 'hold' || !isWrite) && from.passes(request))
+      : !isWrite || !carriedBy(request, typeof request.body === 'string' ? request.body : null).length;
+    if (from && !mayGo) from.outcome.blocked = true;
+    if (!mayGo) return false;
+    // It counts as unanswered if sending throws.
+    const statuses = from && isWrite ? from.outcome.statuses : [], at = statuses.push(0) - 1;
+    statuses[at] = send();
+    return true;
   },
 };
 
@@ -167,10 +175,10 @@ export function blame(from, depth) {
  * @param {import('../snapshot.js').Snapshot} snapshot
  * @param {Scene['mode']} mode
  * @param {Outcome} outcome
- * @param {Scene['late']} late
+ * @param {Pick<Scene, 'late' | 'passes'>} judges
  * @returns {Scene & {close(): void}}
  */
-export function openScene({ documents, forms, count, hidden }, mode, outcome, late) {
+export function openScene({ documents, forms, count, hidden }, mode, outcome, judges) {
   /** @type {WeakSet<Node>} */
   const edited = new WeakSet();
   const observer = new MutationObserver((records) => {
@@ -194,7 +202,7 @@ export function openScene({ documents, forms, count, hidden }, mode, outcome, la
   marks.before = { count, hidden, edited };
   /** @type {Scene & {close(): void}} */
   const opened = {
-    mode, outcome, late, held: [], isOpen: true, closedAt: 0, busyUntil: Date.now() + QUIET, reads: 0, writes: 0, running: 0,
+    mode, outcome, ...judges, held: [], isOpen: true, closedAt: 0, busyUntil: Date.now() + QUIET, reads: 0, writes: 0, running: 0,
     close() {
       opened.isOpen = false;
       opened.isOver = true;

@@ -65,8 +65,8 @@ export function hookScripts(view) {
     /** @type {Omit<Outgoing, 'send'>} */
     const request = { kind: 'fetch', method, url, body: text };
     if (waits) {
-      if (net.stops(request)) throw new DOMException('The request needs approval.', 'NetworkError');
-      return send.call(self, body);
+      if (net.sendAtOnce(request, () => (send.call(self, body), self.status))) return;
+      throw new DOMException('The request needs approval.', 'NetworkError');
     }
     net.take({
       ...request,
