@@ -24,3 +24,18 @@ func ClassifyPrinted(label string) Secret {
 	}
 	return ""
 }
+
+// ClassifyCaption is ClassifyPrinted for words that only stand before a value, and so must end in the
+// secret's name and be no instruction: "FTP password", but not "Password expires" or "Change password".
+func ClassifyCaption(caption string) Secret {
+	kind := ClassifyPrinted(caption)
+	if kind == "" || !followsSecretName(caption, 0) {
+		return ""
+	}
+	name := readName(caption)
+	isNew := strings.HasPrefix(name.words[0], "new") || strings.HasPrefix(name.words[0], "neu")
+	if name.has(acts, destroys) || name.has(edits) && !isNew {
+		return ""
+	}
+	return kind
+}

@@ -6,11 +6,12 @@ const MASK = '[redacted]';
 const SHORTEST = 4;
 
 /**
- * Reports whether a field is, was or has replaced a password field.
+ * Reports whether a field is, was, has replaced or is drawn as a password field.
  * @param {any} field
  */
 export function wasPassword(field) {
   if (field.type === 'password' || host.passwords.has(field)) return true;
+  if (/^(text|tel|number)$/.test(field.type) && /disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'))) return true;
   return field.type === 'text' && [...host.passwords].some((old) =>
     (old.value && old.value === field.value) || (old.name && old.name === field.name) || (old.id && old.id === field.id));
 }

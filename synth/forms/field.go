@@ -45,6 +45,7 @@ type groupKey struct {
 
 var (
 	templateName = regexp.MustCompile(`(?i)__(prefix|name|index|i)__|\{\{.*\}\}|\$\{.*\}|\[(new_record|%\w+%?|\{\w+\})\]`)
+	showsDots    = regexp.MustCompile(`(?i)text-security\s*:\s*(disc|circle|square)`)
 	decoyLabel   = regexp.MustCompile(`(?i)leave (this|it)( field)? (blank|empty)|(do not|don't) fill|if you are (a )?human`)
 )
 
@@ -140,7 +141,7 @@ func kindOf(e *page.Element) Kind {
 func plainField(e *page.Element, label string) safety.Field {
 	return safety.Field{
 		Type: e.Type(), Name: e.Attr("name"), ID: e.Attr("id"), Label: label, Placeholder: e.Attr("placeholder"),
-		Autocomplete: e.Attr("autocomplete"), WasPassword: e.State != nil && e.State.WasPassword,
+		Autocomplete: e.Attr("autocomplete"), WasPassword: e.State != nil && e.State.WasPassword || showsDots.MatchString(e.Attr("style")),
 	}
 }
 
@@ -151,7 +152,7 @@ func (x *Index) classify(fields []*Field) {
 		plain[i] = plainField(field.Element, field.rawLabel)
 	}
 	for i, secret := range safety.ClassifyAll(plain) {
-		fields[i].Secret = x.settleSecret(fields[i].Element, secret)
+		fields[i].Secret = x.settleSecret(fields[i].Element, cmp.Or(secret, secretOfRow(fields[i])))
 	}
 }
 

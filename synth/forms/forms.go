@@ -62,6 +62,7 @@ func read(p *page.Page, rules *policy.Policy, outlet output.Outlet) *Index {
 	x := &Index{Page: p, Outlet: outlet, policy: rules, formOf: map[*page.Element]*Form{}, fieldOf: map[*page.Element]*Field{}}
 	x.rowNumbers = map[*page.Element]int{}
 	x.maskPrintedSecrets()
+	x.maskCaptionedSecrets()
 	for _, e := range p.Elements {
 		if e.Tag == "form" || actsAsForm(e) {
 			form := &Form{Element: e, index: x}

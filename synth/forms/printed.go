@@ -31,11 +31,15 @@ func (x *Index) maskPrintedSecrets() {
 			}
 			if kind != "" {
 				e.ReplaceText(safety.Mask)
-				if len(value) >= shortestEcho {
-					x.Redactor.Learn(value)
-				}
+				x.learnPrinted(value)
 			}
 		}
+	}
+}
+
+func (x *Index) learnPrinted(value string) {
+	if len(value) >= shortestEcho {
+		x.Redactor.Learn(value)
 	}
 }
 

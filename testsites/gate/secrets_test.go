@@ -169,6 +169,12 @@ func TestSecretsThatOnlyTheirLabelsGiveAwayAreMasked(t *testing.T) {
 	}
 }
 
+func TestAFieldThatAStylesheetShowsAsDotsIsAPassword(t *testing.T) {
+	t.Parallel()
+	tab, _ := open(t, `<style>.dots{-webkit-text-security:disc}</style><form method=post><label>Access <input class=dots value=sunshine></label></form>`)
+	wantNoLeak(t, everythingShown(tab), "sunshine")
+}
+
 func TestThePanelShowsThatASecretIsFilledButNotItsValue(t *testing.T) {
 	t.Parallel()
 	tab, _ := open(t, `<form method=post toolname=pay><label>Code <input name=otp autocomplete=one-time-code value=834921></label><button>Send</button></form>`)
