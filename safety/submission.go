@@ -191,3 +191,8 @@ func isLogin(a Action) bool {
 func purposeOf(a Action, class string) bool {
 	return purposeWords().Has(a.Name+" "+a.Form.Hints, class)
 }
+
+// NamesSending reports whether a name is that of a button that saves or sends its form.
+func NamesSending(name string) bool {
+	return purposeWords().Has(name, "saving", "sending") || purposeWords().Whole(name) == "any submission"
+}

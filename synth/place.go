@@ -66,7 +66,7 @@ func isInProse(link, row *page.Element) bool {
 func isInBareMenu(link, row *page.Element) bool {
 	list := cmp.Or(link.Parent.Closest(func(a *page.Element) bool { return a.Role == "list" && a.Size() < 200 }), blockOf(link))
 	// A frameset's menu is a whole document, whose links open in the frame beside it.
-	isFrameMenu := link.Closest(page.Tagged("frame")) != nil && link.Has("target") && !strings.HasPrefix(link.Attr("target"), "_")
+	isFrameMenu := opensInOtherFrame(link)
 	if list.Tag == "body" && !isFrameMenu || row != nil && (row.Role != "listitem" || !list.Contains(row)) ||
 		link.Closest(page.WithRole("menu")) != nil || strings.ContainsFunc(pathAndQuery(link), unicode.IsDigit) {
 		return false
@@ -78,6 +78,21 @@ func isInBareMenu(link, row *page.Element) bool {
 		}
 	}
 	return links >= 3 || isFrameMenu
+}
+
+func opensInOtherFrame(link *page.Element) bool {
+	const headSize = 40
+	frame := link.Closest(page.Tagged("frame"))
+	if frame == nil {
+		return false
+	}
+	target := link.Attr("target")
+	for _, e := range frame.Descendants()[:min(len(frame.Descendants()), headSize)] {
+		if e.Tag == "base" {
+			target = cmp.Or(target, e.Attr("target"))
+		}
+	}
+	return target != "" && !strings.HasPrefix(target, "_")
 }
 
 func pathAndQuery(link *page.Element) string {

@@ -85,15 +85,21 @@ func (s *session) judgeRequest(subject policy.Subject) (Judged, *forms.Form) {
 	return s.decide(action, cause), nil
 }
 
-// changedField names the last field that the call set, or is "".
+// changedField names the field that most likely set off a request: the last one that the
+// call set and that shows a handler, or else the last of all. It may be "".
 func (s *session) changedField() string {
-	if len(s.plan.Steps) == 0 {
-		return ""
+	name := ""
+	for i := range slices.Backward(s.plan.Steps) {
+		e := s.stepControl(i)
+		if e == nil || s.FieldOf(e) == nil {
+			continue
+		}
+		if e.Has("onchange") || e.Is(page.HasHandler) {
+			return s.FieldOf(e).Label()
+		}
+		name = cmp.Or(name, s.FieldOf(e).Label())
 	}
-	if e := s.stepControl(len(s.plan.Steps) - 1); e != nil && s.FieldOf(e) != nil {
-		return s.FieldOf(e).Label()
-	}
-	return ""
+	return name
 }
 
 // bodyParams reads a form's entries, or the top level of a JSON object.

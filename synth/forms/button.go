@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/safety"
 	"webmcpd/safety/output"
 	"webmcpd/synth/page"
 )
@@ -30,13 +31,13 @@ func (f *Form) Buttons() []Button {
 			return e.Role == "button" && e.Type() != "reset" && !e.Has("aria-expanded") && !e.Has("aria-haspopup")
 		})
 	}
-	if len(elements) == 0 && f.Element.Keyword("method") == "post" {
-		elements = f.sendingLinks()
+	if f.Element.Keyword("method") == "post" {
+		elements = f.withScriptedSenders(elements)
 	}
 	var labels []string
 	seen := map[string]int{}
 	for _, e := range elements {
-		label := cmp.Or(f.index.Label(cmp.Or(tidy(e.Caption()), e.Name(), e.Attr("name")), 50), "Submit")
+		label := cmp.Or(f.index.Label(cmp.Or(tidy(e.Caption()), e.Name(), e.IconName(), e.Attr("name")), 50), "Submit")
 		meaning := label + "\x00" + e.Attrs("name", "value", "formaction", "formmethod", "onclick")
 		if !e.Has("name") && e.Row() != nil {
 			meaning += e.Row().RowText()
@@ -75,12 +76,39 @@ func (f *Form) Buttons() []Button {
 	return f.buttons
 }
 
-// sendingLinks returns the links after the last field whose scripts say that they send the form.
-func (f *Form) sendingLinks() []*page.Element {
-	return slices.DeleteFunc(slices.Clone(f.Element.Descendants()), func(e *page.Element) bool {
-		return e.Tag != "a" || e.Sight > page.Tucked || len(f.Fields) > 0 && e.Index() < f.Fields[len(f.Fields)-1].Element.Index() ||
-			!sendsForm.MatchString(e.Attrs("href", "onclick"))
-	})
+// withScriptedSenders adds the links and buttons after the last field that send the form by script,
+// unless a submit button stands there. A page that is one form may have its only one in its header.
+func (f *Form) withScriptedSenders(buttons []*page.Element) []*page.Element {
+	last := f.Element
+	if len(f.Fields) > 0 {
+		last = f.Fields[len(f.Fields)-1].Element
+	}
+	if slices.ContainsFunc(buttons, func(e *page.Element) bool { return e.IsSubmitter() && e.Index() > last.Index() }) {
+		return buttons
+	}
+	// A form that was opened between table rows holds nothing, so its table stands for it.
+	around := f.Element
+	if !around.Contains(last) {
+		around = cmp.Or(around.Closest(page.Tagged("table")), around)
+	}
+	for _, e := range around.Descendants() {
+		if e.Index() > last.Index() && f.isScriptedSender(e) && !slices.Contains(buttons, e) {
+			buttons = append(buttons, e)
+		}
+	}
+	return buttons
+}
+
+func (f *Form) isScriptedSender(e *page.Element) bool {
+	if e.Tag != "a" && e.Role != "button" || e.Sight > page.Tucked || e.Is(page.InWidget) {
+		return false
+	}
+	// The links of a grid sort it, or act on one row.
+	if owner := f.index.FormOf(e); owner != nil && owner != f || e.HeaderRow() != nil {
+		return false
+	}
+	isScripted := e.Is(page.HasHandler) || strings.HasPrefix(e.Keyword("href"), "javascript:")
+	return isScripted && (sendsForm.MatchString(e.Attrs("href", "onclick")) || safety.NamesSending(e.Name()))
 }
 
 var sendsForm = regexp.MustCompile(`(?i)(submit|postback\w*)\(`)

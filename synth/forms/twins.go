@@ -24,6 +24,11 @@ func tellApart(fields []*Field) {
 		}
 		switch {
 		case label == "" || counts[label] == 1:
+		case end-start > 1 && counts[label] == end-start && strings.Count(label, "/") == end-start-1 && !strings.ContainsAny(label, "(（"):
+			// "Postcode / Town" names each of its boxes.
+			for i, part := range strings.Split(label, "/") {
+				fields[start+i].rawLabel = cmp.Or(tidy(part), label)
+			}
 		case end-start > 1:
 			tellByName(fields[start:end])
 			if counts[label] > end-start {

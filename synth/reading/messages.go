@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,7 +89,15 @@ func isError(e *page.Element) bool {
 		return false
 	}
 	return e.HasHint("error", "errors", "errorbox", "errorlist", "errormsg", "err", "danger", "invalid", "failure", "failed") ||
-		e.Tag == "font" && slices.Contains([]string{"red", "#ff0000", "#f00", "#cc0000"}, e.Keyword("color"))
+		isRed(e)
+}
+
+var redStyle = regexp.MustCompile(`(?i)(^|[;\s])color\s*:\s*(red|#f00|#(ff|cc)0000)\s*(;|$)`)
+
+// isRed reports red text. A style counts only with an id, as on the labels and validators that a server or script fills in.
+func isRed(e *page.Element) bool {
+	return e.Tag == "font" && slices.Contains([]string{"red", "#ff0000", "#f00", "#cc0000"}, e.Keyword("color")) ||
+		e.Has("style") && e.Has("id") && redStyle.MatchString(e.Attr("style"))
 }
 
 // IsMessage reports whether e is a notice of the site, by its role or by what the site calls it.
@@ -110,7 +119,7 @@ func IsMessage(e *page.Element) bool {
 	if e.Closest(func(a *page.Element) bool { return a.IsAction() || a.Role == "navigation" || a.Is(page.Editable) }) != nil {
 		return false
 	}
-	if row := e.Row(); row != nil && row.Find((*page.Element).IsControl) == nil && !e.HasHint("error") || e.Tag == "font" && len(e.Text()) < 12 {
+	if row := e.Row(); row != nil && row.Find((*page.Element).IsControl) == nil && !e.HasHint("error") || (e.Tag == "font" || isRed(e) && !e.HasHint("error")) && len(e.Text()) < 12 {
 		return false
 	}
 	alike := 0

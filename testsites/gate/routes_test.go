@@ -118,3 +118,19 @@ func TestRegisteredToolsAskUnlessTheyOnlyRead(t *testing.T) {
 		expectWrites(t, tab, site, "/send 3")
 	})
 }
+
+func TestAMenuFrameWithABaseTargetIsAMenu(t *testing.T) {
+	t.Parallel()
+	site := front.Serve(t, front.Pages(map[string]string{
+		"/":          `<title>Intranet</title><frameset cols="150,*"><frame src=/menu><frame name=main src=/start></frameset>`,
+		"/menu":      `<base target=main><a href=/phone.asp>Telefonliste</a><br><a href=/kantine.asp>Kantine</a>`,
+		"/start":     `<h1>Willkommen</h1>`,
+		"/phone.asp": `<h1>Nummern</h1>`,
+	}))
+	tab := browser.Open(t, browser.Native)
+	tab.Goto(site.URL)
+	tab.Expect("done", "activate_target", args{"ref": tab.Find("Telefonliste")})
+	if len(site.ReceivedAt("/phone.asp")) != 1 {
+		t.Errorf("the site received %v", site.Received())
+	}
+}
