@@ -59,11 +59,21 @@ type Action struct {
 	Discloses bool
 	// Form is the form that a Submit sends.
 	Form *Form
+	// Change is the field whose change made a script load the Destination of a Request, if any.
+	Change *Change
 	// Markup is the verdict that the page asks for, if any.
 	Markup      policy.Verdict
 	TrustMarkup bool
 	// Rule is the operator's first matching rule, if any.
 	Rule *policy.Rule
+}
+
+// A Change is a field that an agent has just set.
+type Change struct {
+	// Option is the chosen option's text, or "".
+	Option string
+	// InRecord is set for a field in a row of a table of data.
+	InRecord bool
 }
 
 // A Form is a form as it would be sent now.

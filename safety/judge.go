@@ -24,6 +24,7 @@ var (
 	unknownLink    = confirm("unknown-link", "Nothing shows that this link only opens a page.")
 	unknownControl = confirm("unknown-control", "The effect of this control is not known.")
 	chosenAction   = confirm("chosen-action", "An action is chosen in this form, and sending the form carries it out.")
+	actingChange   = confirm("acting-change", "Changing this field seems to change something on the site.")
 	submission     = confirm("submission", "This sends a form to the site.")
 	scriptWrite    = confirm("script-write", "The page is about to send something to the site.")
 
@@ -96,8 +97,15 @@ func judgeRequest(a Action) Judgement {
 		return scriptWrite
 	case Acts(a.Destination):
 		return actingAddress
+	case a.Change != nil && a.Change.acts(readAddress(a.Destination)):
+		return actingChange
 	}
 	return plainRequest
+}
+
+// acts tells a menu of commands, and a record's own field, from a menu of places to jump to.
+func (c *Change) acts(to address) bool {
+	return !to.saysView() && (readName(c.Option).isCommand() && to.carriesData() || c.InRecord && to.namesRecord())
 }
 
 // isGet reports the method of a link or form that names none, too.

@@ -74,6 +74,11 @@ func (p phrase) isFamiliar() bool {
 
 func (p phrase) alwaysActs() bool { return p.has(destroys, acts) }
 
+// isCommand reports an option that says to do something, unlike one that only mentions a verb.
+func (p phrase) isCommand() bool {
+	return p.startsWith(destroys, acts) || len(p.words) <= 2 && p.alwaysActs()
+}
+
 // isBareCommand reports a lone word such as "clear", which needs no object to act.
 func (p phrase) isBareCommand() bool {
 	return len(p.words) == 1 && purposeWords().Whole(p.words[0]) == "bare command"

@@ -65,9 +65,7 @@ func (f *Form) isChosenAction(e Entry) bool {
 	if class == searchKey || class == viewingKey {
 		return false
 	}
-	option := readName(e.ValueLabel)
-	isCommand := option.startsWith(destroys, acts) || len(option.words) <= 2 && option.alwaysActs()
-	return isCommand && class != stateKey || slices.ContainsFunc(f.Entries, Entry.ticksRecord)
+	return readName(e.ValueLabel).isCommand() && class != stateKey || slices.ContainsFunc(f.Entries, Entry.ticksRecord)
 }
 
 func (e Entry) ticksRecord() bool {

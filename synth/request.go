@@ -62,7 +62,7 @@ func (s *session) judgeRequest(subject policy.Subject) (Judged, *forms.Form) {
 		form := s.FormOf(e)
 		return s.judgeSubmit(form, s.Page.ByNumber(request.Submitter), func(action *safety.Action, about *policy.Subject) {
 			action.Method, action.Destination, action.Scripted = subject.Method, subject.Action, false
-			action.Name = cmp.Or(action.Name, s.plan.Button, s.changedField(), form.Buttons()[0].Label)
+			action.Name = cmp.Or(action.Name, s.plan.Button, s.changedLabel(), form.Buttons()[0].Label)
 			about.Method, about.Action, about.Params = subject.Method, subject.Action, subject.Params
 		}), form
 	}
@@ -70,10 +70,13 @@ func (s *session) judgeRequest(subject policy.Subject) (Judged, *forms.Form) {
 	cause := s.Page.ByNumber(s.plan.Target)
 	if cause == nil && len(s.plan.Steps) > 0 {
 		cause = s.stepControl(len(s.plan.Steps) - 1)
+		if field := s.changedField(); field != nil && request.Kind == "navigation" {
+			action.Change = describeChange(field)
+		}
 	}
 	if cause != nil {
 		subject.Node = cause.Node
-		action.Name = cmp.Or(action.Name, s.changedField())
+		action.Name = cmp.Or(action.Name, s.changedLabel())
 		if markup := markupVerdict(cause); subject.Method != http.MethodGet && markup != policy.Allow {
 			action.Markup = markup
 		}
@@ -85,21 +88,37 @@ func (s *session) judgeRequest(subject policy.Subject) (Judged, *forms.Form) {
 	return s.decide(action, cause), nil
 }
 
-// changedField names the field that most likely set off a request: the last one that the
-// call set and that shows a handler, or else the last of all. It may be "".
-func (s *session) changedField() string {
-	name := ""
+// changedField returns the field that most likely set off a request: the last one that the
+// call set and that shows a handler, or else the last of all. It may be nil.
+func (s *session) changedField() *forms.Field {
+	var last *forms.Field
 	for i := range slices.Backward(s.plan.Steps) {
 		e := s.stepControl(i)
 		if e == nil || s.FieldOf(e) == nil {
 			continue
 		}
 		if e.Has("onchange") || e.Is(page.HasHandler) {
-			return s.FieldOf(e).Label()
+			return s.FieldOf(e)
 		}
-		name = cmp.Or(name, s.FieldOf(e).Label())
+		last = cmp.Or(last, s.FieldOf(e))
 	}
-	return name
+	return last
+}
+
+func (s *session) changedLabel() string {
+	if field := s.changedField(); field != nil {
+		return field.Label()
+	}
+	return ""
+}
+
+func describeChange(field *forms.Field) *safety.Change {
+	e := field.Element
+	change := &safety.Change{InRecord: e.HeaderRow() != nil && e.Closest(isHeaderRow) == nil}
+	if field.Kind == forms.Choice {
+		change.Option, _ = field.Value().(string)
+	}
+	return change
 }
 
 // bodyParams reads a form's entries, or the top level of a JSON object.

@@ -108,7 +108,19 @@ func (f *Form) isScriptedSender(e *page.Element) bool {
 		return false
 	}
 	isScripted := e.Is(page.HasHandler) || strings.HasPrefix(e.Keyword("href"), "javascript:")
-	return isScripted && (sendsForm.MatchString(e.Attrs("href", "onclick")) || safety.NamesSending(e.Name()))
+	script := e.Attrs("href", "onclick")
+	return isScripted && (sendsForm.MatchString(script) || f.isPassedBy(script) || safety.NamesSending(e.Name()))
+}
+
+// isPassedBy reports a script that hands the form to a function, as in send('order') or send(byId('order'), …).
+func (f *Form) isPassedBy(script string) bool {
+	for _, name := range []string{f.Element.Attr("id"), f.Element.Attr("name")} {
+		_, after, found := strings.Cut(strings.ReplaceAll(script, `"`, "'"), "('"+name+"'")
+		if name != "" && found && !strings.HasPrefix(after, ").") {
+			return true
+		}
+	}
+	return false
 }
 
 var sendsForm = regexp.MustCompile(`(?i)(submit|postback\w*)\(`)

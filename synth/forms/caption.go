@@ -81,14 +81,22 @@ func (r *captionReader) namesSecret() bool {
 	return kind != "" && (r.holder.HeaderRow() == nil || !strings.Contains(r.caption, " ") || strings.HasSuffix(r.caption, ":"))
 }
 
-// secretOfRow returns the kind of secret that the one text box in a row of settings holds, going by the row's name.
+// secretOfRow returns the kind of secret that a text box holds, going by the name of its table row.
+// Its own label may be only a remark, as in "PIN | 4 digits: [ ]", or a column's "Value".
 func secretOfRow(field *Field) safety.Secret {
+	const largestCell = 12
 	e := field.Element
-	if field.Kind != Text || e.HeaderRow() == nil {
+	cell := e.Closest((*page.Element).IsCell)
+	if field.Kind != Text || cell == nil || cell.Size() > largestCell {
 		return ""
 	}
-	cell := e.Closest((*page.Element).IsCell)
-	if cell == nil || cell.Parent.Find(func(d *page.Element) bool { return d != e && d.Role == "textbox" }) != nil {
+	if e.HeaderRow() == nil {
+		if cell.Find(func(d *page.Element) bool { return d.Tag == "form" || d.Type() == "password" }) != nil {
+			return ""
+		}
+		return safety.Classify(safety.Field{Type: e.Type(), Label: cellLabel(e)})
+	}
+	if cell.Parent.Find(func(d *page.Element) bool { return d != e && d.Role == "textbox" }) != nil {
 		return ""
 	}
 	return safety.ClassifyCaption(rowName(cell))

@@ -39,14 +39,16 @@ func TestAValueAfterASecretsNameIsMasked(t *testing.T) {
 func TestAFieldIsSecretByItsRowItsLookOrARunTogetherName(t *testing.T) {
 	const grid = `<table><tr><th>Setting<th>Value<tr><td>`
 	for markup, want := range map[string]safety.Secret{
-		grid + `smtp_password<td><input name=v></table>`:         safety.Password,
-		grid + `Shop API key<td><input name=v></table>`:          safety.Token,
-		grid + `password_length<td><input name=v></table>`:       "",
-		grid + `Reset password<td><input name=v></table>`:        "",
-		`<input name=a style="-webkit-text-security: disc">`:     safety.Password,
-		`<input name=a style="-webkit-text-security: none">`:     "",
-		`<input name=txtpwd>`:                                    safety.Password,
-		`<input name=smtppass>`:                                  safety.Password,
+		grid + `smtp_password<td><input name=v></table>`:                               safety.Password,
+		grid + `Shop API key<td><input name=v></table>`:                                safety.Token,
+		grid + `password_length<td><input name=v></table>`:                             "",
+		grid + `Reset password<td><input name=v></table>`:                              "",
+		`<input name=a style="-webkit-text-security: disc">`:                           safety.Password,
+		`<input name=a style="-webkit-text-security: none">`:                           "",
+		`<table><tr><td>PIN<td>4 digits: <input name=p></table>`:                       safety.Password,
+		`<table><tr><td>Password<td>Hint <input name=h> <input type=password></table>`: "",
+		`<input name=txtpwd>`:   safety.Password,
+		`<input name=smtppass>`: safety.Password,
 		`<label>Compass bearing <input name=bypass></label><hr>`: "",
 	} {
 		if got := readForm(t, markup).Fields[0].Secret; got != want {

@@ -92,7 +92,10 @@ func isError(e *page.Element) bool {
 		isRed(e)
 }
 
-var redStyle = regexp.MustCompile(`(?i)(^|[;\s])color\s*:\s*(red|#f00|#(ff|cc)0000)\s*(;|$)`)
+var (
+	redStyle   = regexp.MustCompile(`(?i)(^|[;\s])color\s*:\s*(red|#f00|#(ff|cc)0000)\s*(;|$)`)
+	inBrackets = regexp.MustCompile(`^[(（【\[].{1,16}[)）】\]]$`)
+)
 
 // isRed reports red text. A style counts only with an id, as on the labels and validators that a server or script fills in.
 func isRed(e *page.Element) bool {
@@ -120,6 +123,10 @@ func IsMessage(e *page.Element) bool {
 		return false
 	}
 	if row := e.Row(); row != nil && row.Find((*page.Element).IsControl) == nil && !e.HasHint("error") || (e.Tag == "font" || isRed(e) && !e.HasHint("error")) && len(e.Text()) < 12 {
+		return false
+	}
+	// So is a remark in red brackets, such as "(required)".
+	if isRed(e) && inBrackets.MatchString(e.Text()) {
 		return false
 	}
 	alike := 0

@@ -134,3 +134,16 @@ func TestAMenuFrameWithABaseTargetIsAMenu(t *testing.T) {
 		t.Errorf("the site received %v", site.Received())
 	}
 }
+
+func TestAChoiceThatLoadsAnAddressAsksIfItIsACommandOrChangesARow(t *testing.T) {
+	t.Parallel()
+	tab, site := open(t, `<select aria-label=Aktion onchange="location = this.value"><option value="">-<option value="/a.php?nr=4&f=3">Löschen<option value=/other>Übersicht</select>
+		<table><tr><th>Order<th>Status<tr><td>4<td><select onchange="location = '/a.php?id=4&st=' + this.value"><option value=1>Open<option value=9>Shipped</select></table>`)
+	tab.Decline("set_field", args{"ref": tab.Find("Aktion"), "value": "Löschen"})
+	tab.Decline("set_field", args{"ref": tab.Find("Status Shipped"), "value": "Shipped"})
+	tab.Expect("navigating", "set_field", args{"ref": tab.Find("Aktion"), "value": "Übersicht"})
+	tab.AwaitNavigation()
+	if got := site.ReceivedAt("/a.php"); len(got) > 0 {
+		t.Errorf("the site received %v", got)
+	}
+}

@@ -38,3 +38,14 @@ func TestAScriptLinkNamedForSendingIsTheFormsButton(t *testing.T) {
 	holds(t, v.Tool(tool).InputSchema, `["Drucken","Absenden"]`)
 	equal(t, v.send(tool, args{"plz": "50667", "ort": "Bonn", "submit": "Absenden"}), "/save.asp f3=50667&f4=Bonn")
 }
+
+func TestALinkWhoseScriptNamesTheFormIsItsButton(t *testing.T) {
+	v := open(t, `<form id=claim method=post action=/claims><p>Amount <font color=red>(required field)</font> <input name=amount></p>
+		<a href=# onclick="command(document.getElementById('claim')); return false">File claim</a>
+		<a href=# onclick="document.getElementById('claim').reset(); return false">Start again</a></form>
+		<script>const command = (form) => form.submit()</script>`)
+	tool := v.only("amount submit")
+	holds(t, v.Tool(tool).InputSchema, `["File claim"]`)
+	holds(t, v.Expect("ok", "get_page_context", nil), `"messages":[]`)
+	equal(t, v.send(tool, args{"amount": "12", "submit": "File claim"}), "/claims amount=12")
+}
