@@ -65,9 +65,7 @@ func (f *Form) isChosenAction(e Entry) bool {
 	if class == searchKey || class == viewingKey {
 		return false
 	}
-	option := readName(e.ValueLabel)
-	isCommand := option.startsWith(destroys, acts) || len(option.words) <= 2 && option.alwaysActs()
-	return isCommand && class != stateKey || slices.ContainsFunc(f.Entries, Entry.ticksRecord)
+	return readName(e.ValueLabel).isCommand() && class != stateKey || slices.ContainsFunc(f.Entries, Entry.ticksRecord)
 }
 
 func (e Entry) ticksRecord() bool {
@@ -190,4 +188,9 @@ func isLogin(a Action) bool {
 
 func purposeOf(a Action, class string) bool {
 	return purposeWords().Has(a.Name+" "+a.Form.Hints, class)
+}
+
+// NamesSending reports whether a name is that of a button that saves or sends its form.
+func NamesSending(name string) bool {
+	return purposeWords().Has(name, "saving", "sending") || purposeWords().Whole(name) == "any submission"
 }
