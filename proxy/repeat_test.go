@@ -19,8 +19,15 @@ type echoSite struct{}
 
 func (echoSite) RoundTrip(r *http.Request) (*http.Response, error) {
 	header := http.Header{"Content-Type": {"text/html; charset=utf-8"}, policyHeader: r.Header["Policy"]}
-	page := r.Header.Get("Page")
-	return &http.Response{StatusCode: http.StatusOK, Header: header, ContentLength: int64(len(page)), Body: io.NopCloser(strings.NewReader(page)), Request: r}, nil
+	page := strings.NewReader(r.Header.Get("Page"))
+	// The end comes with the last bytes, as from net/http, so that a busy machine cannot pass for a pause.
+	body := readerFunc(func(p []byte) (n int, err error) {
+		if n, err = page.Read(p); page.Len() == 0 {
+			err = io.EOF
+		}
+		return n, err
+	})
+	return &http.Response{StatusCode: http.StatusOK, Header: header, ContentLength: page.Size(), Body: io.NopCloser(body), Request: r}, nil
 }
 
 // Each list's members are ways in which pages differ. Their capitals change with every response.
