@@ -133,9 +133,10 @@ func (h *Handler) listen(w http.ResponseWriter, r *http.Request, pairing relay.P
 	defer leave()
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
+	known, _ := pairing.Listing(ctx)
 	go func() {
 		defer cancel()
-		watchTools(ctx, pairing, changed, func(err error) bool { return !errors.Is(err, relay.ErrNotPaired) })
+		watchTools(ctx, pairing, known, changed, func(err error) bool { return !errors.Is(err, relay.ErrNotPaired) })
 	}()
 	go func() {
 		select {

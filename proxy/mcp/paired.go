@@ -67,21 +67,15 @@ func (p *paired) call(ctx context.Context, tool string, args json.RawMessage, pr
 	return result
 }
 
-// watchTools calls changed whenever the listing does, until ctx ends or goOn is false for an error.
-func watchTools(ctx context.Context, pairing relay.Pairing, changed func(), goOn func(error) bool) {
+// watchTools calls changed whenever the listing differs from the last, until ctx ends or goOn is false for an error.
+// The first one, known, must have been read before the client could list the tools, or a change in between would be lost.
+func watchTools(ctx context.Context, pairing relay.Pairing, known relay.Listing, changed func(), goOn func(error) bool) {
 	news, stop := pairing.Watch()
 	defer stop()
 	// Nothing is stored when a pairing expires or a tab stays away.
 	recheck := time.NewTicker(pairing.Patience.Absence)
 	defer recheck.Stop()
-	known, _ := pairing.Listing(ctx)
 	for {
-		select {
-		case <-news:
-		case <-recheck.C:
-		case <-ctx.Done():
-			return
-		}
 		listing, err := pairing.Listing(ctx)
 		if err != nil && !goOn(err) {
 			return
@@ -89,6 +83,12 @@ func watchTools(ctx context.Context, pairing relay.Pairing, changed func(), goOn
 		if (err == nil || errors.Is(err, relay.ErrNotPaired)) && (!bytes.Equal(listing.Tools, known.Tools) || listing.Attached != known.Attached) {
 			known = listing
 			changed()
+		}
+		select {
+		case <-news:
+		case <-recheck.C:
+		case <-ctx.Done():
+			return
 		}
 	}
 }

@@ -49,6 +49,7 @@ func (h *Handler) ServeClient(ctx context.Context, transport sdk.Transport) erro
 	server := h.newServer(tools, tools.reader.instructions()+" Once they have: "+pairedInstructions)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go watchTools(ctx, tools.tab.pairing, server.announceTools, func(error) bool { return true })
+	known, _ := tools.tab.pairing.Listing(ctx)
+	go watchTools(ctx, tools.tab.pairing, known, server.announceTools, func(error) bool { return true })
 	return server.Run(ctx, transport)
 }
