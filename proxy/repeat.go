@@ -89,11 +89,12 @@ func (x *exchange) repeatedManifest(page []byte, contentType string) []byte {
 	if r == nil || r.work == nil {
 		return nil
 	}
-	known := r.work.manifest.Get(func() *shapes.Repeat { return x.shapes.NewRepeat(page, r.holes, contentType, x.address()) })
+	address := x.address()
+	known := r.work.manifest.Get(func() *shapes.Repeat { return x.shapes.NewRepeat(page, r.holes, contentType, address) })
 	if known == nil {
 		return nil
 	}
-	return known.Manifest(page, r.holes, contentType, x.address())
+	return known.Manifest(page, r.holes, contentType, address)
 }
 
 // gzip returns the finished body in a pooled buffer, or nil if it must be compressed anew.

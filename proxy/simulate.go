@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/inbound"
 	"webmcpd/safety/simulation"
 )
 
@@ -80,12 +81,7 @@ func takeSecretFields(r *http.Request) url.Values {
 	if err != nil {
 		return nil
 	}
-	others := slices.DeleteFunc(strings.Split(strings.Join(r.Header.Values("Cookie"), "; "), "; "), func(pair string) bool {
-		return strings.HasPrefix(pair, secretsCookie+"=")
-	})
-	if r.Header.Del("Cookie"); len(others) > 0 {
-		r.Header.Set("Cookie", strings.Join(others, "; "))
-	}
+	inbound.DropCookie(r.Header, secretsCookie)
 	marked, _ := url.ParseQuery(cookie.Value) // whatever can be read is of use
 	return marked
 }

@@ -6,11 +6,11 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/inbound"
 )
 
 // A browser does not tell a page that its navigation has ended in a download or an empty
@@ -25,17 +25,8 @@ const (
 
 var departureValue = regexp.MustCompile(`^(\d{1,10})\.(\d{1,10})$`)
 
-// HideDeparture takes our cookie out of a request for the site, and leaves the others as they came.
-func HideDeparture(header http.Header) {
-	isOurs := func(pair string) bool { return strings.HasPrefix(strings.TrimSpace(pair), departureCookie+"=") }
-	if !slices.ContainsFunc(header["Cookie"], func(line string) bool { return strings.Contains(line, departureCookie) }) {
-		return
-	}
-	others := slices.DeleteFunc(strings.Split(strings.Join(header["Cookie"], "; "), ";"), isOurs)
-	if header.Del("Cookie"); len(others) > 0 {
-		header.Set("Cookie", strings.TrimSpace(strings.Join(others, ";")))
-	}
-}
+// HideDeparture keeps our cookie from the site.
+func HideDeparture(header http.Header) { inbound.DropCookie(header, departureCookie) }
 
 // AnswerDeparture tells the tab that asked whether res leaves its page in place. The address is the
 // request's, as the visitor sees it.
