@@ -86,7 +86,7 @@ linters:
         binary:
           files: ["${base-path}/cmd/**", "${base-path}/testsites/demo/**", "!$test"]
           list-mode: lax
-          allow: [webmcpd/testsites/demo]
+          allow: [webmcpd/testsites/sites/demo]
           deny:
             - {pkg: webmcpd/testsites, desc: the binary links only the demo shop}
   exclusions:

@@ -49,4 +49,4 @@ $(GOLANGCI_HOME)/bin/golangci-lint:
 	{ command -v micromamba && micromamba create -qy -p $(GOLANGCI_HOME) -c conda-forge golangci-lint=$(GOLANGCI_VERSION); } || \
 		GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
--include testsites/*/targets.mk deploy/targets.mk
+-include testsites/suites/*/targets.mk deploy/targets.mk

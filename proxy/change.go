@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"webmcpd/proxy/coding"
+	"webmcpd/proxy/forward/coding"
 )
 
 // A transformer copies a decoded body with our changes.

@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/coding"
-	"webmcpd/proxy/splice"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/forward/coding"
+	"webmcpd/proxy/inject/splice"
 )
 
 // kind is what a response's headers say that it is.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/coding"
-	"webmcpd/testsites/front"
+	"webmcpd/proxy/forward/coding"
+	"webmcpd/testsites/harness/front"
 )
 
 func TestDocumentsOfAnyStatusGetTools(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/coding"
-	"webmcpd/testsites/front"
+	"webmcpd/proxy/forward/coding"
+	"webmcpd/testsites/harness/front"
 )
 
 var codings = []coding.Coding{coding.Identity, coding.Gzip, coding.Deflate, coding.Brotli, coding.Zstd}

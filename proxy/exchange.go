@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/coding"
-	"webmcpd/proxy/upstream"
-	"webmcpd/safety"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/forward/coding"
+	"webmcpd/proxy/forward/upstream"
+	"webmcpd/safety/secrets"
 )
 
 // untouchedLatency is the longest that bytes of an untouched body of known length wait for more.
@@ -167,7 +167,7 @@ func (x *exchange) outward() *addrmap.Replacer {
 // safePath names the request by its path alone: queries and path parameters hold session ids and tokens.
 func (x *exchange) safePath() string {
 	path, _, _ := strings.Cut(x.request.URL.EscapedPath(), ";")
-	redactor := safety.NewRedactor(x.config.Policy.SecretPatterns())
+	redactor := secrets.NewRedactor(x.config.Policy.SecretPatterns())
 	redactor.LearnURL(path)
 	return redactor.Text(path)
 }

@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"strings"
 
-	"webmcpd/proxy/upstream"
+	"webmcpd/proxy/forward/upstream"
 )
 
 // failure is a page of our own. It never names the upstream, whose address may be private.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/forward/addrmap"
 )
 
 func peerAddr(r *http.Request) netip.Addr { return parseAddr(r.RemoteAddr) }

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/coding"
-	"webmcpd/testsites/front"
+	"webmcpd/proxy/forward/coding"
+	"webmcpd/testsites/harness/front"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"io"
 	"log/slog"
 
-	"webmcpd/proxy/splice"
+	"webmcpd/proxy/inject/splice"
 )
 
 // MaxPage is the largest page whose forms go into a manifest. A larger one is

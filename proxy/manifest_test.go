@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"webmcpd/proxy/shapes"
+	"webmcpd/proxy/inject/shapes"
 )
 
 func TestAPageIsServedWholeWhateverBecomesOfItsManifest(t *testing.T) {

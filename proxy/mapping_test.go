@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/addrmap"
-	"webmcpd/testsites/front"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/testsites/harness/front"
 )
 
 const public = "https://app.test"

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/scan/fetch"
 	pagemodel "webmcpd/synth/page"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 func TestAPageComesAsRedactedMarkdownThatNoCacheKeeps(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/api"
-	"webmcpd/proxy/csp"
-	"webmcpd/proxy/splice"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/inject/csp"
+	"webmcpd/proxy/inject/splice"
 )
 
 // maxHead is the most that is read of a page before any is sent, to find its charset and policies.

@@ -13,13 +13,13 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/api"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/forward/upstream"
+	"webmcpd/proxy/inject/shapes"
+	"webmcpd/proxy/inject/stencil"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/scan/discovery"
-	"webmcpd/proxy/shapes"
-	"webmcpd/proxy/stencil"
-	"webmcpd/proxy/upstream"
 )
 
 // maxPublicOrigins bounds the mappings kept: without a public URL, each Host has its own.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"webmcpd/proxy/coding"
-	"webmcpd/proxy/shapes"
-	"webmcpd/proxy/splice"
-	"webmcpd/proxy/stencil"
-	"webmcpd/proxy/upstream"
+	"webmcpd/proxy/forward/coding"
+	"webmcpd/proxy/forward/upstream"
+	"webmcpd/proxy/inject/shapes"
+	"webmcpd/proxy/inject/splice"
+	"webmcpd/proxy/inject/stencil"
 )
 
 // repeatBudget bounds the pages that one site remembers. What is made from them is a quarter as much again.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"webmcpd/proxy/coding"
-	"webmcpd/proxy/stencil"
+	"webmcpd/proxy/forward/coding"
+	"webmcpd/proxy/inject/stencil"
 )
 
 // echoSite answers with the page and policy that the request carries.

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"webmcpd/proxy"
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 const emptyAnswer = "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n"

@@ -5,9 +5,9 @@ import (
 	"log/slog"
 	"net/http"
 
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/csp"
-	"webmcpd/proxy/upstream"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/forward/upstream"
+	"webmcpd/proxy/inject/csp"
 )
 
 // The most that is read of a body before any is sent, to learn whether it can pass untouched.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"webmcpd/proxy/upstream"
+	"webmcpd/proxy/forward/upstream"
 )
 
 type loopbackKey struct{}

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/inbound"
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/safety/simulation"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"webmcpd/proxy"
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 const formType = "application/x-www-form-urlencoded"

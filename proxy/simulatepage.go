@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/secrets"
+	"webmcpd/synth/result"
 )
 
 // Bounds on what is shown of a stopped request.
@@ -25,7 +25,7 @@ var stoppedPage = template.Must(template.New("stopped").Parse(stoppedSource))
 
 // stopped describes a request that --simulate kept from the site.
 type stopped struct {
-	Status    output.Status  `json:"status"`
+	Status    result.Status  `json:"status"`
 	Message   string         `json:"message"`
 	WouldSend string         `json:"would_send"`
 	Values    []stoppedValue `json:"values,omitempty"`
@@ -61,15 +61,15 @@ func (x *exchange) describeStopped(sent *sentEntries, secretFields []string) {
 }
 
 func (x *exchange) withoutSecrets(sent *sentEntries, secretFields []string) stopped {
-	redactor := safety.NewRedactor(x.config.Policy.SecretPatterns())
+	redactor := secrets.NewRedactor(x.config.Policy.SecretPatterns())
 	redactor.LearnURL(x.request.URL.RequestURI())
-	fields := make([]safety.Field, len(sent.entries))
+	fields := make([]secrets.Field, len(sent.entries))
 	for i, entry := range sent.entries {
-		fields[i] = safety.Field{Type: "text", Name: entry.name, WasPassword: slices.Contains(secretFields, entry.name)}
+		fields[i] = secrets.Field{Type: "text", Name: entry.name, WasPassword: slices.Contains(secretFields, entry.name)}
 	}
-	secrets := safety.ClassifyAll(fields)
+	kinds := secrets.ClassifyAll(fields)
 	for i, entry := range sent.entries {
-		if secrets[i] != "" {
+		if kinds[i] != "" {
 			redactor.Learn(entry.value)
 		} else {
 			redactor.LearnHidden(entry.name, entry.value)
@@ -78,7 +78,7 @@ func (x *exchange) withoutSecrets(sent *sentEntries, secretFields []string) stop
 	clean := func(text string) string {
 		lines := strings.Split(redactor.Text(strings.ToValidUTF8(text, "\uFFFD")), "\n")
 		for i, line := range lines {
-			lines[i] = safety.Label(line, maxShownRunes)
+			lines[i] = secrets.Label(line, maxShownRunes)
 		}
 		if runes := []rune(strings.Join(lines, "\n")); len(runes) > maxShownRunes {
 			return string(runes[:maxShownRunes]) + "…"
@@ -86,7 +86,7 @@ func (x *exchange) withoutSecrets(sent *sentEntries, secretFields []string) stop
 		return strings.Join(lines, "\n")
 	}
 	answer := stopped{
-		Status: output.Simulated, Message: "This is a simulation, so nothing was sent.",
+		Status: result.Simulated, Message: "This is a simulation, so nothing was sent.",
 		WouldSend: x.request.Method + " " + clean(x.request.URL.Path), Partial: sent.partial,
 	}
 	for i, entry := range sent.entries {
@@ -98,7 +98,7 @@ func (x *exchange) withoutSecrets(sent *sentEntries, secretFields []string) stop
 			break
 		}
 		value := stoppedValue{Name: clean(entry.name), Value: clean(entry.value), File: entry.isFile}
-		if secrets[i] != "" || value.Value == safety.Mask {
+		if kinds[i] != "" || value.Value == secrets.Mask {
 			value.Value, value.Secret = "", true
 		}
 		answer.Values = append(answer.Values, value)

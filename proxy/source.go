@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"webmcpd/proxy/coding"
+	"webmcpd/proxy/forward/coding"
 )
 
 const (

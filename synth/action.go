@@ -8,15 +8,15 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 )
 
 // Judged is an action on a page and its verdict.
 type Judged struct {
-	safety.Action
-	safety.Judgement
+	gate.Action
+	gate.Judgement
 	// Element is the link or button, or the form if it has none.
 	Element *page.Element
 }
@@ -34,9 +34,9 @@ func (s *session) actions() []Judged {
 	return all
 }
 
-func (s *session) decide(action safety.Action, e *page.Element) Judged {
+func (s *session) decide(action gate.Action, e *page.Element) Judged {
 	action.Page, action.TrustMarkup = s.Page.URL, s.policy.TrustMarkup
-	return Judged{action, safety.Judge(action), e}
+	return Judged{action, gate.Judge(action), e}
 }
 
 // judge gives the verdict for clicking e.
@@ -47,7 +47,7 @@ func (s *session) judge(e *page.Element) Judged {
 	action := describeClick(e)
 	href := strings.TrimSpace(e.Attr("href"))
 	if address := e.Resolve(href); e.IsLink() && href != "#" && address != nil && address.Scheme != "javascript" {
-		action.Kind, action.Destination, action.Method, action.Place = safety.Link, address, http.MethodGet, placeOf(e)
+		action.Kind, action.Destination, action.Method, action.Place = gate.Link, address, http.MethodGet, placeOf(e)
 		action.Method = cmp.Or(strings.ToUpper(e.Attrs("data-method", "data-turbo-method")), action.Method)
 	} else {
 		action.Scripted = true
@@ -74,9 +74,9 @@ var scriptAttributes = []string{
 	"hx-post", "hx-put", "hx-patch", "hx-delete", "data-hx-post", "data-hx-put", "data-hx-patch", "data-hx-delete", "wire:click", "phx-click", "ng-click",
 }
 
-func describeClick(e *page.Element) safety.Action {
-	return safety.Action{
-		Kind: safety.Control, Name: e.Name(), Hints: e.Hints(), Markup: markupVerdict(e),
+func describeClick(e *page.Element) gate.Action {
+	return gate.Action{
+		Kind: gate.Control, Name: e.Name(), Hints: e.Hints(), Markup: markupVerdict(e),
 		NameIsVisible: hasVisibleName(e),
 		Scripted:      e.Is(page.HasHandler) || slices.ContainsFunc(scriptAttributes, e.Has),
 		Discloses:     discloses(e),
@@ -150,14 +150,14 @@ func addParams(params, more url.Values) {
 
 // judgeSubmit gives the verdict for sending a form with a button, which may be nil.
 // adjust may change the action before it is judged.
-func (s *session) judgeSubmit(form *forms.Form, button *page.Element, adjust func(*safety.Action, *policy.Subject)) Judged {
+func (s *session) judgeSubmit(form *forms.Form, button *page.Element, adjust func(*gate.Action, *policy.Subject)) Judged {
 	at := cmp.Or(button, form.Element)
-	action, subject := safety.Action{Markup: markupVerdict(at)}, s.subjectOfForm(form, button, at)
+	action, subject := gate.Action{Markup: markupVerdict(at)}, s.subjectOfForm(form, button, at)
 	if button != nil {
 		action = describeClick(button)
 	}
-	action.Kind, action.Method, action.Destination, action.Discloses = safety.Submit, subject.Method, subject.Action, false
-	action.Form = &safety.Form{
+	action.Kind, action.Method, action.Destination, action.Discloses = gate.Submit, subject.Method, subject.Action, false
+	action.Form = &gate.Form{
 		Hints: form.Element.Attrs("id", "class", "name", "aria-label"), Entries: form.Entries(),
 		SearchRole: form.Element.Closest(page.WithRole("search")) != nil || form.Element.Find(page.WithRole("search")) != nil,
 	}
@@ -173,7 +173,7 @@ func (s *session) judgeSubmit(form *forms.Form, button *page.Element, adjust fun
 
 // judgeAtRest gives the verdict for a form as it came, so that its tool does not change as it is filled.
 func (s *session) judgeAtRest(form *forms.Form, button *page.Element) Judged {
-	return s.judgeSubmit(form, button, func(action *safety.Action, about *policy.Subject) {
+	return s.judgeSubmit(form, button, func(action *gate.Action, about *policy.Subject) {
 		for i := range action.Form.Entries {
 			if entry := &action.Form.Entries[i]; !entry.AtDefault || entry.Secret != "" {
 				about.Params.Del(entry.Name)
@@ -194,7 +194,7 @@ func (s *session) hasOtherUses(form *forms.Form) bool {
 	}
 	judged := s.judgeAtRest(form, buttons[0].Element)
 	for _, field := range form.Fields {
-		at := slices.IndexFunc(judged.Form.Entries, func(entry safety.Entry) bool { return entry.Type == "select" && entry.Name == field.Name() })
+		at := slices.IndexFunc(judged.Form.Entries, func(entry gate.Entry) bool { return entry.Type == "select" && entry.Name == field.Name() })
 		if at < 0 || len(field.Options()) > forms.MaxEnum {
 			continue
 		}
@@ -202,7 +202,7 @@ func (s *session) hasOtherUses(form *forms.Form) bool {
 		original := *entry
 		for i, option := range field.Options() {
 			entry.Value, entry.ValueLabel, entry.Filled, entry.AtDefault = option.Value, option.Label, option.Value != "", i == 0
-			if !safety.Judge(judged.Action).Search {
+			if !gate.Judge(judged.Action).Search {
 				return true
 			}
 		}

@@ -12,12 +12,13 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/gate"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
 	"webmcpd/synth/records"
+	"webmcpd/synth/result"
 )
 
 // SearchSite is the tool that stands in for a page's search forms where there is no browser.
@@ -29,7 +30,7 @@ const pathParam = "path"
 type Browserless struct {
 	// Home is the page that is read when a call names none.
 	Home *url.URL
-	// Get fetches an address anonymously, or fails with an *output.Failure.
+	// Get fetches an address anonymously, or fails with an *result.Failure.
 	Get func(*url.URL) (Fetched, error)
 	// Advice tells an agent how to do what only a browser can.
 	Advice string
@@ -40,16 +41,16 @@ func (e *Engine) BrowserlessTools() []Tool {
 	text := typed("string", "")
 	tools := []Tool{*e.builtin(GetPageContext), *e.builtin(FindOnPage), *e.builtin(ReadTarget), {
 		Name: SearchSite, Description: "Search the site with the search form on the page at path. Returns the first results.",
-		InputSchema: strictObject(output.Object{}.With("query", text), "query"), Annotations: reads,
+		InputSchema: strictObject(result.Object{}.With("query", text), "query"), Annotations: reads,
 	}}
 	tools[0].Description = "Get a page's title, headings, regions and messages. In any result, next is a cursor for more."
 	tools[1].Description = "Find links or text on a page, best first."
 	tools[2].Description = "Read a page as Markdown: its main content, or the region or heading with this ref. Links hold paths to read next."
-	tools[2].InputSchema = strictObject(output.Object{}.With("ref", text).With("cursor", text))
+	tools[2].InputSchema = strictObject(result.Object{}.With("ref", text).With("cursor", text))
 	path := typed("string", "The page's path and query, such as /help?topic=2.")
 	for i, tool := range tools {
-		schema := tool.InputSchema.(output.Object)
-		tools[i].InputSchema = schema.With("properties", schema.Get("properties").(output.Object).With(pathParam, path))
+		schema := tool.InputSchema.(result.Object)
+		tools[i].InputSchema = schema.With("properties", schema.Get("properties").(result.Object).With(pathParam, path))
 	}
 	for i := range e.policy.Tools {
 		if tool := &e.policy.Tools[i]; tool.Read != nil && cmp.Or(tool.Verdict, policy.Allow) == policy.Allow {
@@ -67,8 +68,8 @@ func (e *Engine) BrowserlessTools() []Tool {
 // ReasonNotToGet judges an address as the gate would a link to it in the site's own
 // navigation. It returns "" if that is allowed, and else the gate's reason.
 func (e *Engine) ReasonNotToGet(address *url.URL) string {
-	action := safety.Action{
-		Kind: safety.Link, Name: "Page", NameIsVisible: true, Place: safety.Navigation, Method: "GET",
+	action := gate.Action{
+		Kind: gate.Link, Name: "Page", NameIsVisible: true, Place: gate.Navigation, Method: "GET",
 		Page: &url.URL{Scheme: address.Scheme, Host: address.Host}, Destination: address,
 	}
 	rule := e.policy.RuleFor(policy.Subject{Page: address, Method: "GET", Action: address, Params: address.Query()})
@@ -76,27 +77,27 @@ func (e *Engine) ReasonNotToGet(address *url.URL) string {
 	if rule != nil && (rule.Verdict != policy.Allow || rule.Match.Action != nil || rule.Match.Params != nil) {
 		action.Rule = rule
 	}
-	if judgement := safety.Judge(action); judgement.Verdict != policy.Allow {
+	if judgement := gate.Judge(action); judgement.Verdict != policy.Allow {
 		return judgement.Reason
 	}
 	return ""
 }
 
 // CallBrowserless runs one of BrowserlessTools to its end.
-func (e *Engine) CallBrowserless(tool string, args map[string]any, site Browserless) (output.Object, Record) {
+func (e *Engine) CallBrowserless(tool string, args map[string]any, site Browserless) (result.Object, Record) {
 	v := &visit{Engine: e, Browserless: site, tool: tool, args: maps.Clone(args), address: site.Home}
-	result, err := v.run()
-	verdict, outlet := policy.Allow, output.Outlet{Redactor: safety.NewRedactor(e.policy.SecretPatterns()), Budget: e.policy.OutputBudget}
+	res, err := v.run()
+	verdict, outlet := policy.Allow, result.Outlet{Redactor: secrets.NewRedactor(e.policy.SecretPatterns()), Budget: e.policy.OutputBudget}
 	if err != nil {
-		failure := output.Fail(output.Invalid, "%s", err)
-		if errors.As(err, &failure); failure.Status == output.Refused {
+		failure := result.Fail(result.Invalid, "%s", err)
+		if errors.As(err, &failure); failure.Status == result.Refused {
 			verdict = policy.Deny
 		}
-		result = outlet.Send(failure.Result())
+		res = outlet.Send(failure.Result())
 	}
 	outlet.Redactor.LearnURL(v.address.String())
-	return result, Record{
-		Path: outlet.Label(v.address.Path, 300), Tool: outlet.Label(tool, 128), Status: result.Status(),
+	return res, Record{
+		Path: outlet.Label(v.address.Path, 300), Tool: outlet.Label(tool, 128), Status: res.Status(),
 		Verdict: verdict, Rule: "public", Decision: "none", Fields: []string{},
 	}
 }
@@ -110,13 +111,13 @@ type visit struct {
 	address *url.URL
 }
 
-func (v *visit) run() (output.Object, error) {
+func (v *visit) run() (result.Object, error) {
 	tools := v.BrowserlessTools()
 	at := slices.IndexFunc(tools, func(tool Tool) bool { return tool.Name == v.tool })
 	if at < 0 {
-		return nil, output.Fail(output.Unavailable, "There is no such tool without a connected tab. %s", v.Advice)
+		return nil, result.Fail(result.Unavailable, "There is no such tool without a connected tab. %s", v.Advice)
 	}
-	if schema, isOurs := tools[at].InputSchema.(output.Object); isOurs {
+	if schema, isOurs := tools[at].InputSchema.(result.Object); isOurs {
 		if err := v.args.check(schema); err != nil {
 			return nil, err
 		}
@@ -140,8 +141,8 @@ func (v *visit) run() (output.Object, error) {
 	case v.tool == ReadTarget && v.args.text("ref") == "":
 		s := v.open(p, &Call{})
 		s.LearnLinks()
-		result, err := s.Text(output.Result(output.OK).With("title", s.Label(p.Title, 120)), "text", reading.Markdown(s.Index, reading.Main(p)), v.args.text("cursor"))
-		return s.Send(result), err
+		res, err := s.Text(result.Result(result.OK).With("title", s.Label(p.Title, 120)), "text", reading.Markdown(s.Index, reading.Main(p)), v.args.text("cursor"))
+		return s.Send(res), err
 	}
 	return v.carryOut(p)
 }
@@ -178,11 +179,11 @@ func (v *visit) load(address *url.URL) (*page.Page, error) {
 	case err != nil:
 		return nil, err
 	case fetched.Status == 401 || fetched.Status == 403:
-		return nil, output.Fail(output.Refused, "The site answered %d. %s", fetched.Status, v.Advice)
+		return nil, result.Fail(result.Refused, "The site answered %d. %s", fetched.Status, v.Advice)
 	case fetched.Status >= 500 || fetched.Status == 429:
-		return nil, output.Fail(output.Unavailable, "The site answered %d. Try again later.", fetched.Status)
+		return nil, result.Fail(result.Unavailable, "The site answered %d. Try again later.", fetched.Status)
 	case fetched.Status >= 300:
-		return nil, output.Fail(output.Invalid, "The site answered %d. Check the path.", fetched.Status)
+		return nil, result.Fail(result.Invalid, "The site answered %d. Check the path.", fetched.Status)
 	case fetched.ContentType != "" && !strings.Contains(strings.ToLower(fetched.ContentType), "html"):
 		return nil, invalid(pathParam, "that is a file or data, not a page")
 	}
@@ -190,16 +191,16 @@ func (v *visit) load(address *url.URL) (*page.Page, error) {
 }
 
 // carryOut plays the shim's part in a read: it fetches what the plan asks for.
-func (v *visit) carryOut(p *page.Page) (output.Object, error) {
+func (v *visit) carryOut(p *page.Page) (result.Object, error) {
 	call := &Call{Step: Start, Tool: v.tool, Args: v.args, Partial: true}
 	for {
 		reply := v.Call(p, call)
 		if reply.Result != nil {
 			// Forms would name tools that only a tab has.
-			return slices.DeleteFunc(reply.Result, func(m output.Member) bool { return m.Key == "forms" }), nil
+			return slices.DeleteFunc(reply.Result, func(m result.Member) bool { return m.Key == "forms" }), nil
 		}
 		if reply.Act == nil || reply.Act.How != Fetch || reply.Act.Prompt != nil {
-			return nil, output.Fail(output.Refused, "That needs a person. %s", v.Advice)
+			return nil, result.Fail(result.Refused, "That needs a person. %s", v.Advice)
 		}
 		call.Step, call.Plan, call.Outcome.Fetched = Report, reply.Plan, nil
 		for _, address := range reply.Act.Fetch {
@@ -212,7 +213,7 @@ func (v *visit) carryOut(p *page.Page) (output.Object, error) {
 	}
 }
 
-func (v *visit) search(p *page.Page) (output.Object, error) {
+func (v *visit) search(p *page.Page) (result.Object, error) {
 	words := strings.TrimSpace(v.args.text("query"))
 	if words == "" || len(words) > 1000 {
 		return nil, invalid("query", "give a few words to search for")
@@ -228,7 +229,7 @@ func (v *visit) search(p *page.Page) (output.Object, error) {
 	}
 	found := s.ReadAlso(results)
 	found.LearnLinks()
-	return s.Send(reading.SearchResults(found, output.Result(output.OK).With("url", s.Label(results.Short(results.URL), 200)), words)), nil
+	return s.Send(reading.SearchResults(found, result.Result(result.OK).With("url", s.Label(results.Short(results.URL), 200)), words)), nil
 }
 
 // searchAddress returns where the page's foremost search form would send the words.
@@ -266,7 +267,7 @@ func (e *Engine) Markdown(p *page.Page) string {
 	s.LearnLinks()
 	text := reading.Markdown(s.Index, p.Elements[0])
 	if title := s.Label(p.Title, 200); title != "" {
-		text = "---\ntitle: " + string(output.JSON(title)) + "\n---\n\n" + text
+		text = "---\ntitle: " + string(result.JSON(title)) + "\n---\n\n" + text
 	}
 	return s.Redactor.Text(text) + "\n"
 }

@@ -6,30 +6,30 @@ import (
 	"slices"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // Call answers one step of a tool call on the page as it is now.
 func (e *Engine) Call(p *page.Page, call *Call) Reply {
 	s := e.open(p, call)
 	s.LearnLinks()
-	result, err := s.step()
+	res, err := s.step()
 	if err != nil {
-		var failure *output.Failure
+		var failure *result.Failure
 		if !errors.As(err, &failure) {
-			failure = output.Fail(output.Invalid, "%s", err)
+			failure = result.Fail(result.Invalid, "%s", err)
 		}
 		// A call that fails leaves the page as it found it.
-		result, s.reply.Act, s.reply.Fill, s.reply.Undo = failure.Result(), nil, false, call.Step != Start
-		if failure.Status == output.Refused {
+		res, s.reply.Act, s.reply.Fill, s.reply.Undo = failure.Result(), nil, false, call.Step != Start
+		if failure.Status == result.Refused {
 			s.plan.Verdict = policy.Deny
 		}
 	}
-	if result == nil {
+	if res == nil {
 		s.reply.Plan = s.plan
 	} else {
-		s.reply.Result = s.Send(result)
+		s.reply.Result = s.Send(res)
 		s.reply.Prints, s.reply.Record = s.prints(s.reply.Result), s.record()
 	}
 	if !call.Partial {
@@ -40,7 +40,7 @@ func (e *Engine) Call(p *page.Page, call *Call) Reply {
 }
 
 // step returns the call's result, or nil if the shim has more to do.
-func (s *session) step() (output.Object, error) {
+func (s *session) step() (result.Object, error) {
 	switch s.call.Step {
 	case Start, "":
 		return s.start()
@@ -53,10 +53,10 @@ func (s *session) step() (output.Object, error) {
 	case Relist:
 		return nil, nil
 	}
-	return nil, output.Fail(output.Unavailable, "This page's script is from another version. Reload the page.")
+	return nil, result.Fail(result.Unavailable, "This page's script is from another version. Reload the page.")
 }
 
-var handlers = map[string]func(*session, arguments) (output.Object, error){
+var handlers = map[string]func(*session, arguments) (result.Object, error){
 	GetPageContext: (*session).getPageContext,
 	FindOnPage:     (*session).findOnPage,
 	ReadTarget:     (*session).readTarget,
@@ -66,13 +66,13 @@ var handlers = map[string]func(*session, arguments) (output.Object, error){
 	SubmitForm:     (*session).submitForm,
 }
 
-func (s *session) start() (output.Object, error) {
+func (s *session) start() (result.Object, error) {
 	name, args := s.call.Tool, arguments(s.call.Args)
 	if s.call.Registered != nil {
 		return s.startRegistered(args)
 	}
 	if tool := s.builtin(name); tool != nil {
-		if err := args.check(tool.InputSchema.(output.Object)); err != nil {
+		if err := args.check(tool.InputSchema.(result.Object)); err != nil {
 			return nil, err
 		}
 		if handler := handlers[name]; handler != nil {
@@ -86,7 +86,7 @@ func (s *session) start() (output.Object, error) {
 	if tool := s.list().byName[name]; tool != nil {
 		return s.callFormTool(tool, args)
 	}
-	return nil, output.Fail(output.Stale, "This page no longer offers that tool. List the tools again, or use find_on_page.")
+	return nil, result.Fail(result.Stale, "This page no longer offers that tool. List the tools again, or use find_on_page.")
 }
 
 // record is made from what the browser sent, so every part is cleaned and bounded.

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/safety/words"
 	"webmcpd/synth/display"
 	"webmcpd/synth/display/targets"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
 )
 
 // The names of the display tools.
@@ -42,14 +42,14 @@ func displayTools(rules *policy.Policy) []Tool {
 	if !rules.Display.IsOn() {
 		return nil
 	}
-	text, none := typed("string", ""), output.Object{}
-	choice := func(options ...string) output.Object { return text.With("enum", options) }
+	text, none := typed("string", ""), result.Object{}
+	choice := func(options ...string) result.Object { return text.With("enum", options) }
 	settings := none.With("preset", choice(append(slices.Sorted(maps.Keys(display.Presets(rules.Display))), display.NoPreset)...)).
 		With("text_scale", typed("number", ""))
 	for _, setting := range new(policy.Look).Settings() {
 		settings = settings.With(setting.Name, choice(setting.Choices...))
 	}
-	var parameters output.Object
+	var parameters result.Object
 	for _, p := range rules.Display.Parameters {
 		schema := typed("number", p.Description).With("minimum", p.Min).With("maximum", p.Max)
 		if p.Choices != nil {
@@ -81,10 +81,10 @@ func (s *session) stage(placed []int) *display.Stage {
 	return &display.Stage{Page: targets.Find(s.Page, s.policy.Display, isConsequential, s.Redactor.Text), Rules: s.policy.Display, Placed: placed}
 }
 
-func (s *session) callDisplay(name string, args arguments) (result output.Object, err error) {
+func (s *session) callDisplay(name string, args arguments) (res result.Object, err error) {
 	var call displayCall
 	if json.Unmarshal(s.call.Display, &call) != nil || !s.Page.Live {
-		return nil, output.Fail(output.Unavailable, "The display tools need the page to be open in a browser.")
+		return nil, result.Fail(result.Unavailable, "The display tools need the page to be open in a browser.")
 	}
 	store, stage := display.Open(call.Store, s.policy.Display), s.stage(call.Placed)
 	operations, _ := args["operations"].([]any)
@@ -98,26 +98,26 @@ func (s *session) callDisplay(name string, args arguments) (result output.Object
 			return nil, err
 		}
 		store.Commit(next)
-		result = output.Result(output.Done).With("operations", reports)
+		res = result.Result(result.Done).With("operations", reports)
 	case name == SetDisplay:
-		if result, err = s.setDisplay(store, args); err != nil {
+		if res, err = s.setDisplay(store, args); err != nil {
 			return nil, err
 		}
 	case name == RevertDisplay && !store.Revert():
-		result = s.displayState(output.OK, store).With("message", "There is nothing to revert.")
+		res = s.displayState(result.OK, store).With("message", "There is nothing to revert.")
 	case name == ResetDisplay && !store.Commit(display.Preferences{}):
-		result = s.displayState(output.OK, store).With("message", "The site already has its own look.")
+		res = s.displayState(result.OK, store).With("message", "The site already has its own look.")
 	default:
-		result = s.displayState(output.Done, store)
+		res = s.displayState(result.Done, store)
 	}
 	layout := stage.Play(store.Now)
 	store.Compile(s.policy.Display, layout)
 	s.reply.Display = displayReply{store, layout.Hidden(), layout.Placements()}
-	return result, nil
+	return res, nil
 }
 
-func (s *session) listTargets(stage *display.Stage, cursor string) (output.Object, error) {
-	head := output.Result(output.OK)
+func (s *session) listTargets(stage *display.Stage, cursor string) (result.Object, error) {
+	head := result.Result(result.OK)
 	if cursor == "" {
 		head = head.Maybe("ids", stage.Overview(s.Budget/3))
 	}
@@ -125,7 +125,7 @@ func (s *session) listTargets(stage *display.Stage, cursor string) (output.Objec
 	return s.Items(head.With("targets", []any{}), items, cursor, len(items))
 }
 
-func (s *session) setDisplay(store *display.Store, args arguments) (output.Object, error) {
+func (s *session) setDisplay(store *display.Store, args arguments) (result.Object, error) {
 	action, name, next := args.text("profile"), args.text("name"), store.Now
 	var err error
 	switch {
@@ -150,46 +150,46 @@ func (s *session) setDisplay(store *display.Store, args arguments) (output.Objec
 	case err != nil:
 		return nil, err
 	case action == "export":
-		return s.Text(output.Result(output.OK), "data", next.Export(), args.text("cursor"))
+		return s.Text(result.Result(result.OK), "data", next.Export(), args.text("cursor"))
 	case !store.Commit(next) && len(args) == 0:
-		return s.displayState(output.OK, store), nil
+		return s.displayState(result.OK, store), nil
 	}
-	return s.displayState(output.Done, store), nil
+	return s.displayState(result.Done, store), nil
 }
 
 // displayState says what is in force.
-func (s *session) displayState(status output.Status, store *display.Store) output.Object {
+func (s *session) displayState(status result.Status, store *display.Store) result.Object {
 	var settings map[string]any
-	_ = json.Unmarshal(output.JSON(store.Now.Effective(s.policy.Display)), &settings) // it was JSON a moment ago
+	_ = json.Unmarshal(result.JSON(store.Now.Effective(s.policy.Display)), &settings) // it was JSON a moment ago
 	var operations []string
 	for _, step := range store.Now.Steps {
 		operations = append(operations, step.String())
 	}
-	return output.Result(status).Maybe("preset", store.Now.Preset).With("settings", settings).
+	return result.Result(status).Maybe("preset", store.Now.Preset).With("settings", settings).
 		Maybe("operations", operations).Maybe("profiles", store.ProfileNames())
 }
 
 // withDisplayTargets adds targets to find_on_page's results, if the query is about arranging the page.
-func (s *session) withDisplayTargets(items []output.Item, text, kind string) []output.Item {
+func (s *session) withDisplayTargets(items []result.Item, text, kind string) []result.Item {
 	query := display.ReadQuery(text)
 	if query == nil || s.builtin(ArrangePage) == nil || !s.Page.Live || kind == reading.ActionKind || kind == reading.FieldKind {
 		return items
 	}
 	stage := s.stage(nil)
-	var found []output.Item
+	var found []result.Item
 	for _, t := range stage.Search(query) {
 		if len(t.Elements) == 0 {
 			continue
 		}
-		found = append(found, output.Item{List: "results", ID: t.ID, Value: func() any {
-			return append(output.Object{}.With("ref", t.Elements[0].Ref()), stage.Describe(t, s.Outlet)...).
+		found = append(found, result.Item{List: "results", ID: t.ID, Value: func() any {
+			return append(result.Object{}.With("ref", t.Elements[0].Ref()), stage.Describe(t, s.Outlet)...).
 				With("name", s.Label(cmp.Or(t.Name, t.ID), 40)).With("context", "Pass id to arrange_page.")
 		}})
 	}
 	// A control that the query names, such as "Sort by", keeps its first place.
 	at := 0
 	if len(items) > 0 {
-		best, _ := items[0].Value().(output.Object)
+		best, _ := items[0].Value().(result.Object)
 		ref, _ := best.Get("ref").(string)
 		name, _ := best.Get("name").(string)
 		isNamed := slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(words.Split(text), word) })

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
 )
 
-func (s *session) setField(args arguments) (output.Object, error) {
+func (s *session) setField(args arguments) (result.Object, error) {
 	e, err := s.resolve(args.text("ref"), true)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func (s *session) planPart(field *forms.Field, key string, edit arguments) error
 	return s.add(field)(field.Edit(key, forms.Edit{Replace: edit.text("replace"), Value: value}))
 }
 
-func (s *session) fillForm(args arguments) (output.Object, error) {
+func (s *session) fillForm(args arguments) (result.Object, error) {
 	e, err := s.resolve(args.text("ref"), true)
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func (s *session) add(field *forms.Field) func([]forms.Step, error) error {
 	return func(steps []forms.Step, err error) error {
 		if rule := s.policy.RuleFor(policy.Subject{Page: s.Page.URL, Node: field.Element.Node}); rule != nil && rule.Verdict == policy.Deny {
 			s.plan.Rule = rule.Source
-			return field.Fail("", output.Refused, "the site's operator does not let agents set it")
+			return field.Fail("", result.Refused, "the site's operator does not let agents set it")
 		}
 		if field.Secret != "" {
 			s.plan.Rule = "secret-field"
@@ -119,7 +119,7 @@ func (s *session) add(field *forms.Field) func([]forms.Step, error) error {
 }
 
 // fill hands the checked steps to the shim, in the order in which a person would meet the fields.
-func (s *session) fill(form *forms.Form) (output.Object, error) {
+func (s *session) fill(form *forms.Form) (result.Object, error) {
 	if form != nil {
 		s.plan.Form = form.Element.Number
 	}
@@ -170,9 +170,9 @@ func (s *session) stepControl(i int) *page.Element {
 }
 
 // afterFill reads the values back, then goes on to the submission if there is one.
-func (s *session) afterFill() (output.Object, error) {
+func (s *session) afterFill() (result.Object, error) {
 	if problem := s.call.Outcome.Error; problem != "" {
-		return nil, output.Fail(output.Invalid, "A field could not be set, so nothing was changed: %s", s.Label(problem, 400))
+		return nil, result.Fail(result.Invalid, "A field could not be set, so nothing was changed: %s", s.Label(problem, 400))
 	}
 	for i, step := range s.plan.Steps {
 		e := s.stepControl(i)
@@ -181,20 +181,20 @@ func (s *session) afterFill() (output.Object, error) {
 			if _, ticked := step.Value.(bool); s.plan.Submit == "" && (ticked || s.call.Holding) {
 				continue
 			}
-			return nil, output.Fail(output.Stale, "The page removed a field while it was being filled. Look at the page again.")
+			return nil, result.Fail(result.Stale, "The page removed a field while it was being filled. Look at the page again.")
 		}
 		field := s.FieldOf(e)
 		if field != nil && field.Complaint() != "" && step.Value != "" && field.Kind <= forms.Number && !e.Form.SkipsValidation() {
-			return nil, field.Fail("", output.Invalid, "the site rejects that value: "+forms.Quote(s.Label(field.Complaint(), 200)))
+			return nil, field.Fail("", result.Invalid, "the site rejects that value: "+forms.Quote(s.Label(field.Complaint(), 200)))
 		}
 		if !forms.Took(e, step) && !s.call.Holding {
-			failure := output.Fail(output.Invalid, "%s: the site did not take that value, so the old one was put back.", s.controlName(e))
+			failure := result.Fail(result.Invalid, "%s: the site did not take that value, so the old one was put back.", s.controlName(e))
 			return nil, failure.With("field", s.controlName(e)).With("site_made_it", s.readBack()).With("alerts", s.call.Outcome.Alerts)
 		}
 	}
 	if s.plan.Submit != "" {
-		if result, err := s.submit(); result != nil || err != nil || s.reply.Act != nil {
-			return result, err
+		if res, err := s.submit(); res != nil || err != nil || s.reply.Act != nil {
+			return res, err
 		}
 	}
 	if s.call.Holding {
@@ -204,17 +204,17 @@ func (s *session) afterFill() (output.Object, error) {
 	return s.filled(), nil
 }
 
-func (s *session) filled() output.Object {
-	result := output.Result(output.Filled).With("values", s.readBack())
+func (s *session) filled() result.Object {
+	res := result.Result(result.Filled).With("values", s.readBack())
 	if s.plan.Form != 0 && s.plan.Tool != SetField && s.plan.Tool != FillForm && s.plan.Tool != ActivateTarget {
-		result = result.With("message", "Nothing was sent. To send the form, call again with submit.")
+		res = res.With("message", "Nothing was sent. To send the form, call again with submit.")
 	}
-	return s.withChanges(result)
+	return s.withChanges(res)
 }
 
 // readBack returns what the plan's fields hold now.
-func (s *session) readBack() output.Object {
-	values := output.Object{}
+func (s *session) readBack() result.Object {
+	values := result.Object{}
 	for i := range s.plan.Steps {
 		if e := s.stepControl(i); e != nil && s.FieldOf(e) != nil && s.FieldOf(e).Secret == "" && len(values) < 25 {
 			value := s.FieldOf(e).Value()

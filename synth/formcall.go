@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/safety/words"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // callFormTool checks every argument, then plans the fill and any submission.
-func (s *session) callFormTool(tool *formTool, args arguments) (output.Object, error) {
-	schema := tool.InputSchema.(output.Object)
-	properties := schema.Get("properties").(output.Object)
+func (s *session) callFormTool(tool *formTool, args arguments) (result.Object, error) {
+	schema := tool.InputSchema.(result.Object)
+	properties := schema.Get("properties").(result.Object)
 	form, loose := tool.rows[0], map[string]any{}
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		if properties.Get(key) != nil {
@@ -65,7 +65,7 @@ func (s *session) planFields(tool *formTool, form *forms.Form, args arguments, l
 	if err := s.planValues(form, loose); err != nil {
 		return err
 	}
-	required, _ := tool.InputSchema.(output.Object).Get("required").([]string)
+	required, _ := tool.InputSchema.(result.Object).Get("required").([]string)
 	for _, name := range slices.Sorted(maps.Keys(tool.params)) {
 		field := form.Fields[tool.params[name]]
 		if args[name] == nil {
@@ -104,8 +104,8 @@ func asJSON(fixed any) any {
 }
 
 func (s *session) planEdit(tool *formTool, form *forms.Form, edit arguments) error {
-	properties := tool.InputSchema.(output.Object).Get("properties").(output.Object)
-	if err := edit.check(properties.Get(editParam).(output.Object)); err != nil {
+	properties := tool.InputSchema.(result.Object).Get("properties").(result.Object)
+	if err := edit.check(properties.Get(editParam).(result.Object)); err != nil {
 		return err
 	}
 	name := edit.text("field")

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/naming"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // maxParams is the number of fields past which a tool takes them as "values".
@@ -77,7 +77,7 @@ func (s *session) define(t *formTool, compact bool) {
 		return setting.Drop || setting.Fixed != nil || f.IsIncidental() && !pinned
 	})
 	compact = compact || len(offered) > maxParams
-	var properties output.Object
+	var properties result.Object
 	var required, editable []string
 	if len(t.rows) > 1 {
 		properties = properties.With(rowParam, typed("string", "Words that pick one of the "+strconv.Itoa(len(t.rows))+" rows, or a ref in it."))
@@ -117,7 +117,7 @@ func (s *session) define(t *formTool, compact bool) {
 }
 
 // parameter returns the name and schema of a field. Rows that share a tool say only what they have in common.
-func (t *formTool) parameter(at int, description string) (string, output.Object) {
+func (t *formTool) parameter(at int, description string) (string, result.Object) {
 	field := t.rows[0].Fields[at]
 	differs := func(of func(*forms.Field) string) bool {
 		return slices.ContainsFunc(t.rows[1:min(len(t.rows), 50)], func(row *forms.Form) bool { return of(row.Fields[at]) != of(field) })
@@ -129,14 +129,14 @@ func (t *formTool) parameter(at int, description string) (string, output.Object)
 	if description == "" && differs((*forms.Field).Label) {
 		description = "Of that row."
 	}
-	if !differs(func(f *forms.Field) string { return string(output.JSON(f.Schema("-"))) }) {
+	if !differs(func(f *forms.Field) string { return string(result.JSON(f.Schema("-"))) }) {
 		return name, field.Schema(description)
 	}
-	return name, slices.DeleteFunc(field.Schema(description), func(m output.Member) bool { return m.Key != "type" && m.Key != "description" })
+	return name, slices.DeleteFunc(field.Schema(description), func(m result.Member) bool { return m.Key != "type" && m.Key != "description" })
 }
 
-func editSchema(fields []string) output.Object {
-	properties := output.Object{}.With("field", typed("string", "").With("enum", fields)).With("value", typed("string", ""))
+func editSchema(fields []string) result.Object {
+	properties := result.Object{}.With("field", typed("string", "").With("enum", fields)).With("value", typed("string", ""))
 	return strictObject(append(properties, editProperties()...), "field", "value").With("description", "Change part of a long text.")
 }
 

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
 )
 
-func (s *session) activateTarget(args arguments) (output.Object, error) {
+func (s *session) activateTarget(args arguments) (result.Object, error) {
 	e, err := s.resolve(args.text("ref"), true)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (s *session) activateTarget(args arguments) (output.Object, error) {
 	}
 	switch field := s.FieldOf(e); {
 	case e.Sight == page.Withheld || field == nil && e.IsControl() && e.IsNative():
-		return nil, output.Fail(output.Refused, "ref: agents cannot use that control.")
+		return nil, result.Fail(result.Refused, "ref: agents cannot use that control.")
 	case field != nil && (e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch"):
 		if err := s.add(field)(field.Tick(e, e.Role == "radio" || !e.IsChosen())); err != nil {
 			return nil, err
@@ -48,7 +48,7 @@ func (s *session) activateTarget(args arguments) (output.Object, error) {
 	return s.gate(s.judge(e), nil, &Act{How: Click, Element: e.Number})
 }
 
-func (s *session) submitForm(args arguments) (output.Object, error) {
+func (s *session) submitForm(args arguments) (result.Object, error) {
 	e, err := s.resolve(args.text("ref"), true)
 	if err != nil {
 		return nil, err
@@ -67,9 +67,9 @@ func (s *session) submitForm(args arguments) (output.Object, error) {
 	}
 	button := s.searchButton(form)
 	if len(form.Buttons()) > 1 && slices.ContainsFunc(form.Buttons(), func(b forms.Button) bool { return !s.judgeSubmit(form, b.Element, nil).Search }) {
-		var buttons []output.Object
+		var buttons []result.Object
 		for _, b := range form.Buttons()[:min(len(form.Buttons()), 15)] {
-			buttons = append(buttons, output.Object{}.With("ref", b.Element.Ref()).With("name", b.Label))
+			buttons = append(buttons, result.Object{}.With("ref", b.Element.Ref()).With("name", b.Label))
 		}
 		return nil, invalid("ref", "the form's buttons do different things. Pass the ref of one").With("buttons", buttons)
 	}
@@ -77,24 +77,24 @@ func (s *session) submitForm(args arguments) (output.Object, error) {
 }
 
 // pressEnter sends a field that has no form, as a person would. Only its script knows to what effect.
-func (s *session) pressEnter(field *forms.Field) (output.Object, error) {
+func (s *session) pressEnter(field *forms.Field) (result.Object, error) {
 	e := field.Element
-	action := safety.Action{Kind: safety.Control, Name: "Enter in " + field.Label(), NameIsVisible: true, Scripted: true, Markup: markupVerdict(e)}
+	action := gate.Action{Kind: gate.Control, Name: "Enter in " + field.Label(), NameIsVisible: true, Scripted: true, Markup: markupVerdict(e)}
 	action.Rule = s.policy.RuleFor(policy.Subject{Page: s.Page.URL, Node: e.Node})
 	return s.gate(s.decide(action, e), nil, &Act{How: Enter, Element: e.Number})
 }
 
-func (s *session) submitWith(form *forms.Form, button forms.Button) (output.Object, error) {
+func (s *session) submitWith(form *forms.Form, button forms.Button) (result.Object, error) {
 	s.plan.Form, s.plan.Submit = form.Element.Number, always
 	s.aimAt(button)
 	return s.submit()
 }
 
 // submit judges the plan's submission by the values that the form holds now.
-func (s *session) submit() (output.Object, error) {
+func (s *session) submit() (result.Object, error) {
 	e := s.Page.ByNumber(s.plan.Form)
 	if e == nil || s.FormOf(e) == nil {
-		return nil, output.Fail(output.Stale, "The page replaced the form while it was being filled. Look at the page again.")
+		return nil, result.Fail(result.Stale, "The page replaced the form while it was being filled. Look at the page again.")
 	}
 	form, button := s.FormOf(e), s.Page.ByNumber(s.plan.Target)
 	if button == nil {
@@ -132,7 +132,7 @@ func (s *session) checkReady(form *forms.Form, button *page.Element, personFinis
 	}
 	for _, field := range form.Fields {
 		if field.Complaint() != "" && field.Secret == "" && (field.Filled() || !personFinishes) {
-			return field.Fail("", output.Invalid, "the site says "+forms.Quote(s.Label(field.Complaint(), 200))).With("ref", field.Element.Ref())
+			return field.Fail("", result.Invalid, "the site says "+forms.Quote(s.Label(field.Complaint(), 200))).With("ref", field.Element.Ref())
 		}
 	}
 	return nil
@@ -140,7 +140,7 @@ func (s *session) checkReady(form *forms.Form, button *page.Element, personFinis
 
 // gate is the one place where a verdict becomes a refusal, a hand-over, a question or a go-ahead.
 // form is the form that the action sends, or nil.
-func (s *session) gate(judged Judged, form *forms.Form, act *Act) (output.Object, error) {
+func (s *session) gate(judged Judged, form *forms.Form, act *Act) (result.Object, error) {
 	plan := s.plan
 	plan.Verdict, plan.Rule = judged.Verdict, judged.Judgement.Rule
 	plan.Button = cmp.Or(s.Label(judged.Name, 80), plan.Button)
@@ -159,7 +159,7 @@ func (s *session) gate(judged Judged, form *forms.Form, act *Act) (output.Object
 		return s.prepare(judged, form), nil
 	}
 	byOperator := judged.Action.Rule != nil || judged.TrustMarkup && judged.Markup == policy.Allow
-	plan.Writes = judged.Verdict == policy.Confirm && (judged.Kind != safety.Request || judged.Method != http.MethodGet || safety.Acts(judged.Destination)) ||
+	plan.Writes = judged.Verdict == policy.Confirm && (judged.Kind != gate.Request || judged.Method != http.MethodGet || gate.Acts(judged.Destination)) ||
 		byOperator && judged.Method != http.MethodGet && judged.Method != ""
 	prompt, shown := s.prompt(judged, form)
 	if judged.Verdict == policy.Confirm {
@@ -167,7 +167,7 @@ func (s *session) gate(judged Judged, form *forms.Form, act *Act) (output.Object
 	}
 	if act.Prompt != nil || byOperator {
 		// What a control sends is not known beforehand, so the operator's rules get to see it.
-		act.Cleared, act.Covers = judged.Kind != safety.Control && !s.isScripted(judged, form) || act.Prompt == nil, shown
+		act.Cleared, act.Covers = judged.Kind != gate.Control && !s.isScripted(judged, form) || act.Prompt == nil, shown
 	}
 	if judged.Element != nil && judged.Element.Row() != nil {
 		act.Row = judged.Element.Row().Number
@@ -175,7 +175,7 @@ func (s *session) gate(judged Judged, form *forms.Form, act *Act) (output.Object
 	if prompt.Rememberable {
 		act.Remember = digest(s.Page.URL.Path, s.nameprint(judged.Element), rowprint(judged.Element), judged.Element.Attr("id"))
 	}
-	if judged.Kind == safety.Link {
+	if judged.Kind == gate.Link {
 		act.URL = judged.Destination.String()
 	}
 	if act.Search = judged.Search; act.Search {
@@ -198,10 +198,10 @@ func (s *session) gate(judged Judged, form *forms.Form, act *Act) (output.Object
 
 func (s *session) refuse(judged Judged) error {
 	s.plan.Rule = judged.Judgement.Rule
-	return output.Fail(output.Refused, "Agents may not do that here. %s Ask the person to do it.", judged.Reason)
+	return result.Fail(result.Refused, "Agents may not do that here. %s Ask the person to do it.", judged.Reason)
 }
 
-func (s *session) prepare(judged Judged, form *forms.Form) output.Object {
+func (s *session) prepare(judged Judged, form *forms.Form) result.Object {
 	prepared := &Prepared{Needs: []string{}}
 	if e := judged.Element; e != nil {
 		prepared.Form, prepared.Button = e.Number, e.Number
@@ -215,8 +215,8 @@ func (s *session) prepare(judged Judged, form *forms.Form) output.Object {
 		}
 	}
 	s.reply.Prepared = prepared
-	s.remember(output.Prepared)
-	return output.Result(output.Prepared).
+	s.remember(result.Prepared)
+	return result.Result(result.Prepared).
 		With("message", "Nothing was sent. Ask the person to finish this on the page and press "+forms.Quote(s.plan.Button)+".").
 		Maybe("needs", prepared.Needs).Maybe("values", s.readBack())
 }

@@ -6,16 +6,16 @@ import (
 	"strconv"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
 )
 
 // LastAction is what the browser keeps of an agent's last action, for the next page. It holds no values.
 type LastAction struct {
 	Tool   string        `json:"tool"`
 	Button string        `json:"button"`
-	Status output.Status `json:"status"`
+	Status result.Status `json:"status"`
 	Note   string        `json:"note,omitempty"`
 	Writes bool          `json:"writes,omitempty"`
 	// Time is stamped by the browser.
@@ -32,35 +32,35 @@ const (
 	arrivalWindow = 3000
 )
 
-func (s *session) remember(status output.Status) {
+func (s *session) remember(status result.Status) {
 	plan := s.plan
 	last := &LastAction{Tool: plan.Tool, Button: plan.Button, Status: status, Writes: plan.Writes, FormKey: plan.FormKey, Errors: plan.Errors}
 	if s.call.Last != nil {
 		last.Sent = s.call.Last.Sent[max(len(s.call.Last.Sent)-maxSent, 0):]
 	}
-	if plan.Writes && (status == output.Navigating || len(s.call.Outcome.Statuses) > 0) {
+	if plan.Writes && (status == result.Navigating || len(s.call.Outcome.Statuses) > 0) {
 		last.Sent = append(last.Sent, plan.Digest)
 	}
 	s.reply.Last = last
 }
 
 // lastAction reports the last action. The page that it led to settles its outcome.
-func (s *session) lastAction(messages []reading.Message) output.Object {
+func (s *session) lastAction(messages []reading.Message) result.Object {
 	last := s.call.Last
 	if last == nil {
 		return nil
 	}
-	if last.Status == output.Navigating && s.call.Arrival.Time > last.Time-1 {
+	if last.Status == result.Navigating && s.call.Arrival.Time > last.Time-1 {
 		last.Status, last.Note = s.outcomeOf(last, messages)
 		s.reply.Last = last
-	} else if last.Status == output.Navigating {
+	} else if last.Status == result.Navigating {
 		last.Note = "The request was sent, and this is still the old page. The answer is yet to come, or was a download or empty."
 	}
-	return output.Object{}.With("tool", s.Label(last.Tool, 128)).Maybe("target", s.Label(last.Button, 80)).
+	return result.Object{}.With("tool", s.Label(last.Tool, 128)).Maybe("target", s.Label(last.Button, 80)).
 		With("status", s.Label(string(last.Status), 12)).Maybe("note", s.Label(last.Note, 200))
 }
 
-func (s *session) outcomeOf(last *LastAction, messages []reading.Message) (output.Status, string) {
+func (s *session) outcomeOf(last *LastAction, messages []reading.Message) (result.Status, string) {
 	arrival := s.call.Arrival
 	has := func(test func(reading.Message) bool) bool { return slices.ContainsFunc(messages, test) }
 	newError := has(func(m reading.Message) bool { return m.IsError && !slices.Contains(last.Errors, digest(m.Text)) })
@@ -68,19 +68,19 @@ func (s *session) outcomeOf(last *LastAction, messages []reading.Message) (outpu
 	answered := "The site answered " + strconv.Itoa(arrival.Status) + "."
 	switch {
 	case math.Abs(arrival.Time-last.Time) > arrivalWindow && last.Writes:
-		return output.Unknown, "It was sent, but the page that answered has since been left."
+		return result.Unknown, "It was sent, but the page that answered has since been left."
 	case math.Abs(arrival.Time-last.Time) > arrivalWindow:
-		return output.Done, ""
+		return result.Done, ""
 	case arrival.Status >= 500:
-		return output.Unknown, answered + " It may have taken effect: check before repeating it."
+		return result.Unknown, answered + " It may have taken effect: check before repeating it."
 	case arrival.Status >= 400:
-		return output.Invalid, answered
+		return result.Invalid, answered
 	case !last.Writes:
-		return output.Done, ""
+		return result.Done, ""
 	case newError && sameForm:
-		return output.Invalid, "The site shows the form again, with an error."
+		return result.Invalid, "The site shows the form again, with an error."
 	case newError || sameForm && len(messages) > 0 && !has(func(m reading.Message) bool { return !m.IsError }):
-		return output.Unknown, "It was sent, and the site shows an error: see messages."
+		return result.Unknown, "It was sent, and the site shows an error: see messages."
 	}
-	return output.Done, ""
+	return result.Done, ""
 }

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 var defaultEngine = synth.New(policy.Default())
@@ -72,11 +72,11 @@ func TestLargeFormsGiveSmallToolsThatReachTheirLastPart(t *testing.T) {
 	} {
 		tools := ownTools(t, c.html)
 		if len(tools) != 1 || tools[0].Tokens() > 150 {
-			t.Fatalf("got %s", output.JSON(tools))
+			t.Fatalf("got %s", result.JSON(tools))
 		}
 		reply := defaultEngine.Call(pageOf(t, c.html), &synth.Call{Tool: tools[0].Name, Args: c.args})
-		if !reply.Fill || !strings.Contains(string(output.JSON(reply.Plan)), c.value) {
-			t.Errorf("%s with %v gave %s", output.JSON(tools), c.args, output.JSON(reply))
+		if !reply.Fill || !strings.Contains(string(result.JSON(reply.Plan)), c.value) {
+			t.Errorf("%s with %v gave %s", result.JSON(tools), c.args, result.JSON(reply))
 		}
 	}
 }
@@ -99,7 +99,7 @@ func TestAnyPageKeepsTheBudgetsAndItsPriorityForm(t *testing.T) {
 		tools, tokens, names := defaultEngine.Tools(pageOf(t, html.String())), 0, []string(nil)
 		for _, tool := range tools {
 			if !valid.MatchString(tool.Name) || slices.Contains(names, tool.Name) || len(tool.Description) > 500 {
-				t.Fatalf("bad or repeated tool %s", output.JSON(tool))
+				t.Fatalf("bad or repeated tool %s", result.JSON(tool))
 			}
 			tokens, names = tokens+tool.Tokens(), append(names, tool.Name)
 		}
@@ -114,6 +114,6 @@ func TestAToolKeepsItsNameWhenFormsAppearBeforeIt(t *testing.T) {
 	first := ownTools(t, old)[0]
 	reply := defaultEngine.Call(pageOf(t, added+old), &synth.Call{Step: synth.Relist, Known: map[string]string{first.Key: first.Name}})
 	if tools := reply.Manifest.Tools; len(tools) != 2 || tools[1].Name != first.Name || tools[1].Key != first.Key {
-		t.Errorf("%s became %s", first.Name, output.JSON(tools))
+		t.Errorf("%s became %s", first.Name, result.JSON(tools))
 	}
 }

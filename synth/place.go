@@ -5,13 +5,13 @@ import (
 	"strings"
 	"unicode"
 
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
 )
 
 // placeOf says where a link stands. A place is evidence that the link only leads somewhere.
-func placeOf(link *page.Element) safety.Place {
+func placeOf(link *page.Element) gate.Place {
 	row := link.Row()
 	within := func(test func(*page.Element) bool) bool { return link.Closest(test) != nil }
 	// The menu on a record holds that record's actions.
@@ -21,19 +21,19 @@ func placeOf(link *page.Element) safety.Place {
 	}
 	switch {
 	case within(isBreadcrumb):
-		return safety.Breadcrumb
+		return gate.Breadcrumb
 	case link.HasAttrWord("rel", "next", "prev") || within(isPager):
-		return safety.Pager
+		return gate.Pager
 	case within(isHeaderRow):
-		return safety.ColumnHeader
+		return gate.ColumnHeader
 	case within(isSiteMenu), isInBareMenu(link, row):
-		return safety.Navigation
+		return gate.Navigation
 	case within(page.WithRole("heading")), row != nil && isRowTitle(link, row):
-		return safety.RowTitle
+		return gate.RowTitle
 	case isInProse(link, row):
-		return safety.Prose
+		return gate.Prose
 	}
-	return safety.NoPlace
+	return gate.NoPlace
 }
 
 func isBreadcrumb(e *page.Element) bool {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
 )
 
 // The names of the seven primitives.
@@ -21,7 +21,7 @@ const (
 )
 
 func primitives() []Tool {
-	text, none := typed("string", ""), output.Object{}
+	text, none := typed("string", ""), result.Object{}
 	ref := none.With("ref", text)
 	return []Tool{{
 		Name: GetPageContext, Annotations: reads,
@@ -58,8 +58,8 @@ func primitives() []Tool {
 	}}
 }
 
-func editProperties() output.Object {
-	return output.Object{}.
+func editProperties() result.Object {
+	return result.Object{}.
 		With("append", typed("boolean", "Add value to the end of the text.")).
 		With("replace", typed("string", "Put value in place of this passage only."))
 }
@@ -69,10 +69,10 @@ type arguments map[string]any
 
 // check holds the arguments to the top level of one of our own schemas. Form
 // fields, named in skip, have deeper rules of their own.
-func (a arguments) check(schema output.Object, skip ...string) error {
-	properties, _ := schema.Get("properties").(output.Object)
+func (a arguments) check(schema result.Object, skip ...string) error {
+	properties, _ := schema.Get("properties").(result.Object)
 	for _, key := range slices.Sorted(maps.Keys(a)) {
-		property, known := properties.Get(key).(output.Object)
+		property, known := properties.Get(key).(result.Object)
 		if !known {
 			var names []string
 			for _, member := range properties {
@@ -118,6 +118,6 @@ func jsonType(value any) string {
 	return "object"
 }
 
-func invalid(key, problem string) *output.Failure {
-	return output.Fail(output.Invalid, "%s: %s.", key, problem).With("field", key)
+func invalid(key, problem string) *result.Failure {
+	return result.Fail(result.Invalid, "%s: %s.", key, problem).With("field", key)
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 )
@@ -13,7 +14,7 @@ import (
 // maxUnchanged bounds the values in a prompt that the agent did not set.
 const maxUnchanged = 300
 
-var promptKinds = map[safety.Kind]string{safety.Link: "link", safety.Submit: "submit", safety.Control: "control", safety.Request: "request"}
+var promptKinds = map[gate.Kind]string{gate.Link: "link", gate.Submit: "submit", gate.Control: "control", gate.Request: "request"}
 
 // prompt says what the person would be approving, and returns the controls that it shows.
 func (s *session) prompt(judged Judged, form *forms.Form) (*Prompt, []int) {
@@ -22,10 +23,10 @@ func (s *session) prompt(judged Judged, form *forms.Form) (*Prompt, []int) {
 		Summary: s.Label(s.plan.Summary, 300),
 	}
 	if s.call.Request != nil {
-		prompt.Kind = promptKinds[safety.Request]
+		prompt.Kind = promptKinds[gate.Request]
 	}
 	if s.isScripted(judged, form) {
-		prompt.Kind, prompt.Reason = promptKinds[safety.Control], "A script decides what this does with the form."
+		prompt.Kind, prompt.Reason = promptKinds[gate.Control], "A script decides what this does with the form."
 	} else if to := judged.Destination; to != nil {
 		prompt.Method, prompt.Destination = judged.Method, s.Label(s.Page.Short(to), 500)
 		prompt.LeavesSite = to.Scheme != s.Page.URL.Scheme || to.Host != s.Page.URL.Host
@@ -38,7 +39,7 @@ func (s *session) prompt(judged Judged, form *forms.Form) (*Prompt, []int) {
 		if form != nil {
 			return f.Form != form
 		}
-		return judged.Kind == safety.Link || !f.SetByAgent()
+		return judged.Kind == gate.Link || !f.SetByAgent()
 	})
 	var shown []int
 	parts := []string{s.plan.Sends, prompt.Button, prompt.Row}
@@ -47,7 +48,7 @@ func (s *session) prompt(judged Judged, form *forms.Form) (*Prompt, []int) {
 		if !value.Secret {
 			value.Value = valueText(field.Value())
 		} else if field.Filled() {
-			value.Value = safety.Mask
+			value.Value = secrets.Mask
 		}
 		if value.Changed || (field.Filled() || value.Secret) && field.Lock() != "disabled" && len(prompt.Values) < maxUnchanged {
 			prompt.Values, parts = append(prompt.Values, value), append(parts, value.Label, value.Value)
@@ -58,7 +59,7 @@ func (s *session) prompt(judged Judged, form *forms.Form) (*Prompt, []int) {
 	}
 	s.plan.Digest = digest(parts...)
 	prompt.Repeated = s.call.Last != nil && slices.Contains(s.call.Last.Sent, s.plan.Digest)
-	prompt.Rememberable = judged.Kind == safety.Control && judged.Element != nil && len(prompt.Values) == 0 &&
+	prompt.Rememberable = judged.Kind == gate.Control && judged.Element != nil && len(prompt.Values) == 0 &&
 		judged.Action.Rule == nil && judged.Markup == ""
 	return prompt, shown
 }

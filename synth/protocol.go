@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
+	"webmcpd/synth/result"
 )
 
 // Step is the point that a call has reached. Each step comes with a fresh page.
@@ -104,7 +104,7 @@ const (
 
 // Reply tells the shim what to do next. A call is over once Result is set.
 type Reply struct {
-	Result output.Object `json:"result,omitempty"`
+	Result result.Object `json:"result,omitempty"`
 	Plan   *Plan         `json:"plan,omitempty"`
 	// Fill asks for the plan's steps to be carried out, and Undo for them to be put back.
 	Fill bool `json:"fill,omitempty"`
@@ -255,6 +255,6 @@ type Record struct {
 	Verdict  policy.Verdict `json:"verdict"`
 	Rule     string         `json:"rule"`
 	Decision string         `json:"decision"`
-	Status   output.Status  `json:"status"`
+	Status   result.Status  `json:"status"`
 	Fields   []string       `json:"fields"`
 }

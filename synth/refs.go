@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 var refShape = regexp.MustCompile(`\b[a-z]{3}\d+\b`)
@@ -45,18 +45,18 @@ func rowprint(e *page.Element) string {
 }
 
 // prints describes the refs in a result, and those whose rows the call itself may have changed.
-func (s *session) prints(result output.Object) map[string]string {
+func (s *session) prints(res result.Object) map[string]string {
 	prints := map[string]string{}
 	add := func(e *page.Element) {
 		if e != nil && e.Sight < page.Gone {
 			prints[e.Ref()] = s.nameprint(e) + "." + rowprint(e)
 		}
 	}
-	for _, ref := range refShape.FindAllString(string(output.JSON(result)), -1) {
+	for _, ref := range refShape.FindAllString(string(result.JSON(res)), -1) {
 		add(s.Page.ByRef(ref))
 	}
 	for _, step := range s.plan.Steps {
-		if e := s.Page.ByNumber(step.Element); e != nil && result.Status() == output.Filled && e.Row() != nil {
+		if e := s.Page.ByNumber(step.Element); e != nil && res.Status() == result.Filled && e.Row() != nil {
 			for _, d := range e.Row().Subtree() {
 				if d.IsAction() || d.IsControl() || d.Tag == "form" {
 					add(d)
@@ -92,7 +92,7 @@ func (s *session) resolve(ref string, toAct bool) (*page.Element, error) {
 	if len(matches) == 1 {
 		return matches[0], nil
 	}
-	return nil, output.Fail(output.Stale, "ref: that is no longer on the page, or has changed. Use find_on_page for a fresh ref.")
+	return nil, result.Fail(result.Stale, "ref: that is no longer on the page, or has changed. Use find_on_page for a fresh ref.")
 }
 
 func changesItsName(e *page.Element) bool {

@@ -8,14 +8,14 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 // startRegistered gates a tool that a page script gave to AgentReady.register.
-func (s *session) startRegistered(args arguments) (output.Object, error) {
+func (s *session) startRegistered(args arguments) (result.Object, error) {
 	tool := s.call.Registered
 	if err := checkAgainst(tool.InputSchema, args); err != nil {
-		return nil, output.Fail(output.Invalid, "The arguments do not fit the tool's schema: %s", s.Label(err.Error(), 400))
+		return nil, result.Fail(result.Invalid, "The arguments do not fit the tool's schema: %s", s.Label(err.Error(), 400))
 	}
 	s.reply.Act, s.plan.Button, s.plan.Rule = &Act{How: Run}, s.Label(tool.Name, 80), "read-only-tool"
 	if tool.Annotations.ReadOnly {
@@ -23,7 +23,7 @@ func (s *session) startRegistered(args arguments) (output.Object, error) {
 	}
 	if rule := s.policy.RuleFor(policy.Subject{Page: s.Page.URL}); rule != nil && (rule.Verdict == policy.Deny || rule.Verdict == policy.Prepare) {
 		s.plan.Rule = rule.Source
-		return nil, output.Fail(output.Refused, "Agents may not act on this page. Ask the person to do it.")
+		return nil, result.Fail(result.Refused, "Agents may not act on this page. Ask the person to do it.")
 	}
 	s.plan.Writes, s.plan.Rule, s.reply.Act.Cleared = true, "registered-tool", true
 	s.askAboutTool(args, s.Label(tool.Description, 200))
@@ -39,7 +39,7 @@ func (s *session) askAboutTool(args arguments, reason string) {
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		text, isText := args[key].(string)
 		if !isText {
-			text = string(output.JSON(args[key]))
+			text = string(result.JSON(args[key]))
 		}
 		s.plan.Fields = append(s.plan.Fields, key)
 		prompt.Values = append(prompt.Values, PromptValue{Label: s.Label(key, 80), Value: text, Changed: true})
@@ -50,7 +50,7 @@ func (s *session) askAboutTool(args arguments, reason string) {
 // checkAgainst lets by what it cannot judge: a page's schema may be of any draft, or none.
 func checkAgainst(definition any, args map[string]any) error {
 	var schema jsonschema.Schema
-	if definition == nil || json.Unmarshal(output.JSON(definition), &schema) != nil {
+	if definition == nil || json.Unmarshal(result.JSON(definition), &schema) != nil {
 		return nil //nolint:nilerr // see above
 	}
 	resolved, err := schema.Resolve(nil)
@@ -63,35 +63,35 @@ func checkAgainst(definition any, args map[string]any) error {
 	return resolved.Validate(args)
 }
 
-func (s *session) reportRegistered() (output.Object, error) {
-	outcome, status := s.call.Outcome, output.OK
+func (s *session) reportRegistered() (result.Object, error) {
+	outcome, status := s.call.Outcome, result.OK
 	switch {
 	case s.simulate && s.plan.Writes:
-		return output.Result(output.Simulated).With("message", "This is a simulation, so the tool was not run."), nil
+		return result.Result(result.Simulated).With("message", "This is a simulation, so the tool was not run."), nil
 	case outcome.Error != "" && outcome.Navigation == "":
-		return nil, output.Fail(output.Unknown, "The page's tool failed, perhaps partway: %s", s.Label(outcome.Error, 300))
+		return nil, result.Fail(result.Unknown, "The page's tool failed, perhaps partway: %s", s.Label(outcome.Error, 300))
 	case outcome.Navigation != "":
-		status = output.Navigating
+		status = result.Navigating
 	case s.plan.Writes:
-		status = output.Done
+		status = result.Done
 	}
-	result := output.Result(status)
+	res := result.Result(status)
 	if object, ok := outcome.Output.(map[string]any); ok {
 		if object["isError"] == true {
-			result = output.Result(output.Invalid)
+			res = result.Result(result.Invalid)
 		}
 		for _, key := range slices.Sorted(maps.Keys(object)) {
 			if key == "status" {
-				result = result.With("tool_status", object[key])
+				res = res.With("tool_status", object[key])
 			} else {
-				result = result.With(key, object[key])
+				res = res.With(key, object[key])
 			}
 		}
 	} else if outcome.Output != nil {
-		result = result.With("result", outcome.Output)
+		res = res.With("result", outcome.Output)
 	}
-	if s.plan.Writes || status == output.Navigating {
-		s.remember(result.Status())
+	if s.plan.Writes || status == result.Navigating {
+		s.remember(res.Status())
 	}
-	return result.Maybe("alerts", outcome.Alerts), nil
+	return res.Maybe("alerts", outcome.Alerts), nil
 }

@@ -5,23 +5,23 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
 )
 
 // unsent maps each way in which a wait ends without approval to its result.
-var unsent = map[string]output.Failure{
-	"declined": {Status: output.Declined, Message: "The person declined. Nothing was sent. Do not try again unless they ask."},
-	"timeout":  {Status: output.Declined, Message: "Nobody approved in time. Nothing was sent. Ask the person before trying again."},
-	"aborted":  {Status: output.Declined, Message: "The call was cancelled. Nothing was sent."},
-	"unloaded": {Status: output.Declined, Message: "The page was left before anybody approved. Nothing was sent."},
-	"changed":  {Status: output.Stale, Message: "The values or the target changed while the person was deciding. Nothing was sent. Look again."},
+var unsent = map[string]result.Failure{
+	"declined": {Status: result.Declined, Message: "The person declined. Nothing was sent. Do not try again unless they ask."},
+	"timeout":  {Status: result.Declined, Message: "Nobody approved in time. Nothing was sent. Ask the person before trying again."},
+	"aborted":  {Status: result.Declined, Message: "The call was cancelled. Nothing was sent."},
+	"unloaded": {Status: result.Declined, Message: "The page was left before anybody approved. Nothing was sent."},
+	"changed":  {Status: result.Stale, Message: "The values or the target changed while the person was deciding. Nothing was sent. Look again."},
 }
 
 // report turns what the shim saw into the call's result. It claims no more than was seen.
-func (s *session) report() (output.Object, error) {
+func (s *session) report() (result.Object, error) {
 	outcome, plan := s.call.Outcome, s.plan
 	if failure, ok := unsent[outcome.Decision]; ok {
 		// Values that somebody else has changed since are no longer ours to put back.
@@ -29,7 +29,7 @@ func (s *session) report() (output.Object, error) {
 		return failure.Result(), nil
 	}
 	if outcome.Refusal != nil {
-		return nil, output.Fail(output.Declined, "The site asked %s and the person said no. Nothing was sent.", forms.Quote(s.Label(*outcome.Refusal, 200)))
+		return nil, result.Fail(result.Declined, "The site asked %s and the person said no. Nothing was sent.", forms.Quote(s.Label(*outcome.Refusal, 200)))
 	}
 	if s.call.Registered != nil {
 		return s.reportRegistered()
@@ -37,41 +37,41 @@ func (s *session) report() (output.Object, error) {
 	if tool := s.readTool(plan.Tool); tool != nil {
 		return s.reportRead(tool)
 	}
-	var result output.Object
+	var res result.Object
 	switch {
 	case plan.Simulated:
-		return output.Result(output.Simulated).With("message", "This is a simulation, so nothing was sent.").
+		return result.Result(result.Simulated).With("message", "This is a simulation, so nothing was sent.").
 			With("would_send", plan.Sends).With("button", plan.Button).Maybe("values", s.readBack()), nil
 	case outcome.Navigation != "":
-		result = s.navigating()
+		res = s.navigating()
 	case len(plan.Steps) > 0 && plan.Button == "" && len(outcome.Statuses) == 0 && !outcome.Blocked && !outcome.Moved:
 		return s.filled(), nil
 	default:
-		result = s.stayed()
+		res = s.stayed()
 	}
-	s.remember(result.Status())
-	return result, nil
+	s.remember(res.Status())
+	return res, nil
 }
 
-func (s *session) navigating() output.Object {
-	outcome, result := s.call.Outcome, output.Result(output.Navigating)
+func (s *session) navigating() result.Object {
+	outcome, res := s.call.Outcome, result.Result(result.Navigating)
 	if to := page.ParseURL(s.Page.URL, outcome.Navigation); to != nil {
-		result = result.With("url", s.Label(s.Page.Short(to), 200))
+		res = res.With("url", s.Label(s.Page.Short(to), 200))
 	}
-	result = result.Maybe("alerts", outcome.Alerts)
+	res = res.Maybe("alerts", outcome.Alerts)
 	for _, fetched := range outcome.Fetched {
 		if found, err := s.readFetched(fetched); err == nil && strings.Contains(fetched.ContentType, "html") {
-			return reading.SearchResults(found, result, s.plan.Searched)
+			return reading.SearchResults(found, res, s.plan.Searched)
 		}
 	}
 	if s.plan.Submit == "" && len(s.plan.Steps) > 0 {
-		return result.With("message", "Changing a field made the page send its form and reload. Check the outcome with get_page_context.").
+		return res.With("message", "Changing a field made the page send its form and reload. Check the outcome with get_page_context.").
 			With("values", s.readBack())
 	}
 	if s.plan.Writes {
-		return result.With("message", "Submitted. get_page_context will tell the outcome.")
+		return res.With("message", "Submitted. get_page_context will tell the outcome.")
 	}
-	return result
+	return res
 }
 
 // readFetched reads a document that the shim fetched. Its secrets join those of the page.
@@ -84,43 +84,43 @@ func (s *session) readFetched(fetched Fetched) (*forms.Index, error) {
 }
 
 // stayed describes an action after which the page is still there.
-func (s *session) stayed() output.Object {
+func (s *session) stayed() result.Object {
 	outcome := s.call.Outcome
 	sent := len(outcome.Statuses) > 0
 	newError := slices.ContainsFunc(reading.Messages(s.Index), func(m reading.Message) bool { return m.IsError && m.IsNew })
-	status, message := output.Done, ""
+	status, message := result.Done, ""
 	switch {
 	case outcome.Blocked:
 		s.reply.Undo = !sent
-		status, message = output.Refused, "The page tried to send a request that cannot wait for approval, so it was stopped. Ask the person to do this."
+		status, message = result.Refused, "The page tried to send a request that cannot wait for approval, so it was stopped. Ask the person to do this."
 	case slices.ContainsFunc(outcome.Statuses, func(code int) bool { return code == 0 || code >= 500 }):
-		status, message = output.Unknown, "The request was sent, but no good answer came. It may have taken effect: check before repeating it."
+		status, message = result.Unknown, "The request was sent, but no good answer came. It may have taken effect: check before repeating it."
 	case slices.ContainsFunc(outcome.Statuses, func(code int) bool { return code >= 400 }):
-		status, message = output.Invalid, "The site refused the request."
+		status, message = result.Invalid, "The site refused the request."
 	case outcome.Rejected:
-		status, message = output.Invalid, "The form has a field that the browser will not send as it is."+s.complaints()
+		status, message = result.Invalid, "The form has a field that the browser will not send as it is."+s.complaints()
 	case newError && sent:
-		status, message = output.Invalid, "The request was sent, and the site shows an error."
+		status, message = result.Invalid, "The request was sent, and the site shows an error."
 	case !sent && s.plan.Writes && (newError || len(outcome.Alerts) > 0 && s.plan.Submit != ""):
-		status, message = output.Invalid, "The site stopped it, and nothing was sent."
+		status, message = result.Invalid, "The site stopped it, and nothing was sent."
 	}
-	result := output.Result(status).Maybe("message", message)
+	res := result.Result(status).Maybe("message", message)
 	if outcome.Moved {
-		result = result.With("url", s.Label(s.Page.Short(s.Page.URL), 200)).With("title", s.Label(s.Page.Title, 120))
+		res = res.With("url", s.Label(s.Page.Short(s.Page.URL), 200)).With("title", s.Label(s.Page.Title, 120))
 	}
 	if len(s.plan.Steps) > 0 && s.plan.Submit == "" {
-		result = result.With("values", s.readBack())
+		res = res.With("values", s.readBack())
 	}
-	if result = s.withChanges(result); len(result) > 1 {
-		return result
+	if res = s.withChanges(res); len(res) > 1 {
+		return res
 	}
 	switch {
 	case s.plan.Target != 0 && !s.isShown(s.plan.Target):
-		return result.With("message", "The control is no longer on the page.")
+		return res.With("message", "The control is no longer on the page.")
 	case sent:
-		return result.With("message", "The site accepted the request. Nothing visible changed.")
+		return res.With("message", "The site accepted the request. Nothing visible changed.")
 	}
-	return result.With("message", "Nothing new appeared on the page.")
+	return res.With("message", "Nothing new appeared on the page.")
 }
 
 func (s *session) isShown(number int) bool {
@@ -138,12 +138,12 @@ func (s *session) complaints() string {
 }
 
 // withChanges adds what the site said, and what appeared, during the call.
-func (s *session) withChanges(result output.Object) output.Object {
+func (s *session) withChanges(res result.Object) result.Object {
 	messages := slices.DeleteFunc(reading.Messages(s.Index), func(m reading.Message) bool { return !m.IsNew })
 	limit := s.Budget / 3
 	if s.plan.Searched != "" {
 		limit = s.Budget * 2 / 3
 	}
-	return result.Maybe("alerts", s.call.Outcome.Alerts).Maybe("messages", reading.Texts(messages)).
+	return res.Maybe("alerts", s.call.Outcome.Alerts).Maybe("messages", reading.Texts(messages)).
 		Maybe("changed", reading.Clip(s.Index, reading.Changes(s.Index, messages), limit))
 }

@@ -10,14 +10,15 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/gate"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // intercepted decides a request that the page started while an agent was acting.
-func (s *session) intercepted() (output.Object, error) {
+func (s *session) intercepted() (result.Object, error) {
 	request := s.call.Request
 	if request == nil {
 		return nil, invalid("request", "is required")
@@ -43,7 +44,7 @@ func (s *session) intercepted() (output.Object, error) {
 		// Another site's analytics are not worth a question, and an agent's click is not theirs to count.
 		s.reply.Act = &Act{How: Drop}
 	default:
-		result, err := s.gate(judged, form, &Act{How: Release})
+		res, err := s.gate(judged, form, &Act{How: Release})
 		if act := s.reply.Act; act != nil && act.Prompt != nil {
 			if request.Approved {
 				act.Prompt = nil
@@ -51,7 +52,7 @@ func (s *session) intercepted() (output.Object, error) {
 				act.Prompt.Values = append(act.Prompt.Values, s.paramValues(request.Body)...)
 			}
 		}
-		return result, err
+		return res, err
 	}
 	return nil, nil
 }
@@ -60,13 +61,13 @@ func (s *session) judgeRequest(subject policy.Subject) (Judged, *forms.Form) {
 	request := s.call.Request
 	if e := s.Page.ByNumber(request.Form); e != nil && e.Tag == "form" {
 		form := s.FormOf(e)
-		return s.judgeSubmit(form, s.Page.ByNumber(request.Submitter), func(action *safety.Action, about *policy.Subject) {
+		return s.judgeSubmit(form, s.Page.ByNumber(request.Submitter), func(action *gate.Action, about *policy.Subject) {
 			action.Method, action.Destination, action.Scripted = subject.Method, subject.Action, false
 			action.Name = cmp.Or(action.Name, s.plan.Button, s.changedLabel(), form.Buttons()[0].Label)
 			about.Method, about.Action, about.Params = subject.Method, subject.Action, subject.Params
 		}), form
 	}
-	action := safety.Action{Kind: safety.Request, Name: s.plan.Button, Method: subject.Method, Destination: subject.Action}
+	action := gate.Action{Kind: gate.Request, Name: s.plan.Button, Method: subject.Method, Destination: subject.Action}
 	cause := s.Page.ByNumber(s.plan.Target)
 	if cause == nil && len(s.plan.Steps) > 0 {
 		cause = s.stepControl(len(s.plan.Steps) - 1)
@@ -112,9 +113,9 @@ func (s *session) changedLabel() string {
 	return ""
 }
 
-func describeChange(field *forms.Field) *safety.Change {
+func describeChange(field *forms.Field) *gate.Change {
 	e := field.Element
-	change := &safety.Change{InRecord: e.HeaderRow() != nil && e.Closest(isHeaderRow) == nil}
+	change := &gate.Change{InRecord: e.HeaderRow() != nil && e.Closest(isHeaderRow) == nil}
 	if field.Kind == forms.Choice {
 		change.Option, _ = field.Value().(string)
 	}
@@ -145,9 +146,9 @@ func (s *session) paramValues(body string) []PromptValue {
 	}
 	var values []PromptValue
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		value := PromptValue{Label: s.Label(name, 80), Secret: safety.Classify(safety.Field{Type: "text", Name: name}) != ""}
+		value := PromptValue{Label: s.Label(name, 80), Secret: secrets.Classify(secrets.Field{Type: "text", Name: name}) != ""}
 		if value.Value = strings.Join(params[name], "\n"); value.Secret && value.Value != "" {
-			value.Value = safety.Mask
+			value.Value = secrets.Mask
 		}
 		values = append(values, value)
 	}

@@ -4,7 +4,8 @@ import (
 	"net/http"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
+	"webmcpd/safety/secrets"
 	"webmcpd/safety/simulation"
 	"webmcpd/synth/forms"
 )
@@ -12,7 +13,7 @@ import (
 // isSimulated reports whether an action is to be described instead of sent. What the
 // proxy would stop is stopped here, and so is whatever else is not known to be harmless.
 func (s *session) isSimulated(judged Judged, form *forms.Form) bool {
-	if !s.simulate || judged.Kind == safety.Control {
+	if !s.simulate || judged.Kind == gate.Control {
 		return false
 	}
 	if judged.Destination == nil {
@@ -24,9 +25,9 @@ func (s *session) isSimulated(judged Judged, form *forms.Form) bool {
 	if form != nil && judged.Method != http.MethodGet {
 		addParams(request.Params, form.Params(s.Page.ByNumber(s.plan.Target)))
 		for _, field := range form.Fields {
-			if field.Secret == safety.Password && field.Filled() {
+			if field.Secret == secrets.Password && field.Filled() {
 				request.Passwords = append(request.Passwords, field.Name())
-				request.Params.Set(field.Name(), safety.Mask)
+				request.Params.Set(field.Name(), secrets.Mask)
 			}
 		}
 	} else if s.call.Request != nil {

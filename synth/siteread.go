@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/records"
+	"webmcpd/synth/result"
 )
 
 // maxSitemaps bounds the files that are read from a sitemap index.
@@ -48,11 +48,11 @@ func (s *session) readDefinitions() []Tool {
 	return tools
 }
 
-func (s *session) startRead(tool *policy.Tool, args arguments) (output.Object, error) {
+func (s *session) startRead(tool *policy.Tool, args arguments) (result.Object, error) {
 	s.plan.Rule, s.plan.Button = tool.Source, tool.Name
 	site, offered := records.Base(tool, s.Page.URL, s.Page.Root)
 	if !offered || tool.Verdict == policy.Deny || tool.Verdict == policy.Prepare {
-		return nil, output.Fail(output.Refused, "That tool is not offered on this page.")
+		return nil, result.Fail(result.Refused, "That tool is not offered on this page.")
 	}
 	address, err := records.URL(tool, args, site)
 	if err != nil {
@@ -66,11 +66,11 @@ func (s *session) startRead(tool *policy.Tool, args arguments) (output.Object, e
 	return nil, nil
 }
 
-func (s *session) reportRead(tool *policy.Tool) (output.Object, error) {
+func (s *session) reportRead(tool *policy.Tool) (result.Object, error) {
 	if len(s.call.Outcome.Fetched) == 0 {
-		return nil, output.Fail(output.Unavailable, "The site did not answer. Try again.")
+		return nil, result.Fail(result.Unavailable, "The site did not answer. Try again.")
 	}
-	var items []output.Item
+	var items []result.Item
 	for _, fetched := range s.call.Outcome.Fetched {
 		found, err := s.extract(tool, fetched)
 		var index *records.IndexError
@@ -80,20 +80,20 @@ func (s *session) reportRead(tool *policy.Tool) (output.Object, error) {
 			return nil, err
 		}
 		for _, record := range found {
-			var object output.Object
+			var object result.Object
 			for _, field := range record {
-				object = append(object, output.Member{Key: field.Name, Value: field.Value})
+				object = append(object, result.Member{Key: field.Name, Value: field.Value})
 			}
-			items = append(items, output.Item{List: "results", ID: string(output.JSON(object)), Value: func() any { return object }})
+			items = append(items, result.Item{List: "results", ID: string(result.JSON(object)), Value: func() any { return object }})
 		}
 	}
-	head := output.Result(output.OK).With("total", len(items)).With("results", []any{})
+	head := result.Result(result.OK).With("total", len(items)).With("results", []any{})
 	return s.Items(head, items, arguments(s.call.Args).text("cursor"), len(items))
 }
 
 func (s *session) followIndex(sitemaps []*url.URL) error {
 	if len(sitemaps) == 0 || len(sitemaps) > maxSitemaps {
-		return output.Fail(output.Unavailable, "The sitemap lists %d other sitemaps, and from 1 to %d can be read.", len(sitemaps), maxSitemaps)
+		return result.Fail(result.Unavailable, "The sitemap lists %d other sitemaps, and from 1 to %d can be read.", len(sitemaps), maxSitemaps)
 	}
 	s.plan.FollowedIndex, s.reply.Act = true, &Act{How: Fetch}
 	for _, sitemap := range sitemaps {
@@ -105,11 +105,11 @@ func (s *session) followIndex(sitemaps []*url.URL) error {
 func (s *session) extract(tool *policy.Tool, fetched Fetched) ([]records.Record, error) {
 	switch {
 	case fetched.Status == 401 || fetched.Status == 403:
-		return nil, output.Fail(output.Refused, "The site answered %d. The person may need to log in.", fetched.Status)
+		return nil, result.Fail(result.Refused, "The site answered %d. The person may need to log in.", fetched.Status)
 	case fetched.Status == 404 || fetched.Status == 400:
-		return nil, output.Fail(output.Invalid, "The site answered %d. Check the arguments.", fetched.Status)
+		return nil, result.Fail(result.Invalid, "The site answered %d. Check the arguments.", fetched.Status)
 	case fetched.Status >= 300:
-		return nil, output.Fail(output.Unavailable, "The site answered %d. Try again later.", fetched.Status)
+		return nil, result.Fail(result.Unavailable, "The site answered %d. Try again later.", fetched.Status)
 	}
 	source := records.Source{URL: page.ParseURL(s.Page.URL, fetched.URL), ContentType: fetched.ContentType, Body: fetched.Body, Redact: s.Redactor.Text}
 	if source.URL == nil {
@@ -122,12 +122,12 @@ func (s *session) extract(tool *policy.Tool, fetched Fetched) ([]records.Record,
 			return nil, err
 		}
 		source.Root = other.Page.VisibleTree()
-		asksForLogin = slices.ContainsFunc(other.Fields, func(f *forms.Field) bool { return f.Secret == safety.Password })
+		asksForLogin = slices.ContainsFunc(other.Fields, func(f *forms.Field) bool { return f.Secret == secrets.Password })
 	}
 	found, err := records.Extract(tool, s.call.Args, source, time.Now())
 	// An empty list would be a wrong answer. A page may also have a login box beside a list that is empty.
 	if asksForLogin && (err != nil || len(found) == 0 && s.wasRedirected(tool, source.URL)) {
-		return nil, output.Fail(output.Refused, "The site answered with its login page. Ask the person to log in.")
+		return nil, result.Fail(result.Refused, "The site answered with its login page. Ask the person to log in.")
 	}
 	return found, err
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 var (
@@ -52,8 +52,8 @@ func FuzzAnySnapshotIsAnsweredWithinBudget(f *testing.F) {
 			calls = append(calls, &synth.Call{Tool: synth.ReadTarget, Args: map[string]any{"ref": e.Ref()}, Partial: true})
 		}
 		for _, call := range calls {
-			if result := defaultEngine.Call(p, call).Result; result.Status() == "" || output.Length(string(output.JSON(result))) > 1500 {
-				t.Fatalf("%s gave %s", call.Tool, output.JSON(result))
+			if res := defaultEngine.Call(p, call).Result; res.Status() == "" || result.Length(string(result.JSON(res))) > 1500 {
+				t.Fatalf("%s gave %s", call.Tool, result.JSON(res))
 			}
 		}
 	})

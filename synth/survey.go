@@ -8,7 +8,7 @@ import (
 	"github.com/andybalholm/cascadia"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 )
@@ -73,12 +73,12 @@ func (e *Engine) Survey(p *page.Page, secrets ...string) *Survey {
 }
 
 // ByDefault returns the judgement that the action would get without the policy's rules and the page's markup.
-func (j Judged) ByDefault() safety.Judgement {
+func (j Judged) ByDefault() gate.Judgement {
 	if j.Action.Rule == nil && j.Markup == "" {
 		return j.Judgement
 	}
 	j.Action.Rule, j.Markup = nil, ""
-	return safety.Judge(j.Action)
+	return gate.Judge(j.Action)
 }
 
 // CommandNames are the parameters that say which of a script's pages or forms is meant.

@@ -8,12 +8,12 @@ import (
 	"unicode/utf8"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 // Tokens estimates what the tool's name, description and schema cost a model.
 func (t Tool) Tokens() int {
-	return EstimateTokens(string(output.JSON(output.Object{}.
+	return EstimateTokens(string(result.JSON(result.Object{}.
 		With("name", t.Name).With("description", t.Description).With("inputSchema", t.InputSchema)))) + 1
 }
 
@@ -23,7 +23,7 @@ var wordOrMarks = regexp.MustCompile(`[A-Z]*[a-z]+|[A-Z]+|\d{1,3}|[!-/:-@\[-` + 
 // ownWords holds the words of our own definitions, which are one token each.
 var ownWords = sync.OnceValue(func() map[string]bool {
 	known := map[string]bool{}
-	for _, word := range wordOrMarks.FindAllString(strings.ToLower(string(output.JSON(append(primitives(), displayTools(policy.Default())...))))+` input schema additional max min
+	for _, word := range wordOrMarks.FindAllString(strings.ToLower(string(result.JSON(append(primitives(), displayTools(policy.Default())...))))+` input schema additional max min
 		length minimum maximum integer format pattern multiple email search sent given returns opens results their handed finish send
 		miss lists nearest change part long words rows site once which have approve select save settings submit`, -1) {
 		known[word] = len(word) < 12

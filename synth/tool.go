@@ -1,6 +1,6 @@
 package synth
 
-import "webmcpd/safety/output"
+import "webmcpd/synth/result"
 
 // Tool is a tool's definition, as WebMCP and MCP clients see it.
 type Tool struct {
@@ -27,11 +27,11 @@ var (
 )
 
 // strictObject returns the schema of an object that has no properties but these.
-func strictObject(properties output.Object, required ...string) output.Object {
-	return output.Object{}.With("type", "object").With("properties", properties).
+func strictObject(properties result.Object, required ...string) result.Object {
+	return result.Object{}.With("type", "object").With("properties", properties).
 		Maybe("required", required).With("additionalProperties", false)
 }
 
-func typed(kind any, description string) output.Object {
-	return output.Object{}.With("type", kind).Maybe("description", description)
+func typed(kind any, description string) result.Object {
+	return result.Object{}.With("type", kind).Maybe("description", description)
 }

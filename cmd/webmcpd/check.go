@@ -10,8 +10,8 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy"
-	"webmcpd/proxy/diagnose"
-	"webmcpd/safety"
+	"webmcpd/proxy/scan/diagnose"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth"
 )
 
@@ -113,7 +113,7 @@ func printVerdicts(cmd *cobra.Command, actions []synth.Judged, rules []policy.Ru
 	cmd.Println("\nVerdicts, and the rule that gave each:")
 	printed := map[string]bool{}
 	for _, action := range actions {
-		line := fmt.Sprintf("  %-8s %-24s %q", action.Verdict, action.Judgement.Rule, safety.Label(action.Name, 60))
+		line := fmt.Sprintf("  %-8s %-24s %q", action.Verdict, action.Judgement.Rule, secrets.Label(action.Name, 60))
 		if !printed[line] {
 			printed[line] = true
 			cmd.Println(line)

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 const searchPage = `<!doctype html><title>Shop</title><form role=search action=/find><input type=search name=q><button>Search</button></form>`

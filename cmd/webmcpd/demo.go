@@ -10,7 +10,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
-	"webmcpd/testsites/demo"
+	"webmcpd/testsites/sites/demo"
 )
 
 func newDemoCommand() *cobra.Command {

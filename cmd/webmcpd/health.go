@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"webmcpd/proxy/admin"
 	"webmcpd/proxy/api"
+	"webmcpd/proxy/server/admin"
 )
 
 func newHealthCommand() *cobra.Command {

@@ -20,8 +20,8 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy"
-	"webmcpd/proxy/certs"
 	"webmcpd/proxy/mcp/store"
+	"webmcpd/proxy/server/certs"
 )
 
 // httpsFlags are serve's flags for HTTPS, and what they open. The zero value is plain HTTP.

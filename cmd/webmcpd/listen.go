@@ -15,7 +15,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy"
-	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/forward/addrmap"
 )
 
 func registerListen(flags *pflag.FlagSet, listen *string) {

@@ -20,8 +20,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/inbound"
+	"webmcpd/proxy/api/inbound"
+	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/mcp/store"
 )

@@ -15,12 +15,12 @@ import (
 	"golang.org/x/term"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/diagnose"
-	"webmcpd/proxy/fetch"
 	"webmcpd/proxy/scan"
+	"webmcpd/proxy/scan/diagnose"
+	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/pack"
 	"webmcpd/proxy/scan/report"
-	"webmcpd/safety"
+	"webmcpd/safety/secrets"
 )
 
 type scanCommand struct {
@@ -151,7 +151,7 @@ func (c *scanCommand) scan(ctx context.Context, target string) (*report.Report, 
 	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil {
 		const clearLine = "\r\x1b[K"
 		c.options.Progress = func(read, waiting int, address string) {
-			fmt.Fprint(os.Stderr, clearLine, safety.Label(fmt.Sprintf("Read %d, %d waiting: %s", read, waiting, address), max(width-1, 40)))
+			fmt.Fprint(os.Stderr, clearLine, secrets.Label(fmt.Sprintf("Read %d, %d waiting: %s", read, waiting, address), max(width-1, 40)))
 		}
 		defer fmt.Fprint(os.Stderr, clearLine)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/forward/addrmap"
 )
 
 type serveCommand struct {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/admin"
+	"webmcpd/proxy/server/admin"
 )
 
 // defaultDrainTimeout is what Docker waits before it kills.

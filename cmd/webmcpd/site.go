@@ -14,7 +14,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy"
-	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/forward/addrmap"
 )
 
 // siteFlags are the flags of every command that talks to a site.

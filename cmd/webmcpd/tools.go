@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/scan/fetch"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
 )

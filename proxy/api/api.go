@@ -18,9 +18,9 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // Prefix starts every path that is ours rather than the site's.
@@ -76,15 +76,15 @@ type bootConfig struct {
 func compact(tools []synth.Tool) [][]any {
 	var rows [][]any
 	for _, tool := range tools {
-		schema, effect := tool.InputSchema.(output.Object), 1
+		schema, effect := tool.InputSchema.(result.Object), 1
 		if tool.Annotations.ReadOnly {
 			effect = 0
 		} else if tool.Annotations.Consequential {
 			effect = 2
 		}
-		properties := slices.Clone(schema.Get("properties").(output.Object))
+		properties := slices.Clone(schema.Get("properties").(result.Object))
 		for i, property := range properties {
-			properties[i].Value = slices.DeleteFunc(slices.Clone(property.Value.(output.Object)), func(m output.Member) bool {
+			properties[i].Value = slices.DeleteFunc(slices.Clone(property.Value.(result.Object)), func(m result.Member) bool {
 				return m.Key == "type" && m.Value == "string"
 			})
 		}

@@ -4,8 +4,8 @@ import (
 	"sync"
 	"time"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth"
+	"webmcpd/synth/result"
 )
 
 // auditVersion changes only when a member of auditLine changes its meaning.
@@ -28,7 +28,7 @@ func (h *callHandler) audit(record synth.Record) {
 	if h.options.Audit == nil {
 		return
 	}
-	line := append(output.JSON(auditLine{auditVersion, time.Now().UTC().Truncate(time.Millisecond), record}), '\n')
+	line := append(result.JSON(auditLine{auditVersion, time.Now().UTC().Truncate(time.Millisecond), record}), '\n')
 	auditLock.Lock()
 	defer auditLock.Unlock()
 	if _, err := h.options.Audit.Write(line); err != nil {

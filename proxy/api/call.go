@@ -11,10 +11,10 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"webmcpd/proxy/inbound"
-	"webmcpd/safety/output"
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 const (
@@ -60,7 +60,7 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(output.JSON(reply))
+	_, _ = w.Write(result.JSON(reply))
 }
 
 // isForeign accepts the public origin besides the Host, which a front proxy may have rewritten.

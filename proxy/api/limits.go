@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"time"
 
-	"webmcpd/proxy/inbound"
+	"webmcpd/proxy/api/inbound"
 )
 
 // One tool call takes up to five requests, and an office shares one address.

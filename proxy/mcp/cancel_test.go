@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"webmcpd/proxy/mcp"
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 // A client of the newest protocol has no name, so a cancellation cannot be shown to be its own.

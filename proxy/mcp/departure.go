@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/inbound"
+	"webmcpd/proxy/api/inbound"
+	"webmcpd/proxy/forward/addrmap"
 )
 
 // A browser does not tell a page that its navigation has ended in a download or an empty

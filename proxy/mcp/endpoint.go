@@ -14,7 +14,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"webmcpd/proxy/inbound"
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/mcp/relay"
 )
 

@@ -13,7 +13,7 @@ import (
 	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/mcp/relay"
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 const listTools = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`

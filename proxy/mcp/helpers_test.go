@@ -12,7 +12,7 @@ import (
 	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/mcp/relay"
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 type object = map[string]any

@@ -17,9 +17,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/addrmap"
 	"webmcpd/proxy/api"
-	"webmcpd/proxy/inbound"
+	"webmcpd/proxy/api/inbound"
+	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/proxy/mcp/store"
 	"webmcpd/synth"

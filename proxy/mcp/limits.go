@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"webmcpd/proxy/inbound"
+	"webmcpd/proxy/api/inbound"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"webmcpd/proxy/mcp/relay"
-	"webmcpd/safety/output"
 	"webmcpd/synth"
+	"webmcpd/synth/result"
 )
 
 const pairedInstructions = "These tools act in the person's own browser tab, under their login, and change with the page. " +
@@ -58,13 +58,13 @@ func (p *paired) call(ctx context.Context, tool string, args json.RawMessage, pr
 		ctx = p.stream.follow(ctx, request.ID)
 	}
 	if failure := p.pairing.Send(context.WithoutCancel(ctx), request); failure != nil {
-		return output.JSON(failure.Result())
+		return result.JSON(failure.Result())
 	}
-	result := p.pairing.Await(ctx, request.ID, p.site.Policy.OutputBudget, progress)
-	if result == nil && p.stream == nil {
+	res := p.pairing.Await(ctx, request.ID, p.site.Policy.OutputBudget, progress)
+	if res == nil && p.stream == nil {
 		_ = p.pairing.Cancel(context.WithoutCancel(ctx), request.ID) // at worst the panel stays until it times out
 	}
-	return result
+	return res
 }
 
 // watchTools calls changed whenever the listing differs from the last, until ctx ends or goOn is false for an error.
@@ -100,5 +100,5 @@ type unreachable struct{ err error }
 func (u unreachable) tools(context.Context) ([]synth.Tool, error) { return nil, u.err }
 
 func (unreachable) call(context.Context, string, json.RawMessage, progressFunc) json.RawMessage {
-	return output.JSON(relay.ErrNoStore.Result())
+	return result.JSON(relay.ErrNoStore.Result())
 }

@@ -8,7 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"webmcpd/proxy/addrmap"
+	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/synth"
 )
 

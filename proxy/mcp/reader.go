@@ -11,10 +11,10 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/fetch"
-	"webmcpd/safety/output"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/scan/fetch"
 	"webmcpd/synth"
+	"webmcpd/synth/result"
 )
 
 // maxHops bounds the redirects that name the site by its public address.
@@ -47,13 +47,13 @@ func (r *reader) tools(context.Context) ([]synth.Tool, error) {
 	return tools, nil
 }
 
-func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ progressFunc) (result json.RawMessage) {
+func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ progressFunc) (res json.RawMessage) {
 	unavailable := func(reason string) json.RawMessage {
-		return output.JSON(output.Fail(output.Unavailable, "%s", reason).Result())
+		return result.JSON(result.Fail(result.Unavailable, "%s", reason).Result())
 	}
 	var args map[string]any
 	if json.Unmarshal(raw, &args) != nil {
-		return output.JSON(output.Fail(output.Invalid, "The arguments hold a number that is out of range.").Result())
+		return result.JSON(result.Fail(result.Invalid, "The arguments hold a number that is out of range.").Result())
 	}
 	if !r.hub.limits.reads.Allow(r.visitor) {
 		return unavailable("Too many reads. Wait a second.")
@@ -70,7 +70,7 @@ func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ p
 		// The SDK would let this end the process. The panic's own value could hold page text.
 		if fault := recover(); fault != nil {
 			r.site.Logger.Error("a read failed", "type", fmt.Sprintf("%T", fault), "stack", string(debug.Stack()))
-			result = unavailable("The engine failed on this page.")
+			res = unavailable("The engine failed on this page.")
 		}
 	}()
 	client := r.newClient()
@@ -81,7 +81,7 @@ func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ p
 		Get:    func(address *url.URL) (synth.Fetched, error) { return r.get(ctx, client, address) },
 	})
 	r.site.API.Record(record)
-	return output.JSON(answer)
+	return result.JSON(answer)
 }
 
 func (r *reader) newClient() *fetch.Client {
@@ -102,10 +102,10 @@ func (r *reader) vet(address *url.URL) error {
 	rules := r.site.Policy
 	isOpen := r.hub.personal && len(rules.Public) == 0 && !rules.Excludes(address.Path)
 	if !isOpen && !rules.IsPublic(address) {
-		return output.Fail(output.Refused, "That address, or one that it leads to, is not among the site's public pages. %s", r.howToConnect())
+		return result.Fail(result.Refused, "That address, or one that it leads to, is not among the site's public pages. %s", r.howToConnect())
 	}
 	if reason := r.engine.ReasonNotToGet(at(r.public, address)); reason != "" {
-		return output.Fail(output.Refused, "That address, or one that it leads to, needs a person. %s %s", reason, r.howToConnect())
+		return result.Fail(result.Refused, "That address, or one that it leads to, needs a person. %s %s", reason, r.howToConnect())
 	}
 	return nil
 }
@@ -128,7 +128,7 @@ func (r *reader) get(ctx context.Context, client *fetch.Client, address *url.URL
 		}
 		return synth.Fetched{URL: at(r.public, res.URL).String(), Status: res.Status, ContentType: res.Header.Get("Content-Type"), Body: res.Body}, nil
 	}
-	failure := output.Fail(output.Refused, "That address leads out of the site. Give a path on it.")
+	failure := result.Fail(result.Refused, "That address leads out of the site. Give a path on it.")
 	if r.hub.personal {
 		// It may be the name, with www or https, that --upstream should have had.
 		failure = failure.With("leads_to", addrmap.OriginOf(address).String())
@@ -138,17 +138,17 @@ func (r *reader) get(ctx context.Context, client *fetch.Client, address *url.URL
 
 // explain words an error for an agent, without the upstream's address, which may be private.
 func (r *reader) explain(err error) error {
-	failure, isOurs := errors.AsType[*output.Failure](err)
+	failure, isOurs := errors.AsType[*result.Failure](err)
 	switch {
 	case isOurs:
 		return failure
 	case errors.Is(err, fetch.ErrTooLarge):
-		return output.Fail(output.Unavailable, "That page is larger than %d MB.", fetch.DefaultMaxBytes>>20)
+		return result.Fail(result.Unavailable, "That page is larger than %d MB.", fetch.DefaultMaxBytes>>20)
 	case errors.Is(err, fetch.ErrRedirectLoop):
-		return output.Fail(output.Unavailable, "That page redirects without end.")
+		return result.Fail(result.Unavailable, "That page redirects without end.")
 	}
 	r.site.Logger.Warn("a public page could not be read", "error", err)
-	return output.Fail(output.Unavailable, "The site did not answer. Try again.")
+	return result.Fail(result.Unavailable, "The site did not answer. Try again.")
 }
 
 // at returns the address on another origin.

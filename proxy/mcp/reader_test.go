@@ -9,7 +9,7 @@ import (
 
 	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 const publicWiki = `

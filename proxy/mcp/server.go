@@ -12,8 +12,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"webmcpd/proxy/mcp/relay"
-	"webmcpd/safety/output"
 	"webmcpd/synth"
+	"webmcpd/synth/result"
 )
 
 // A backend is what one client's tools come from.
@@ -47,12 +47,12 @@ func (h *Handler) newServer(tools backend, instructions string) *server {
 			if call, ok := request.(*sdk.CallToolRequest); ok {
 				ctx, call.Params.Name = context.WithValue(ctx, toolKey{}, call.Params.Name), anyTool
 			}
-			result, err := next(ctx, method, request)
-			if list, ok := result.(*sdk.ListToolsResult); ok && err == nil {
+			res, err := next(ctx, method, request)
+			if list, ok := res.(*sdk.ListToolsResult); ok && err == nil {
 				list.CacheScope = "private"
 				list.Tools, err = s.list(ctx)
 			}
-			return result, err
+			return res, err
 		}
 	})
 	return s
@@ -85,25 +85,25 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.C
 		args = json.RawMessage("{}")
 	}
 	if !bytes.HasPrefix(args, []byte("{")) {
-		return toolResult(output.JSON(output.Fail(output.Invalid, "The arguments must be a JSON object.").Result())), nil
+		return toolResult(result.JSON(result.Fail(result.Invalid, "The arguments must be a JSON object.").Result())), nil
 	}
-	result := s.backend.call(ctx, tool, args, func(stage relay.Stage, age time.Duration) {
+	res := s.backend.call(ctx, tool, args, func(stage relay.Stage, age time.Duration) {
 		if token := request.Params.GetProgressToken(); token != nil {
 			_ = request.Session.NotifyProgress(ctx, progressOf(token, stage, age)) // the result matters more
 		}
 	})
-	if result == nil {
+	if res == nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "the call was cancelled"}
 	}
-	return toolResult(result), nil
+	return toolResult(res), nil
 }
 
-func toolResult(result json.RawMessage) *sdk.CallToolResult {
+func toolResult(res json.RawMessage) *sdk.CallToolResult {
 	var head struct {
 		IsError bool `json:"isError"`
 	}
-	_ = json.Unmarshal(result, &head) // a result of another shape is no failure
-	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(result)}}, IsError: head.IsError}
+	_ = json.Unmarshal(res, &head) // a result of another shape is no failure
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(res)}}, IsError: head.IsError}
 }
 
 // progressOf counts seconds, since progress must always grow.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"webmcpd/proxy/mcp/relay"
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 // Clients from before sessionlessVersion hear of changes on a GET, and come back with
@@ -66,7 +66,7 @@ func (s *eventStream) close() {
 // follow bookmarks the stream for a call and keeps it open. The context that it returns ends with the connection.
 func (s *eventStream) follow(ctx context.Context, call string) context.Context {
 	if s.bookmark.Call = call; s.request.Header.Get("Mcp-Protocol-Version") >= primingVersion {
-		_, _ = fmt.Fprintf(s, "id: %s\nretry: 500\ndata: \n\n", base64.RawURLEncoding.EncodeToString(output.JSON(s.bookmark)))
+		_, _ = fmt.Fprintf(s, "id: %s\nretry: 500\ndata: \n\n", base64.RawURLEncoding.EncodeToString(result.JSON(s.bookmark)))
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
@@ -90,8 +90,8 @@ func (s *eventStream) beat(ctx context.Context) {
 }
 
 // send writes a JSON-RPC message. A client that has gone ends the request's context, so errors need no care.
-func (s *eventStream) send(members output.Object) {
-	_, _ = fmt.Fprintf(s, "event: message\ndata: %s\n\n", output.JSON(members.With("jsonrpc", "2.0")))
+func (s *eventStream) send(members result.Object) {
+	_, _ = fmt.Fprintf(s, "event: message\ndata: %s\n\n", result.JSON(members.With("jsonrpc", "2.0")))
 }
 
 func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request, pairing relay.Pairing) {
@@ -99,7 +99,7 @@ func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request, pairing re
 	defer stream.close()
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no")
-	changed := func() { stream.send(output.Object{}.With("method", "notifications/tools/list_changed")) }
+	changed := func() { stream.send(result.Object{}.With("method", "notifications/tools/list_changed")) }
 	text, _ := base64.RawURLEncoding.DecodeString(r.Header.Get("Last-Event-ID"))
 	if json.Unmarshal(text, &stream.bookmark) == nil && stream.bookmark.ID != nil {
 		h.listen(w, r, pairing, func() {}, func(*http.Request) { h.resume(stream, pairing) })
@@ -114,12 +114,12 @@ func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request, pairing re
 func (h *Handler) resume(stream *eventStream, pairing relay.Pairing) {
 	mark := stream.bookmark
 	ctx := stream.follow(stream.request.Context(), mark.Call)
-	result := pairing.Await(ctx, mark.Call, h.site.Policy.OutputBudget, func(stage relay.Stage, age time.Duration) {
+	res := pairing.Await(ctx, mark.Call, h.site.Policy.OutputBudget, func(stage relay.Stage, age time.Duration) {
 		if mark.Progress != nil {
-			stream.send(output.Object{}.With("method", "notifications/progress").With("params", progressOf(mark.Progress, stage, age)))
+			stream.send(result.Object{}.With("method", "notifications/progress").With("params", progressOf(mark.Progress, stage, age)))
 		}
 	})
-	if result != nil {
-		stream.send(output.Object{}.With("id", mark.ID).With("result", toolResult(result)))
+	if res != nil {
+		stream.send(result.Object{}.With("id", mark.ID).With("result", toolResult(res)))
 	}
 }

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"net/http"
 
-	"webmcpd/proxy/inbound"
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/proxy/mcp/store"
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 // secretHeader carries the browser's secret, and marks our answers to it. No form
@@ -92,7 +92,7 @@ func (h *Handler) answer(w http.ResponseWriter, r *http.Request, value any, err 
 		h.storeFailed(w, err)
 	default:
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(output.JSON(value))
+		_, _ = w.Write(result.JSON(value))
 	}
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/temoto/robotstxt"
 	"golang.org/x/time/rate"
 
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
 	"webmcpd/synth/page"
 )

@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"slices"
 
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
 )
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
 	"webmcpd/synth/page"
 )

@@ -1,18 +1,16 @@
 package scan
 
 import (
-	_ "embed" // for the word list
 	"net/http"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
 	"webmcpd/safety/words"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
@@ -35,10 +33,7 @@ const (
 	errMoreCalendar refusal = "It is one more page of a calendar."
 )
 
-//go:embed careful.txt
-var carefulSource string
-
-var careful = sync.OnceValue(func() *words.Lexicon { return words.NewLexicon(carefulSource) })
+var careful = words.Load("careful")
 
 var fileExtensions = strings.Fields(`.7z .atom .avi .avif .bmp .bz2 .css .csv .dmg .doc .docx .eps .epub .exe .gif .gz .ico .ics .iso .jar .jpeg .jpg .js .json
 	.m4a .mov .mp3 .mp4 .msi .odt .ogg .pdf .png .ppt .pptx .rar .rss .rtf .svg .tar .tgz .tif .tiff .txt .wav .webm .webp .xls .xlsx .xml .xz .zip`)
@@ -67,7 +62,7 @@ func (m manners) ofLink(link synth.Judged) refusal {
 		return errRuledOut
 	case link.Method != http.MethodGet:
 		return errMayAct
-	case m.loggedIn && !slices.Contains([]safety.Place{safety.Navigation, safety.Breadcrumb, safety.Pager, safety.RowTitle}, link.Place):
+	case m.loggedIn && !slices.Contains([]gate.Place{gate.Navigation, gate.Breadcrumb, gate.Pager, gate.RowTitle}, link.Place):
 		return errNotAMenu
 	}
 	// A longer name is a title, not a command.
@@ -103,7 +98,7 @@ func (m manners) judge(address *url.URL) refusal {
 	query := address.Query()
 	rule := m.policy.RuleFor(policy.Subject{Page: address, Method: http.MethodGet, Action: address, Params: query})
 	switch {
-	case safety.Acts(address):
+	case gate.Acts(address):
 		return errMayAct
 	case m.policy.Excludes(address.Path), rule != nil && rule.Verdict != policy.Allow && len(rule.Match.Action) > 0:
 		return errRuledOut

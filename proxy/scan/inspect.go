@@ -9,16 +9,17 @@ import (
 	"sync"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/gate"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/readiness"
 	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
 )
 
 // The longest address and name in a report.
@@ -33,7 +34,7 @@ type inspector struct {
 	engine  *synth.Engine
 	manners manners
 	// outlet redacts the texts that belong to no page.
-	outlet output.Outlet
+	outlet result.Outlet
 	// proposed holds the identity of each tool whose effort need not be estimated again.
 	proposed sync.Map
 }
@@ -62,7 +63,7 @@ type link struct {
 
 func newInspector(options Options) *inspector {
 	i := &inspector{Options: options, engine: synth.New(options.Policy), manners: newManners(options.Policy, options.Credentials.given())}
-	i.outlet.Redactor = safety.NewRedactor(options.Policy.SecretPatterns())
+	i.outlet.Redactor = secrets.NewRedactor(options.Policy.SecretPatterns())
 	i.learn(options.Credentials)
 	return i
 }
@@ -132,7 +133,7 @@ func (i *inspector) linksOf(survey *synth.Survey) []link {
 		links, followed[keyOf(address)] = append(links, l), l.refusal == ""
 	}
 	for _, action := range survey.Actions {
-		if action.Kind == safety.Link {
+		if action.Kind == gate.Link {
 			add(action.Destination, func() refusal { return i.manners.ofLink(action) })
 		}
 	}
@@ -155,23 +156,23 @@ func (i *inspector) linksOf(survey *synth.Survey) []link {
 }
 
 func secretsOf(survey *synth.Survey) []report.Secret {
-	var secrets []report.Secret
+	var found []report.Secret
 	for _, field := range survey.Fields {
 		if field.Secret != "" {
-			secrets = append(secrets, report.Secret{Label: field.Label(), Kind: string(field.Secret)})
+			found = append(found, report.Secret{Label: field.Label(), Kind: string(field.Secret)})
 		}
 	}
 	for _, form := range survey.Forms {
 		for _, e := range form.Controls {
-			if e.Type() == "hidden" && e.Sight != page.Withheld && strings.HasPrefix(survey.Label(e.Value(), maxName), safety.Mask) {
-				secrets = append(secrets, report.Secret{Label: survey.Label(e.Attr("name"), maxName), Kind: "hidden token"})
+			if e.Type() == "hidden" && e.Sight != page.Withheld && strings.HasPrefix(survey.Label(e.Value(), maxName), secrets.Mask) {
+				found = append(found, report.Secret{Label: survey.Label(e.Attr("name"), maxName), Kind: "hidden token"})
 			}
 		}
 	}
-	if slices.ContainsFunc(survey.Actions, func(a synth.Judged) bool { return a.Kind == safety.Link && a.ByDefault().Rule == "token" }) {
-		secrets = append(secrets, report.Secret{Label: "In the addresses of links", Kind: "token"})
+	if slices.ContainsFunc(survey.Actions, func(a synth.Judged) bool { return a.Kind == gate.Link && a.ByDefault().Rule == "token" }) {
+		found = append(found, report.Secret{Label: "In the addresses of links", Kind: "token"})
 	}
-	return secrets
+	return found
 }
 
 func approvalsOf(survey *synth.Survey) []report.Approval {
@@ -181,7 +182,7 @@ func approvalsOf(survey *synth.Survey) []report.Approval {
 			continue
 		}
 		approval := report.Approval{Name: cmp.Or(survey.Label(action.Name, maxName), "(no name)"), Kind: "button", Verdict: action.Verdict, Reason: action.Reason}
-		if action.Kind == safety.Link {
+		if action.Kind == gate.Link {
 			approval.Kind = "link"
 			if action.Judgement.Rule == "leaves-site" {
 				approval.Name = "Links to other sites"

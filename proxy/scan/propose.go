@@ -10,11 +10,11 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy/scan/report"
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
 )
 
 // The estimates behind an effort, in tokens.
@@ -57,18 +57,18 @@ func identityOf(tool report.Tool) string {
 	return strings.Join([]string{tool.Name, tool.Match.Method, tool.Match.Selector, string(tool.Verdict)}, " ")
 }
 
-func describe(tool synth.Tool, outlet output.Outlet) report.Tool {
+func describe(tool synth.Tool, outlet result.Outlet) report.Tool {
 	const longestDescription = 500
 	return report.Tool{
 		Name: outlet.Label(tool.Name, maxName), Description: outlet.Label(tool.Description, longestDescription),
-		InputSchema: output.JSON(outlet.Redact(tool.InputSchema)), Annotations: tool.Annotations, Pages: []string{},
+		InputSchema: result.JSON(outlet.Redact(tool.InputSchema)), Annotations: tool.Annotations, Pages: []string{},
 	}
 }
 
 func builtinsOf(engine *synth.Engine) []report.Tool {
 	var tools []report.Tool
 	for _, builtin := range engine.Builtins() {
-		tool := describe(builtin, output.Outlet{Redactor: safety.NewRedactor(nil)})
+		tool := describe(builtin, result.Outlet{Redactor: secrets.NewRedactor(nil)})
 		tool.Kind, tool.Verdict, tool.Reason = report.Builtin, policy.Allow, "It sends nothing to the site."
 		if builtin.Annotations.Consequential {
 			tool.Verdict, tool.Reason = policy.Confirm, "It asks unless the action is known to be harmless."
@@ -128,7 +128,7 @@ func reasonsFor(tool synth.SurveyedTool) []string {
 // literalSegment is a part of a path that means itself in a glob, and is no record's number.
 var literalSegment = regexp.MustCompile(`^[A-Za-z_.:~-]*$`)
 
-func matchOf(tool synth.SurveyedTool, outlet output.Outlet) report.Match {
+func matchOf(tool synth.SurveyedTool, outlet result.Outlet) report.Match {
 	form := tool.Forms[0]
 	method, action := form.Target(form.Buttons()[0].Element)
 	match := report.Match{Selector: tool.Selector, Ambiguous: tool.Ambiguous, Method: method, Traits: strings.Join(tool.Traits, "")}

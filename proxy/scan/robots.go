@@ -14,7 +14,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/scan/fetch"
 	"webmcpd/synth/page"
 	"webmcpd/synth/records"
 )

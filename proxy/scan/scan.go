@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/fetch"
+	"webmcpd/proxy/scan/fetch"
 )
 
 // The default limits of a crawl.

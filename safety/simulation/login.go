@@ -1,20 +1,16 @@
 package simulation
 
 import (
-	_ "embed"
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
+	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 )
 
-//go:embed login.txt
-var loginSource string
-
-var loginWords = sync.OnceValue(func() *words.Lexicon { return words.NewLexicon(loginSource) })
+var loginWords = words.Load("login")
 
 // The classes of login.txt.
 const (
@@ -56,7 +52,7 @@ func isLogin(r Request) bool {
 	if e.saysLogin {
 		return e.passwords+e.codes > 0
 	}
-	return e.passwords == 1 && e.userNames == 1 && e.others == 0 && !safety.Acts(&url.URL{Path: r.Action.Path})
+	return e.passwords == 1 && e.userNames == 1 && e.others == 0 && !gate.Acts(&url.URL{Path: r.Action.Path})
 }
 
 func (e *evidence) read(text string) {
@@ -66,15 +62,15 @@ func (e *evidence) read(text string) {
 }
 
 func (e *evidence) weigh(name, value string, isPassword bool) {
-	secret := safety.Classify(safety.Field{Type: "text", Name: name, WasPassword: isPassword})
+	secret := secrets.Classify(secrets.Field{Type: "text", Name: name, WasPassword: isPassword})
 	switch {
 	case value == "" && !isPassword:
-	case secret == safety.Password:
+	case secret == secrets.Password:
 		e.passwords++
 		e.read(name)
-	case secret == safety.OneTimeCode:
+	case secret == secrets.OneTimeCode:
 		e.codes++
-	case secret == safety.Token, strings.HasPrefix(name, "__") && name != "__EVENTTARGET", loginWords().Has(name, incidental):
+	case secret == secrets.Token, strings.HasPrefix(name, "__") && name != "__EVENTTARGET", loginWords().Has(name, incidental):
 	case secret != "":
 		e.saysOtherwise = true
 	case loginWords().Whole(name) == login:

@@ -11,7 +11,8 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
+	"webmcpd/safety/secrets"
 )
 
 // A Request is what is about to go to the site. Its Action is set.
@@ -32,7 +33,7 @@ func Stops(p *policy.Policy, r Request) bool {
 	methods := r.methods()
 	onlyReads := !r.Upgrades && !r.HasBody && !slices.ContainsFunc(methods, func(method string) bool { return !reads(method) })
 	isFile := r.Embedded && staticFile.MatchString(r.Action.Path)
-	if onlyReads && (isFile || !safety.Acts(r.bareAddress())) && !p.RestrictsRequest(asGet(r.Subject)) {
+	if onlyReads && (isFile || !gate.Acts(r.bareAddress())) && !p.RestrictsRequest(asGet(r.Subject)) {
 		return false
 	}
 	return !Passes(p, r)
@@ -65,7 +66,7 @@ func (r Request) bareAddress() *url.URL {
 	bare.Path, bare.RawPath = sessionInPath.ReplaceAllString(bare.Path, ""), ""
 	bare.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(bare.RawQuery, "&"), func(pair string) bool {
 		name, value, _ := strings.Cut(pair, "=")
-		isVersion := r.Embedded && strings.ContainsAny(value, "0123456789") && safety.Classify(safety.Field{Type: "text", Name: name}) == ""
+		isVersion := r.Embedded && strings.ContainsAny(value, "0123456789") && secrets.Classify(secrets.Field{Type: "text", Name: name}) == ""
 		return opaque.MatchString(value) && (isVersion || sessionName.MatchString(name))
 	}), "&")
 	return &bare

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/synth/display/targets"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // Stage is a page, in its original order, on which preferences are played out.
@@ -65,7 +65,7 @@ func (s *Stage) Play(p Preferences) *Layout {
 }
 
 // take carries out a step whole or not at all. It returns what an agent should know of it.
-func (l *Layout) take(step Step, target *targets.Target) (output.Object, error) {
+func (l *Layout) take(step Step, target *targets.Target) (result.Object, error) {
 	switch step.Op {
 	case Hide:
 		return l.hide(target)
@@ -81,9 +81,9 @@ func (l *Layout) take(step Step, target *targets.Target) (output.Object, error) 
 	return l.move(target, anchor, step.Before == "")
 }
 
-func refused(format string, args ...any) error { return output.Fail(output.Refused, format, args...) }
+func refused(format string, args ...any) error { return result.Fail(result.Refused, format, args...) }
 
-func (l *Layout) hide(target *targets.Target) (output.Object, error) {
+func (l *Layout) hide(target *targets.Target) (result.Object, error) {
 	if len(target.Elements) == 0 && target.Field != nil {
 		return nil, refused("%s cannot be hidden apart from the text around it.", target.ID)
 	}
@@ -109,14 +109,14 @@ func (l *Layout) hide(target *targets.Target) (output.Object, error) {
 			l.hidden[e] = target.ID
 		}
 	}
-	report := output.Object{}.With("count", count)
+	report := result.Object{}.With("count", count)
 	if reason != "" {
 		report = report.With("kept", fmt.Sprintf("%d, for %s", len(target.Elements)-count, reason))
 	}
 	return report, nil
 }
 
-func (l *Layout) show(target *targets.Target) (output.Object, error) {
+func (l *Layout) show(target *targets.Target) (result.Object, error) {
 	count := 0
 	for _, e := range target.Elements {
 		if _, isHidden := l.hidden[e]; isHidden {
@@ -131,7 +131,7 @@ func (l *Layout) show(target *targets.Target) (output.Object, error) {
 	for _, e := range target.Elements {
 		delete(l.hidden, e)
 	}
-	return output.Object{}.With("count", count), nil
+	return result.Object{}.With("count", count), nil
 }
 
 // Hidden returns the numbers of the elements to hide.
@@ -158,23 +158,23 @@ func (l *Layout) Placements() []Placement {
 }
 
 // Arrange returns p with arrange_page's operations added, all or none, and a report on each.
-func (s *Stage) Arrange(p Preferences, operations []any) (Preferences, []output.Object, error) {
+func (s *Stage) Arrange(p Preferences, operations []any) (Preferences, []result.Object, error) {
 	if len(operations) > mostSteps {
 		return p, nil, invalid("operations", "give at most %d", mostSteps)
 	}
-	var reports []output.Object
+	var reports []result.Object
 	layout := s.Play(p)
 	for i, operation := range operations {
 		step, target, err := s.readStep(operation)
-		var report output.Object
+		var report result.Object
 		if err == nil {
 			report, err = layout.take(step, target)
 		}
-		if failure, failed := errors.AsType[*output.Failure](err); failed {
+		if failure, failed := errors.AsType[*result.Failure](err); failed {
 			return p, nil, inOperation(failure, i)
 		}
 		p.Steps = s.withStep(p, step, report)
-		reports = append(reports, append(output.Object{}.With("op", step.Op).With("target", step.Target), report...))
+		reports = append(reports, append(result.Object{}.With("op", step.Op).With("target", step.Target), report...))
 	}
 	if len(p.Steps) > mostSteps {
 		return p, nil, invalid("operations", "at most %d are kept. Show something again, or use reset_display", mostSteps)
@@ -183,7 +183,7 @@ func (s *Stage) Arrange(p Preferences, operations []any) (Preferences, []output.
 }
 
 // inOperation says which operation a failure is about.
-func inOperation(failure *output.Failure, index int) error {
+func inOperation(failure *result.Failure, index int) error {
 	field := fmt.Sprintf("operations[%d]", index)
 	if member, _ := failure.Details.Get("field").(string); member != "" {
 		failure.Message, field = field+"."+failure.Message, field+"."+member
@@ -202,10 +202,10 @@ func (s *Stage) readStep(operation any) (step Step, target *targets.Target, err 
 			members["by"], operation = strings.Split(by, ","), members
 		}
 	}
-	decoder := json.NewDecoder(bytes.NewReader(output.JSON(operation)))
+	decoder := json.NewDecoder(bytes.NewReader(result.JSON(operation)))
 	decoder.DisallowUnknownFields()
 	if decoder.Decode(&step) != nil {
-		return step, nil, output.Fail(output.Invalid, "an operation is an object with op and target, and before, after or by. All are text, and by is a list.")
+		return step, nil, result.Fail(result.Invalid, "an operation is an object with op and target, and before, after or by. All are text, and by is a list.")
 	}
 	if field, problem := step.check(); problem != "" {
 		return step, nil, invalid(field, "%s", problem)
@@ -241,7 +241,7 @@ func (s *Stage) isSiteWide(id string) bool {
 }
 
 // withStep returns p's steps and the new one, without those that it makes pointless.
-func (s *Stage) withStep(p Preferences, step Step, report output.Object) []Step {
+func (s *Stage) withStep(p Preferences, step Step, report result.Object) []Step {
 	p.Steps = slices.DeleteFunc(slices.Clone(p.Steps), func(old Step) bool {
 		switch step.Op {
 		case Hide, Show:

@@ -13,10 +13,10 @@ import (
 	"pgregory.net/rapid"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/synth/display"
 	"webmcpd/synth/display/targets"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 func stageOf(t testing.TB, html string) *display.Stage {
@@ -99,7 +99,7 @@ func TestWhatWouldMisleadIsRefused(t *testing.T) {
 		},
 	} {
 		_, err := arrange(t, stageOf(t, c.html), display.Preferences{}, c.operation)
-		if failure, _ := errors.AsType[*output.Failure](err); failure == nil || failure.Status != output.Refused || !strings.Contains(failure.Message, c.reason) {
+		if failure, _ := errors.AsType[*result.Failure](err); failure == nil || failure.Status != result.Refused || !strings.Contains(failure.Message, c.reason) {
 			t.Errorf("%s: got %v, want a refusal about %q", name, err, c.reason)
 		}
 	}
@@ -158,7 +158,7 @@ func TestABadOperationNamesItsField(t *testing.T) {
 		`{"op":"sort","target":"products"}`: ".by", `{"op":"sort","target":"products","by":["weight"]}`: ".by", `{"op":"sort","target":"sidebar","by":["price"]}`: ".target",
 	} {
 		_, err := arrange(t, stageOf(t, cards), display.Preferences{}, sortPrice+","+operation)
-		if failure, _ := errors.AsType[*output.Failure](err); failure == nil || failure.Status != output.Invalid || failure.Details.Get("field") != "operations[1]"+field {
+		if failure, _ := errors.AsType[*result.Failure](err); failure == nil || failure.Status != result.Invalid || failure.Details.Get("field") != "operations[1]"+field {
 			t.Errorf("%s: got %v", operation, err)
 		}
 	}
@@ -183,7 +183,7 @@ func TestAnyOperationsSurviveStorageAndExport(t *testing.T) {
 		layout := stage.Play(store.Now)
 		store.Compile(policy.Display{}, layout)
 		imported, err := display.Import(store.Now.Export(), policy.Display{})
-		if reopened := display.Open(output.JSON(store), policy.Display{}); err != nil || !reflect.DeepEqual(imported, store.Now) || !reflect.DeepEqual(reopened.Now, store.Now) {
+		if reopened := display.Open(result.JSON(store), policy.Display{}); err != nil || !reflect.DeepEqual(imported, store.Now) || !reflect.DeepEqual(reopened.Now, store.Now) {
 			r.Fatalf("%v came back as %v and %v (%v)", store.Now, imported, reopened.Now, err)
 		}
 		var leaving, taken []int
@@ -207,7 +207,7 @@ func TestTheFirstFormatOpensWhole(t *testing.T) {
 	const now = `{"preset":"calm","look":{"text_scale":1.5,"theme":"dark"},"steps":[{"op":"hide","target":"sidebar"},` +
 		`{"op":"move","target":"products.price","before":"products.title"},{"op":"sort","target":"products","by":["-price"]}]}`
 	const stored = `{"version":1,"now":` + now + `,"history":[{}],"profiles":{"night":` + now + `},"selectors":{"sidebar":["div#side"]},"css":"","early":""}`
-	if got := string(output.JSON(display.Open([]byte(stored), policy.Display{}))); got != stored {
+	if got := string(result.JSON(display.Open([]byte(stored), policy.Display{}))); got != stored {
 		t.Errorf("got %s", got)
 	}
 }

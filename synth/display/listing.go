@@ -7,17 +7,17 @@ import (
 
 	"github.com/agext/levenshtein"
 
-	"webmcpd/safety/output"
 	"webmcpd/safety/words"
 	"webmcpd/synth/display/targets"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 const mostOptions = 8
 
 // Describe returns a target as an agent reads it. Flags that are false are left out.
-func (s *Stage) Describe(t *targets.Target, outlet output.Outlet) output.Object {
-	entry := output.Object{}.With("id", t.ID).With("role", t.Role)
+func (s *Stage) Describe(t *targets.Target, outlet result.Outlet) result.Object {
+	entry := result.Object{}.With("id", t.ID).With("role", t.Role)
 	name := t.Name
 	if t.Field != nil && t.Field.Role != "image" && t.Field.Role != "actions" {
 		if i := slices.IndexFunc(t.List.Items, func(item *targets.Item) bool { return s.Value(item, t.Field) != "" }); i >= 0 {
@@ -36,7 +36,7 @@ func (s *Stage) Describe(t *targets.Target, outlet output.Outlet) output.Object 
 }
 
 // Listing returns the targets as a paged list, those most often wanted first.
-func (s *Stage) Listing(outlet output.Outlet) []output.Item {
+func (s *Stage) Listing(outlet result.Outlet) []result.Item {
 	rank := func(t *targets.Target) int {
 		switch {
 		case t.Item != nil:
@@ -48,9 +48,9 @@ func (s *Stage) Listing(outlet output.Outlet) []output.Item {
 		}
 		return 1
 	}
-	var items []output.Item
+	var items []result.Item
 	for _, t := range slices.SortedStableFunc(slices.Values(s.All), func(a, b *targets.Target) int { return rank(a) - rank(b) }) {
-		items = append(items, output.Item{List: "targets", ID: t.ID, Value: func() any { return s.Describe(t, outlet) }})
+		items = append(items, result.Item{List: "targets", ID: t.ID, Value: func() any { return s.Describe(t, outlet) }})
 	}
 	return items
 }

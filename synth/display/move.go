@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth/display/targets"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // sortKey reads "price", "-price" or "price desc".
@@ -28,7 +28,7 @@ func (l *Layout) items(list *targets.List) []*targets.Item {
 	return slices.Clone(l.order[list])
 }
 
-func (l *Layout) sort(target *targets.Target, by []string) (output.Object, error) {
+func (l *Layout) sort(target *targets.Target, by []string) (result.Object, error) {
 	list := target.List
 	if list == nil || target.Item != nil || target.Field != nil {
 		return nil, invalid("target", "only a list can be sorted").With("options", l.stage.withRole("list"))
@@ -65,7 +65,7 @@ func (l *Layout) sort(target *targets.Target, by []string) (output.Object, error
 	for _, item := range items[:min(len(items), 3)] {
 		first = append(first, l.stage.Value(item, cmp.Or(list.Field("title"), &targets.Field{})))
 	}
-	report := output.Object{}.With("count", len(items)).With("first", first)
+	report := result.Object{}.With("count", len(items)).With("first", first)
 	if sections := items[len(items)-1].Run + 1; sections > 1 {
 		report = report.With("sections_sorted_apart", sections)
 	}
@@ -94,7 +94,7 @@ func (l *Layout) reorder(list *targets.List, items []*targets.Item) error {
 	return nil
 }
 
-func (l *Layout) move(target, anchor *targets.Target, isAfter bool) (output.Object, error) {
+func (l *Layout) move(target, anchor *targets.Target, isAfter bool) (result.Object, error) {
 	how := "before"
 	if isAfter {
 		how = "after"
@@ -105,7 +105,7 @@ func (l *Layout) move(target, anchor *targets.Target, isAfter bool) (output.Obje
 	case target.Group == "":
 		return nil, refused("%s cannot be moved: it has no placement group.", target.ID)
 	case target.Group != anchor.Group:
-		return nil, output.Fail(output.Refused, "%s moves only within its placement group, %s.", target.ID, target.Group).
+		return nil, result.Fail(result.Refused, "%s moves only within its placement group, %s.", target.ID, target.Group).
 			With("options", l.stage.neighbours(target))
 	case target.Field != nil:
 		return l.moveField(target, anchor, how)
@@ -124,7 +124,7 @@ func (l *Layout) move(target, anchor *targets.Target, isAfter bool) (output.Obje
 	return nil, err
 }
 
-func (l *Layout) moveField(target, anchor *targets.Target, how string) (output.Object, error) {
+func (l *Layout) moveField(target, anchor *targets.Target, how string) (result.Object, error) {
 	items := slices.Concat(target.List.Heads, target.List.Items)
 	if target.Item != nil {
 		if items = []*targets.Item{target.Item}; len(target.List.Heads) > 0 {
@@ -151,7 +151,7 @@ func (l *Layout) moveField(target, anchor *targets.Target, how string) (output.O
 		return nil, refused("No item has both %s and %s.", target.ID, anchor.ID)
 	}
 	l.moves = append(l.moves, moves...)
-	return output.Object{}.With("count", len(moves)), nil
+	return result.Object{}.With("count", len(moves)), nil
 }
 
 // place checks the move of one element to the side of another.

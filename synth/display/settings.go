@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 // NoPreset takes the preset off and keeps the rest.
@@ -65,8 +65,8 @@ func withoutDefaults(look, preset policy.Look) policy.Look {
 	return look
 }
 
-func invalid(field, format string, args ...any) *output.Failure {
-	return output.Fail(output.Invalid, "%s: %s.", field, fmt.Sprintf(format, args...)).With("field", field)
+func invalid(field, format string, args ...any) *result.Failure {
+	return result.Fail(result.Invalid, "%s: %s.", field, fmt.Sprintf(format, args...)).With("field", field)
 }
 
 // With returns p with the preset and settings among set_display's arguments, whose types and choices are already checked.
@@ -129,7 +129,7 @@ type exported struct {
 }
 
 // Export returns preferences as text that Import reads.
-func (p Preferences) Export() string { return string(output.JSON(exported{Version, p})) }
+func (p Preferences) Export() string { return string(result.JSON(exported{Version, p})) }
 
 // Import reads what Export wrote.
 func Import(text string, rules policy.Display) (Preferences, error) {

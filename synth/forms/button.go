@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/gate"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // Button is one meaning with which a form can be sent.
@@ -109,7 +109,7 @@ func (f *Form) isScriptedSender(e *page.Element) bool {
 	}
 	isScripted := e.Is(page.HasHandler) || strings.HasPrefix(e.Keyword("href"), "javascript:")
 	script := e.Attrs("href", "onclick")
-	return isScripted && (sendsForm.MatchString(script) || f.isPassedBy(script) || safety.NamesSending(e.Name()))
+	return isScripted && (sendsForm.MatchString(script) || f.isPassedBy(script) || gate.NamesSending(e.Name()))
 }
 
 // isPassedBy reports a script that hands the form to a function, as in send('order') or send(byId('order'), …).
@@ -159,6 +159,6 @@ func (f *Form) Button(label string) (Button, error) {
 			return button, nil
 		}
 	}
-	return Button{}, output.Fail(output.Invalid, "submit: the form has no such button. Pass one of the options.").
+	return Button{}, result.Fail(result.Invalid, "submit: the form has no such button. Pass one of the options.").
 		With("field", "submit").With("options", Nearest(label, f.ButtonLabels()))
 }

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"webmcpd/safety"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/page"
 )
 
@@ -18,11 +18,11 @@ type captionReader struct {
 	// caption is the last text read, and holder its element. It is "" after anything that parts it from what follows.
 	caption string
 	holder  *page.Element
-	kinds   map[string]safety.Secret
+	kinds   map[string]secrets.Secret
 }
 
 func (x *Index) maskCaptionedSecrets() {
-	reader := captionReader{index: x, kinds: map[string]safety.Secret{}}
+	reader := captionReader{index: x, kinds: map[string]secrets.Secret{}}
 	for at := 0; at < len(x.Page.Elements); at += len(x.Page.Elements[at].Subtree()) {
 		reader.read(x.Page.Elements[at])
 	}
@@ -58,8 +58,8 @@ func (r *captionReader) readText(node *html.Node, holder *page.Element) {
 	if text == "" || text == ":" || text == "：" {
 		return
 	}
-	if r.caption != "" && safety.CouldBeSecret(text) && r.namesSecret() {
-		node.Data = strings.Replace(node.Data, text, safety.Mask, 1)
+	if r.caption != "" && secrets.CouldBeSecret(text) && r.namesSecret() {
+		node.Data = strings.Replace(node.Data, text, secrets.Mask, 1)
 		r.index.learnPrinted(text)
 	}
 	if r.caption, r.holder = text, holder; len(text) > longestCaption {
@@ -74,7 +74,7 @@ func (r *captionReader) namesSecret() bool {
 	}
 	kind, known := r.kinds[r.caption]
 	if !known {
-		kind = safety.ClassifyCaption(r.caption)
+		kind = secrets.ClassifyCaption(r.caption)
 		r.kinds[r.caption] = kind
 	}
 	// In a row of data, only the key of a setting names the next cell.
@@ -83,7 +83,7 @@ func (r *captionReader) namesSecret() bool {
 
 // secretOfRow returns the kind of secret that a text box holds, going by the name of its table row.
 // Its own label may be only a remark, as in "PIN | 4 digits: [ ]", or a column's "Value".
-func secretOfRow(field *Field) safety.Secret {
+func secretOfRow(field *Field) secrets.Secret {
 	const largestCell = 12
 	e := field.Element
 	cell := e.Closest((*page.Element).IsCell)
@@ -94,10 +94,10 @@ func secretOfRow(field *Field) safety.Secret {
 		if cell.Find(func(d *page.Element) bool { return d.Tag == "form" || d.Type() == "password" }) != nil {
 			return ""
 		}
-		return safety.Classify(safety.Field{Type: e.Type(), Label: cellLabel(e)})
+		return secrets.Classify(secrets.Field{Type: e.Type(), Label: cellLabel(e)})
 	}
 	if cell.Parent.Find(func(d *page.Element) bool { return d != e && d.Role == "textbox" }) != nil {
 		return ""
 	}
-	return safety.ClassifyCaption(rowName(cell))
+	return secrets.ClassifyCaption(rowName(cell))
 }

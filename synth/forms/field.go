@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"webmcpd/safety"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/page"
 )
 
@@ -29,7 +29,7 @@ type Field struct {
 	Controls []*page.Element
 	// Form is nil for a field outside any form.
 	Form   *Form
-	Secret safety.Secret
+	Secret secrets.Secret
 
 	index    *Index
 	rawLabel string
@@ -138,8 +138,8 @@ func kindOf(e *page.Element) Kind {
 	return Text
 }
 
-func plainField(e *page.Element, label string) safety.Field {
-	return safety.Field{
+func plainField(e *page.Element, label string) secrets.Field {
+	return secrets.Field{
 		Type: e.Type(), Name: e.Attr("name"), ID: e.Attr("id"), Label: label, Placeholder: e.Attr("placeholder"),
 		Autocomplete: e.Attr("autocomplete"), WasPassword: e.State != nil && e.State.WasPassword || showsDots.MatchString(e.Attr("style")),
 	}
@@ -147,19 +147,19 @@ func plainField(e *page.Element, label string) safety.Field {
 
 // classify marks the secret ones among fields that stand together, and learns their values.
 func (x *Index) classify(fields []*Field) {
-	plain := make([]safety.Field, len(fields))
+	plain := make([]secrets.Field, len(fields))
 	for i, field := range fields {
 		plain[i] = plainField(field.Element, field.rawLabel)
 	}
-	for i, secret := range safety.ClassifyAll(plain) {
+	for i, secret := range secrets.ClassifyAll(plain) {
 		fields[i].Secret = x.settleSecret(fields[i].Element, cmp.Or(secret, secretOfRow(fields[i])))
 	}
 }
 
 // settleSecret adds what the policy and the shim know to a guess, and learns the value of a secret.
-func (x *Index) settleSecret(e *page.Element, secret safety.Secret) safety.Secret {
+func (x *Index) settleSecret(e *page.Element, secret secrets.Secret) secrets.Secret {
 	if secret == "" && (x.policy.IsSecretField(e.Node) || e.State != nil && e.State.Withheld) {
-		secret = safety.Token
+		secret = secrets.Token
 	}
 	if secret != "" && e.Role != "checkbox" && e.Role != "radio" && e.Tag != "select" {
 		x.Redactor.Learn(e.Value())

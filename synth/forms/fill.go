@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/safety/words"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // Step sets one control. The shim carries it out, and Took checks it afterwards.
@@ -21,17 +21,17 @@ type Step struct {
 }
 
 // Fail returns a failure that names the field as the agent did.
-func (f *Field) Fail(key string, status output.Status, reason string) *output.Failure {
-	return output.Fail(status, "%s: %s.", cmp.Or(key, f.Label()), reason).With("field", cmp.Or(key, f.Label()))
+func (f *Field) Fail(key string, status result.Status, reason string) *result.Failure {
+	return result.Fail(status, "%s: %s.", cmp.Or(key, f.Label()), reason).With("field", cmp.Or(key, f.Label()))
 }
 
 // CheckSettable fails if an agent may not set the field.
 func (f *Field) CheckSettable(key string) error {
 	if f.Secret != "" {
-		return f.Fail(key, output.Refused, "only the person can fill this "+string(f.Secret)+" field. Fill the rest and submit, and they will be asked for it")
+		return f.Fail(key, result.Refused, "only the person can fill this "+string(f.Secret)+" field. Fill the rest and submit, and they will be asked for it")
 	}
 	if lock := f.Lock(); lock != "" {
-		return f.Fail(key, output.Invalid, "the field is "+lock+". Leave it out")
+		return f.Fail(key, result.Invalid, "the field is "+lock+". Leave it out")
 	}
 	return nil
 }
@@ -47,7 +47,7 @@ func (f *Field) Set(key string, value any, strict bool) ([]Step, error) {
 	}
 	converted, err := f.convert(value, strict)
 	if err != nil {
-		return nil, f.Fail(key, output.Invalid, err.Error())
+		return nil, f.Fail(key, result.Invalid, err.Error())
 	}
 	return []Step{{f.Element.Number, converted}}, nil
 }
@@ -108,20 +108,20 @@ func (f *Field) choose(key string, value any, strict bool) ([]Step, error) {
 		list = []any{value}
 	}
 	if f.Kind == Choice && isList {
-		return nil, f.Fail(key, output.Invalid, "takes one option, not a list")
+		return nil, f.Fail(key, result.Invalid, "takes one option, not a list")
 	}
 	if f.Kind == Choices && !isList && strict {
-		return nil, f.Fail(key, output.Invalid, "must be a list of options")
+		return nil, f.Fail(key, result.Invalid, "must be a list of options")
 	}
 	picked := []int{}
 	for _, item := range list {
 		text, scalar := asText(item)
 		at := f.findOption(text)
 		if !scalar || at < 0 {
-			return nil, f.Fail(key, output.Invalid, "has no such option. Pass one of the options").With("options", Nearest(text, f.Offered()))
+			return nil, f.Fail(key, result.Invalid, "has no such option. Pass one of the options").With("options", Nearest(text, f.Offered()))
 		}
 		if option := f.Options()[at]; option.Disabled && !option.Chosen {
-			return nil, f.Fail(key, output.Invalid, "that option is disabled").With("options", Nearest(text, f.Offered()))
+			return nil, f.Fail(key, result.Invalid, "that option is disabled").With("options", Nearest(text, f.Offered()))
 		}
 		picked = append(picked, at)
 	}
@@ -152,10 +152,10 @@ func (f *Field) Tick(control *page.Element, on bool) ([]Step, error) {
 		return nil, err
 	}
 	if control.IsDisabled() {
-		return nil, f.Fail("", output.Invalid, "that option is disabled")
+		return nil, f.Fail("", result.Invalid, "that option is disabled")
 	}
 	if control.Role == "radio" && !on {
-		return nil, f.Fail("", output.Invalid, "a radio is turned off by choosing another").With("options", Nearest("", f.Offered()))
+		return nil, f.Fail("", result.Invalid, "a radio is turned off by choosing another").With("options", Nearest("", f.Offered()))
 	}
 	return []Step{{control.Number, on}}, nil
 }
@@ -191,7 +191,7 @@ func (f *Form) Field(key string) (*Field, error) {
 			for _, field := range found[:min(len(found), 8)] {
 				options = append(options, field.Element.Ref()+" is "+Quote(field.Label())+" ("+f.index.Label(field.Name(), 40)+")")
 			}
-			return nil, output.Fail(output.Invalid, "%s: several fields have that name. Use a ref as the key.", key).
+			return nil, result.Fail(result.Invalid, "%s: several fields have that name. Use a ref as the key.", key).
 				With("field", key).With("options", options)
 		}
 	}
@@ -199,6 +199,6 @@ func (f *Form) Field(key string) (*Field, error) {
 	for _, field := range f.Settable() {
 		labels = append(labels, field.Label())
 	}
-	return nil, output.Fail(output.Invalid, "%s: the form has no such field that a person could fill.", key).
+	return nil, result.Fail(result.Invalid, "%s: the form has no such field that a person could fill.", key).
 		With("field", key).With("options", Nearest(key, labels))
 }

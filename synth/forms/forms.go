@@ -9,16 +9,17 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/gate"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // Index holds the forms and fields of one page, and knows the page's secrets.
 type Index struct {
 	Page *page.Page
 	// Outlet masks every secret that the page's fields hold.
-	output.Outlet
+	result.Outlet
 	// Forms holds every form in document order, visible or not.
 	Forms []*Form
 	// Fields holds every field that a person can reach, in a form or not.
@@ -45,7 +46,7 @@ type Form struct {
 
 // Read indexes a page. It first withholds what the policy hides.
 func Read(p *page.Page, rules *policy.Policy) *Index {
-	return read(p, rules, output.Outlet{Redactor: safety.NewRedactor(rules.SecretPatterns()), Budget: rules.OutputBudget})
+	return read(p, rules, result.Outlet{Redactor: secrets.NewRedactor(rules.SecretPatterns()), Budget: rules.OutputBudget})
 }
 
 // ReadAlso indexes another page of the site. Each index then masks the secrets of both.
@@ -55,7 +56,7 @@ func (x *Index) ReadAlso(p *page.Page) *Index {
 	return other
 }
 
-func read(p *page.Page, rules *policy.Policy, outlet output.Outlet) *Index {
+func read(p *page.Page, rules *policy.Policy, outlet result.Outlet) *Index {
 	if len(rules.Hide) > 0 {
 		p.Withhold(rules.Hides)
 	}
@@ -84,7 +85,7 @@ func read(p *page.Page, rules *policy.Policy, outlet output.Outlet) *Index {
 		case x.isField(e):
 			x.addField(e, form, groups)
 		case e.IsControl():
-			x.settleSecret(e, safety.Classify(plainField(e, "")))
+			x.settleSecret(e, secrets.Classify(plainField(e, "")))
 		}
 	}
 	x.classify(slices.DeleteFunc(slices.Clone(x.Fields), func(field *Field) bool { return field.Form != nil }))
@@ -184,14 +185,14 @@ func (f *Form) Target(button *page.Element) (string, *url.URL) {
 }
 
 // Entries describes every control as the safety gate wants it.
-func (f *Form) Entries() []safety.Entry {
-	var entries []safety.Entry
+func (f *Form) Entries() []gate.Entry {
+	var entries []gate.Entry
 	for _, e := range f.Controls {
 		field := f.index.fieldOf[e]
 		if e.Role == "button" || e.IsDisabled() {
 			continue
 		}
-		entry := safety.Entry{Field: plainField(e, ""), Value: e.Value(), Filled: isFilled(e), AtDefault: true}
+		entry := gate.Entry{Field: plainField(e, ""), Value: e.Value(), Filled: isFilled(e), AtDefault: true}
 		if field != nil {
 			entry.Label, entry.Secret, entry.Required = field.rawLabel, field.Secret, field.Required()
 		}

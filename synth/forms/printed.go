@@ -1,7 +1,7 @@
 package forms
 
 import (
-	"webmcpd/safety"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/page"
 )
 
@@ -11,13 +11,13 @@ const shortestEcho = 6
 // maskPrintedSecrets takes out the secrets that only their place gives away: a
 // value under the column "Password", or beside the term "API key".
 func (x *Index) maskPrintedSecrets() {
-	kinds := map[*page.Element]safety.Secret{}
+	kinds := map[*page.Element]secrets.Secret{}
 	for _, e := range x.Page.Elements {
 		if e.Tag != "td" && e.Tag != "dd" && e.Tag != "li" || e.Size() > 4 {
 			continue
 		}
 		value := e.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Sight > e.Sight })
-		if !safety.CouldBeSecret(value) {
+		if !secrets.CouldBeSecret(value) {
 			continue
 		}
 		for _, label := range labelsOfValue(e) {
@@ -26,11 +26,11 @@ func (x *Index) maskPrintedSecrets() {
 			}
 			kind, known := kinds[label]
 			if !known {
-				kind = safety.ClassifyPrinted(label.Text())
+				kind = secrets.ClassifyPrinted(label.Text())
 				kinds[label] = kind
 			}
 			if kind != "" {
-				e.ReplaceText(safety.Mask)
+				e.ReplaceText(secrets.Mask)
 				x.learnPrinted(value)
 			}
 		}

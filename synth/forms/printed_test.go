@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"webmcpd/safety"
+	"webmcpd/safety/secrets"
 )
 
 func TestAValueAfterASecretsNameIsMasked(t *testing.T) {
@@ -38,17 +38,17 @@ func TestAValueAfterASecretsNameIsMasked(t *testing.T) {
 
 func TestAFieldIsSecretByItsRowItsLookOrARunTogetherName(t *testing.T) {
 	const grid = `<table><tr><th>Setting<th>Value<tr><td>`
-	for markup, want := range map[string]safety.Secret{
-		grid + `smtp_password<td><input name=v></table>`:                               safety.Password,
-		grid + `Shop API key<td><input name=v></table>`:                                safety.Token,
+	for markup, want := range map[string]secrets.Secret{
+		grid + `smtp_password<td><input name=v></table>`:                               secrets.Password,
+		grid + `Shop API key<td><input name=v></table>`:                                secrets.Token,
 		grid + `password_length<td><input name=v></table>`:                             "",
 		grid + `Reset password<td><input name=v></table>`:                              "",
-		`<input name=a style="-webkit-text-security: disc">`:                           safety.Password,
+		`<input name=a style="-webkit-text-security: disc">`:                           secrets.Password,
 		`<input name=a style="-webkit-text-security: none">`:                           "",
-		`<table><tr><td>PIN<td>4 digits: <input name=p></table>`:                       safety.Password,
+		`<table><tr><td>PIN<td>4 digits: <input name=p></table>`:                       secrets.Password,
 		`<table><tr><td>Password<td>Hint <input name=h> <input type=password></table>`: "",
-		`<input name=txtpwd>`:   safety.Password,
-		`<input name=smtppass>`: safety.Password,
+		`<input name=txtpwd>`:   secrets.Password,
+		`<input name=smtppass>`: secrets.Password,
 		`<label>Compass bearing <input name=bypass></label><hr>`: "",
 	} {
 		if got := readForm(t, markup).Fields[0].Secret; got != want {

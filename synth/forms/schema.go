@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 // MaxEnum is the number of options past which a schema says "string" and the engine checks.
@@ -28,8 +28,8 @@ var shapes = map[string]shape{
 }
 
 // Schema returns the field's JSON Schema. An empty description stands for its quoted label.
-func (f *Field) Schema(description string) output.Object {
-	var schema output.Object
+func (f *Field) Schema(description string) result.Object {
+	var schema result.Object
 	note := ""
 	switch f.Kind {
 	case Text:
@@ -42,7 +42,7 @@ func (f *Field) Schema(description string) output.Object {
 		schema, note = ChoiceSchema(f.Offered())
 	case Choices:
 		schema, note = ChoiceSchema(f.Offered())
-		schema = output.Object{}.With("type", "array").With("items", schema)
+		schema = result.Object{}.With("type", "array").With("items", schema)
 	}
 	if declared := f.index.Label(f.Element.Attr("toolparamdescription"), 100); description == "" && declared != "" {
 		description = Quote(declared)
@@ -56,17 +56,17 @@ func (f *Field) Schema(description string) output.Object {
 func Quote(label string) string { return `"` + strings.ReplaceAll(label, `"`, "'") + `"` }
 
 // ChoiceSchema returns the schema for one of these labels, and a note for the description.
-func ChoiceSchema(labels []string) (output.Object, string) {
-	schema := output.Object{}.With("type", "string")
+func ChoiceSchema(labels []string) (result.Object, string) {
+	schema := result.Object{}.With("type", "string")
 	if len(labels) > MaxEnum {
 		return schema, "One of " + strconv.Itoa(len(labels)) + " options, by label; a miss lists the nearest."
 	}
 	return schema.Maybe("enum", labels), ""
 }
 
-func (f *Field) textSchema() (output.Object, string) {
+func (f *Field) textSchema() (result.Object, string) {
 	e, syntax := f.Element, shapes[f.Element.Type()]
-	schema := output.Object{}.With("type", "string")
+	schema := result.Object{}.With("type", "string")
 	if !e.Has("multiple") {
 		schema = schema.Maybe("format", syntax.format)
 	}
@@ -140,8 +140,8 @@ func (f *Field) numberRange() numberRange {
 
 func isMultiple(value, step float64) bool { return math.Abs(value/step-math.Round(value/step)) < 1e-7 }
 
-func (f *Field) numberSchema() output.Object {
-	r, schema := f.numberRange(), output.Object{}.With("type", "number")
+func (f *Field) numberSchema() result.Object {
+	r, schema := f.numberRange(), result.Object{}.With("type", "number")
 	if r.step != 0 && isMultiple(r.step, 1) && isMultiple(r.base, 1) {
 		schema = schema.With("type", "integer")
 	}

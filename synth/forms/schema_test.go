@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 func TestEveryControlHasItsSchemaAndIsHeldToIt(t *testing.T) {
@@ -47,7 +47,7 @@ func TestEveryControlHasItsSchemaAndIsHeldToIt(t *testing.T) {
 		{`<div contenteditable></div>`, `"type":"string"`, "a\nb", []any{false}},
 	} {
 		field := readForm(t, c.html).Fields[0]
-		text := output.JSON(field.Schema(""))
+		text := result.JSON(field.Schema(""))
 		if string(text) != "{"+c.schema+"}" {
 			t.Errorf("%s: schema %s", c.html, text)
 		}
@@ -74,7 +74,7 @@ func TestEveryOptionOfALongSelectIsReachedByLabelOrValue(t *testing.T) {
 		fmt.Fprintf(&html, "<option value=v%d>Région/Ville %d", i, random.IntN(400))
 	}
 	field := readForm(t, "<select name=c>"+html.String()+"<option value=b>Europe/Berlin</select>").Fields[0]
-	if schema := output.JSON(field.Schema("")); len(schema) > 120 {
+	if schema := result.JSON(field.Schema("")); len(schema) > 120 {
 		t.Errorf("schema %s", schema)
 	}
 	for i, option := range field.Options() {
@@ -84,7 +84,7 @@ func TestEveryOptionOfALongSelectIsReachedByLabelOrValue(t *testing.T) {
 			}
 		}
 	}
-	var failure *output.Failure
+	var failure *result.Failure
 	if _, err := field.Set("c", "Berlim", true); !errors.As(err, &failure) || failure.Details.Get("options").([]string)[0] != "Europe/Berlin" {
 		t.Errorf("a miss gave %v", failure)
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/dlclark/regexp2/v2"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/secrets"
+	"webmcpd/synth/result"
 )
 
 var (
@@ -55,8 +55,8 @@ func hasShape(kind, text string, multiple bool) bool {
 // checkText applies the rules that a browser applies to a person's typing. It skips some for scripts.
 func (f *Field) checkText(text string) error {
 	e := f.Element
-	if strings.Contains(text, safety.Mask) {
-		return errors.New("holds " + safety.Mask + ", which would overwrite the real value. Change only a passage, with replace or append")
+	if strings.Contains(text, secrets.Mask) {
+		return errors.New("holds " + secrets.Mask + ", which would overwrite the real value. Change only a passage, with replace or append")
 	}
 	if text == "" {
 		return nil
@@ -64,10 +64,10 @@ func (f *Field) checkText(text string) error {
 	if !f.IsLongText() && e.IsNative() && strings.ContainsAny(text, "\r\n") {
 		return errors.New("takes one line")
 	}
-	if limit, ok := f.limit("maxlength"); ok && output.Length(text) > limit {
-		return fmt.Errorf("takes at most %d characters, not %d", limit, output.Length(text))
+	if limit, ok := f.limit("maxlength"); ok && result.Length(text) > limit {
+		return fmt.Errorf("takes at most %d characters, not %d", limit, result.Length(text))
 	}
-	if limit, ok := f.limit("minlength"); ok && output.Length(text) < limit {
+	if limit, ok := f.limit("minlength"); ok && result.Length(text) < limit {
 		return fmt.Errorf("needs at least %d characters", limit)
 	}
 	if syntax, ok := shapes[e.Type()]; ok && !hasShape(e.Type(), text, e.Has("multiple")) {

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"webmcpd/safety/words"
 )
 
 func TestMain(m *testing.M) {
@@ -81,10 +83,10 @@ func TestToolIsNotNamedAfterTheDangerousButton(t *testing.T) {
 
 func TestToolUsesOnlyTheVocabulary(t *testing.T) {
 	allowed := list("form", "submit", "bulk", "results", "manage")
-	for _, class := range regexp.MustCompile(`(?m)^\[\w+ (.*)\]$`).FindAllStringSubmatch(verbList+nounList, -1) {
+	for _, class := range regexp.MustCompile(`(?m)^\[\w+ (.*)\]$`).FindAllStringSubmatch(words.List("name-verbs")+words.List("name-nouns"), -1) {
 		allowed = append(allowed, strings.Fields(strings.ReplaceAll(class[1], "_", " "))...)
 	}
-	word := rapid.OneOf(rapid.String(), rapid.SampledFrom(strings.Fields(verbList+nounList)))
+	word := rapid.OneOf(rapid.String(), rapid.SampledFrom(strings.Fields(words.List("name-verbs")+words.List("name-nouns"))))
 	texts := rapid.SliceOfN(rapid.Map(rapid.SliceOfN(word, 0, 4), func(w []string) string { return strings.Join(w, " ") }), 0, 3)
 	rapid.Check(t, func(t *rapid.T) {
 		name := Tool(Clues{

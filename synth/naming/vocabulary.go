@@ -1,23 +1,14 @@
 package naming
 
 import (
-	_ "embed" // for the word lists
 	"strings"
-	"sync"
 
 	"webmcpd/safety/words"
 )
 
 var (
-	//go:embed vocabulary/verbs.txt
-	verbList string
-	//go:embed vocabulary/nouns.txt
-	nounList string
-	//go:embed vocabulary/fields.txt
-	fieldList string
-
-	toolWords  = sync.OnceValue(func() *words.Lexicon { return words.NewLexicon(verbList + nounList) })
-	fieldWords = sync.OnceValue(func() *words.Lexicon { return words.NewLexicon(fieldList) })
+	toolWords  = words.Load("name-verbs", "name-nouns")
+	fieldWords = words.Load("name-fields")
 )
 
 // The roles that the word lists give to a term.

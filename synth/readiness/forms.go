@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
+	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 	"webmcpd/synth"
 	"webmcpd/synth/forms"
@@ -125,7 +125,7 @@ func (f *formObserver) observeField(field *forms.Field) {
 
 func (f *formObserver) observeSecret(field *forms.Field, key, subject string) {
 	e := field.Element
-	isMarked := safety.Classify(safety.Field{Type: e.Type(), Autocomplete: e.Attr("autocomplete")}) != ""
+	isMarked := secrets.Classify(secrets.Field{Type: e.Type(), Autocomplete: e.Attr("autocomplete")}) != ""
 	// Browsers put the secret fields of a declared form into its schema.
-	f.add(secretFields, key, subject, isMarked && (!f.form.Element.Has("toolname") || field.Secret == safety.File), true)
+	f.add(secretFields, key, subject, isMarked && (!f.form.Element.Has("toolname") || field.Secret == secrets.File), true)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
 	"webmcpd/synth"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
@@ -101,7 +101,7 @@ func (o *observer) observeActions() {
 
 // acts reports a link of the site whose address says that a GET changes something.
 func acts(action *synth.Judged) bool {
-	if action.Kind != safety.Link || action.Method != http.MethodGet {
+	if action.Kind != gate.Link || action.Method != http.MethodGet {
 		return false
 	}
 	rule := action.ByDefault().Rule

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // The kinds of thing that Find looks for.
@@ -194,7 +194,7 @@ func headersOf(row *page.Element) string {
 	return ""
 }
 
-func (c *candidate) result(x *forms.Index, q query) output.Object {
+func (c *candidate) res(x *forms.Index, q query) result.Object {
 	e, width := c.element, 80
 	if c.kind == ContentKind {
 		width = 220
@@ -203,24 +203,24 @@ func (c *candidate) result(x *forms.Index, q query) output.Object {
 	if name == "" && c.kind == ActionKind {
 		name = x.Label(e.IconName(), 40)
 	}
-	result := output.Object{}.With("ref", Address(e)).With("role", c.role).With("name", name)
+	res := result.Object{}.With("ref", Address(e)).With("role", c.role).With("name", name)
 	context := x.Label(q.focus(x.Redactor.Text(c.context), 90), 90)
 	if context == name {
 		context = ""
 	}
-	result = result.With("context", context)
+	res = res.With("context", context)
 	switch field := c.field; {
 	case field == nil && name == "" && e.IsLink():
-		result = result.With("url", x.Label(e.Attr("href"), 80))
+		res = res.With("url", x.Label(e.Attr("href"), 80))
 	case field == nil:
 	case field.Secret != "":
-		result = result.With("secret", string(field.Secret)).With("filled", field.Filled())
+		res = res.With("secret", string(field.Secret)).With("filled", field.Filled())
 	case e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch":
-		result = result.With("checked", e.IsChosen())
+		res = res.With("checked", e.IsChosen())
 	default:
 		if value, ok := field.Value().(string); ok {
-			result = result.Maybe("value", x.Label(value, 60))
+			res = res.Maybe("value", x.Label(value, 60))
 		}
 	}
-	return result.Maybe("disabled", e.IsDisabled())
+	return res.Maybe("disabled", e.IsDisabled())
 }

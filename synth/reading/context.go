@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // leading is how many headings, forms and regions are listed before the rest of any.
@@ -14,10 +14,10 @@ const leading = 5
 
 // Outline lists the page's headings, forms and regions, in the order in which
 // they should be paged. toolOf names a form's tool, if it has one.
-func Outline(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
+func Outline(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 	main := Main(x.Page)
-	var headings, sideHeadings []output.Item
-	regions := []output.Item{regionItem(x, main, "main")}
+	var headings, sideHeadings []result.Item
+	regions := []result.Item{regionItem(x, main, "main")}
 	for _, e := range x.Page.Elements {
 		if e.Sight != page.Visible || e.Is(page.InWidget) {
 			continue
@@ -29,8 +29,8 @@ func Outline(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
 			if text = e.Text(); text == "" {
 				continue
 			}
-			item := output.Item{List: "headings", ID: e.Ref() + text, Value: func() any {
-				return output.Object{}.With("ref", e.Ref()).With("level", headingLevel(e)).With("text", x.Label(text, 80))
+			item := result.Item{List: "headings", ID: e.Ref() + text, Value: func() any {
+				return result.Object{}.With("ref", e.Ref()).With("level", headingLevel(e)).With("text", x.Label(text, 80))
 			}}
 			if main.Contains(e) {
 				headings = append(headings, item)
@@ -39,17 +39,17 @@ func Outline(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
 			}
 		}
 	}
-	var first, rest []output.Item
-	for _, list := range [][]output.Item{formItems(x, toolOf), append(headings, sideHeadings...), regions} {
+	var first, rest []result.Item
+	for _, list := range [][]result.Item{formItems(x, toolOf), append(headings, sideHeadings...), regions} {
 		split := min(len(list), leading)
 		first, rest = append(first, list[:split]...), append(rest, list[split:]...)
 	}
 	return append(first, rest...)
 }
 
-func regionItem(x *forms.Index, e *page.Element, role string) output.Item {
-	return output.Item{List: "regions", ID: e.Ref(), Value: func() any {
-		region := output.Object{}.With("ref", e.Ref()).With("role", role)
+func regionItem(x *forms.Index, e *page.Element, role string) result.Item {
+	return result.Item{List: "regions", ID: e.Ref(), Value: func() any {
+		region := result.Object{}.With("ref", e.Ref()).With("role", role)
 		if role == "main" || role == "banner" || role == "contentinfo" {
 			return region
 		}
@@ -58,16 +58,16 @@ func regionItem(x *forms.Index, e *page.Element, role string) output.Item {
 }
 
 // formItems lists the forms that have tools first. The rows that share a tool are one entry.
-func formItems(x *forms.Index, toolOf func(*forms.Form) string) []output.Item {
-	var first, rest []output.Item
+func formItems(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
+	var first, rest []result.Item
 	rows := map[string]int{}
 	for _, form := range x.Forms {
 		if form.Sight() > page.Tucked {
 			continue
 		}
 		tool := toolOf(form)
-		item := output.Item{List: "forms", ID: form.Element.Ref(), Value: func() any {
-			entry := output.Object{}.With("ref", form.Element.Ref()).With("name", FormName(x, form)).
+		item := result.Item{List: "forms", ID: form.Element.Ref(), Value: func() any {
+			entry := result.Object{}.With("ref", form.Element.Ref()).With("name", FormName(x, form)).
 				Maybe("tool", tool).With("fields", len(form.Fields))
 			if tool != "" && rows[tool] > 1 {
 				return entry.With("name", form.Buttons()[0].Label).With("rows", rows[tool])

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/safety/words"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // How much a term counts where it is found. In the name it counts 1.
@@ -27,7 +27,7 @@ const relevance = 0.65
 const holds = 0.45
 
 // Find returns what best matches the text, best first.
-func Find(x *forms.Index, text, kind string) []output.Item {
+func Find(x *forms.Index, text, kind string) []result.Item {
 	q := newQuery(text)
 	found, total := q.collect(x, kind)
 	weights := q.rarities(found, total)
@@ -42,9 +42,9 @@ func Find(x *forms.Index, text, kind string) []output.Item {
 		ranked[i] = &found[i]
 	}
 	slices.SortStableFunc(ranked, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
-	var items []output.Item
+	var items []result.Item
 	for _, c := range worthShowing(ranked, weights) {
-		items = append(items, output.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.result(x, q) }})
+		items = append(items, result.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.res(x, q) }})
 	}
 	return items
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"webmcpd/safety"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 )
@@ -101,7 +101,7 @@ func (w *writer) text(text string) {
 	if w.inline > 0 {
 		words = strings.ReplaceAll(words, "|", `\|`)
 	}
-	w.write(inert(safety.Label(words, len(words))))
+	w.write(inert(secrets.Label(words, len(words))))
 	if !strings.HasSuffix(text, words[len(words)-1:]) {
 		w.space(" ")
 	}

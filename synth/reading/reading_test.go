@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"webmcpd/policy"
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 func index(t testing.TB, html string) *forms.Index {
@@ -29,8 +29,8 @@ func best(x *forms.Index, query string) string {
 	if len(items) == 0 {
 		return ""
 	}
-	result := items[0].Value().(output.Object)
-	return fmt.Sprintf("%s %s in %s", result.Get("role"), result.Get("name"), result.Get("context"))
+	res := items[0].Value().(result.Object)
+	return fmt.Sprintf("%s %s in %s", res.Get("role"), res.Get("name"), res.Get("context"))
 }
 
 func TestFindPutsWhatIsMeantFirst(t *testing.T) {
@@ -133,7 +133,7 @@ func TestSearchResultsAreTheListOrElseThePagesWords(t *testing.T) {
 		`<table><tr><th>Name<th>Shelf<tr><td>Lamp<td>B2</table>`:                                                       `{"text":"| Name | Shelf |\n|-|-|\n| Lamp | B2 |"}`,
 		`<div class=results><p>Nothing found. Create the page <b><a href=/new>lamp</a></b> now!</div>`:                 `{"text":"Nothing found. Create the page lamp now!"}`,
 	} {
-		if got := string(output.JSON(SearchResults(index(t, menu+html), nil, "lamp"))); got != want {
+		if got := string(result.JSON(SearchResults(index(t, menu+html), nil, "lamp"))); got != want {
 			t.Errorf("%s: got %s", html, got)
 		}
 	}

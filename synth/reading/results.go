@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 const (
@@ -21,7 +21,7 @@ type hit struct{ link, record *page.Element }
 
 // SearchResults adds the first results on a fetched page to head. Where no list
 // of results stands out, it adds the start of the page's own text.
-func SearchResults(x *forms.Index, head output.Object, searched string) output.Object {
+func SearchResults(x *forms.Index, head result.Object, searched string) result.Object {
 	q, main := newQuery(searched), Main(x.Page)
 	head = head.Maybe("messages", Texts(Messages(x)))
 	hits := bestList(q, main)
@@ -31,20 +31,20 @@ func SearchResults(x *forms.Index, head output.Object, searched string) output.O
 		return head.With("text", Clip(x, w.String(), maxFallback))
 	}
 	head = head.With("found", len(hits))
-	var items []output.Item
+	var items []result.Item
 	for _, h := range hits {
-		items = append(items, output.Item{List: "results", Value: func() any {
+		items = append(items, result.Item{List: "results", Value: func() any {
 			rest := h.record.TextWithout(func(d *page.Element) bool {
 				return d == h.link || d.Sight > page.Visible || d.Role == "button" || d.Is(page.Struck) ||
 					d.Size() < 20 && d.HasHint("actions") || d.Role == "heading" && !d.Contains(h.link) && d.Index() < h.link.Index()
 			})
-			return output.Object{}.With("name", x.Label(h.link.Caption(), 80)).With("url", x.Label(Address(h.link), 200)).
+			return result.Object{}.With("name", x.Label(h.link.Caption(), 80)).With("url", x.Label(Address(h.link), 200)).
 				Maybe("context", x.Label(q.focus(x.Redactor.Text(rest), 160), 160))
 		}})
 	}
-	result, _ := x.Items(head, items, "", maxHits) // only a cursor can fail
+	res, _ := x.Items(head, items, "", maxHits) // only a cursor can fail
 	// The rest are read from the page itself, which is about to be shown.
-	return slices.DeleteFunc(result, func(m output.Member) bool { return m.Key == "next" })
+	return slices.DeleteFunc(res, func(m result.Member) bool { return m.Key == "next" })
 }
 
 // Clip returns the start of a text, redacted, with its line breaks.

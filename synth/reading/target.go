@@ -6,14 +6,14 @@ import (
 	"strings"
 	"unicode"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // Read returns one page of what e says or holds.
-func Read(x *forms.Index, e *page.Element, cursor string) (output.Object, error) {
-	head := output.Result(output.OK)
+func Read(x *forms.Index, e *page.Element, cursor string) (result.Object, error) {
+	head := result.Result(result.OK)
 	if field := x.FieldOf(e); field != nil {
 		return readField(x, head.With("role", cmp.Or(field.Element.Role, "textbox")).With("name", field.Label()), field, e, cursor)
 	}
@@ -36,7 +36,7 @@ func Read(x *forms.Index, e *page.Element, cursor string) (output.Object, error)
 		return x.Text(head, "text", formText(x, form), cursor)
 	}
 	if e.Sight != page.Visible {
-		return nil, output.Fail(output.Invalid, "ref: a person cannot see that now. Open its tab or menu first.")
+		return nil, result.Fail(result.Invalid, "ref: a person cannot see that now. Open its tab or menu first.")
 	}
 	return x.Text(head, "text", Markdown(x, e), cursor)
 }
@@ -65,7 +65,7 @@ func formText(x *forms.Index, form *forms.Form) string {
 	return w.String()
 }
 
-func readField(x *forms.Index, head output.Object, field *forms.Field, e *page.Element, cursor string) (output.Object, error) {
+func readField(x *forms.Index, head result.Object, field *forms.Field, e *page.Element, cursor string) (result.Object, error) {
 	head = head.Maybe("required", field.Required()).Maybe("locked", field.Lock())
 	if field.Secret != "" {
 		return head.With("secret", string(field.Secret)).With("filled", field.Filled()), nil
@@ -76,9 +76,9 @@ func readField(x *forms.Index, head output.Object, field *forms.Field, e *page.E
 	if head = head.With("value", field.Value()); len(field.Controls) > 1 {
 		head = head.With("checked", e.IsChosen())
 	}
-	var items []output.Item
+	var items []result.Item
 	for _, label := range field.Offered() {
-		items = append(items, output.Item{List: "options", ID: label, Value: func() any { return label }})
+		items = append(items, result.Item{List: "options", ID: label, Value: func() any { return label }})
 	}
 	return x.Items(head, items, cursor, len(items))
 }

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"webmcpd/policy"
-	"webmcpd/safety"
+	"webmcpd/safety/gate"
 )
 
 // IndexError says that a sitemap only lists other sitemaps, which the caller may read in turn.
@@ -98,7 +98,7 @@ func indexError(links []string, index *url.URL) error {
 		address, err := index.Parse(strings.TrimSpace(link))
 		switch {
 		case err != nil || address.Host == "":
-		case safety.SameOrigin(address, index):
+		case gate.SameOrigin(address, index):
 			here = append(here, address)
 		default:
 			address.Scheme, address.Host, address.User = index.Scheme, index.Host, nil

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"webmcpd/proxy/mcp/store"
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 // Patience says how long a call waits for each thing that may never happen.
@@ -106,17 +106,17 @@ func (p Pairing) isGone(r *record) bool {
 
 // The failures that are the relay's own.
 var (
-	errNoTab = output.Fail(output.Unavailable, "The connected tab is closed, asleep, or on a page without this site's tools. "+
+	errNoTab = result.Fail(result.Unavailable, "The connected tab is closed, asleep, or on a page without this site's tools. "+
 		"Nothing was done. Ask the person to open the site there, or to choose \"Use this tab\" in another.")
-	errDisconnected = output.Fail(output.Unavailable, "The connection to the tab has ended. Nothing was done. Ask the person to connect again.")
-	errTooMany      = output.Fail(output.Unavailable, "Too many calls are under way. Nothing was done. Wait for them to end.")
-	errLost         = output.Fail(output.Unknown, "Contact with the tab was lost during the call. It may have taken effect: check before repeating it.")
+	errDisconnected = result.Fail(result.Unavailable, "The connection to the tab has ended. Nothing was done. Ask the person to connect again.")
+	errTooMany      = result.Fail(result.Unavailable, "Too many calls are under way. Nothing was done. Wait for them to end.")
+	errLost         = result.Fail(result.Unknown, "Contact with the tab was lost during the call. It may have taken effect: check before repeating it.")
 	// ErrNoStore is the answer to a call while the store cannot be reached.
-	ErrNoStore = output.Fail(output.Unavailable, "The server cannot reach its store of pairings (Redis). Nothing was done. Try again later.")
+	ErrNoStore = result.Fail(result.Unavailable, "The server cannot reach its store of pairings (Redis). Nothing was done. Try again later.")
 )
 
 // Send queues a call for the tab. After a failure there is nothing to await.
-func (p Pairing) Send(ctx context.Context, request Request) *output.Failure {
+func (p Pairing) Send(ctx context.Context, request Request) *result.Failure {
 	err := p.update(ctx, func(r *record) error {
 		r.Calls = slices.DeleteFunc(r.Calls, func(c *call) bool {
 			// Nobody came back for these.
@@ -133,7 +133,7 @@ func (p Pairing) Send(ctx context.Context, request Request) *output.Failure {
 		r.Calls = append(r.Calls, &call{Request: request, Stage: queued, Started: time.Now(), Since: time.Now()})
 		return nil
 	})
-	failure, known := errors.AsType[*output.Failure](err)
+	failure, known := errors.AsType[*result.Failure](err)
 	switch {
 	case err == nil || known:
 		return failure
@@ -168,14 +168,14 @@ func (p Pairing) Await(ctx context.Context, id string, budget int, progress func
 	defer recheck.Stop()
 	answered, toldAt, told := time.Now(), time.Now(), Running
 	for {
-		var result json.RawMessage
+		var res json.RawMessage
 		var seen call
 		err := p.update(ctx, func(r *record) error {
 			c := r.call(id)
 			if c == nil {
 				return ErrNotPaired
 			}
-			if seen, result = *c, p.conclude(r, c, budget); result != nil {
+			if seen, res = *c, p.conclude(r, c, budget); res != nil {
 				r.drop(c)
 			}
 			return nil
@@ -183,10 +183,10 @@ func (p Pairing) Await(ctx context.Context, id string, budget int, progress func
 		switch {
 		case ctx.Err() != nil:
 			return nil
-		case result != nil && (err == nil || seen.Stage == finished):
-			return result
+		case res != nil && (err == nil || seen.Stage == finished):
+			return res
 		case errors.Is(err, ErrNotPaired), err != nil && time.Since(answered) > p.Patience.Absence:
-			return output.JSON(errLost.Result())
+			return result.JSON(errLost.Result())
 		case err == nil:
 			answered = time.Now()
 			if seen.Stage == Waiting && told != Waiting || time.Since(toldAt) > progressEvery {
@@ -212,15 +212,15 @@ func (p Pairing) conclude(r *record, c *call, budget int) json.RawMessage {
 	case c.Stage == finished:
 		return c.outcome(budget, arrived)
 	case c.Stage == queued && r.hasEnded():
-		return output.JSON(errDisconnected.Result())
+		return result.JSON(errDisconnected.Result())
 	case c.Stage == queued && (gone || waited > p.Patience.Pickup):
-		return output.JSON(errNoTab.Result())
+		return result.JSON(errNoTab.Result())
 	case c.Stage == queued:
 	case c.isInPage():
 		// A page's last words may arrive after its successor's first.
 		replaced := c.Page != r.Page && time.Since(r.Arrived) > p.Patience.Absence/2
 		if gone || replaced || c.Cancelled || r.hasEnded() || time.Since(c.Started) > longestCall {
-			return output.JSON(errLost.Result())
+			return result.JSON(errLost.Result())
 		}
 	case gone || r.hasEnded():
 		return c.outcome(budget, outOfReach)

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"webmcpd/safety"
-	"webmcpd/safety/output"
+	"webmcpd/safety/secrets"
+	"webmcpd/synth/result"
 )
 
 // An ending says why a call that left its page has no report from the next.
@@ -35,12 +35,12 @@ type departure struct {
 
 // arrival is the next page's answer to get_page_context.
 type arrival struct {
-	Status     output.Status `json:"status"`
+	Status     result.Status `json:"status"`
 	Title      string        `json:"title"`
 	URL        string        `json:"url"`
 	Messages   []string      `json:"messages"`
 	LastAction struct {
-		Status output.Status `json:"status"`
+		Status result.Status `json:"status"`
 		Note   string        `json:"note"`
 	} `json:"last_action"`
 	Headings []any `json:"headings"`
@@ -54,49 +54,49 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 	var to arrival
 	// A tool that a page script registered may say anything; what does not fit is left out.
 	_, _ = json.Unmarshal(c.Result, &from), json.Unmarshal(c.Arrival, &to)
-	if end == arrived && to.Status != output.OK {
+	if end == arrived && to.Status != result.OK {
 		end = stillLoading
 	}
 	status, message := c.verdict(to, end)
 	if to.Messages == nil {
 		to.Messages = from.Messages
 	}
-	result := output.Result(status).Maybe("message", message).Maybe("url", cmp.Or(to.URL, from.URL)).Maybe("title", to.Title).
+	res := result.Result(status).Maybe("message", message).Maybe("url", cmp.Or(to.URL, from.URL)).Maybe("title", to.Title).
 		Maybe("alerts", from.Alerts).Maybe("messages", to.Messages).Maybe("text", from.Text)
 	if from.Values != nil {
-		result = result.With("values", from.Values)
+		res = res.With("values", from.Values)
 	}
 	switch {
 	case from.Results != nil:
-		result = withAsMany(result.With("found", from.Found).With("results", from.Results[:min(len(from.Results), 1)]), "results", from.Results, budget)
-	case from.Text == "" && (!c.Writes || status != output.Done):
+		res = withAsMany(res.With("found", from.Found).With("results", from.Results[:min(len(from.Results), 1)]), "results", from.Results, budget)
+	case from.Text == "" && (!c.Writes || status != result.Done):
 		// Enough of the new page to take the next step without looking first.
-		result = withAsMany(result, "regions", to.Regions[:min(len(to.Regions), 1)], budget)
-		result = withAsMany(result, "forms", to.Forms, budget)
-		result = withAsMany(result, "headings", to.Headings[:min(len(to.Headings), maxHeadings)], budget)
+		res = withAsMany(res, "regions", to.Regions[:min(len(to.Regions), 1)], budget)
+		res = withAsMany(res, "forms", to.Forms, budget)
+		res = withAsMany(res, "headings", to.Headings[:min(len(to.Headings), maxHeadings)], budget)
 	}
-	return output.JSON(output.Outlet{Redactor: safety.NewRedactor(nil), Budget: budget}.Send(result))
+	return result.JSON(result.Outlet{Redactor: secrets.NewRedactor(nil), Budget: budget}.Send(res))
 }
 
-func (c *call) verdict(to arrival, end ending) (output.Status, string) {
-	settled := []output.Status{output.Done, output.Invalid, output.Unknown}
+func (c *call) verdict(to arrival, end ending) (result.Status, string) {
+	settled := []result.Status{result.Done, result.Invalid, result.Unknown}
 	switch {
 	case end == arrived && slices.Contains(settled, to.LastAction.Status):
 		return to.LastAction.Status, to.LastAction.Note
 	case c.Writes && (end != arrived || !c.Stayed):
-		return output.Unknown, "It was sent and may have taken effect: check before repeating it. " + string(end)
+		return result.Unknown, "It was sent and may have taken effect: check before repeating it. " + string(end)
 	case end == stillLoading:
-		return output.Navigating, string(end)
+		return result.Navigating, string(end)
 	}
-	return output.Done, string(end)
+	return result.Done, string(end)
 }
 
 // withAsMany adds as much of a list as the budget has room for.
-func withAsMany(result output.Object, key string, list []any, budget int) output.Object {
+func withAsMany(res result.Object, key string, list []any, budget int) result.Object {
 	for n := len(list); n > 0; n-- {
-		if longer := result.With(key, list[:n]); output.Length(string(output.JSON(longer))) <= budget {
+		if longer := res.With(key, list[:n]); result.Length(string(result.JSON(longer))) <= budget {
 			return longer
 		}
 	}
-	return result
+	return res
 }

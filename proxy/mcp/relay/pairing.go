@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"webmcpd/proxy/mcp/store"
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 // Why a request may fail. Any other error means that the store could not be reached.
@@ -105,7 +105,7 @@ func (r *Relay) pairing(site, id string) Pairing { return Pairing{r, site + ":" 
 func (r *Relay) pair(ctx context.Context, site, id string) (Credentials, error) {
 	now, key := time.Now(), r.pairing(site, id).key
 	made := Credentials{Token: TokenPrefix + id + rand.Text(), Secret: "wtab_" + id + rand.Text(), Expires: now.Add(r.Lifetime)}
-	value := output.JSON(record{TokenHash: hash(made.Token), SecretHash: hash(made.Secret), Expires: made.Expires, Heard: now, Left: now})
+	value := result.JSON(record{TokenHash: hash(made.Token), SecretHash: hash(made.Secret), Expires: made.Expires, Heard: now, Left: now})
 	for {
 		old, err := r.Store.Load(ctx, key)
 		if err != nil {
@@ -197,7 +197,7 @@ func (p Pairing) update(ctx context.Context, change func(*record) error) error {
 		if err := change(stored); err != nil {
 			return err
 		}
-		value := string(output.JSON(stored))
+		value := string(result.JSON(stored))
 		if value == old {
 			return nil
 		}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"webmcpd/proxy/mcp/store"
-	"webmcpd/safety/output"
+	"webmcpd/synth/result"
 )
 
 func newPairing(t *testing.T) (Pairing, Tab, Credentials) {
@@ -54,9 +54,9 @@ func TestEveryCallEndsAndIsTruthfulAboutRunningAtMostOnce(t *testing.T) {
 						}
 						runs[job.ID]++
 						poll.Seen = append(poll.Seen, job.ID)
-						result := []string{`{"status":"done"}`, `{"status":"navigating"}`, `{"status":"ok"}`}[random.IntN(3)]
+						res := []string{`{"status":"done"}`, `{"status":"navigating"}`, `{"status":"ok"}`}[random.IntN(3)]
 						for range random.IntN(3) {
-							tab.Tell(ctx, Report{Sender: poll.Sender, Jobs: []JobReport{{ID: job.ID, Result: json.RawMessage(result), Writes: true}}})
+							tab.Tell(ctx, Report{Sender: poll.Sender, Jobs: []JobReport{{ID: job.ID, Result: json.RawMessage(res), Writes: true}}})
 						}
 					}
 					if random.IntN(3) == 0 {
@@ -73,9 +73,9 @@ func TestEveryCallEndsAndIsTruthfulAboutRunningAtMostOnce(t *testing.T) {
 					results[id] = string(failure.Status)
 					continue
 				}
-				var result struct{ Status string }
-				json.Unmarshal(pairing.Await(ctx, id, 1500, func(Stage, time.Duration) {}), &result)
-				results[id] = result.Status
+				var res struct{ Status string }
+				json.Unmarshal(pairing.Await(ctx, id, 1500, func(Stage, time.Duration) {}), &res)
+				results[id] = res.Status
 			}
 			time.Sleep(time.Minute)
 			stop()
@@ -99,12 +99,12 @@ func TestAnOutcomeKeepsASearchsResultsWithinTheBudget(t *testing.T) {
 		hits = append(hits, map[string]any{"name": fmt.Sprint("Hit ", i), "context": strings.Repeat("語 ", 120)})
 	}
 	c := call{
-		Result:  output.JSON(map[string]any{"status": "navigating", "found": 9, "results": hits}),
-		Arrival: output.JSON(map[string]any{"status": "ok", "title": strings.Repeat("Long ", 24), "url": "/find", "last_action": map[string]any{"status": "done"}}),
+		Result:  result.JSON(map[string]any{"status": "navigating", "found": 9, "results": hits}),
+		Arrival: result.JSON(map[string]any{"status": "ok", "title": strings.Repeat("Long ", 24), "url": "/find", "last_action": map[string]any{"status": "done"}}),
 	}
 	for _, budget := range []int{400, 800, 1500} {
 		outcome := string(c.outcome(budget, arrived))
-		if output.Length(outcome) > budget || !strings.HasPrefix(outcome, `{"status":"done"`) || !strings.Contains(outcome, "Hit 0") {
+		if result.Length(outcome) > budget || !strings.HasPrefix(outcome, `{"status":"done"`) || !strings.Contains(outcome, "Hit 0") {
 			t.Errorf("within %d: %s", budget, outcome)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"webmcpd/safety/output"
 	"webmcpd/synth"
+	"webmcpd/synth/result"
 )
 
 // Tab is the browser's side of a pairing.
@@ -231,8 +231,8 @@ func (t Tab) Tell(ctx context.Context, report Report) error {
 }
 
 func (c *call) hear(job JobReport, isArrival bool) {
-	var result struct{ Status output.Status }
-	hasResult := json.Unmarshal(job.Result, &result) == nil && result.Status != ""
+	var res struct{ Status result.Status }
+	hasResult := json.Unmarshal(job.Result, &res) == nil && res.Status != ""
 	switch {
 	case isArrival && hasResult && c.Stage == arriving:
 		c.Arrival = job.Result
@@ -244,7 +244,7 @@ func (c *call) hear(job JobReport, isArrival bool) {
 		c.reach(Waiting)
 	case !hasResult:
 		c.reach(Running)
-	case result.Status == output.Navigating:
+	case res.Status == result.Navigating:
 		c.Args, c.Result, c.Writes, c.Stayed = nil, job.Result, job.Writes, job.Stayed
 		c.reach(Leaving)
 	default:

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"webmcpd/testsites/await"
-	"webmcpd/testsites/bridge/redistest"
+	"webmcpd/testsites/harness/await"
+	"webmcpd/testsites/suites/bridge/redistest"
 )
 
 // eachStore gives test two views of the same values.

@@ -13,11 +13,11 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/addrmap"
-	"webmcpd/proxy/coding"
-	"webmcpd/safety/output"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/forward/coding"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // The paths that are answered.
@@ -58,7 +58,7 @@ func New(rules *policy.Policy) (Documents, error) {
 		fmt.Fprintf(text, "- [%s](%s): %s\n", tool.Name, ToolsPath, page.Squeeze(tool.Description))
 	}
 	return Documents{
-		ToolsPath: {"application/json", append(output.JSON(output.Object{}.With("version", 1).With("tools", tools)), '\n')},
+		ToolsPath: {"application/json", append(result.JSON(result.Object{}.With("version", 1).With("tools", tools)), '\n')},
 		GuidePath: {"text/plain; charset=utf-8", text.Bytes()},
 	}, nil
 }

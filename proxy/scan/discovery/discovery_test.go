@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"webmcpd/proxy/scan/discovery"
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 func get(t *testing.T, address string) (int, string) {

@@ -12,7 +12,7 @@ import (
 	"webmcpd/proxy/scan"
 	"webmcpd/proxy/scan/pack"
 	"webmcpd/proxy/scan/report"
-	"webmcpd/testsites/front"
+	"webmcpd/testsites/harness/front"
 )
 
 func TestAPackPinsOnlyWhatItCanTellApartAndChangesNoTool(t *testing.T) {

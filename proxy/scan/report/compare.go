@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"webmcpd/safety"
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/readiness"
 )
 
@@ -74,15 +74,15 @@ func traitsByName(tools []Tool) map[string]traits {
 	const longest = 60
 	byName := map[string]traits{}
 	for _, tool := range tools {
-		name := safety.Label(tool.Name, longest)
+		name := secrets.Label(tool.Name, longest)
 		if byName[name] == nil {
 			byName[name] = traits{}
 		}
 		add := func(trait, value string) {
-			trait = safety.Label(trait, longest)
+			trait = secrets.Label(trait, longest)
 			byName[name][trait] = slices.Compact(slices.Sorted(slices.Values(append(byName[name][trait], value))))
 		}
-		add("verdict", safety.Label(string(tool.Verdict), longest))
+		add("verdict", secrets.Label(string(tool.Verdict), longest))
 		var schema struct {
 			Properties map[string]map[string]any
 			Required   []string

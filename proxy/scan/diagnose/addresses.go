@@ -1,0 +1,74 @@
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/inject/csp"
+	"webmcpd/proxy/scan/fetch"
+)
+
+// maxPinnedFiles bounds the files that one check fetches.
+const maxPinnedFiles = 20
+
+const pinnedFix = "Serve under the site's own name with --preserve-host, or have the site use relative addresses there."
+
+// strayAddresses lists what may lead a visitor off the proxy.
+func (s subject) strayAddresses(ctx context.Context, client *fetch.Client) []Finding {
+	own := addrmap.OriginOf(s.URL)
+	// Behind a running proxy the site's own address is unknown, so all that is pinned is in doubt.
+	holdsAddress, verb := func([]byte) bool { return true }, "may hold"
+	if !s.proxied {
+		holdsAddress, verb = addrmap.New(own, addrmap.Origin{Scheme: "https", Host: "public.invalid"}).Out.Contains, "holds"
+	}
+
+	var findings []Finding
+	if slices.ContainsFunc(s.pinnedInline(), holdsAddress) {
+		findings = append(findings, Finding{"Inline code " + verb + " the site's address, but a CSP hash pins it, so it is not mapped.", pinnedFix})
+	}
+	pinned := slices.Concat(s.addresses("script[integrity]", "src"), s.addresses("link[integrity]", "href"))
+	pinned = slices.DeleteFunc(pinned, func(file *url.URL) bool { return addrmap.OriginOf(file) != own })
+	for _, file := range pinned[:min(len(pinned), maxPinnedFiles)] {
+		if res, err := client.Get(ctx, file); err != nil || holdsAddress(res.Body) {
+			findings = append(findings, Finding{file.EscapedPath() + " " + verb + " the site's address, but integrity pins it, so it is not mapped.", pinnedFix})
+		}
+	}
+	for _, action := range s.addresses("form", "action") {
+		if target := addrmap.OriginOf(action); target != own && action.Host != "" {
+			findings = append(findings, Finding{fmt.Sprintf("A form is sent to %s, past the proxy.", target),
+				fmt.Sprintf("If that is this site under another name, use --upstream %s. Otherwise none is needed: the approval panel shows it.", target)})
+		}
+	}
+	return slices.Compact(findings)
+}
+
+// pinnedInline returns the inline code that the proxy leaves alone.
+func (s subject) pinnedInline() [][]byte {
+	var pinned csp.Pinned
+	pinned.Add(slices.Concat(s.Header["Content-Security-Policy"], s.Header["Content-Security-Policy-Report-Only"])...)
+	pinned.Add(s.document.Find(`meta[http-equiv="content-security-policy" i]`).Map(func(_ int, meta *goquery.Selection) string {
+		return meta.AttrOr("content", "")
+	})...)
+	var code [][]byte
+	for _, element := range s.document.Find("script:not([src], [data-webmcpd]), style").EachIter() {
+		if pinned.Holds(goquery.NodeName(element), element.AttrOr("type", ""), element.AttrOr("nonce", "")) {
+			code = append(code, []byte(element.Text()))
+		}
+	}
+	return code
+}
+
+func (s subject) addresses(selector, attribute string) []*url.URL {
+	var addresses []*url.URL
+	for _, element := range s.document.Find(selector + "[" + attribute + "]").EachIter() {
+		if address, err := s.URL.Parse(element.AttrOr(attribute, "")); err == nil {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}

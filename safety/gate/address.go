@@ -1,0 +1,171 @@
+package gate
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"webmcpd/safety/secrets"
+	"webmcpd/safety/words"
+)
+
+// The classes of parameters.txt.
+const (
+	commandKey = "command"
+	searchKey  = "search"
+	viewingKey = "viewing"
+	stateKey   = "state"
+	routeKey   = "route"
+	recordKey  = "record"
+)
+
+// An address is a URL taken apart into the pieces that may say what it does.
+type address struct {
+	segments   []segment
+	parameters []parameter
+	hasToken   bool
+}
+
+type segment struct {
+	phrase
+	// extension is in lower case, without its dot.
+	extension string
+	isID      bool
+}
+
+type parameter struct {
+	key, value string
+	// class is the key's class in parameters.txt, or "".
+	class string
+}
+
+// readAddress reads u, with the route in its fragment if it has one.
+func readAddress(u *url.URL) address {
+	route, routeQuery := "", ""
+	if strings.HasPrefix(u.Fragment, "/") || strings.HasPrefix(u.Fragment, "!") {
+		route, routeQuery, _ = strings.Cut(u.Fragment[1:], "?")
+	}
+	return address{
+		segments:   readSegments(u.Path + "/" + route),
+		parameters: readParameters(u.RawQuery + "&" + routeQuery),
+		hasToken:   u.User != nil || len(secrets.URLTokens(u.RequestURI()+"#"+u.EscapedFragment())) > 0,
+	}
+}
+
+func readSegments(urlPath string) []segment {
+	var segments []segment
+	for text := range strings.FieldsFuncSeq(urlPath, func(r rune) bool { return r == '/' || r == ';' }) {
+		extension := strings.ToLower(strings.TrimPrefix(path.Ext(text), "."))
+		if fileKinds[extension] == 0 {
+			extension = ""
+		} else {
+			text = text[:len(text)-len(extension)-1]
+		}
+		segments = append(segments, segment{phrase: readCode(text), extension: extension, isID: isID(text)})
+	}
+	return segments
+}
+
+// readParameters reads a query as the most lenient server would: url.ParseQuery
+// drops pairs with a semicolon or a stray percent sign, which may be the ones that act.
+func readParameters(query string) []parameter {
+	var parameters []parameter
+	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == ';' }) {
+		key, value, _ := strings.Cut(strings.ReplaceAll(pair, "+", " "), "=")
+		key = secrets.Unescape(key)
+		parameters = append(parameters, parameter{key, secrets.Unescape(value), classOfKey(key)})
+	}
+	return parameters
+}
+
+// classOfKey classifies a key by its last word ("bulk_action", "user_id"), unless
+// its first makes all of it part of a search ("where[0][op]", "filter_action").
+func classOfKey(key string) string {
+	split := withoutNumbers(words.Split(key))
+	matches := keyWords().Find(split)
+	if len(matches) == 0 {
+		return ""
+	}
+	first, last := matches[0], matches[len(matches)-1]
+	switch {
+	case first.First == 0 && first.Class == searchKey && (len(split) == 1 || len(split[0]) > 1):
+		return searchKey
+	case last.Last == len(split)-1:
+		return last.Class
+	case first.First == 0 && first.Class != searchKey:
+		return first.Class
+	}
+	return ""
+}
+
+func isID(text string) bool {
+	const shortestHash = 8
+	return isNumber(text) || secrets.IsUUID(text) || len(text) >= shortestHash && strings.Trim(text, "0123456789abcdefABCDEF") == "" && hasDigit(text)
+}
+
+type fileKind int
+
+const (
+	scriptFile fileKind = iota + 1
+	documentFile
+	assetFile
+)
+
+var fileKinds = func() map[string]fileKind {
+	kinds := map[string]fileKind{}
+	for kind, extensions := range map[fileKind]string{
+		scriptFile:   "php php3 php5 phtml asp aspx ashx asmx jsp jspx jsf do action cgi pl py rb cfm dll exe json xml",
+		documentFile: "html htm shtml xhtml",
+		assetFile:    "pdf txt md csv doc docx xls xlsx ppt pptx odt ods zip gz png jpg jpeg gif svg webp avif ico css js mjs map woff woff2 ttf mp3 mp4 webm",
+	} {
+		for extension := range strings.FieldsSeq(extensions) {
+			kinds[extension] = kind
+		}
+	}
+	return kinds
+}()
+
+func (a address) fileKind() fileKind {
+	if len(a.segments) == 0 {
+		return 0
+	}
+	return fileKinds[a.segments[len(a.segments)-1].extension]
+}
+
+// namesRecord reports whether the address singles out a record by its id.
+func (a address) namesRecord() bool {
+	return slices.ContainsFunc(a.segments, func(s segment) bool { return s.isID }) ||
+		slices.ContainsFunc(a.parameters, func(p parameter) bool {
+			return isID(p.value) && (p.class == recordKey || p.class == "" || p.class == routeKey && p.key != "page")
+		})
+}
+
+// carriesData reports whether the address holds anything for a verb to act on.
+func (a address) carriesData() bool {
+	return a.namesRecord() || slices.ContainsFunc(a.parameters, func(p parameter) bool {
+		return p.value != "" && (p.class == "" || p.class == recordKey || p.class == stateKey || p.key == "name")
+	})
+}
+
+// SameOrigin reports whether two absolute addresses have one scheme, host and port, however those are spelt.
+func SameOrigin(a, b *url.URL) bool {
+	return a != nil && b != nil && strings.EqualFold(a.Scheme, b.Scheme) &&
+		strings.EqualFold(a.Hostname(), b.Hostname()) && portOf(a) == portOf(b)
+}
+
+func portOf(u *url.URL) string {
+	switch {
+	case u.Port() != "":
+		return u.Port()
+	case strings.EqualFold(u.Scheme, "https"):
+		return "443"
+	}
+	return "80"
+}
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, digits) }
+
+const digits = "0123456789"

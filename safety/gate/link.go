@@ -1,0 +1,199 @@
+package gate
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+)
+
+func judgeLink(a Action) Judgement {
+	if a.Destination == nil || a.Destination.Scheme == "javascript" {
+		return judgeControl(a)
+	}
+	if !SameOrigin(a.Page, a.Destination) {
+		return leavesSite
+	}
+	name := readName(a.Name)
+	if staysOnPage(a) {
+		return judgeAnchor(a, name)
+	}
+	to := readAddress(a.Destination)
+	switch {
+	case to.hasToken:
+		return carriesToken
+	case addressActs(a, name, to):
+		return actingAddress
+	case nameActs(a, name, to):
+		return actingName
+	case a.Discloses:
+		return disclosure
+	case a.Scripted || !isGet(a.Method):
+		return scripted
+	case !a.NameIsVisible || strings.TrimSpace(a.Name) == "":
+		return unnamed
+	case isReadingPlace(a.Place, name) || to.isKnownToRead(a, name):
+		return plainLink
+	}
+	return unknownLink
+}
+
+// staysOnPage reports a link to an anchor, or to "#", which requests nothing.
+func staysOnPage(a Action) bool {
+	to := a.Destination
+	isRoute := strings.HasPrefix(to.Fragment, "/") || strings.HasPrefix(to.Fragment, "!")
+	return samePath(a.Page, to) && to.RawQuery == a.Page.RawQuery && !isRoute && (to.Fragment != "" || a.Discloses)
+}
+
+func samePath(a, b *url.URL) bool {
+	return strings.TrimSuffix(a.Path, "/") == strings.TrimSuffix(b.Path, "/")
+}
+
+func judgeAnchor(a Action, name phrase) Judgement {
+	switch {
+	case a.Discloses || a.Scripted:
+		return judgeControl(a)
+	case a.Place != Navigation && a.Place != Prose && !name.isTitle() && (name.alwaysActs() || readCode(a.Hints).has(destroys)):
+		// Outside a table of contents, "Delete" at an anchor is a button whose handler we cannot see.
+		return actingName
+	}
+	return anchor
+}
+
+func addressActs(a Action, name phrase, to address) bool {
+	switch to.sign() {
+	case noSign:
+		return false
+	case oddCommand:
+		return a.Place == NoPlace && !name.opensView() || a.Place == Prose || a.Place == RowTitle
+	case oddCommandOnData:
+		// Paging and sorting repeat the command that showed this page.
+		isSameView := (a.Place == Pager || a.Place == ColumnHeader) && slices.Equal(to.commands(), readAddress(a.Page).commands())
+		return !isSameView
+	case addsData:
+		return !name.startsWith(edits, looks) || name.has(adds)
+	case actingVerb:
+	}
+	return true
+}
+
+func (a address) commands() []parameter {
+	return slices.DeleteFunc(slices.Clone(a.parameters), func(p parameter) bool { return p.class != commandKey })
+}
+
+func nameActs(a Action, name phrase, to address) bool {
+	if name.isTitle() || isHeadline(a, name, to) {
+		return false
+	}
+	if a.Place == ColumnHeader && slices.ContainsFunc(to.parameters, func(p parameter) bool { return p.class == viewingKey }) && !to.namesRecord() {
+		return name.has(destroys)
+	}
+	if name.alwaysActs() || name.isBareCommand() || readCode(a.Hints).has(destroys) {
+		return true
+	}
+	isCommand := name.isFamiliar() || len(name.words) <= 2 && a.Place != RowTitle && a.Place != Prose && !to.mentions(name)
+	switch {
+	case name.startsWith(searches, looks, edits):
+		return false
+	case len(name.words) == 1 && name.words[0] == "x":
+		return to.namesRecord()
+	case isCommand && name.startsWith(mayAct, adds), name.isFamiliar() && name.has(mayAct, adds):
+		hasSlug := slices.ContainsFunc(to.parameters, func(p parameter) bool { return p.class == recordKey && p.value != "" })
+		return (to.namesRecord() || hasSlug && len(to.commands()) == 0) && !to.saysView()
+	}
+	return name.is(nounOrVerb) && !hasDigit(a.Name) && to.namesRecord() && !to.saysView() && !to.mentions(name)
+}
+
+// isHeadline reports a row's or sentence's link whose words are a record's title,
+// since its address says that it only shows or edits the record.
+func isHeadline(a Action, name phrase, to address) bool {
+	const shortest = 3
+	if a.Place != RowTitle && a.Place != Prose || len(name.words) < shortest || name.isFamiliar() {
+		return false
+	}
+	return to.saysView() || slices.ContainsFunc(to.segments, func(s segment) bool { return s.isSlug() })
+}
+
+// mentions reports whether a path segment is the name, as in "Report" at /report/7.
+func (a address) mentions(name phrase) bool {
+	return slices.ContainsFunc(a.segments, func(s segment) bool { return slices.Equal(s.words, name.words) })
+}
+
+// isReadingPlace reports whether the place vouches for the link. Only a pager or
+// a header vouches for a bare symbol: elsewhere "×" and "↑" change things.
+func isReadingPlace(place Place, name phrase) bool {
+	return place == Pager || place == ColumnHeader || place != NoPlace && !name.isSymbol
+}
+
+// saysView reports an address whose own verb is one of viewing or of opening a form.
+func (a address) saysView() bool {
+	if commands := a.commands(); len(commands) > 0 {
+		return !slices.ContainsFunc(commands, func(p parameter) bool { return !readCode(p.value).opensView() })
+	}
+	last, ok := a.lastNamed()
+	return ok && last.opensView() && last.isFamiliar() ||
+		slices.ContainsFunc(a.parameters, func(p parameter) bool { return readCode(p.key).is(edits, looks) && p.class != viewingKey })
+}
+
+func (a address) lastNamed() (segment, bool) {
+	for _, s := range slices.Backward(a.segments) {
+		if !s.isID {
+			return s, true
+		}
+	}
+	return segment{}, false
+}
+
+// isKnownToRead reports an address whose path and parameters are all of shapes that read.
+func (a address) isKnownToRead(link Action, name phrase) bool {
+	here := readParameters(link.Page.RawQuery)
+	if name.isSymbol && a.namesRecord() {
+		return false
+	}
+	isThisScript := samePath(link.Page, link.Destination) && link.Destination.Fragment == ""
+	if len(a.commands()) > 0 && a.saysView() || isThisScript && name.startsWith(searches, looks, edits) && !a.namesRecord() {
+		return true
+	}
+	last, _ := a.lastNamed()
+	isViewer := last.namesView() && last.has(looks) // view_order.php takes ids under any name
+	for _, p := range a.parameters {
+		key := readCode(p.key)
+		if p.class == "" && p.value != "" && (!isViewer || !isID(p.value)) && !slices.Contains(here, p) && !key.namesView() && !key.is(nounOrVerb) {
+			return false
+		}
+	}
+	return isThisScript || a.pathReads(name) || slices.ContainsFunc(a.commands(), func(p parameter) bool { return readCode(p.value).namesView() })
+}
+
+func (a address) pathReads(name phrase) bool {
+	const shortestSlug = 3
+	last, ok := a.lastNamed()
+	switch {
+	case !ok, last.namesView(), last.isSlug(), last.is(nounOrVerb), last.opensView():
+		return true
+	case last.is(adds):
+		return !a.carriesData() || name.startsWith(edits)
+	case a.fileKind() == scriptFile:
+		return false
+	case a.fileKind() != 0 && len(a.parameters) == 0 && !a.namesRecord(), a.fileKind() == assetFile:
+		return true
+	case len(last.words) >= shortestSlug && slices.Equal(last.words, name.words):
+		return true
+	}
+	return len(a.commands()) == 0 && a.endsInMember(name)
+}
+
+// endsInMember reports a member of a collection (/products/blue-widget,
+// /product/12/blue-widget), or the page that a front controller is asked for.
+func (a address) endsInMember(name phrase) bool {
+	count := len(a.segments)
+	if count < 2 || a.segments[count-1].isID {
+		return false
+	}
+	last, parent := a.segments[count-1], a.segments[count-2]
+	if parent.isID && count > 2 {
+		// One word after an id may be a command in a language that we do not know.
+		return a.segments[count-3].is(collection) && len(last.words) > 1 && slices.Equal(last.words, name.words)
+	}
+	isUnderFrontController := a.segments[0].is(section) && fileKinds[a.segments[0].extension] == scriptFile
+	return parent.is(collection) || isUnderFrontController && (count == 2 || name.opensView() || name.namesView())
+}

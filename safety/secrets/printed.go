@@ -1,0 +1,53 @@
+package secrets
+
+import (
+	"strings"
+
+	"webmcpd/safety/words"
+)
+
+// CouldBeSecret reports whether a value has the shape of a password, a code or a key, and not of a word, a date or an amount.
+func CouldBeSecret(value string) bool {
+	return len(value) >= 4 && !strings.ContainsAny(value, " ,") && !hasShape(value, "99/99/9999") && !hasShape(value, "99.99.9999") &&
+		(isPlausibleSecret(value, false) || len(value) >= 16 && all(value, isUpper))
+}
+
+// ClassifyPrinted returns the kind of secret that a page prints under or beside this label.
+// Cards, accounts and ids are left to their checksums, since an amount is often listed by its means of payment.
+func ClassifyPrinted(label string) Secret {
+	const longestLabel = 4
+	if len(words.Split(label)) > longestLabel {
+		return ""
+	}
+	if kind := Classify(Field{Type: "text", Label: label}); kind == Password || kind == OneTimeCode || kind == Token {
+		return kind
+	}
+	return ""
+}
+
+// ClassifyCaption is ClassifyPrinted for words that only stand before a value, and so must end in the
+// secret's name and be no instruction: "FTP password", but not "Password expires" or "Change password".
+func ClassifyCaption(caption string) Secret {
+	kind := ClassifyPrinted(caption)
+	if kind == "" || !followsSecretName(caption, 0) {
+		return ""
+	}
+	if isInstruction(caption) {
+		return ""
+	}
+	return kind
+}
+
+var verbs = words.Load("harmless", "verbs")
+
+// isInstruction reports whether a caption tells the reader to do something, as "Change password" does.
+func isInstruction(caption string) bool {
+	split := words.Split(caption)
+	isNew := strings.HasPrefix(split[0], "new") || strings.HasPrefix(split[0], "neu")
+	for _, match := range verbs().Find(split) {
+		if match.Class == "acts" || match.Class == "destroys" || match.Class == "edits" && !isNew {
+			return true
+		}
+	}
+	return false
+}

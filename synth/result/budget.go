@@ -1,0 +1,171 @@
+package result
+
+import (
+	"fmt"
+	"hash/crc32"
+	"maps"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"webmcpd/safety/secrets"
+)
+
+// nextRoom is kept free for the "next" member.
+const nextRoom = len(`,"next":"zzzzzz.zzzzzzz"`)
+
+// Outlet is the one way out to an agent. It redacts first and cuts afterwards,
+// so that no cut can leave half of a secret unrecognised.
+type Outlet struct {
+	Redactor *secrets.Redactor
+	// Budget is the largest result, in UTF-16 units when serialised.
+	Budget int
+}
+
+// Label returns page text as a short, clean line.
+func (o Outlet) Label(text string, maxRunes int) string {
+	return secrets.Label(o.Redactor.Text(text), maxRunes)
+}
+
+// Send redacts a whole result and, if it is over budget, shortens its longest texts.
+func (o Outlet) Send(result Object) Object {
+	result = o.redact(result)
+	for limit := o.Budget; size(result) > o.Budget; limit = limit * 3 / 4 {
+		if limit < 16 {
+			return Result(result.Status()).With("message", "The result was too long to return.")
+		}
+		result = rewrite(result, limit/16, func(text string) string {
+			if utf8.RuneCountInString(text) <= limit {
+				return text
+			}
+			return string([]rune(text)[:limit]) + "…"
+		}).(Object).With("truncated", true)
+	}
+	return result
+}
+
+// Redact returns plain data with every text in it redacted.
+func (o Outlet) Redact(value any) any { return rewrite(value, -1, o.Redactor.Text) }
+
+func (o Outlet) redact(result Object) Object { return o.Redact(result).(Object) }
+
+// rewrite maps every text in a value. It keeps maxItems of each list, or all if that is negative.
+func rewrite(value any, maxItems int, change func(string) string) any {
+	switch v := value.(type) {
+	case string:
+		return change(v)
+	case Object:
+		out := make(Object, len(v))
+		for i, member := range v {
+			if out[i] = member; member.Key != "next" {
+				out[i] = Member{change(member.Key), rewrite(member.Value, maxItems, change)}
+			}
+		}
+		return out
+	case map[string]any:
+		var out Object
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			out = append(out, Member{key, v[key]})
+		}
+		return rewrite(out, maxItems, change)
+	case []string:
+		return rewriteList(v, maxItems, change)
+	case []Object:
+		return rewriteList(v, maxItems, change)
+	case []any:
+		return rewriteList(v, maxItems, change)
+	}
+	return value
+}
+
+func rewriteList[T any](list []T, maxItems int, change func(string) string) []any {
+	if maxItems >= 0 {
+		list = list[:min(len(list), maxItems)]
+	}
+	out := make([]any, len(list))
+	for i, item := range list {
+		out[i] = rewrite(item, maxItems, change)
+	}
+	return out
+}
+
+func size(value any) int { return Length(string(JSON(value))) }
+
+// Item is one entry of a paged list.
+type Item struct {
+	// List is the result's key for the list.
+	List string
+	// ID changes when the item does, and so makes cursors stale.
+	ID string
+	// Value is called only for the items that are shown.
+	Value func() any
+}
+
+// Items adds to head as many items as fit from the cursor on, and at most limit.
+func (o Outlet) Items(head Object, items []Item, cursor string, limit int) (Object, error) {
+	hash := crc32.NewIEEE()
+	for _, item := range items {
+		_, _ = hash.Write([]byte(item.ID))
+	}
+	start, err := openCursor(cursor, hash.Sum32(), len(items))
+	if err != nil {
+		return nil, err
+	}
+	result, end := o.redact(head), start
+	for ; end < len(items) && end-start < limit; end++ {
+		list, _ := result.Get(items[end].List).([]any)
+		longer := result.With(items[end].List, append(slices.Clip(list), o.Redact(items[end].Value())))
+		if size(longer)+nextRoom > o.Budget && end > start {
+			break
+		}
+		result = longer
+	}
+	if end < len(items) {
+		result = result.With("next", makeCursor(end, hash.Sum32()))
+	}
+	return result, nil
+}
+
+// Text adds to head as much of the text as fits from the cursor on. The pages
+// join to the whole text exactly, and end at a line or word where they can.
+func (o Outlet) Text(head Object, key, text, cursor string) (Object, error) {
+	text = o.Redactor.Text(text)
+	sum := crc32.ChecksumIEEE([]byte(text))
+	start, err := openCursor(cursor, sum, len(text))
+	if err != nil {
+		return nil, err
+	}
+	head, rest := o.redact(head), text[start:]
+	room := max(o.Budget-size(head.With(key, ""))-nextRoom, 16)
+	window := []rune(rest[:min(len(rest), 4*room+4)])
+	fits := sort.Search(len(window), func(n int) bool { return size(string(window[:n+1]))-2 > room })
+	part := string(window[:fits])
+	if len(part) >= len(rest) {
+		return head.With(key, rest), nil
+	}
+	for _, boundary := range []string{"\n", " "} {
+		if at := strings.LastIndex(part, boundary); at > len(part)/2 {
+			part = part[:at+1]
+			break
+		}
+	}
+	return head.With(key, part).With("next", makeCursor(start+len(part), sum)), nil
+}
+
+func makeCursor(offset int, sum uint32) string {
+	return fmt.Sprintf("%s.%s", strconv.FormatInt(int64(offset), 36), strconv.FormatUint(uint64(sum>>8), 36))
+}
+
+func openCursor(cursor string, sum uint32, length int) (int, error) {
+	if cursor == "" {
+		return 0, nil
+	}
+	digits, _, _ := strings.Cut(cursor, ".")
+	offset, err := strconv.ParseInt(digits, 36, 32)
+	if err != nil || offset < 0 || int(offset) > length || cursor != makeCursor(int(offset), sum) {
+		return 0, Fail(Stale, "This cursor no longer fits the content. Call again without it.")
+	}
+	return int(offset), nil
+}

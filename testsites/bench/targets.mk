@@ -1,6 +1,0 @@
-.PHONY: bench
-
-# Needs two cores, and Debian's nginx and caddy. RUN narrows it, as in RUN=Throughput/pages.
-bench: test-deps
-	@command -v caddy >/dev/null || { echo "make bench needs Caddy: apt-get install caddy" >&2; exit 1; }
-	cd testsites/bench && go test -tags bench -count=1 -timeout 30m -exec 'taskset -c 0' -run '$(RUN)' $(TESTFLAGS)

@@ -1,4 +1,0 @@
-# Activates everything on the real applications, declining each prompt. SWEEPFLAGS=-update rewrites the list of actions.
-.PHONY: sweep
-sweep: test-deps
-	go test -tags sweep -count=1 -timeout 90m -run Sweep -v ./testsites/gate $(SWEEPFLAGS)

@@ -1,0 +1,13 @@
+.PHONY: bench-scan test-scan-apps test-lighthouse report-picture
+
+bench-scan:
+	go test ./testsites/suites/scanning -run '^$$' -bench . -benchtime 3x
+
+test-scan-apps: test-deps
+	go test -count=1 -v ./testsites/suites/scanning -run LoggedIn -all-apps
+
+test-lighthouse: test-deps
+	go test -tags lighthouse -count=1 -v ./testsites/suites/scanning -run Lighthouse
+
+report-picture: test-deps
+	go test -count=1 ./testsites/suites/scanning -run HTMLReport -picture $(CURDIR)/docs/images/report.png
