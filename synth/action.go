@@ -27,7 +27,7 @@ func (e *Engine) Actions(p *page.Page) []Judged { return e.open(p, &Call{}).acti
 func (s *session) actions() []Judged {
 	var all []Judged
 	for _, element := range s.Page.Elements {
-		if element.Sight < page.Gone && element.IsAction() && !element.Is(page.InWidget) {
+		if element.Visibility < page.NotRendered && element.IsAction() && !element.Is(page.InWidget) {
 			all = append(all, s.judge(element))
 		}
 	}
@@ -86,7 +86,7 @@ func describeClick(e *page.Element) gate.Action {
 // discloses reports whether e says that it opens or closes a part of the page.
 func discloses(e *page.Element) bool {
 	if id, isAnchor := strings.CutPrefix(e.Attr("href"), "#"); isAnchor && e.ByID(id) != nil {
-		if e.ByID(id).Sight != page.Visible || e.Closest(page.Tagged("legend")) != nil {
+		if e.ByID(id).Visibility != page.Visible || e.Closest(page.Tagged("legend")) != nil {
 			return true
 		}
 	}

@@ -102,7 +102,7 @@ func (s *session) manifest() Manifest {
 	}
 	for _, form := range s.Forms {
 		for _, e := range form.Controls {
-			if e.IsNative() && e.Type() != "hidden" && (e.Sight == page.Visible || e.Sight == page.Withheld) {
+			if e.IsNative() && e.Type() != "hidden" && (e.Visibility == page.Visible || e.Visibility == page.Withheld) {
 				manifest.Shown++
 			}
 		}

@@ -74,7 +74,7 @@ func (s *session) formAt(e *page.Element) *forms.Form {
 	if form := s.FormOf(e); form != nil {
 		return form
 	}
-	inside := slices.DeleteFunc(slices.Clone(s.Forms), func(f *forms.Form) bool { return !e.Contains(f.Element) || f.Sight() > page.Tucked })
+	inside := slices.DeleteFunc(slices.Clone(s.Forms), func(f *forms.Form) bool { return !e.Contains(f.Element) || f.Visibility() > page.Collapsed })
 	if len(inside) == 1 {
 		return inside[0]
 	}

@@ -187,7 +187,7 @@ func (s *session) pickRow(rows []*forms.Form, wanted string) (*forms.Form, error
 	for _, closer := range []func(int) bool{
 		func(i int) bool { return strings.Contains(spaced(texts[i]), phrase) },
 		func(i int) bool {
-			return around[i].Find(func(e *page.Element) bool { return e.Sight == page.Visible && spaced(e.Text()) == phrase }) != nil
+			return around[i].Find(func(e *page.Element) bool { return e.Visibility == page.Visible && spaced(e.Text()) == phrase }) != nil
 		},
 	} {
 		if fewer := slices.DeleteFunc(slices.Clone(candidates), func(i int) bool { return !closer(i) }); len(fewer) > 0 {

@@ -27,7 +27,7 @@ func (s *session) activateTarget(args arguments) (result.Object, error) {
 		e = around
 	}
 	switch field := s.FieldOf(e); {
-	case e.Sight == page.Withheld || field == nil && e.IsControl() && e.IsNative():
+	case e.Visibility == page.Withheld || field == nil && e.IsControl() && e.IsNative():
 		return nil, result.Fail(result.Refused, "ref: agents cannot use that control.")
 	case field != nil && (e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch"):
 		if err := s.add(field)(field.Tick(e, e.Role == "radio" || !e.IsChosen())); err != nil {

@@ -91,7 +91,7 @@ const maxCandidates = 100
 func (s *session) formTools() []*formTool {
 	groups, order := map[string][]*forms.Form{}, []string(nil)
 	for _, form := range s.Forms {
-		if form.Sight() > page.Tucked {
+		if form.Visibility() > page.Collapsed {
 			continue
 		}
 		shape := shapeOf(form)
@@ -205,7 +205,7 @@ func (t *formTool) priority(main *page.Element) int {
 		1000: t.pin != nil,
 		500:  form.Element.Has("data-agent-priority"),
 		200:  declaredName(form) != "",
-		100:  form.Sight() == page.Visible,
+		100:  form.Visibility() == page.Visible,
 		40:   t.search,
 		20:   main.Contains(form.Element),
 		10:   len(t.rows) > 1,

@@ -54,7 +54,7 @@ func blockOf(link *page.Element) *page.Element {
 
 func isInProse(link, row *page.Element) bool {
 	block := blockOf(link)
-	prose := block.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Is(page.Block) || d.Sight > block.Sight })
+	prose := block.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Is(page.Block) || d.Visibility > block.Visibility })
 	if block.Tag == "p" && (row == nil || row.Role != "row") && strings.ContainsFunc(prose, unicode.IsLetter) {
 		return true
 	}

@@ -48,7 +48,7 @@ func rowprint(e *page.Element) string {
 func (s *session) prints(res result.Object) map[string]string {
 	prints := map[string]string{}
 	add := func(e *page.Element) {
-		if e != nil && e.Sight < page.Gone {
+		if e != nil && e.Visibility < page.NotRendered {
 			prints[e.Ref()] = s.nameprint(e) + "." + rowprint(e)
 		}
 	}
@@ -74,7 +74,7 @@ func (s *session) resolve(ref string, toAct bool) (*page.Element, error) {
 	if e == nil && (strings.HasPrefix(ref, "/") || strings.Contains(ref, "://")) {
 		e = s.linkTo(ref)
 	}
-	if e != nil && e.Sight >= page.Gone {
+	if e != nil && e.Visibility >= page.NotRendered {
 		e = nil
 	}
 	name, row, printed := strings.Cut(s.call.Print, ".")
@@ -83,7 +83,7 @@ func (s *session) resolve(ref string, toAct bool) (*page.Element, error) {
 	}
 	var matches []*page.Element
 	for _, other := range s.Page.Elements {
-		if printed && other.Sight < page.Gone && other.Role != "" && other.Role != "cell" &&
+		if printed && other.Visibility < page.NotRendered && other.Role != "" && other.Role != "cell" &&
 			(other.IsAction() || other.IsControl() || other.Tag == "form" || !toAct && other.Size() < 200) &&
 			s.nameprint(other) == name && rowprint(other) == row {
 			matches = append(matches, other)
@@ -107,7 +107,7 @@ func (s *session) linkTo(address string) *page.Element {
 	}
 	var best *page.Element
 	for _, e := range s.Page.Elements {
-		if !e.IsLink() || e.Sight >= page.Gone || best != nil && best.Caption() != "" {
+		if !e.IsLink() || e.Visibility >= page.NotRendered || best != nil && best.Caption() != "" {
 			continue
 		}
 		if to := e.Resolve(e.Attr("href")); to != nil && s.Redactor.Text(to.String()) == wanted.String() {

@@ -125,7 +125,7 @@ func (s *session) stayed() result.Object {
 
 func (s *session) isShown(number int) bool {
 	e := s.Page.ByNumber(number)
-	return e != nil && e.Sight < page.Gone
+	return e != nil && e.Visibility < page.NotRendered
 }
 
 func (s *session) complaints() string {

@@ -104,7 +104,7 @@ func (s *session) selectorFor(form *forms.Form) (selector string, traits []strin
 	for _, e := range form.Controls {
 		name := test(e, "name")
 		switch {
-		case name == "" || !form.Element.Contains(e) || e.Sight == page.Withheld:
+		case name == "" || !form.Element.Contains(e) || e.Visibility == page.Withheld:
 		case e.Type() != "hidden":
 			fields = append(fields, ":has("+name+")")
 		case slices.Contains(CommandNames, e.Keyword("name")):
@@ -124,6 +124,6 @@ func (s *session) selectorFor(form *forms.Form) (selector string, traits []strin
 func (s *session) formsMatching(selector string) []*forms.Form {
 	matcher, err := cascadia.Parse(selector)
 	return slices.DeleteFunc(slices.Clone(s.Forms), func(form *forms.Form) bool {
-		return err != nil || form.Sight() > page.Tucked || !matcher.Match(form.Element.Node)
+		return err != nil || form.Visibility() > page.Collapsed || !matcher.Match(form.Element.Node)
 	})
 }

@@ -108,7 +108,7 @@ func (i *inspector) inspect(p *page.Page, res *fetch.Response) *findings {
 // isLoginForm tells a login from a form that sets a password, which asks twice.
 func isLoginForm(form *forms.Form) bool {
 	return len(slices.DeleteFunc(slices.Clone(form.Fields), func(f *forms.Field) bool {
-		return f.Element.Type() != "password" || f.Element.Sight != page.Visible
+		return f.Element.Type() != "password" || f.Element.Visibility != page.Visible
 	})) == 1
 }
 
@@ -140,7 +140,7 @@ func (i *inspector) linksOf(survey *synth.Survey) []link {
 	// A browser would load these unasked.
 	for _, e := range survey.Page.Elements {
 		target := ""
-		if (e.Tag == "frame" || e.Tag == "iframe") && e.Sight == page.Visible {
+		if (e.Tag == "frame" || e.Tag == "iframe") && e.Visibility == page.Visible {
 			target = e.Attr("src")
 		} else if e.Tag == "meta" && e.Keyword("http-equiv") == "refresh" && e.Closest(page.Tagged("noscript")) == nil {
 			if match := promptRefresh.FindStringSubmatch(e.Attr("content")); match != nil {
@@ -164,7 +164,7 @@ func secretsOf(survey *synth.Survey) []report.Secret {
 	}
 	for _, form := range survey.Forms {
 		for _, e := range form.Controls {
-			if e.Type() == "hidden" && e.Sight != page.Withheld && strings.HasPrefix(survey.Label(e.Value(), maxName), secrets.Mask) {
+			if e.Type() == "hidden" && e.Visibility != page.Withheld && strings.HasPrefix(survey.Label(e.Value(), maxName), secrets.Mask) {
 				found = append(found, report.Secret{Label: survey.Label(e.Attr("name"), maxName), Kind: "hidden token"})
 			}
 		}

@@ -1,6 +1,6 @@
 // Tells what a person can see of an element. The flags are those of synth/page/element.go.
 
-export const UNRENDERED = 1, DISGUISED = 2, HAS_HANDLER = 4, POINTER = 8, BLOCK = 16, PREFORMATTED = 32, STRUCK = 64,
+export const DISPLAY_NONE = 1, OFFSCREEN = 2, HAS_HANDLER = 4, POINTER = 8, BLOCK = 16, PREFORMATTED = 32, STRUCK = 64,
   CHECKED = 128, PREFILLED = 256, AGENT_SET = 512, CHANGED = 1024, EDITABLE = 2048, SPACED = 4096;
 
 /**
@@ -73,8 +73,8 @@ export function lookOf(element, outer) {
     cursor, visibility, whiteSpace, background, children: Object.create(null),
     hidesText: parseFloat(style.fontSize) < 3 || isFar(style.textIndent) || (background !== '' && (color === background || CLEAR.test(color))),
     clips: style.overflowX !== 'visible' && display !== 'inline' && display !== 'contents',
-    flags: (isUnrendered ? (showsOnHover(element) ? DISGUISED : UNRENDERED) : 0) |
-      (isFaded || isOffScreen || isClipped ? DISGUISED : 0) |
+    flags: (isUnrendered ? (showsOnHover(element) ? OFFSCREEN : DISPLAY_NONE) : 0) |
+      (isFaded || isOffScreen || isClipped ? OFFSCREEN : 0) |
       (cursor === 'pointer' && outer.cursor !== cursor ? POINTER : 0) |
       (/^(inline|contents|ruby)/.test(display) ? 0 : BLOCK) |
       (display.startsWith('inline-') || parseFloat(marginLeft) > 2 ? SPACED : 0) |

@@ -2,7 +2,7 @@
 import { readField, standInOf } from './fields/read.js';
 import { host, session } from './host.js';
 import {
-  AGENT_SET, CHANGED, CHECKED, DISGUISED, EDITABLE, HAS_HANDLER, PREFILLED, UNRENDERED, isTiny, lookOf, pageLook,
+  AGENT_SET, CHANGED, CHECKED, OFFSCREEN, EDITABLE, HAS_HANDLER, PREFILLED, DISPLAY_NONE, isTiny, lookOf, pageLook,
 } from './looks.js';
 import { isWithheld, maskerOf, wasPassword } from './secrets.js';
 
@@ -142,11 +142,11 @@ export function takeSnapshot(extent) {
       if (seen > EXACT_LOOKS && !checkVisibility.call(element)) kind += ' hidden';
       look = seen > EXACT_LOOKS ? (outer.children[kind] ??= lookOf(element, outer)) : lookOf(element, outer);
       flags = look.flags;
-      if ((isControl || (look.clips && tag !== 'html' && tag !== 'body')) && isTiny(element)) flags |= DISGUISED;
-      if (look.hidesText && !isControl && !element.firstElementChild && element.firstChild) flags |= DISGUISED;
+      if ((isControl || (look.clips && tag !== 'html' && tag !== 'body')) && isTiny(element)) flags |= OFFSCREEN;
+      if (look.hidesText && !isControl && !element.firstElementChild && element.firstChild) flags |= OFFSCREEN;
     }
     const number = numberOf(element);
-    if (flags & (UNRENDERED | DISGUISED)) hidden.add(element);
+    if (flags & (DISPLAY_NONE | OFFSCREEN)) hidden.add(element);
     if (before && (number > before.count || before.edited.has(element) || (before.hidden.has(element) && !hidden.has(element)))) flags |= CHANGED;
     if (names.length || isControl || tag === 'a') {
       if (element.onclick) flags |= HAS_HANDLER;

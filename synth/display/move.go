@@ -160,7 +160,7 @@ func (l *Layout) place(e *page.Element, how string, anchor *page.Element) (Place
 		return Placement{}, refused("It cannot be moved: it is or holds %s.", reason)
 	}
 	// Policy rules and links go by what an element is inside.
-	isBound := func(d *page.Element) bool { return d.Sight == page.Withheld || d.IsNative() }
+	isBound := func(d *page.Element) bool { return d.Visibility == page.Withheld || d.IsNative() }
 	around := func(d *page.Element) *page.Element { return d.Parent.Closest((*page.Element).IsAction) }
 	if e.Contains(anchor) || anchor.Contains(e) || e.Parent != anchor.Parent && (targets.IsSlotted(e) || targets.IsSlotted(anchor) ||
 		slices.ContainsFunc(e.Subtree(), isBound) || around(anchor) != nil && slices.ContainsFunc(e.Subtree(), (*page.Element).IsAction)) {

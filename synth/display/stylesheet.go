@@ -92,7 +92,7 @@ func (s *Store) learnSelectors(steps []Step, layout *Layout) {
 func (l *Layout) hidesAll(text string) bool {
 	selector, err := cascadia.Parse(text)
 	return err == nil && l.stage.Root().Find(func(e *page.Element) bool {
-		return (e.Sight == page.Visible || e.Has(targets.HiddenMark)) && selector.Match(e.Node) &&
+		return (e.Visibility == page.Visible || e.Has(targets.HiddenMark)) && selector.Match(e.Node) &&
 			e.Closest(func(a *page.Element) bool { return l.hidden[a] != "" }) == nil
 	}) == nil
 }

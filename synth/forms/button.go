@@ -50,7 +50,7 @@ func (f *Form) Buttons() []Button {
 		if at, repeated := seen[meaning]; !repeated {
 			seen[meaning] = len(f.buttons)
 			f.buttons, labels = append(f.buttons, Button{Element: e}), append(labels, label)
-		} else if e.Sight < f.buttons[at].Element.Sight {
+		} else if e.Visibility < f.buttons[at].Element.Visibility {
 			f.buttons[at].Element = e
 		}
 	}
@@ -100,7 +100,7 @@ func (f *Form) withScriptedSenders(buttons []*page.Element) []*page.Element {
 }
 
 func (f *Form) isScriptedSender(e *page.Element) bool {
-	if e.Tag != "a" && e.Role != "button" || e.Sight > page.Tucked || e.Is(page.InWidget) {
+	if e.Tag != "a" && e.Role != "button" || e.Visibility > page.Collapsed || e.Is(page.InWidget) {
 		return false
 	}
 	// The links of a grid sort it, or act on one row.
@@ -132,14 +132,14 @@ func (f *Form) echoes(e *page.Element, same func(first *page.Element) bool) bool
 		return false
 	}
 	return slices.ContainsFunc(f.Controls, func(first *page.Element) bool {
-		return first.Attr("name") == name && first.Index() < e.Index() && first.Sight <= page.Tucked && same(first) &&
+		return first.Attr("name") == name && first.Index() < e.Index() && first.Visibility <= page.Collapsed && same(first) &&
 			slices.ContainsFunc(e.Page.Elements[first.Index():e.Index()], page.Tagged("table"))
 	})
 }
 
 func (f *Form) reachable(test func(*page.Element) bool) []*page.Element {
 	return slices.DeleteFunc(slices.Clone(f.Controls), func(e *page.Element) bool {
-		return e.Sight > page.Tucked || e.Is(page.InWidget) || !test(e)
+		return e.Visibility > page.Collapsed || e.Is(page.InWidget) || !test(e)
 	})
 }
 

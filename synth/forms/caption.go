@@ -29,7 +29,7 @@ func (x *Index) maskCaptionedSecrets() {
 }
 
 func (r *captionReader) read(e *page.Element) {
-	if e.Sight > page.Tucked {
+	if e.Visibility > page.Collapsed {
 		return
 	}
 	if e.IsControl() || e.IsAction() && e.Role != "" || e.HoldsNoText() {

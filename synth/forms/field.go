@@ -51,12 +51,12 @@ var (
 
 // isField tells a control that a person would use from decoys, templates and the parts of widgets.
 func (x *Index) isField(e *page.Element) bool {
-	if !e.IsControl() || e.Sight > page.Tucked || e.Is(page.InWidget) || templateName.MatchString(e.Attr("name")) {
+	if !e.IsControl() || e.Visibility > page.Collapsed || e.Is(page.InWidget) || templateName.MatchString(e.Attr("name")) {
 		return false
 	}
 	if !e.IsNative() {
 		wraps := e.Find(func(d *page.Element) bool {
-			return d.IsControl() && d.Role != "listbox" && d.Sight <= page.Tucked && !showsChoice(d)
+			return d.IsControl() && d.Role != "listbox" && d.Visibility <= page.Collapsed && !showsChoice(d)
 		})
 		return (wraps == nil || e.Is(page.Editable)) && !isPopup(e) && !showsChoice(e) && e.Parent.Closest(isEditable) == nil
 	}
@@ -205,7 +205,7 @@ func (f *Field) IsIncidental() bool {
 	}) != nil {
 		return true
 	}
-	return f.Form.Element.Tag == "form" && !e.IsNative() && f.rawLabel == "" && (e.Sight != page.Visible || f.Kind != Text)
+	return f.Form.Element.Tag == "form" && !e.IsNative() && f.rawLabel == "" && (e.Visibility != page.Visible || f.Kind != Text)
 }
 
 // DependsOnChoice reports whether the field is the "other" box of the choice before it,

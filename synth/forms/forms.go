@@ -145,21 +145,21 @@ func (x *Index) FieldOf(e *page.Element) *Field {
 	return x.fieldOf[e]
 }
 
-// Sight is how visible the most visible of the form's fields and buttons is.
-func (f *Form) Sight() page.Sight {
-	sight := page.Gone
+// Visibility is how visible the most visible of the form's fields and buttons is.
+func (f *Form) Visibility() page.Visibility {
+	visibility := page.NotRendered
 	for _, field := range f.Fields {
-		sight = min(sight, field.Element.Sight)
+		visibility = min(visibility, field.Element.Visibility)
 	}
 	for _, button := range f.Buttons() {
 		if button.Element != nil {
-			sight = min(sight, button.Element.Sight)
+			visibility = min(visibility, button.Element.Visibility)
 		}
 	}
-	if f.Element.Sight == page.Withheld {
+	if f.Element.Visibility == page.Withheld {
 		return page.Withheld
 	}
-	return sight
+	return visibility
 }
 
 // Settable returns the fields that an agent may set.

@@ -76,9 +76,9 @@ func strayLabel(e *page.Element) string {
 	for around := e.Parent; around != nil && around.Size() < 40 && around.Tag != "form" && around.Role != "row"; around = around.Parent {
 		var labels, controls []*page.Element
 		for _, d := range around.Descendants() {
-			if d.Tag == "label" && d.Sight < page.Gone {
+			if d.Tag == "label" && d.Visibility < page.NotRendered {
 				labels = append(labels, d)
-			} else if d.IsControl() && d.Sight <= page.Tucked {
+			} else if d.IsControl() && d.Visibility <= page.Collapsed {
 				controls = append(controls, d)
 			}
 		}

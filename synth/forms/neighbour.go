@@ -182,7 +182,7 @@ func siblingText(e *page.Element, after bool) (text string, blocked bool) {
 		switch node.Type {
 		case html.TextNode:
 		case html.ElementNode:
-			if sibling = stepElement(sibling); sibling.Sight > e.Parent.Sight || sibling.Type() == "hidden" {
+			if sibling = stepElement(sibling); sibling.Visibility > e.Parent.Visibility || sibling.Type() == "hidden" {
 				continue
 			}
 			if breaks = sibling.Tag == "br" || sibling.Is(page.Block); endsLabel(sibling) || breaks && (after || tidy(text) != "") {

@@ -35,7 +35,7 @@ func (f *Field) Options() []Option {
 	labels, before := make([]string, len(elements)), labelsBefore(f.Controls)
 	f.options = make([]Option, len(elements))
 	for i, e := range elements {
-		option := Option{Element: e, Value: e.Value(), Chosen: e.IsChosen(), Disabled: e.IsDisabled() || e.Sight == page.Withheld}
+		option := Option{Element: e, Value: e.Value(), Chosen: e.IsChosen(), Disabled: e.IsDisabled() || e.Visibility == page.Withheld}
 		switch {
 		case e.Tag == "option":
 			labels[i] = cmp.Or(e.Attr("label"), e.RawText())
@@ -49,7 +49,7 @@ func (f *Field) Options() []Option {
 		default:
 			labels[i] = labelOf(e)
 		}
-		if e.Sight == page.Withheld {
+		if e.Visibility == page.Withheld {
 			labels[i], option.Value = "(hidden)", ""
 		}
 		labels[i] = cmp.Or(f.index.Label(labels[i], 60), f.index.Label(option.Value, 60), "(none)")

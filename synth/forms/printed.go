@@ -16,7 +16,7 @@ func (x *Index) maskPrintedSecrets() {
 		if e.Tag != "td" && e.Tag != "dd" && e.Tag != "li" || e.Size() > 4 {
 			continue
 		}
-		value := e.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Sight > e.Sight })
+		value := e.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Visibility > e.Visibility })
 		if !secrets.CouldBeSecret(value) {
 			continue
 		}

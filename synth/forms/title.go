@@ -16,7 +16,7 @@ func (f *Form) Title() string {
 }
 
 func isHeading(e *page.Element) bool {
-	return e.Sight <= page.Tucked && (e.Tag == "legend" || e.Role == "heading")
+	return e.Visibility <= page.Collapsed && (e.Tag == "legend" || e.Role == "heading")
 }
 
 // headingInside returns the form's only heading, if it comes before the fields.
@@ -35,7 +35,7 @@ func (f *Form) headingBefore() string {
 	elements := f.Element.Page.Elements
 	for _, e := range slices.Backward(elements[max(f.Element.Index()-reach, 0):f.Element.Index()]) {
 		switch {
-		case e.Tag == "form" && e.Sight <= page.Tucked, (e.Role == "main" || e.Role == "navigation") && e.Contains(f.Element):
+		case e.Tag == "form" && e.Visibility <= page.Collapsed, (e.Role == "main" || e.Role == "navigation") && e.Contains(f.Element):
 			return ""
 		case !isHeading(e):
 		// A heading that is a link names the site or a record, and one in another part heads that part.

@@ -13,8 +13,8 @@ type Flags uint16
 
 // The facts that a snapshot reports and that Parse guesses.
 const (
-	Unrendered   Flags = 1 << iota // display: none or visibility: hidden
-	Disguised                      // rendered, but off screen, clipped, tiny or transparent
+	DisplayNone  Flags = 1 << iota // display: none or visibility: hidden
+	Offscreen                      // rendered, but off screen, clipped, tiny or transparent
 	HasHandler                     // an onclick, as attribute or property
 	Pointer                        // shows the hand cursor where its parent does not
 	Block                          // starts a new line
@@ -57,9 +57,9 @@ type Element struct {
 	// Role is the ARIA role, explicit or implied, or "".
 	Role string
 	// Number identifies the element within its document for as long as it lives.
-	Number int
-	Flags  Flags
-	Sight  Sight
+	Number     int
+	Flags      Flags
+	Visibility Visibility
 	// State is nil unless a snapshot gave one.
 	State *State
 	// Form owns the control, which need not be inside it.

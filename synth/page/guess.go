@@ -15,16 +15,16 @@ var tagFlags = func() map[string]Flags {
 		flags[tag] = Block
 	}
 	for tag := range strings.FieldsSeq("head script style template noscript noframes datalist") {
-		flags[tag] = Unrendered
+		flags[tag] = DisplayNone
 	}
 	return flags
 }()
 
 // classFlags holds the class names that the common CSS frameworks agree on.
 var classFlags = map[string]Flags{
-	"hidden": Unrendered, "hide": Unrendered, "d-none": Unrendered, "is-hidden": Unrendered, "invisible": Unrendered,
-	"sr-only": Disguised, "visually-hidden": Disguised, "visuallyhidden": Disguised, "screen-reader-text": Disguised,
-	"offscreen": Disguised, "honeypot": Disguised,
+	"hidden": DisplayNone, "hide": DisplayNone, "d-none": DisplayNone, "is-hidden": DisplayNone, "invisible": DisplayNone,
+	"sr-only": Offscreen, "visually-hidden": Offscreen, "visuallyhidden": Offscreen, "screen-reader-text": Offscreen,
+	"offscreen": Offscreen, "honeypot": Offscreen,
 }
 
 var (
@@ -40,7 +40,7 @@ func guessFlags(e *Element) Flags {
 	for _, attr := range e.Node.Attr {
 		switch attr.Key {
 		case "hidden":
-			flags |= Unrendered
+			flags |= DisplayNone
 		case "style":
 			flags |= styleFlags(attr.Val)
 		case "class":
@@ -61,7 +61,7 @@ func guessFlags(e *Element) Flags {
 		}
 	}
 	if e.Tag == "dialog" && !e.Has("open") {
-		flags |= Unrendered
+		flags |= DisplayNone
 	}
 	if e.Tag == "input" && e.Attr("value") != "" || e.Tag == "textarea" && strings.TrimSpace(e.RawText()) != "" {
 		flags |= Prefilled
@@ -81,11 +81,11 @@ func styleFlags(declarations string) (flags Flags) {
 		switch strings.TrimSpace(property) {
 		case "display":
 			if strings.HasPrefix(value, "none") {
-				return Unrendered
+				return DisplayNone
 			}
 		case "visibility", "content-visibility":
 			if strings.HasPrefix(value, "hidden") {
-				return Unrendered
+				return DisplayNone
 			}
 		case "left", "top", "margin-left", "margin-top", "text-indent":
 			disguises = farOff.MatchString(value)
@@ -97,7 +97,7 @@ func styleFlags(declarations string) (flags Flags) {
 			disguises = value == "transparent"
 		}
 		if disguises {
-			flags = Disguised
+			flags = Offscreen
 		}
 	}
 	return flags
@@ -141,7 +141,7 @@ func (p *Page) hideByStylesheets(selectors []string) {
 	}
 	for e, hides := range hidden {
 		if hides {
-			e.Flags |= Unrendered
+			e.Flags |= DisplayNone
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (p *Page) link() {
 			}
 		}
 	}
-	p.settleSight()
+	p.computeVisibility()
 }
 
 // Ref is the name by which agents know the element.

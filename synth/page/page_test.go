@@ -38,25 +38,25 @@ func TestParseReadsTheCharsetThatABrowserWould(t *testing.T) {
 }
 
 func TestSightTellsClosedTabsFromDecoys(t *testing.T) {
-	for html, want := range map[string]Sight{
+	for html, want := range map[string]Visibility{
 		`<input id=x>`: Visible,
-		`<div style="display:none"><input id=x></div>`:                                      Gone,
-		`<style>.trap{display:none}</style><p class=trap><input id=x>`:                      Gone,
+		`<div style="display:none"><input id=x></div>`:                                      NotRendered,
+		`<style>.trap{display:none}</style><p class=trap><input id=x>`:                      NotRendered,
 		`<style>@media print{.a{display:none}}</style><p class=a><input id=x>`:              Visible,
-		`<div style="position:absolute;left:-9000px"><input id=x></div>`:                    Concealed,
-		`<div role=tabpanel hidden><input id=x></div>`:                                      Tucked,
-		`<a href=#more>More</a><div id=more hidden><input id=x></div>`:                      Tucked,
-		`<nav><b>More</b><div hidden><ul><li><a id=x href=/move>Move</a></ul></div></nav>`:  Tucked,
-		`<button aria-controls=p>Options</button><div hidden><div id=p hidden><input id=x>`: Tucked,
-		`<details><summary>More</summary><input id=x></details>`:                            Tucked,
-		`<div role=tabpanel hidden><label><input id=x type=checkbox hidden>On</label>`:      Tucked,
-		`<div hidden><label><input id=x type=checkbox hidden>On</label></div>`:              Gone,
-		`<a href=#m>Open</a><div id=m class=modal style="display:none"><input id=x>`:        Gone,
+		`<div style="position:absolute;left:-9000px"><input id=x></div>`:                    VisuallyHidden,
+		`<div role=tabpanel hidden><input id=x></div>`:                                      Collapsed,
+		`<a href=#more>More</a><div id=more hidden><input id=x></div>`:                      Collapsed,
+		`<nav><b>More</b><div hidden><ul><li><a id=x href=/move>Move</a></ul></div></nav>`:  Collapsed,
+		`<button aria-controls=p>Options</button><div hidden><div id=p hidden><input id=x>`: Collapsed,
+		`<details><summary>More</summary><input id=x></details>`:                            Collapsed,
+		`<div role=tabpanel hidden><label><input id=x type=checkbox hidden>On</label>`:      Collapsed,
+		`<div hidden><label><input id=x type=checkbox hidden>On</label></div>`:              NotRendered,
+		`<a href=#m>Open</a><div id=m class=modal style="display:none"><input id=x>`:        NotRendered,
 		`<div data-agent-hide><div role=tabpanel hidden><input id=x></div></div>`:           Withheld,
 		`<div data-agent-hide><input id=x type=checkbox hidden></div><label for=x>Agree`:    Withheld,
 	} {
-		if got := marked(t, html).Sight; got != want {
-			t.Errorf("%s: sight %d, want %d", html, got, want)
+		if got := marked(t, html).Visibility; got != want {
+			t.Errorf("%s: visibility %d, want %d", html, got, want)
 		}
 	}
 }

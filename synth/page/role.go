@@ -112,7 +112,7 @@ func (e *Element) onlyLooksClickable() bool {
 		return false
 	}
 	before := e.Previous()
-	return e.Tag == "a" && !e.Has("class") || before != nil && before.Tag == "input" && before.Is(Disguised)
+	return e.Tag == "a" && !e.Has("class") || before != nil && before.Tag == "input" && before.Is(Offscreen)
 }
 
 // IsDisabled reports whether e is disabled, by itself or by a fieldset.

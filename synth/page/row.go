@@ -68,7 +68,7 @@ func (e *Element) saysMoreThan(inner *Element) bool {
 		return e.RowText() != "" && (inner.Tag == "form" || e.RowText() != inner.Text())
 	}
 	return strings.ContainsFunc(e.TextWithout(func(d *Element) bool {
-		return d == inner || d.Sight > e.Sight || d.Role == "button" || d.Tag == "label" && inner.Tag == "form" ||
+		return d == inner || d.Visibility > e.Visibility || d.Role == "button" || d.Tag == "label" && inner.Tag == "form" ||
 			d.IsLink() && d.Parent == inner.Parent && inner.IsLink() && (d.Parent != e || e.Role != "listitem")
 	}), IsAlphanumeric)
 }
@@ -165,7 +165,7 @@ func WithoutDigits(text string) string {
 func (e *Element) RowText() string {
 	if e.rowText == nil {
 		text := e.TextWithout(func(d *Element) bool {
-			return d.Sight > e.Sight || d.Role == "timer" || d.Tag == "button" || d.Is(Struck) && oldPrice.MatchString(d.Text())
+			return d.Visibility > e.Visibility || d.Role == "timer" || d.Tag == "button" || d.Is(Struck) && oldPrice.MatchString(d.Text())
 		})
 		e.rowText = &text
 	}

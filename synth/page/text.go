@@ -27,7 +27,7 @@ func Squeeze(text string) string {
 
 // Text returns the words in e that are as visible as e is, fields aside.
 func (e *Element) Text() string {
-	return e.TextWithout(func(d *Element) bool { return d.Sight > e.Sight })
+	return e.TextWithout(func(d *Element) bool { return d.Visibility > e.Visibility })
 }
 
 // TextWithout is Text with the caller's choice of what to leave out.
@@ -37,11 +37,11 @@ func (e *Element) TextWithout(skip func(*Element) bool) string {
 
 // OwnText returns all the visible words in e that are not in a block of their own.
 func (e *Element) OwnText() string {
-	return e.textUpTo(math.MaxInt, func(d *Element) bool { return d.Sight > e.Sight || d.Is(Block) })
+	return e.textUpTo(math.MaxInt, func(d *Element) bool { return d.Visibility > e.Visibility || d.Is(Block) })
 }
 
 func (e *Element) textUpTo(limit int, skip func(*Element) bool) string {
-	if e.Sight == Withheld {
+	if e.Visibility == Withheld {
 		return ""
 	}
 	var out strings.Builder
@@ -58,7 +58,7 @@ func (e *Element) gather(out *strings.Builder, limit int, skip func(*Element) bo
 			out.WriteByte(' ')
 		case child == nil:
 			out.WriteString(text)
-		case child.Sight == Withheld || child.HoldsNoText() || skip(child):
+		case child.Visibility == Withheld || child.HoldsNoText() || skip(child):
 			out.WriteByte(' ')
 		case child.Tag == "img":
 			out.WriteString(" " + child.Attr("alt") + " ")
@@ -98,7 +98,7 @@ func (e *Element) spokenText() string {
 	if text := e.Text(); text != "" {
 		return text
 	}
-	return e.TextWithout(func(d *Element) bool { return d.Sight > max(e.Sight, Concealed) })
+	return e.TextWithout(func(d *Element) bool { return d.Visibility > max(e.Visibility, VisuallyHidden) })
 }
 
 // DeclaredName returns the name that ARIA attributes or label elements give e, or "".
@@ -123,7 +123,7 @@ func (e *Element) DeclaredName() string {
 // Caption returns the words that a person sees on a link or button, or "" for an icon.
 func (e *Element) Caption() string {
 	if e.Tag != "input" {
-		return e.TextWithout(func(d *Element) bool { return d.Sight > e.Sight || d.Tag == "img" })
+		return e.TextWithout(func(d *Element) bool { return d.Visibility > e.Visibility || d.Tag == "img" })
 	}
 	value, given := e.Lookup("value")
 	switch kind := e.Type(); {
@@ -149,7 +149,7 @@ func (e *Element) Name() string {
 		return name
 	}
 	for _, icon := range e.Descendants() {
-		if icon.Sight == Withheld {
+		if icon.Visibility == Withheld {
 			continue
 		}
 		if icon.Tag == "title" {

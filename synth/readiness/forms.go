@@ -47,7 +47,7 @@ func (o *observer) observeForms() {
 	}
 	for _, form := range o.Forms {
 		tool := toolOf[form]
-		if form.Sight() > page.Tucked || tool != nil && tool.Forms[0] != form {
+		if form.Visibility() > page.Collapsed || tool != nil && tool.Forms[0] != form {
 			continue
 		}
 		f := &formObserver{observer: o, form: form, tool: tool, key: keyOf(form)}

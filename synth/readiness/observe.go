@@ -63,7 +63,7 @@ func (o *observer) observeStructure() {
 	hasTitle := o.Page.Title != ""
 	o.add(pageTitles, o.address, "", hasTitle, hasTitle)
 	hasHeading := o.has(func(e *page.Element) bool {
-		return (e.Tag == "h1" || e.Role == "heading" && e.Attr("aria-level") == "1") && e.Sight < page.Gone && e.Name() != ""
+		return (e.Tag == "h1" || e.Role == "heading" && e.Attr("aria-level") == "1") && e.Visibility < page.NotRendered && e.Name() != ""
 	})
 	o.add(mainHeadings, o.address, "", hasHeading, hasHeading)
 	main := reading.Main(o.Page)

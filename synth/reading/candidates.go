@@ -51,7 +51,7 @@ func candidates(x *forms.Index, kind string, visit func(candidate)) {
 	var sections outline
 	var lastRow *page.Element
 	for _, e := range x.Page.Elements {
-		if e.Sight > page.Concealed || e.Is(page.InWidget) {
+		if e.Visibility > page.VisuallyHidden || e.Is(page.InWidget) {
 			continue
 		}
 		c := candidate{element: e, field: x.FieldOf(e), role: e.Role, context: sections.enter(e)}
@@ -81,9 +81,9 @@ func (c *candidate) describe(x *forms.Index, kind string, inGivenRow bool) bool 
 		}
 		c.describeField()
 		return true
-	case e.IsAction() && (e.Sight <= page.Tucked || e.Attr("tabindex") != "-1"):
+	case e.IsAction() && (e.Visibility <= page.Collapsed || e.Attr("tabindex") != "-1"):
 		return wants(ActionKind) && c.describeAction()
-	case e.Sight != page.Visible:
+	case e.Visibility != page.Visible:
 		return false
 	case e.Tag == "form" || e.Role == "form" || e.Role == "search":
 		return kind == AnyKind && c.describeForm(x.FormOf(e))
@@ -114,7 +114,7 @@ func (c *candidate) describeAction() bool {
 // describeForm leaves out a row's small form, for which its button stands.
 func (c *candidate) describeForm(form *forms.Form) bool {
 	e := c.element
-	if form == nil || form.Element != e || form.Sight() > page.Tucked || e.Row() != nil && len(form.Fields) < 2 {
+	if form == nil || form.Element != e || form.Visibility() > page.Collapsed || e.Row() != nil && len(form.Fields) < 2 {
 		return false
 	}
 	c.kind, c.role, c.name, c.extra = FieldKind, "form", form.Title(), e.Attrs("id", "name")
@@ -122,7 +122,7 @@ func (c *candidate) describeForm(form *forms.Form) bool {
 }
 
 func (c *candidate) placeInRow() {
-	if row := c.element.Row(); row != nil && row.Sight <= page.Tucked && (c.field == nil || !onlyLabels(row, c.field)) {
+	if row := c.element.Row(); row != nil && row.Visibility <= page.Collapsed && (c.field == nil || !onlyLabels(row, c.field)) {
 		c.context, c.inRow = row.RowText(), true
 	}
 }
@@ -163,7 +163,7 @@ func (c *candidate) describeContent() bool {
 		c.role, c.name, c.context = regionRole(e), regionName(e), ""
 	case e.Is(page.Block) && e.Closest(func(a *page.Element) bool { return a.HoldsNoText() || a.IsAction() }) == nil:
 		if !strings.ContainsFunc(e.TextWithout(func(d *page.Element) bool {
-			return d.Sight > page.Visible || d.Is(page.Block) || d.IsAction() || d.Tag == "label"
+			return d.Visibility > page.Visible || d.Is(page.Block) || d.IsAction() || d.Tag == "label"
 		}), page.IsAlphanumeric) {
 			return false
 		}
@@ -180,7 +180,7 @@ func (c *candidate) describeContent() bool {
 func cellTexts(row *page.Element) string {
 	var cells []string
 	for cell := range row.Children() {
-		if cell.Sight == page.Visible && !cell.HoldsNoText() {
+		if cell.Visibility == page.Visible && !cell.HoldsNoText() {
 			cells = append(cells, cell.Text())
 		}
 	}
@@ -188,7 +188,7 @@ func cellTexts(row *page.Element) string {
 }
 
 func headersOf(row *page.Element) string {
-	if headers := row.HeaderRow(); headers != nil && headers != row && headers.Sight == page.Visible {
+	if headers := row.HeaderRow(); headers != nil && headers != row && headers.Visibility == page.Visible {
 		return cellTexts(headers)
 	}
 	return ""

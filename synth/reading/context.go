@@ -19,7 +19,7 @@ func Outline(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 	var headings, sideHeadings []result.Item
 	regions := []result.Item{regionItem(x, main, "main")}
 	for _, e := range x.Page.Elements {
-		if e.Sight != page.Visible || e.Is(page.InWidget) {
+		if e.Visibility != page.Visible || e.Is(page.InWidget) {
 			continue
 		}
 		if role := regionRole(e); role != "" && e != main && e.Size() > 1 {
@@ -62,7 +62,7 @@ func formItems(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 	var first, rest []result.Item
 	rows := map[string]int{}
 	for _, form := range x.Forms {
-		if form.Sight() > page.Tucked {
+		if form.Visibility() > page.Collapsed {
 			continue
 		}
 		tool := toolOf(form)
@@ -86,11 +86,11 @@ func formItems(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 // FormName returns what a person would call the form, clean and short.
 func FormName(x *forms.Index, form *forms.Form) string {
 	button := form.Buttons()[0]
-	if button.Element != nil && button.Element.Sight > page.Tucked && len(form.Fields) == 1 {
+	if button.Element != nil && button.Element.Visibility > page.Collapsed && len(form.Fields) == 1 {
 		return form.Fields[0].Label()
 	}
 	if row := form.Element.Row(); row != nil && len(form.Fields) < 4 && row.Size() < 60 {
-		title := row.Find(func(e *page.Element) bool { return e.Role == "heading" && e.Sight == page.Visible })
+		title := row.Find(func(e *page.Element) bool { return e.Role == "heading" && e.Visibility == page.Visible })
 		if title == nil {
 			return button.Label + ": " + x.Label(row.RowText(), 50)
 		}

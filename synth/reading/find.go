@@ -246,7 +246,7 @@ func (c *candidate) rank(q query, weights []float64, main *page.Element) {
 	if c.kind == ContentKind || c.role == "form" {
 		c.score *= 0.92
 	}
-	if c.element.Sight != page.Visible || c.element.IsDisabled() {
+	if c.element.Visibility != page.Visible || c.element.IsDisabled() {
 		c.score *= 0.96
 	}
 	if main.Contains(c.element) {

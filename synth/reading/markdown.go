@@ -14,7 +14,7 @@ import (
 // Markdown returns what a person sees in e. Links, buttons and fields are written
 // as [name](ref). For a heading, it returns the heading's section.
 func Markdown(x *forms.Index, e *page.Element) string {
-	w := writer{index: x, sight: e.Sight}
+	w := writer{index: x, visibility: e.Visibility}
 	if e.Role != "heading" || e.Parent == nil {
 		w.element(e)
 		return w.String()
@@ -46,8 +46,8 @@ func Address(e *page.Element) string {
 }
 
 type writer struct {
-	index *forms.Index
-	sight page.Sight
+	index      *forms.Index
+	visibility page.Visibility
 	// plain leaves out refs and controls, for a page whose refs would be of no use.
 	plain  bool
 	endsAt func(*page.Element) bool
@@ -112,12 +112,12 @@ func (w *writer) child(text string, e *page.Element) {
 	case w.ended:
 	case e == nil:
 		w.text(text)
-	case e.Sight <= w.sight || e.StandIn != nil && e.Sight <= page.Tucked:
+	case e.Visibility <= w.visibility || e.StandIn != nil && e.Visibility <= page.Collapsed:
 		w.element(e)
 	default:
 		// A hidden wrapper may hold the native control behind a visible widget.
 		for _, d := range e.Descendants() {
-			if d.StandIn != nil && d.Sight <= w.sight {
+			if d.StandIn != nil && d.Visibility <= w.visibility {
 				w.element(d)
 			}
 		}
@@ -162,7 +162,7 @@ func (w *writer) element(e *page.Element) {
 
 func (w *writer) controlsIn(label *page.Element) {
 	for _, d := range label.Descendants() {
-		if d.Sight <= w.sight && (w.index.FieldOf(d) != nil && d.Tag != "label" || d.IsLink()) {
+		if d.Visibility <= w.visibility && (w.index.FieldOf(d) != nil && d.Tag != "label" || d.IsLink()) {
 			w.element(d)
 		}
 	}

@@ -31,17 +31,17 @@ func Messages(x *forms.Index) []Message {
 	var messages []Message
 	var outer *page.Element
 	for _, e := range x.Page.Elements {
-		if outer != nil && outer.Contains(e) || e.Sight != page.Visible || e.Size() > 400 || !IsMessage(e) || visibleSize(e) > 40 {
+		if outer != nil && outer.Contains(e) || e.Visibility != page.Visible || e.Size() > 400 || !IsMessage(e) || visibleSize(e) > 40 {
 			continue
 		}
-		text := x.Label(e.TextWithout(func(d *page.Element) bool { return d.Sight > page.Visible || d.Role == "button" }), 240)
+		text := x.Label(e.TextWithout(func(d *page.Element) bool { return d.Visibility > page.Visible || d.Role == "button" }), 240)
 		if len(text) < 2 || slices.ContainsFunc(messages, func(m Message) bool { return m.Text == text }) {
 			continue
 		}
 		outer = e
 		messages = append(messages, Message{
 			Text:    text,
-			IsError: !e.HasHint("success") && slices.ContainsFunc(e.Subtree(), func(d *page.Element) bool { return d.Sight == page.Visible && isError(d) }),
+			IsError: !e.HasHint("success") && slices.ContainsFunc(e.Subtree(), func(d *page.Element) bool { return d.Visibility == page.Visible && isError(d) }),
 			IsNew:   e.Closest(isChanged) != nil || e.Find(isChanged) != nil,
 		})
 		if len(messages) == 10*maxMessages {
@@ -55,7 +55,7 @@ func Messages(x *forms.Index) []Message {
 func visibleSize(e *page.Element) int {
 	size := 0
 	for _, d := range e.Subtree() {
-		if d.Sight == page.Visible {
+		if d.Visibility == page.Visible {
 			size++
 		}
 	}
@@ -112,7 +112,7 @@ func IsMessage(e *page.Element) bool {
 	hinted := isError(e) || e.HasHint("success", "successbox", "flash", "toast", "snackbar", "warningbox") ||
 		e.Is(page.Block) && (e.Keyword("class") == "info" ||
 			e.HasHint("notice", "message", "messages", "msg", "alert", "warning", "notification", "notify", "updated", "confirmation"))
-	if !declared && !hinted || e.Find(func(d *page.Element) bool { return d.IsControl() && d.Sight <= page.Tucked }) != nil {
+	if !declared && !hinted || e.Find(func(d *page.Element) bool { return d.IsControl() && d.Visibility <= page.Collapsed }) != nil {
 		return false
 	}
 	if declared {

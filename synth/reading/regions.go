@@ -16,13 +16,13 @@ var mainNames = []string{"main-content", "maincontent", "main_content", "content
 // Main returns the element that holds the page's own content, or else its body.
 func Main(p *page.Page) *page.Element {
 	root := p.Elements[0]
-	if main := root.Find(func(e *page.Element) bool { return e.Role == "main" && e.Sight == page.Visible }); main != nil {
+	if main := root.Find(func(e *page.Element) bool { return e.Role == "main" && e.Visibility == page.Visible }); main != nil {
 		return main
 	}
 	body := cmp.Or(root.Find(page.Tagged("body", "frameset")), root)
 	best, bestRank := body, len(mainNames)
 	for _, e := range body.Descendants() {
-		if e.Sight != page.Visible || len(e.Node.Attr) == 0 || e.Size()*8 < body.Size() {
+		if e.Visibility != page.Visible || len(e.Node.Attr) == 0 || e.Size()*8 < body.Size() {
 			continue
 		}
 		id := e.Keyword("id")
@@ -81,7 +81,7 @@ func regionName(e *page.Element) string {
 	if e.Tag == "table" && e.HeaderRow() != nil {
 		return cmp.Or(e.Find(page.Tagged("caption")), e.HeaderRow()).Text()
 	}
-	if heading := e.Find(func(d *page.Element) bool { return d.Role == "heading" && d.Sight == page.Visible }); heading != nil {
+	if heading := e.Find(func(d *page.Element) bool { return d.Role == "heading" && d.Visibility == page.Visible }); heading != nil {
 		return heading.Text()
 	}
 	return ""

@@ -35,7 +35,7 @@ func SearchResults(x *forms.Index, head result.Object, searched string) result.O
 	for _, h := range hits {
 		items = append(items, result.Item{List: "results", Value: func() any {
 			rest := h.record.TextWithout(func(d *page.Element) bool {
-				return d == h.link || d.Sight > page.Visible || d.Role == "button" || d.Is(page.Struck) ||
+				return d == h.link || d.Visibility > page.Visible || d.Role == "button" || d.Is(page.Struck) ||
 					d.Size() < 20 && d.HasHint("actions") || d.Role == "heading" && !d.Contains(h.link) && d.Index() < h.link.Index()
 			})
 			return result.Object{}.With("name", x.Label(h.link.Caption(), 80)).With("url", x.Label(Address(h.link), 200)).
@@ -60,7 +60,7 @@ func Clip(x *forms.Index, text string, limit int) string {
 func bestList(q query, main *page.Element) []hit {
 	groups, order := map[string][]*page.Element{}, []string(nil)
 	for _, e := range main.Descendants() {
-		if !e.IsLink() || e.Sight != page.Visible || strings.HasPrefix(e.Attr("href"), "#") || e.Caption() == "" || isInSentence(e) ||
+		if !e.IsLink() || e.Visibility != page.Visible || strings.HasPrefix(e.Attr("href"), "#") || e.Caption() == "" || isInSentence(e) ||
 			e.Closest(func(a *page.Element) bool {
 				return main.Contains(a) && a != main && (IsNavigation(a) || a.Tag == "thead")
 			}) != nil {

@@ -22,7 +22,7 @@ func (o *outline) enter(e *page.Element) string {
 		*o = append(*o, section{text, scope})
 	}
 	switch {
-	case (e.Role == "heading" || e.Tag == "legend") && e.Sight <= page.Tucked && e.Parent != nil:
+	case (e.Role == "heading" || e.Tag == "legend") && e.Visibility <= page.Collapsed && e.Parent != nil:
 		push(e.Text(), e.Parent.Closest(func(a *page.Element) bool { return a.Parent == nil || boundsSection(a) }))
 	case e.Role == "navigation" || e.Role == "contentinfo" || e.Role == "dialog" || e.Role == "tabpanel":
 		push(e.DeclaredName(), e)

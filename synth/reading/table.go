@@ -33,7 +33,7 @@ func (w *writer) row(row *page.Element) {
 	w.write("|")
 	columns := 0
 	for cell := range row.Children() {
-		if cell.Sight <= w.sight && !cell.HoldsNoText() {
+		if cell.Visibility <= w.visibility && !cell.HoldsNoText() {
 			w.gap = " "
 			w.inline++
 			w.element(cell)

@@ -25,17 +25,17 @@ func Read(x *forms.Index, e *page.Element, cursor string) (result.Object, error)
 		if address := e.Resolve(e.Attr("href")); e.IsLink() && address != nil && address.Scheme != "javascript" {
 			head = head.With("url", x.Label(x.Page.Short(address), 400))
 		}
-		if row := e.Row(); row != nil && row.Sight == page.Visible {
+		if row := e.Row(); row != nil && row.Visibility == page.Visible {
 			return x.Text(head, "text", Markdown(x, row), cursor)
 		}
-		if e.Sight != page.Visible {
+		if e.Visibility != page.Visible {
 			return head, nil
 		}
 	}
 	if form := x.FormOf(e); form != nil && form.Element == e {
 		return x.Text(head, "text", formText(x, form), cursor)
 	}
-	if e.Sight != page.Visible {
+	if e.Visibility != page.Visible {
 		return nil, result.Fail(result.Invalid, "ref: a person cannot see that now. Open its tab or menu first.")
 	}
 	return x.Text(head, "text", Markdown(x, e), cursor)
@@ -44,10 +44,10 @@ func Read(x *forms.Index, e *page.Element, cursor string) (result.Object, error)
 // formText is the form as a person sees it, then the fields that lie outside it or in closed tabs.
 func formText(x *forms.Index, form *forms.Form) string {
 	w := writer{index: x}
-	if form.Element.Sight == page.Visible {
+	if form.Element.Visibility == page.Visible {
 		w.element(form.Element)
 	}
-	unwritten := func(e *page.Element) bool { return e.Sight == page.Tucked || !form.Element.Contains(e) }
+	unwritten := func(e *page.Element) bool { return e.Visibility == page.Collapsed || !form.Element.Contains(e) }
 	for _, field := range form.Fields {
 		for _, e := range field.Controls {
 			if unwritten(e) {
@@ -57,7 +57,7 @@ func formText(x *forms.Index, form *forms.Form) string {
 		}
 	}
 	for _, button := range form.Buttons() {
-		if e := button.Element; e != nil && e.Sight <= page.Tucked && unwritten(e) {
+		if e := button.Element; e != nil && e.Visibility <= page.Collapsed && unwritten(e) {
 			w.space("\n")
 			w.action(e)
 		}
@@ -90,7 +90,7 @@ func Changes(x *forms.Index, messages []Message) string {
 	var outer *page.Element
 	main, length := Main(x.Page), 0
 	for _, e := range x.Page.Elements {
-		if !e.Is(page.Changed) || e.Sight != page.Visible || outer != nil && outer.Contains(e) || length > 2*x.Budget {
+		if !e.Is(page.Changed) || e.Visibility != page.Visible || outer != nil && outer.Contains(e) || length > 2*x.Budget {
 			continue
 		}
 		if outer = e; e.Closest((*page.Element).HoldsNoText) != nil ||

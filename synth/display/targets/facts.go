@@ -45,7 +45,7 @@ func (p *Page) gatherFacts() {
 			continue
 		}
 		underMark[i] = isMarked(e) || e.Parent != nil && underMark[e.Parent.Index()]
-		if e.Sight == page.Visible || underMark[i] && e.Sight != page.Withheld && (isMarked(e) || !e.Is(page.Unrendered|page.Disguised)) {
+		if e.Visibility == page.Visible || underMark[i] && e.Visibility != page.Withheld && (isMarked(e) || !e.Is(page.DisplayNone|page.Offscreen)) {
 			p.facts[i] = shown
 		}
 	}

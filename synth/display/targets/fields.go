@@ -223,7 +223,7 @@ func (p *Page) ratingOf(rating *page.Element) string {
 	var labels, markup string
 	lit := 0.0
 	for _, e := range rating.Subtree() {
-		if e.Sight == page.Withheld {
+		if e.Visibility == page.Withheld {
 			continue
 		}
 		labels += " " + e.Attrs("data-rating", "aria-label", "title", "alt")

@@ -6,53 +6,53 @@ import (
 	"golang.org/x/net/html"
 )
 
-// Sight says how far a person can see an element. Greater is more hidden, and a
+// Visibility says how far a person can see an element. Greater is more hidden, and a
 // child is at least as hidden as its parent.
-type Sight uint8
+type Visibility uint8
 
-// The degrees of sight.
+// The degrees of visibility.
 const (
 	// Visible is on the page.
-	Visible Sight = iota
-	// Tucked is one click away, in a closed tab, disclosure or menu.
-	Tucked
-	// Concealed is rendered where no eye finds it: text for screen readers, links
+	Visible Visibility = iota
+	// Collapsed is one click away, in a closed tab, disclosure or menu.
+	Collapsed
+	// VisuallyHidden is rendered where no eye finds it: text for screen readers, links
 	// that appear on hover, and decoy fields.
-	Concealed
-	// Gone is not rendered.
-	Gone
+	VisuallyHidden
+	// NotRendered is not rendered.
+	NotRendered
 	// Withheld is never shown to agents.
 	Withheld
 )
 
-func (p *Page) settleSight() {
+func (p *Page) computeVisibility() {
 	var opened map[string]bool
 	for _, e := range p.Elements {
 		if e.Parent != nil {
-			e.Sight = e.Parent.Sight
+			e.Visibility = e.Parent.Visibility
 		}
 		switch {
 		case e.Has("data-agent-hide"):
-			e.Sight = Withheld
-		case e.Sight >= Gone, e.isEmptiedForm():
+			e.Visibility = Withheld
+		case e.Visibility >= NotRendered, e.isEmptiedForm():
 		case e.Parent != nil && e.Parent.foldsText() && e.Tag != "summary":
-			e.Sight = max(e.Sight, Tucked)
-			if e.Is(Unrendered) {
-				e.Sight = Gone
+			e.Visibility = max(e.Visibility, Collapsed)
+			if e.Is(DisplayNone) {
+				e.Visibility = NotRendered
 			}
-		case e.Is(Unrendered | Disguised):
+		case e.Is(DisplayNone | Offscreen):
 			if opened == nil {
 				opened = p.openableIDs()
 			}
-			e.Sight = max(e.Sight, e.ownSight(opened))
+			e.Visibility = max(e.Visibility, e.ownVisibility(opened))
 		}
 	}
 	for _, e := range p.Elements {
 		if label := e.drawnBy(); label != nil {
 			e.StandIn = label
 		}
-		if e.StandIn != nil && e.Sight != Withheld {
-			e.Sight = e.StandIn.Sight
+		if e.StandIn != nil && e.Visibility != Withheld {
+			e.Visibility = e.StandIn.Visibility
 			for _, part := range e.StandIn.Subtree() {
 				if part.StandIn == nil && e.StandIn.Tag != "label" {
 					part.Flags |= InWidget
@@ -65,16 +65,16 @@ func (p *Page) settleSight() {
 // drawnBy returns the label that is drawn in place of a hidden box or radio, or nil.
 // The shim finds only those that are on screen, and not those in a closed tab.
 func (e *Element) drawnBy() *Element {
-	if e.StandIn != nil || e.Tag != "input" || e.Role != "checkbox" && e.Role != "radio" || !e.Is(Unrendered|Disguised) {
+	if e.StandIn != nil || e.Tag != "input" || e.Role != "checkbox" && e.Role != "radio" || !e.Is(DisplayNone|Offscreen) {
 		return nil
 	}
 	// A transparent box may lie over the picture of one in the label beside it.
-	if label := e.Next(); len(e.labels) == 0 && !e.Is(Unrendered) && e.Attr("tabindex") != "-1" && e.Parent.Sight == Visible &&
-		label != nil && label.Tag == "label" && label.Sight == Visible && label.Labelled() == nil {
+	if label := e.Next(); len(e.labels) == 0 && !e.Is(DisplayNone) && e.Attr("tabindex") != "-1" && e.Parent.Visibility == Visible &&
+		label != nil && label.Tag == "label" && label.Visibility == Visible && label.Labelled() == nil {
 		return label
 	}
 	for _, label := range e.labels {
-		if (label.Sight == Tucked || label.Sight == Visible && !e.Page.Live) && e.Parent.Sight <= Tucked {
+		if (label.Visibility == Collapsed || label.Visibility == Visible && !e.Page.Live) && e.Parent.Visibility <= Collapsed {
 			return label
 		}
 	}
@@ -87,14 +87,14 @@ func (e *Element) isEmptiedForm() bool {
 	return e.Tag == "form" && e.Parent != nil && (e.Parent.Tag == "table" || e.Parent.Tag == "tbody" || e.Parent.Tag == "tr")
 }
 
-func (e *Element) ownSight(opened map[string]bool) Sight {
+func (e *Element) ownVisibility(opened map[string]bool) Visibility {
 	switch {
 	case e.canBeOpened(opened):
-		return Tucked
-	case e.Is(Unrendered):
-		return Gone
+		return Collapsed
+	case e.Is(DisplayNone):
+		return NotRendered
 	}
-	return Concealed
+	return VisuallyHidden
 }
 
 func (e *Element) foldsText() bool { return e.Tag == "details" && !e.Has("open") }
@@ -113,7 +113,7 @@ func (e *Element) canBeOpened(opened map[string]bool) bool {
 // wrapsOpenable reports whether e is the drawer around a panel that some button opens.
 func (e *Element) wrapsOpenable(opened map[string]bool) bool {
 	for child := range e.Children() {
-		if child.Is(Unrendered) && opened[child.Attr("id")] && child.canBeOpened(opened) {
+		if child.Is(DisplayNone) && opened[child.Attr("id")] && child.canBeOpened(opened) {
 			return true
 		}
 	}
@@ -148,8 +148,8 @@ func (p *Page) openableIDs() map[string]bool {
 // Withhold keeps the elements that pass the test, and all inside them, from agents.
 func (p *Page) Withhold(test func(*html.Node) bool) {
 	for _, e := range p.Elements {
-		if e.Sight != Withheld && (e.Parent != nil && e.Parent.Sight == Withheld || test(e.Node)) {
-			e.Sight = Withheld
+		if e.Visibility != Withheld && (e.Parent != nil && e.Parent.Visibility == Withheld || test(e.Node)) {
+			e.Visibility = Withheld
 		}
 	}
 }
@@ -161,7 +161,7 @@ func (p *Page) VisibleTree() *html.Node {
 	var copyInto func(parent *html.Node, e *Element)
 	copyInto = func(parent *html.Node, e *Element) {
 		metadata := e.Tag == "head" || e.Parent != nil && e.Parent.Tag == "head" || e.Keyword("type") == "application/ld+json"
-		if e.Sight == Withheld || e.Sight > Tucked && !metadata || e.Tag == "input" || e.Tag == "textarea" {
+		if e.Visibility == Withheld || e.Visibility > Collapsed && !metadata || e.Tag == "input" || e.Tag == "textarea" {
 			return
 		}
 		node := &html.Node{Type: html.ElementNode, Data: e.Tag, DataAtom: e.Node.DataAtom, Attr: e.Node.Attr}
