@@ -9,13 +9,17 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 # Debian keeps nginx here, off an ordinary user's PATH.
 export PATH := $(PATH):/usr/sbin
 
-.PHONY: build demo test test-deps deps lint lint-go lint-js npm-shim npm-testsites
+.PHONY: build demo quick test test-deps app-deps deps lint lint-go lint-js npm-shim npm-testsites
 
 build:
 	go build -o webmcpd ./cmd/webmcpd
 
 demo:
 	go run ./cmd/webmcpd demo
+
+# Everything that needs Go alone: no browser, no application and no Redis.
+quick:
+	go test -skip Redis $$(go list ./... | grep -v /testsites/)
 
 # Go's test cache cannot see the browser or the applications, hence -count=1.
 test: test-deps
@@ -24,6 +28,10 @@ test: test-deps
 test-deps:
 	@.ci/deps ensure
 	@$(MAKE) -s npm-testsites
+
+# The five slower applications, for the targets that use all nine.
+app-deps: test-deps
+	@.ci/deps ensure redmine gitea roundcube syncthing nodered
 
 deps:
 	.ci/deps install

@@ -23,8 +23,16 @@ func (a *App) Content() string {
 		lines = append(a.rows(wordPressContent), a.files("wordpress/wp-content/uploads")...)
 	case Adminer:
 		lines = a.rows(a.wholeDatabase())
-	default:
-		a.t.Fatalf("%s has no content", a.Kind)
+	case Redmine:
+		lines = a.rows(a.sqliteTables(redmineTraces))
+	case Gitea:
+		lines = append(a.rows(a.sqliteTables(giteaTraces)), a.files("data/gitea-repositories/*/*/refs")...)
+	case Roundcube:
+		lines = append(a.rows(a.sqliteTables(roundcubeTraces)), a.mailboxes()...)
+	case Syncthing:
+		lines = a.lines("home/config.xml")
+	case NodeRED:
+		lines = a.lines("flows.json")
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")

@@ -1,17 +1,18 @@
-// Package realapp runs real third-party applications, from Debian's packages, for tests.
+// Package realapp runs real third-party applications for tests.
 // The realsite script beside it installs and serves them.
 package realapp
 
 import (
 	"bufio"
 	"bytes"
-	_ "embed" // for the script
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,14 +22,25 @@ import (
 // Kind names an application.
 type Kind string
 
-// The applications. Roundcube has only its login page.
+// The applications that "make deps" installs.
 const (
 	DokuWiki  Kind = "dokuwiki"
 	MediaWiki Kind = "mediawiki"
 	WordPress Kind = "wordpress"
 	Adminer   Kind = "adminer"
-	Roundcube Kind = "roundcube"
 )
+
+// The slower applications, which "make app-deps" installs. Tests that need them stay out of "make test".
+const (
+	Redmine   Kind = "redmine"
+	Gitea     Kind = "gitea"
+	Roundcube Kind = "roundcube"
+	Syncthing Kind = "syncthing"
+	NodeRED   Kind = "nodered"
+)
+
+// Kinds lists all nine applications.
+var Kinds = []Kind{DokuWiki, MediaWiki, WordPress, Adminer, Redmine, Gitea, Roundcube, Syncthing, NodeRED}
 
 // The administrator's account in every application.
 const (
@@ -36,8 +48,10 @@ const (
 	Password = "realsite-test-pw"
 )
 
-//go:embed realsite
-var script string
+func script() string {
+	_, source, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(source), "realsite")
+}
 
 // App is a running application. Its methods fail the test that asked for it.
 type App struct {
@@ -89,7 +103,7 @@ func serve(kind Kind) (*server, error) {
 		return nil, err
 	}
 	var stderr bytes.Buffer
-	command := exec.Command("bash", "-c", script, "realsite", "serve", string(kind), port)
+	command := exec.Command("bash", script(), "serve", string(kind), port)
 	command.Env = append(os.Environ(), "REALSITE_UNTIL_EOF=1")
 	command.Stderr = &stderr
 	stdin, inErr := command.StdinPipe()
@@ -112,9 +126,10 @@ func serve(kind Kind) (*server, error) {
 }
 
 // freePort stays below the ports that the kernel hands out, since the application binds only seconds later.
+// Ports are four apart, because Roundcube also takes the next two.
 func freePort() (string, error) {
 	for range 100 {
-		port := strconv.Itoa(20000 + rand.N(12000))
+		port := strconv.Itoa(20000 + 4*rand.N(3000))
 		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
 			return port, listener.Close()
 		}

@@ -26,6 +26,8 @@ func (a *App) queries(queries ...string) [][][]string {
 		source = "sqlite:" + filepath.Join(a.Dir, "db", "my_wiki.sqlite")
 	case WordPress, Adminer:
 		source = "mysql:dbname=site;charset=utf8mb4;unix_socket=" + filepath.Join(a.Dir, "db.sock")
+	case Redmine, Gitea, Roundcube:
+		source = "sqlite:" + filepath.Join(a.Dir, "site.db")
 	default:
 		a.t.Fatalf("%s has no database to query", a.Kind)
 	}
