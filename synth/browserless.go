@@ -87,7 +87,7 @@ func (e *Engine) ReasonNotToGet(address *url.URL) string {
 func (e *Engine) CallBrowserless(tool string, args map[string]any, site Browserless) (result.Object, Record) {
 	v := &visit{Engine: e, Browserless: site, tool: tool, args: maps.Clone(args), address: site.Home}
 	res, err := v.run()
-	verdict, outlet := policy.Allow, result.Outlet{Redactor: secrets.NewRedactor(e.policy.SecretPatterns()), Budget: e.policy.OutputBudget}
+	verdict, outlet := policy.Allow, result.Writer{Redactor: secrets.NewRedactor(e.policy.SecretPatterns()), Budget: e.policy.OutputBudget}
 	if err != nil {
 		failure := result.Fail(result.Invalid, "%s", err)
 		if errors.As(err, &failure); failure.Status == result.Refused {

@@ -121,7 +121,7 @@ func (s *session) listTargets(stage *display.Stage, cursor string) (result.Objec
 	if cursor == "" {
 		head = head.Maybe("ids", stage.Overview(s.Budget/3))
 	}
-	items := stage.Listing(s.Outlet)
+	items := stage.Listing(s.Writer)
 	return s.Items(head.With("targets", []any{}), items, cursor, len(items))
 }
 
@@ -182,7 +182,7 @@ func (s *session) withDisplayTargets(items []result.Item, text, kind string) []r
 			continue
 		}
 		found = append(found, result.Item{List: "results", ID: t.ID, Value: func() any {
-			return append(result.Object{}.With("ref", t.Elements[0].Ref()), stage.Describe(t, s.Outlet)...).
+			return append(result.Object{}.With("ref", t.Elements[0].Ref()), stage.Describe(t, s.Writer)...).
 				With("name", s.Label(cmp.Or(t.Name, t.ID), 40)).With("context", "Pass id to arrange_page.")
 		}})
 	}

@@ -22,7 +22,7 @@ func (s *session) getPageContext(args arguments) (result.Object, error) {
 			first = append(first, result.Item{List: "messages", Value: func() any { return text }})
 		}
 		// Messages come and go without making the cursor stale, so they are fitted apart from the paged lists.
-		half := s.Outlet
+		half := s.Writer
 		half.Budget = s.Budget * 3 / 4
 		fitted, _ := half.Items(head, first, "", len(first))
 		head = head.With("messages", fitted.Get("messages"))

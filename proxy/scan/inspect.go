@@ -34,7 +34,7 @@ type inspector struct {
 	engine  *synth.Engine
 	manners manners
 	// outlet redacts the texts that belong to no page.
-	outlet result.Outlet
+	outlet result.Writer
 	// proposed holds the identity of each tool whose effort need not be estimated again.
 	proposed sync.Map
 }

@@ -33,7 +33,7 @@ func (i *inspector) proposeTools(survey *synth.Survey) []report.Tool {
 	pageTokens := sync.OnceValue(func() int { return synth.EstimateTokens(reading.Markdown(survey.Index, survey.Page.Elements[0])) })
 	var tools []report.Tool
 	for _, made := range survey.Tools {
-		tool := describe(made.Tool, survey.Outlet)
+		tool := describe(made.Tool, survey.Writer)
 		if len(made.Forms) == 0 {
 			tool.Kind, tool.Verdict, tool.Reason = report.Read, cmp.Or(made.Declared.Verdict, policy.Allow), "The policy declares this read."
 			tool.Why = []string{"It returns records from any page, without navigating."}
@@ -42,7 +42,7 @@ func (i *inspector) proposeTools(survey *synth.Survey) []report.Tool {
 			if made.Search {
 				tool.Kind = report.Search
 			}
-			tool.Why, tool.Match = reasonsFor(made), matchOf(made, survey.Outlet)
+			tool.Why, tool.Match = reasonsFor(made), matchOf(made, survey.Writer)
 			if _, known := i.proposed.Load(identityOf(tool)); !known {
 				tool.Today, tool.With = efforts(made, pageTokens(), survey.Budget/unitsPerToken)
 			}
@@ -57,7 +57,7 @@ func identityOf(tool report.Tool) string {
 	return strings.Join([]string{tool.Name, tool.Match.Method, tool.Match.Selector, string(tool.Verdict)}, " ")
 }
 
-func describe(tool synth.Tool, outlet result.Outlet) report.Tool {
+func describe(tool synth.Tool, outlet result.Writer) report.Tool {
 	const longestDescription = 500
 	return report.Tool{
 		Name: outlet.Label(tool.Name, maxName), Description: outlet.Label(tool.Description, longestDescription),
@@ -68,7 +68,7 @@ func describe(tool synth.Tool, outlet result.Outlet) report.Tool {
 func builtinsOf(engine *synth.Engine) []report.Tool {
 	var tools []report.Tool
 	for _, builtin := range engine.Builtins() {
-		tool := describe(builtin, result.Outlet{Redactor: secrets.NewRedactor(nil)})
+		tool := describe(builtin, result.Writer{Redactor: secrets.NewRedactor(nil)})
 		tool.Kind, tool.Verdict, tool.Reason = report.Builtin, policy.Allow, "It sends nothing to the site."
 		if builtin.Annotations.Consequential {
 			tool.Verdict, tool.Reason = policy.Confirm, "It asks unless the action is known to be harmless."
@@ -128,7 +128,7 @@ func reasonsFor(tool synth.SurveyedTool) []string {
 // literalSegment is a part of a path that means itself in a glob, and is no record's number.
 var literalSegment = regexp.MustCompile(`^[A-Za-z_.:~-]*$`)
 
-func matchOf(tool synth.SurveyedTool, outlet result.Outlet) report.Match {
+func matchOf(tool synth.SurveyedTool, outlet result.Writer) report.Match {
 	form := tool.Forms[0]
 	method, action := form.Target(form.Buttons()[0].Element)
 	match := report.Match{Selector: tool.Selector, Ambiguous: tool.Ambiguous, Method: method, Traits: strings.Join(tool.Traits, "")}

@@ -16,7 +16,7 @@ import (
 const mostOptions = 8
 
 // Describe returns a target as an agent reads it. Flags that are false are left out.
-func (s *Stage) Describe(t *targets.Target, outlet result.Outlet) result.Object {
+func (s *Stage) Describe(t *targets.Target, outlet result.Writer) result.Object {
 	entry := result.Object{}.With("id", t.ID).With("role", t.Role)
 	name := t.Name
 	if t.Field != nil && t.Field.Role != "image" && t.Field.Role != "actions" {
@@ -36,7 +36,7 @@ func (s *Stage) Describe(t *targets.Target, outlet result.Outlet) result.Object 
 }
 
 // Listing returns the targets as a paged list, those most often wanted first.
-func (s *Stage) Listing(outlet result.Outlet) []result.Item {
+func (s *Stage) Listing(outlet result.Writer) []result.Item {
 	rank := func(t *targets.Target) int {
 		switch {
 		case t.Item != nil:

@@ -18,8 +18,8 @@ import (
 // Index holds the forms and fields of one page, and knows the page's secrets.
 type Index struct {
 	Page *page.Page
-	// Outlet masks every secret that the page's fields hold.
-	result.Outlet
+	// Writer masks every secret that the page's fields hold.
+	result.Writer
 	// Forms holds every form in document order, visible or not.
 	Forms []*Form
 	// Fields holds every field that a person can reach, in a form or not.
@@ -46,21 +46,21 @@ type Form struct {
 
 // Read indexes a page. It first withholds what the policy hides.
 func Read(p *page.Page, rules *policy.Policy) *Index {
-	return read(p, rules, result.Outlet{Redactor: secrets.NewRedactor(rules.SecretPatterns()), Budget: rules.OutputBudget})
+	return read(p, rules, result.Writer{Redactor: secrets.NewRedactor(rules.SecretPatterns()), Budget: rules.OutputBudget})
 }
 
 // ReadAlso indexes another page of the site. Each index then masks the secrets of both.
 func (x *Index) ReadAlso(p *page.Page) *Index {
-	other := read(p, x.policy, x.Outlet)
+	other := read(p, x.policy, x.Writer)
 	other.LearnLinks()
 	return other
 }
 
-func read(p *page.Page, rules *policy.Policy, outlet result.Outlet) *Index {
+func read(p *page.Page, rules *policy.Policy, outlet result.Writer) *Index {
 	if len(rules.Hide) > 0 {
 		p.Withhold(rules.Hides)
 	}
-	x := &Index{Page: p, Outlet: outlet, policy: rules, formOf: map[*page.Element]*Form{}, fieldOf: map[*page.Element]*Field{}}
+	x := &Index{Page: p, Writer: outlet, policy: rules, formOf: map[*page.Element]*Form{}, fieldOf: map[*page.Element]*Field{}}
 	x.rowNumbers = map[*page.Element]int{}
 	x.maskPrintedSecrets()
 	x.maskCaptionedSecrets()

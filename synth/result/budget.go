@@ -16,23 +16,23 @@ import (
 // nextRoom is kept free for the "next" member.
 const nextRoom = len(`,"next":"zzzzzz.zzzzzzz"`)
 
-// Outlet is the one way out to an agent. It redacts first and cuts afterwards,
+// Writer is the one way out to an agent. It redacts first and cuts afterwards,
 // so that no cut can leave half of a secret unrecognised.
-type Outlet struct {
+type Writer struct {
 	Redactor *secrets.Redactor
 	// Budget is the largest result, in UTF-16 units when serialised.
 	Budget int
 }
 
 // Label returns page text as a short, clean line.
-func (o Outlet) Label(text string, maxRunes int) string {
-	return secrets.Label(o.Redactor.Text(text), maxRunes)
+func (w Writer) Label(text string, maxRunes int) string {
+	return secrets.Label(w.Redactor.Text(text), maxRunes)
 }
 
 // Send redacts a whole result and, if it is over budget, shortens its longest texts.
-func (o Outlet) Send(result Object) Object {
-	result = o.redact(result)
-	for limit := o.Budget; size(result) > o.Budget; limit = limit * 3 / 4 {
+func (w Writer) Send(result Object) Object {
+	result = w.redact(result)
+	for limit := w.Budget; size(result) > w.Budget; limit = limit * 3 / 4 {
 		if limit < 16 {
 			return Result(result.Status()).With("message", "The result was too long to return.")
 		}
@@ -47,9 +47,9 @@ func (o Outlet) Send(result Object) Object {
 }
 
 // Redact returns plain data with every text in it redacted.
-func (o Outlet) Redact(value any) any { return rewrite(value, -1, o.Redactor.Text) }
+func (w Writer) Redact(value any) any { return rewrite(value, -1, w.Redactor.Text) }
 
-func (o Outlet) redact(result Object) Object { return o.Redact(result).(Object) }
+func (w Writer) redact(result Object) Object { return w.Redact(result).(Object) }
 
 // rewrite maps every text in a value. It keeps maxItems of each list, or all if that is negative.
 func rewrite(value any, maxItems int, change func(string) string) any {
@@ -59,7 +59,8 @@ func rewrite(value any, maxItems int, change func(string) string) any {
 	case Object:
 		out := make(Object, len(v))
 		for i, member := range v {
-			if out[i] = member; member.Key != "next" {
+			out[i] = member
+			if member.Key != "next" {
 				out[i] = Member{change(member.Key), rewrite(member.Value, maxItems, change)}
 			}
 		}
@@ -104,7 +105,7 @@ type Item struct {
 }
 
 // Items adds to head as many items as fit from the cursor on, and at most limit.
-func (o Outlet) Items(head Object, items []Item, cursor string, limit int) (Object, error) {
+func (w Writer) Items(head Object, items []Item, cursor string, limit int) (Object, error) {
 	hash := crc32.NewIEEE()
 	for _, item := range items {
 		_, _ = hash.Write([]byte(item.ID))
@@ -113,11 +114,11 @@ func (o Outlet) Items(head Object, items []Item, cursor string, limit int) (Obje
 	if err != nil {
 		return nil, err
 	}
-	result, end := o.redact(head), start
+	result, end := w.redact(head), start
 	for ; end < len(items) && end-start < limit; end++ {
 		list, _ := result.Get(items[end].List).([]any)
-		longer := result.With(items[end].List, append(slices.Clip(list), o.Redact(items[end].Value())))
-		if size(longer)+nextRoom > o.Budget && end > start {
+		longer := result.With(items[end].List, append(slices.Clip(list), w.Redact(items[end].Value())))
+		if size(longer)+nextRoom > w.Budget && end > start {
 			break
 		}
 		result = longer
@@ -130,15 +131,15 @@ func (o Outlet) Items(head Object, items []Item, cursor string, limit int) (Obje
 
 // Text adds to head as much of the text as fits from the cursor on. The pages
 // join to the whole text exactly, and end at a line or word where they can.
-func (o Outlet) Text(head Object, key, text, cursor string) (Object, error) {
-	text = o.Redactor.Text(text)
+func (w Writer) Text(head Object, key, text, cursor string) (Object, error) {
+	text = w.Redactor.Text(text)
 	sum := crc32.ChecksumIEEE([]byte(text))
 	start, err := openCursor(cursor, sum, len(text))
 	if err != nil {
 		return nil, err
 	}
-	head, rest := o.redact(head), text[start:]
-	room := max(o.Budget-size(head.With(key, ""))-nextRoom, 16)
+	head, rest := w.redact(head), text[start:]
+	room := max(w.Budget-size(head.With(key, ""))-nextRoom, 16)
 	window := []rune(rest[:min(len(rest), 4*room+4)])
 	fits := sort.Search(len(window), func(n int) bool { return size(string(window[:n+1]))-2 > room })
 	part := string(window[:fits])

@@ -11,7 +11,7 @@ import (
 	"webmcpd/safety/secrets"
 )
 
-func outlet(budget int) Outlet { return Outlet{Redactor: secrets.NewRedactor(nil), Budget: budget} }
+func outlet(budget int) Writer { return Writer{Redactor: secrets.NewRedactor(nil), Budget: budget} }
 
 func TestPagesOfTextFitAndJoinExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -75,7 +75,7 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 		res = withAsMany(res, "forms", to.Forms, budget)
 		res = withAsMany(res, "headings", to.Headings[:min(len(to.Headings), maxHeadings)], budget)
 	}
-	return result.JSON(result.Outlet{Redactor: secrets.NewRedactor(nil), Budget: budget}.Send(res))
+	return result.JSON(result.Writer{Redactor: secrets.NewRedactor(nil), Budget: budget}.Send(res))
 }
 
 func (c *call) verdict(to arrival, end ending) (result.Status, string) {
