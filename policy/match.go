@@ -57,14 +57,28 @@ func anyOrUnset[T any](list []T, passes func(T) bool) bool {
 }
 
 func (m *Match) matches(s Subject, how certainty) bool {
-	if how == surely && s.Partial && len(m.Params)+len(m.Without) > 0 {
+	hasMethod := anyOrUnset(m.Method, func(method Method) bool { return strings.EqualFold(string(method), s.Method) })
+	if !hasMethod || !m.matchesParams(s, how) {
 		return false
 	}
-	return anyOrUnset(m.Method, func(method Method) bool { return strings.EqualFold(string(method), s.Method) }) &&
-		hasParams(m.Params, s.Params, how) && lacksParams(m.Without, s.Params) &&
-		(!m.Selector.IsSet() || m.Selector.matchesSelfOrAncestor(s.Node)) &&
-		anyOrUnset(m.Path, func(g URLGlob) bool { return g.matches(s.Page, how) }) &&
+	if m.Selector.IsSet() && !m.Selector.matchesSelfOrAncestor(s.Node) {
+		return false
+	}
+	return anyOrUnset(m.Path, func(g URLGlob) bool { return g.matches(s.Page, how) }) &&
 		anyOrUnset(m.Action, func(d Destination) bool { return d.matches(s, how) })
+}
+
+func (m *Match) matchesParams(s Subject, how certainty) bool {
+	fits := func(sent url.Values) bool { return hasParams(m.Params, sent, how) && lacksParams(m.Without, sent) }
+	switch {
+	case len(m.Params)+len(m.Without) == 0:
+		return true
+	case how == surely:
+		return !s.Partial && fits(s.Params)
+	case s.Action != nil && strings.Contains(s.Action.RawQuery, ";"):
+		return fits(s.Params) || fits(paramsWithSemicolons(s.Action.RawQuery))
+	}
+	return fits(s.Params)
 }
 
 func (g URLGlob) matches(address *url.URL, how certainty) bool {
@@ -72,13 +86,23 @@ func (g URLGlob) matches(address *url.URL, how certainty) bool {
 		return false
 	}
 	if how == possibly {
-		return g.path.mayCover(address.Path) && (g.query == nil || hasParams(g.query, address.Query(), how))
+		return g.path.mayCover(address.Path) && g.matchesQuery(address.RawQuery, how)
 	}
 	// Java servers add the session to every address, and mean nothing else by it.
 	sessionless := *address
 	sessionless.Path = javaSession.ReplaceAllString(address.Path, "")
-	query, err := url.ParseQuery(address.RawQuery)
-	return g.path.surelyCovers(&sessionless) && (g.query == nil || err == nil && hasParams(g.query, query, how))
+	return g.path.surelyCovers(&sessionless) && g.matchesQuery(address.RawQuery, how)
+}
+
+func (g URLGlob) matchesQuery(rawQuery string, how certainty) bool {
+	if g.query == nil {
+		return true
+	}
+	sent, wellFormed := parseParams(rawQuery)
+	if how == surely {
+		return wellFormed && hasParams(g.query, sent, how)
+	}
+	return hasParams(g.query, sent, how) || hasParams(g.query, paramsWithSemicolons(rawQuery), how)
 }
 
 func (d Destination) matches(s Subject, how certainty) bool {
@@ -90,7 +114,7 @@ func (d Destination) matches(s Subject, how certainty) bool {
 			return false
 		}
 	case how == surely && s.Page != nil && s.Action.Host != "":
-		if s.Action.Scheme != s.Page.Scheme || !strings.EqualFold(s.Action.Host, s.Page.Host) {
+		if !SameOrigin(s.Action, s.Page) {
 			return false
 		}
 	}
@@ -108,7 +132,7 @@ func hasParams(wanted map[string][]Glob, sent url.Values, how certainty) bool {
 
 func possiblyHas(sent url.Values, name string, globs []Glob) bool {
 	for key, values := range sent {
-		if strings.EqualFold(key, name) && slices.ContainsFunc(values, func(value string) bool {
+		if mayBeReadAs(key, name) && slices.ContainsFunc(values, func(value string) bool {
 			return slices.ContainsFunc(globs, func(g Glob) bool { return g.anyCase.MatchString(value) })
 		}) {
 			return true
@@ -151,7 +175,7 @@ func lacksParams(names []Glob, sent url.Values) bool {
 // isWholeQuery reports whether the query holds nothing but what the glob names.
 // A parameter that is left out counts as empty.
 func (g URLGlob) isWholeQuery(rawQuery string) bool {
-	sent, err := url.ParseQuery(rawQuery)
+	sent, wellFormed := parseParams(rawQuery)
 	for name, globs := range g.query {
 		if !sent.Has(name) {
 			sent.Set(name, "")
@@ -160,5 +184,5 @@ func (g URLGlob) isWholeQuery(rawQuery string) bool {
 			return false
 		}
 	}
-	return err == nil && len(sent) == len(g.query)
+	return wellFormed && len(sent) == len(g.query)
 }

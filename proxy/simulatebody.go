@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +13,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"webmcpd/policy"
 )
 
 // maxEntries bounds the parameters that are read from one request.
@@ -68,13 +69,10 @@ func (s *sentEntries) add(entry sentEntry) {
 }
 
 func (s *sentEntries) addQuery(query string) {
-	// Some servers also part parameters at a semicolon.
-	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == ';' }) {
-		rawName, rawValue, _ := strings.Cut(pair, "=")
-		name, nameErr := url.QueryUnescape(rawName)
-		value, valueErr := url.QueryUnescape(rawValue)
-		s.partial = s.partial || nameErr != nil || valueErr != nil
-		s.add(sentEntry{name: cmp.Or(name, rawName), value: cmp.Or(value, rawValue)})
+	params, wellFormed := policy.SplitParams(query)
+	s.partial = s.partial || !wellFormed
+	for _, param := range params {
+		s.add(sentEntry{name: param.Name, value: param.Value})
 	}
 }
 

@@ -95,7 +95,7 @@ func (m manners) ofAddress(address *url.URL) refusal {
 }
 
 func (m manners) judge(address *url.URL) refusal {
-	query := address.Query()
+	query := policy.ParseParams(address.RawQuery)
 	rule := m.policy.RuleFor(policy.Subject{Page: address, Method: http.MethodGet, Action: address, Params: query})
 	switch {
 	case gate.Acts(address):

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/policy"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
 )
@@ -91,7 +92,7 @@ func shapeOf(address *url.URL) string {
 			segments[i] = "*"
 		}
 	}
-	query := address.Query()
+	query := policy.ParseParams(address.RawQuery)
 	var pairs []string
 	for _, key := range slices.Sorted(maps.Keys(query)) {
 		value := "*"

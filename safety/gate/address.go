@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/policy"
 	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 )
@@ -67,14 +68,11 @@ func readSegments(urlPath string) []segment {
 	return segments
 }
 
-// readParameters reads a query as the most lenient server would: url.ParseQuery
-// drops pairs with a semicolon or a stray percent sign, which may be the ones that act.
 func readParameters(query string) []parameter {
-	var parameters []parameter
-	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == ';' }) {
-		key, value, _ := strings.Cut(strings.ReplaceAll(pair, "+", " "), "=")
-		key = secrets.Unescape(key)
-		parameters = append(parameters, parameter{key, secrets.Unescape(value), classOfKey(key)})
+	params, _ := policy.SplitParams(query)
+	parameters := make([]parameter, len(params))
+	for i, param := range params {
+		parameters[i] = parameter{param.Name, param.Value, classOfKey(param.Name)}
 	}
 	return parameters
 }
@@ -146,22 +144,6 @@ func (a address) carriesData() bool {
 	return a.namesRecord() || slices.ContainsFunc(a.parameters, func(p parameter) bool {
 		return p.value != "" && (p.class == "" || p.class == recordKey || p.class == stateKey || p.key == "name")
 	})
-}
-
-// SameOrigin reports whether two absolute addresses have one scheme, host and port, however those are spelt.
-func SameOrigin(a, b *url.URL) bool {
-	return a != nil && b != nil && strings.EqualFold(a.Scheme, b.Scheme) &&
-		strings.EqualFold(a.Hostname(), b.Hostname()) && portOf(a) == portOf(b)
-}
-
-func portOf(u *url.URL) string {
-	switch {
-	case u.Port() != "":
-		return u.Port()
-	case strings.EqualFold(u.Scheme, "https"):
-		return "443"
-	}
-	return "80"
 }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }

@@ -91,7 +91,7 @@ func judgeControl(a Action) Judgement {
 
 func judgeRequest(a Action) Judgement {
 	switch {
-	case !SameOrigin(a.Page, a.Destination):
+	case !policy.SameOrigin(a.Page, a.Destination):
 		return leavesSite
 	case a.Method != http.MethodGet && a.Method != http.MethodHead:
 		return scriptWrite

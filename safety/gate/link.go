@@ -4,13 +4,15 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"webmcpd/policy"
 )
 
 func judgeLink(a Action) Judgement {
 	if a.Destination == nil || a.Destination.Scheme == "javascript" {
 		return judgeControl(a)
 	}
-	if !SameOrigin(a.Page, a.Destination) {
+	if !policy.SameOrigin(a.Page, a.Destination) {
 		return leavesSite
 	}
 	name := readName(a.Name)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/policy"
 	"webmcpd/safety/secrets"
 )
 
@@ -11,7 +12,7 @@ func judgeSubmission(a Action) Judgement {
 	switch {
 	case a.Destination == nil || a.Form == nil:
 		return submission
-	case !SameOrigin(a.Page, a.Destination):
+	case !policy.SameOrigin(a.Page, a.Destination):
 		return leavesSite
 	case !isGet(a.Method):
 		return submission

@@ -2,10 +2,10 @@ package naming
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
+	"webmcpd/policy"
 	"webmcpd/safety/words"
 )
 
@@ -76,7 +76,7 @@ func (f form) isSwitcher() bool {
 func routeOf(c Clues) []string {
 	const segmentsRead = 3
 	path, rawQuery, _ := strings.Cut(c.Action, "?")
-	query, _ := url.ParseQuery(rawQuery)
+	query := policy.ParseParams(rawQuery)
 	var route []string
 	for _, key := range routingKeys {
 		if value := cmp.Or(c.Hidden[key], query.Get(key)); value != "" {

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"webmcpd/policy"
-	"webmcpd/safety/gate"
 )
 
 // Base returns the site to pass to URL for a call made on this page, and whether
@@ -29,7 +28,7 @@ func Base(tool *policy.Tool, page *url.URL, root *html.Node) (site *url.URL, off
 		for _, element := range cascadia.QueryAll(root, locator.Selector) {
 			link, has := attribute(element, locator.Attribute)
 			address, err := baseOf(page, root).Parse(strings.TrimSpace(link))
-			if has && err == nil && gate.SameOrigin(address, page) {
+			if has && err == nil && policy.SameOrigin(address, page) {
 				return address, true
 			}
 		}
@@ -53,12 +52,12 @@ func URL(tool *policy.Tool, args map[string]any, site *url.URL) (*url.URL, error
 		path = "./" + path // so that a colon in the first segment makes no scheme
 	}
 	address, err := site.Parse(path)
-	if err != nil || !gate.SameOrigin(address, site) {
+	if err != nil || !policy.SameOrigin(address, site) {
 		return nil, errors.New("these arguments make no address on this site")
 	}
 	var pairs []string
 	for _, name := range tool.Read.Keep {
-		if kept := site.Query(); kept.Has(name) {
+		if kept := policy.ParseParams(site.RawQuery); kept.Has(name) {
 			pairs = append(pairs, url.QueryEscape(name)+"="+url.QueryEscape(kept.Get(name)))
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"webmcpd/policy"
-	"webmcpd/safety/gate"
 )
 
 // IndexError says that a sitemap only lists other sitemaps, which the caller may read in turn.
@@ -98,7 +97,7 @@ func indexError(links []string, index *url.URL) error {
 		address, err := index.Parse(strings.TrimSpace(link))
 		switch {
 		case err != nil || address.Host == "":
-		case gate.SameOrigin(address, index):
+		case policy.SameOrigin(address, index):
 			here = append(here, address)
 		default:
 			address.Scheme, address.Host, address.User = index.Scheme, index.Host, nil
