@@ -32,9 +32,9 @@ func Parse(body []byte, contentType string, address *url.URL, hiding ...string) 
 		return nil, fmt.Errorf("decoding %s: %w", name, err)
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	root, err := html.Parse(bytes.NewReader(text))
+	root, err := ParseTree(text)
 	if err != nil {
-		return nil, fmt.Errorf("parsing HTML: %w", err)
+		return nil, err
 	}
 	p := &Page{Root: root, URL: address, charset: name, base: address, refPrefix: refPrefixFor(address)}
 	p.addChildren(root, nil)

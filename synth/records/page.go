@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"webmcpd/policy"
+	"webmcpd/synth/page"
 )
 
 // pageItems makes an item of each element that `each` matches, or else one of the whole page.
@@ -96,12 +97,12 @@ func writeText(text *strings.Builder, node *html.Node) {
 	text.WriteString(gap)
 }
 
-// markupText returns the text of a piece of HTML, or nothing if it is nested too deep to parse.
+// markupText returns the text of a piece of HTML, or nothing if it is too large to parse.
 func markupText(markup string) string {
 	if !strings.ContainsAny(markup, "<&") {
 		return strings.Join(strings.Fields(markup), " ")
 	}
-	root, err := html.Parse(strings.NewReader(markup))
+	root, err := page.ParseTree([]byte(markup))
 	if err != nil {
 		return ""
 	}
