@@ -11,7 +11,7 @@ import (
 // Each of these matches the "table.column" names that signing in or looking around writes to.
 var (
 	redmineTraces   = regexp.MustCompile(`^(tokens|user_preferences)\.|\.(last_login_on|updated_on)$`)
-	giteaTraces     = regexp.MustCompile(`^(session|auth_token|app_state|system_setting|notification|issue_user|user_setting|language_stat|repo_indexer_status|repo_license|repo_archiver)\.|\.(last_login_unix|updated_unix|language|diff_view_style)$`)
+	giteaTraces     = regexp.MustCompile(`^(session|auth_token|app_state|system_setting|notification|issue_user|user_setting|language_stat|repo_indexer_status|repo_license|repo_archiver)\.|\.(last_login_unix|updated_unix|avatar|language|diff_view_style)$`)
 	roundcubeTraces = regexp.MustCompile(`^(session|cache\w*)\.|^users\.(last_login|preferences)$`)
 )
 
