@@ -69,3 +69,9 @@ func (tab *Tab) callAnswering(name string, args any, button string) (result Resu
 	})
 	return pending.Wait(), asked
 }
+
+// TryAnswer clicks a button of the panel if that can be done now, and reports whether it did.
+func (tab *Tab) TryAnswer(button string) bool {
+	tab.t.Helper()
+	return tab.clickInShadow(PanelTag, button) == nil
+}

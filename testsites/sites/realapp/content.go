@@ -30,9 +30,9 @@ func (a *App) Content() string {
 	case Roundcube:
 		lines = append(a.rows(a.sqliteTables(roundcubeTraces)), a.mailboxes()...)
 	case Syncthing:
-		lines = a.lines("home/config.xml")
+		lines = strings.Split(a.File("home/config.xml"), "\n")
 	case NodeRED:
-		lines = a.lines("flows.json")
+		lines = strings.Split(a.File("flows.json"), "\n")
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")

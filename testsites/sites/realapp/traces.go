@@ -57,12 +57,8 @@ func (a *App) mailboxes() []string {
 	return append(lines, a.files("sent")...)
 }
 
-// lines dumps a file line by line, so that a change shows by itself.
-func (a *App) lines(name string) []string {
-	a.t.Helper()
-	data, err := fs.ReadFile(os.DirFS(a.Dir), name)
-	if err != nil {
-		a.t.Fatal(err)
-	}
-	return strings.Split(string(data), "\n")
+// File returns the text of one of the application's files, or "" if it cannot be read.
+func (a *App) File(name string) string {
+	data, _ := fs.ReadFile(os.DirFS(a.Dir), name)
+	return string(data)
 }
