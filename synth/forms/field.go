@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"webmcpd/safety/secrets"
+	"webmcpd/synth/naming"
 	"webmcpd/synth/page"
 )
 
@@ -176,6 +177,11 @@ func isFilled(e *page.Element) bool {
 
 // Name is the field's name attribute, or else its id.
 func (f *Field) Name() string { return cmp.Or(f.Element.Attr("name"), f.Element.Attr("id")) }
+
+// Param is the field's parameter name, before clashes are resolved.
+func (f *Field) Param() string {
+	return naming.Param(f.index.Label(f.Name(), 100), f.index.Label(f.rawLabel, 80))
+}
 
 // Label is what a person would call the field, clean and short.
 func (f *Field) Label() string {

@@ -16,8 +16,18 @@ import (
 type Step struct {
 	// Element is the control's number.
 	Element int `json:"element"`
-	// Value is text, a boolean, or the indexes of a select's options.
+	// Value is text, a boolean, or the Picks of a select.
 	Value any `json:"value"`
+}
+
+// Pick names an option by what it is. Its place may change before it is chosen.
+type Pick struct {
+	Value string `json:"value"`
+	Text  string `json:"text"`
+}
+
+func pickOf(option *page.Element) Pick {
+	return Pick{Value: option.Value(), Text: page.Squeeze(cmp.Or(option.Attr("label"), option.RawText()))}
 }
 
 // Fail returns a failure that names the field as the agent did.
@@ -131,7 +141,11 @@ func (f *Field) choose(key string, value any, strict bool) ([]Step, error) {
 
 func (f *Field) stepsFor(picked []int) []Step {
 	if f.Element.Tag == "select" {
-		return []Step{{f.Element.Number, picked}}
+		picks := []Pick{}
+		for _, at := range picked {
+			picks = append(picks, pickOf(f.Options()[at].Element))
+		}
+		return []Step{{f.Element.Number, picks}}
 	}
 	var steps []Step
 	for i, option := range f.Options() {

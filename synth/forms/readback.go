@@ -4,25 +4,17 @@ import (
 	"html"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
-	"webmcpd/safety/words"
-	"webmcpd/synth/naming"
 	"webmcpd/synth/page"
 )
 
 var (
-	markup     = regexp.MustCompile(`</?[a-zA-Z][^>]*>`)
-	notNumeric = regexp.MustCompile(`[^0-9.\-]`)
-	digitRuns  = regexp.MustCompile(`[1-9]\d*`)
-	isoDate    = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
+	markup      = regexp.MustCompile(`</?[a-zA-Z][^>]*>`)
+	digitRun    = regexp.MustCompile(`\d+`)
+	markedDigit = regexp.MustCompile(`\d[.,:]\d|^\d{1,4}[/-]\d\d?[/-]\d{1,4}\b`)
 )
-
-// Param is the field's parameter name, before clashes are resolved.
-func (f *Field) Param() string {
-	return naming.Param(f.index.Label(f.Name(), 100), f.index.Label(f.rawLabel, 80))
-}
 
 // Took reports whether a control holds what a step gave it. The step has been through JSON.
 func Took(e *page.Element, step Step) bool {
@@ -30,13 +22,11 @@ func Took(e *page.Element, step Step) bool {
 	case bool:
 		return e.IsChosen() == wanted
 	case []any:
-		var chosen []any
-		for i, option := range selectOptions(e) {
-			if option.Is(page.Checked) {
-				chosen = append(chosen, float64(i))
-			}
-		}
-		return slices.EqualFunc(chosen, wanted, func(a, b any) bool { number, _ := b.(float64); return a == number })
+		chosen := chosenOptions(e)
+		return len(chosen) == len(wanted) && !slices.ContainsFunc(wanted, func(item any) bool {
+			pick, _ := item.(map[string]any)
+			return !slices.ContainsFunc(chosen, func(option *page.Element) bool { return pickOf(option).Text == pick["text"] })
+		})
 	case string:
 		return sameText(e, wanted) || slices.ContainsFunc(ariaOptions(e), func(option *page.Element) bool {
 			return option.IsChosen() && option.Name() == wanted
@@ -47,36 +37,79 @@ func Took(e *page.Element, step Step) bool {
 
 // sameText allows for a mask, a date picker or an editor writing the same thing in its own way.
 func sameText(e *page.Element, wanted string) bool {
-	got := e.Value()
-	if strings.TrimSpace(got) == strings.TrimSpace(wanted) {
+	got := strings.TrimSpace(e.Value())
+	wanted = strings.TrimSpace(wanted)
+	switch {
+	case got == wanted:
 		return true
-	}
-	if number, err := strconv.ParseFloat(wanted, 64); err == nil && strings.ContainsAny(wanted+got, ".") || number < 0 {
-		read, err := strconv.ParseFloat(notNumeric.ReplaceAllString(got, ""), 64)
-		if err == nil || strings.ContainsAny(wanted, ".-") {
-			return read == number || strings.Replace(got, ",", ".", 1) == wanted
-		}
-	}
 	// The shim fails the step itself unless a date picker holds exactly the date that was asked for.
-	if classes := e.Attr("class"); got != "" && (strings.Contains(classes, "hasDatepicker") || strings.Contains(classes, "flatpickr")) {
+	case got != "" && e.HasHint("datepicker", "flatpickr") && e.StandIn != nil:
 		return true
-	}
-	if isoDate.MatchString(wanted) {
-		return slices.Equal(slices.Sorted(slices.Values(digitRuns.FindAllString(got, -1))),
-			slices.Sorted(slices.Values(digitRuns.FindAllString(wanted, -1))))
-	}
-	if e.StandIn != nil || e.Is(page.Editable) {
-		if got = plainText(got); skeleton(got) == skeleton(plainText(wanted)) {
-			return true
-		}
-	} else if e.Tag == "textarea" {
+	case e.Tag == "textarea" && e.StandIn == nil:
 		return page.Squeeze(got) == page.Squeeze(wanted)
+	case e.Tag == "textarea" || e.Is(page.Editable):
+		return sameWords(plainText(got), plainText(wanted))
 	}
-	have, want := skeleton(got), skeleton(wanted)
-	const countryCode = 3
-	return want != "" && (have == want || len(want) >= 7 && strings.HasPrefix(got, "+") && strings.HasSuffix(have, want) && len(have)-len(want) <= countryCode)
+	return sameLine(got, wanted, dayOrderOf(e))
+}
+
+// sameLine reports whether a one-line field shows what was wanted, give or take its formatting.
+func sameLine(got, wanted string, order dayOrder) bool {
+	if same, areDates := sameDate(got, wanted, order); areDates {
+		return same
+	}
+	if same, areAmounts := sameAmount(got, wanted); areAmounts {
+		return same
+	}
+	// Moving a mark between digits makes another time, date or version.
+	if markedDigit.MatchString(wanted) {
+		return sameWords(got, wanted)
+	}
+	have := withoutSeparators(got, wanted)
+	want := withoutSeparators(wanted, wanted)
+	const shortestPhone, longestCountryCode = 7, 3
+	gainedCountryCode := strings.HasPrefix(got, "+") && len(want) >= shortestPhone && len(have)-len(want) <= longestCountryCode
+	return want != "" && (have == want || gainedCountryCode && strings.HasSuffix(have, want))
+}
+
+// withoutSeparators drops spaces, hyphens and brackets, and the punctuation that a mask added to what was typed.
+func withoutSeparators(text, typed string) string {
+	return strings.Map(func(r rune) rune {
+		isAdded := !page.IsAlphanumeric(r) && !strings.ContainsRune(typed, r)
+		if isAdded || unicode.IsSpace(r) || strings.ContainsRune("-()/", r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+// sameWords compares letters and numbers, and ignores what stands between them.
+func sameWords(a, b string) bool {
+	return letters(a) == letters(b) && slices.Equal(numbersIn(a), numbersIn(b))
+}
+
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !page.IsAlphanumeric(r) || '0' <= r && r <= '9' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+// numbersIn returns each run of digits, without the zero that pads an hour, a day or a month.
+func numbersIn(text string) []string {
+	var numbers []string
+	for _, span := range digitRun.FindAllStringIndex(text, -1) {
+		number := text[span[0]:span[1]]
+		// In "1.05 kg" the zero counts, and in "1.05.2027" it does not.
+		isFraction := span[0] > 0 && strings.ContainsRune(".,", rune(text[span[0]-1])) && !strings.HasPrefix(text[span[1]:], ".")
+		if len(number) == 2 && !isFraction {
+			number = strings.TrimPrefix(number, "0")
+		}
+		numbers = append(numbers, number)
+	}
+	return numbers
 }
 
 func plainText(text string) string { return html.UnescapeString(markup.ReplaceAllString(text, " ")) }
-
-func skeleton(text string) string { return strings.Join(words.Split(text), "") }

@@ -77,9 +77,9 @@ func TestEveryOptionOfALongSelectIsReachedByLabelOrValue(t *testing.T) {
 	if schema := result.JSON(field.Schema("")); len(schema) > 120 {
 		t.Errorf("schema %s", schema)
 	}
-	for i, option := range field.Options() {
+	for _, option := range field.Options() {
 		for _, text := range []string{option.Label, option.Value} {
-			if steps, err := field.Set("c", text, true); err != nil || !slices.Equal(steps[0].Value.([]int), []int{i}) {
+			if steps, err := field.Set("c", text, true); err != nil || !slices.Equal(steps[0].Value.([]Pick), []Pick{pickOf(option.Element)}) {
 				t.Fatalf("%q gave %v, %v", text, steps, err)
 			}
 		}

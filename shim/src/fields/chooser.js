@@ -130,21 +130,15 @@ export async function chooseOption(widget, label) {
  * Chooses options of a hidden select, so that the select and its widget agree.
  * @param {any} widget
  * @param {any} select
- * @param {number[]} indexes
+ * @param {HTMLOptionElement[]} options
  * @param {() => void} setOptions Sets the select itself and announces the change.
  * @returns {Promise<void>}
  */
-export async function chooseBehind(widget, select, indexes, setOptions) {
-  const options = indexes.map((index) => select.options[index]);
+export async function chooseBehind(widget, select, options, setOptions) {
   const library = select.tomselect ?? select.selectize;
   if (library) {
     const values = options.map((option) => option.value);
-    const parents = new Map([...select.options].map((option) => [option, option.parentNode]));
     library.setValue(select.multiple ? values : values[0]);
-    // Tom Select moves options and adds an empty one, which would change what the indexes mean.
-    for (const option of new Set([...parents.keys(), ...select.options])) {
-      if (option.isConnected) (parents.get(option) ?? select).appendChild(option);
-    }
     return;
   }
   const added = options.filter((option) => !option.selected).map((option) => option.value);

@@ -8,8 +8,26 @@ const RADIO = '[type=radio],[role=radio]';
 /** @param {any} element */
 const isTicked = (element) => element.checked ?? element.ariaChecked === 'true';
 
-/** @param {HTMLSelectElement} select */
-const chosenIn = (select) => [...select.selectedOptions].map((option) => option.index);
+/** @typedef {{value: string, text: string}} Pick An option, by what it is. */
+/** @typedef {string | boolean | Pick[]} Value */
+
+/** @type {(option: HTMLOptionElement) => string} */
+const textOf = (option) => option.label.replace(/\s+/g, ' ').trim();
+
+/** @type {(select: HTMLSelectElement) => Pick[]} */
+const chosenIn = (select) => [...select.selectedOptions].map((option) => ({ value: option.value, text: textOf(option) }));
+
+/**
+ * A list that was filled again may give the same words another value, or the same value to other words.
+ * @param {HTMLSelectElement} select
+ * @param {Pick} pick
+ */
+function findPick(select, pick) {
+  const named = [...select.options].filter((option) => textOf(option) === pick.text);
+  const option = named.find(({ value }) => value === pick.value) ?? (named.length === 1 ? named[0] : undefined);
+  if (!option) throw new Error(`The list no longer offers "${pick.text}".`);
+  return option;
+}
 
 /**
  * @param {any} element
@@ -25,26 +43,28 @@ async function tick(element, wanted) {
 
 /**
  * @param {HTMLSelectElement} select
- * @param {number[]} indexes
+ * @param {Pick[]} picks
  */
-async function choose(select, indexes) {
+async function choose(select, picks) {
+  const options = picks.map((pick) => findPick(select, pick));
   // Choosing the same again is no change to a person, and a change may submit the form.
-  if ('' + chosenIn(select).sort() === '' + [...indexes].sort()) return;
+  if (options.length === select.selectedOptions.length && options.every((option) => option.selected)) return;
   const setOptions = () => {
     select.selectedIndex = -1;
-    for (const index of indexes) select.options[index].selected = true;
+    // Some pages fill the list when it gets the focus.
+    for (const pick of picks) findPick(select, pick).selected = true;
     fire(select, 'input');
     fire(select, 'change');
   };
   const widget = standInOf(select);
-  if (widget) return (await import('./chooser.js')).chooseBehind(widget, select, indexes, setOptions);
+  if (widget) return (await import('./chooser.js')).chooseBehind(widget, select, options, setOptions);
   await visit(select, setOptions);
 }
 
 /**
  * Sets a field. The caller reads the value back; an Error says in an agent's terms why it cannot be set.
  * @param {any} element
- * @param {string | boolean | number[]} value Text or an ARIA option's label; a tick; a select's option indexes.
+ * @param {Value} value Text or an ARIA option's label; a tick; a select's options.
  * @returns {Promise<void>}
  */
 export async function writeField(element, value) {
