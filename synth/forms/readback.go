@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	markup      = regexp.MustCompile(`</?[a-zA-Z][^>]*>`)
+	markup      = regexp.MustCompile(`</?[a-zA-Z][\w:-]*(\s[^>]*)?/?>`)
 	digitRun    = regexp.MustCompile(`\d+`)
 	markedDigit = regexp.MustCompile(`\d[.,:]\d|^\d{1,4}[/-]\d\d?[/-]\d{1,4}\b`)
 )
@@ -48,7 +48,9 @@ func sameText(e *page.Element, wanted string) bool {
 	case e.Tag == "textarea" && e.StandIn == nil:
 		return page.Squeeze(got) == page.Squeeze(wanted)
 	case e.Tag == "textarea" || e.Is(page.Editable):
-		return sameWords(plainText(got), plainText(wanted))
+		return sameWords(plainText(got), wanted) || sameWords(plainText(got), plainText(wanted))
+	case e.Role == "combobox" && loosely(got) == loosely(wanted):
+		return true
 	}
 	return sameLine(got, wanted, dayOrderOf(e))
 }
