@@ -8,8 +8,11 @@ import (
 
 // CouldBeSecret reports whether a value has the shape of a password, a code or a key, and not of a word, a date or an amount.
 func CouldBeSecret(value string) bool {
-	return len(value) >= 4 && !strings.ContainsAny(value, " ,") && !hasShape(value, "99/99/9999") && !hasShape(value, "99.99.9999") &&
-		(isPlausibleSecret(value, false) || len(value) >= 16 && all(value, isUpper))
+	if len(value) < 4 || strings.ContainsAny(value, " ,") {
+		return false
+	}
+	isDate := hasShape(value, "99/99/9999") || hasShape(value, "99.99.9999")
+	return !isDate && (isPlausibleSecret(value, false) || len(value) >= shortestKey && all(value, isUpper))
 }
 
 // ClassifyPrinted returns the kind of secret that a page prints under or beside this label.
@@ -29,10 +32,7 @@ func ClassifyPrinted(label string) Secret {
 // secret's name and be no instruction: "FTP password", but not "Password expires" or "Change password".
 func ClassifyCaption(caption string) Secret {
 	kind := ClassifyPrinted(caption)
-	if kind == "" || !followsSecretName(caption, 0) {
-		return ""
-	}
-	if isInstruction(caption) {
+	if kind == "" || !followsSecretName(caption, 0) || isInstruction(caption) {
 		return ""
 	}
 	return kind

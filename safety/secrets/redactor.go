@@ -24,6 +24,10 @@ const (
 type Redactor struct {
 	extra []*regexp.Regexp
 	known knownSecrets
+	// guessed holds hidden values that are secret only by their shape.
+	guessed knownSecrets
+	// ids holds the random strings that a page prints as ordinary text.
+	ids map[string]bool
 }
 
 // A span is the bytes of a secret in a text.
@@ -42,16 +46,19 @@ func (r *Redactor) Learn(value string) { r.known.add(value) }
 // LearnHidden learns the value of a hidden input if it is a token, or the tokens
 // in it if it is a URL.
 func (r *Redactor) LearnHidden(name, value string) {
-	if IsSecretParameter(name, value) {
+	switch judgeParameter(name, value) {
+	case byName:
 		r.learnToken(value)
-	} else {
+	case byShape:
+		r.guessed.add(value)
+	case notSecret:
 		r.LearnURL(value)
 	}
 }
 
 // LearnURL learns the tokens in a link.
 func (r *Redactor) LearnURL(raw string) {
-	for _, token := range URLTokens(raw) {
+	for _, token := range urlTokens(raw, r.ids) {
 		r.learnToken(token)
 	}
 }
@@ -93,7 +100,8 @@ func (r *Redactor) findBetweenMasks(s string) []span {
 
 func (r *Redactor) find(s string, depth int) []span {
 	spans := r.known.find(s)
-	spans = findInURLs(spans, s)
+	spans = r.findGuessed(spans, s)
+	spans = findInURLs(spans, s, r.ids)
 	spans = findLabelled(spans, s)
 	spans = findKeys(spans, s)
 	spans = findNumbers(spans, s, r.known.numbers)
@@ -110,6 +118,24 @@ func (r *Redactor) find(s string, depth int) []span {
 	if plain := unescape(s); plain.changed() {
 		for _, found := range r.find(plain.text, depth-1) {
 			spans = append(spans, plain.source(found))
+		}
+	}
+	return spans
+}
+
+// findGuessed finds the echoes of hidden values, but not where one proves to be a record's
+// id: the page prints it, or it is a whole segment of a path, as after the record is saved.
+func (r *Redactor) findGuessed(spans []span, s string) []span {
+	const longestID = 64
+	for _, found := range r.guessed.find(s) {
+		start := found.start
+		for start > 0 && found.start-start < longestID && isSlugByte(s[start-1]) {
+			start--
+		}
+		word := s[start:skip(s[:min(len(s), start+longestID+1)], start, isSlugByte)]
+		isSegment := start > 0 && s[start-1] == '/' && r.guessed.learned[word]
+		if !isSegment && !r.ids[word] {
+			spans = append(spans, found)
 		}
 	}
 	return spans

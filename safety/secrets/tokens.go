@@ -22,10 +22,12 @@ var (
 )
 
 // URLTokens returns the tokens in a URL, those of URLs nested in it included.
-func URLTokens(raw string) []string {
+func URLTokens(raw string) []string { return urlTokens(raw, nil) }
+
+func urlTokens(raw string, ids map[string]bool) []string {
 	var tokens []string
 	for range maxEscapeDepth + 1 {
-		for _, found := range findInURLs(nil, raw) {
+		for _, found := range findInURLs(nil, raw, ids) {
 			tokens = append(tokens, raw[found.start:found.end])
 		}
 		plain := unescape(raw)
@@ -37,8 +39,12 @@ func URLTokens(raw string) []string {
 	return tokens
 }
 
-func findInURLs(spans []span, s string) []span {
-	return findPathSessions(findPathTokens(findCredentials(findParameters(spans, s), s), s), s)
+// findInURLs finds tokens in addresses. The ids are those of records, which only look like tokens.
+func findInURLs(spans []span, s string, ids map[string]bool) []span {
+	spans = findParameters(spans, s, ids)
+	spans = findCredentials(spans, s)
+	spans = findPathTokens(spans, s, ids)
+	return findPathSessions(spans, s)
 }
 
 // findPathSessions finds ASP.NET's cookieless tickets, as in /(S(lit3py55t21z5v55))/page.aspx.
@@ -56,7 +62,7 @@ func findPathSessions(spans []span, s string) []span {
 }
 
 // findParameters finds secrets written as name=value.
-func findParameters(spans []span, s string) []span {
+func findParameters(spans []span, s string, ids map[string]bool) []span {
 	end := 0
 	for at := strings.IndexByte(s, '='); at >= 0; at = indexFrom(s, "=", at+1) {
 		start := at
@@ -67,9 +73,12 @@ func findParameters(spans []span, s string) []span {
 		if end <= at {
 			end = skip(s, at+1, isValueByte)
 		}
-		value := s[at+1 : end]
-		if start < at && IsSecretParameter(s[start:at], trimSentenceEnd(value)) {
-			spans = append(spans, span{at + 1, at + 1 + len(trimSentenceEnd(value))})
+		if start == at {
+			continue
+		}
+		value := trimSentenceEnd(s[at+1 : end])
+		if found := judgeParameter(s[start:at], value); found == byName || found == byShape && !ids[value] {
+			spans = append(spans, span{at + 1, at + 1 + len(value)})
 			at = end - 1
 		}
 	}
@@ -86,57 +95,46 @@ func trimSentenceEnd(value string) string {
 }
 
 // IsSecretParameter reports whether a parameter or hidden input holds a secret.
-func IsSecretParameter(name, value string) bool {
+func IsSecretParameter(name, value string) bool { return judgeParameter(name, value) != notSecret }
+
+// evidence says why a value is taken for a secret.
+type evidence int
+
+const (
+	notSecret evidence = iota
+	// byShape is a guess: the value looks random, as a record's id may too.
+	byShape
+	byName
+)
+
+func judgeParameter(name, value string) evidence {
 	if value == "" {
-		return false
+		return notSecret
 	}
 	label := words.Split(name)
 	if class := secretClass(label); class != "" {
 		// "pin=7" pins a record, and "change_password=1" opens a form.
-		return len(value) >= 3 || class == "token"
+		if len(value) < 3 && class != "token" {
+			return notSecret
+		}
+		return byName
 	}
-	if len(value) < shortestNamedToken {
-		return false
+	if len(value) < shortestNamedToken || !LooksRandom(value) {
+		return notSecret
 	}
 	class := ""
 	if matches := secretWords().Find(label); len(matches) > 0 {
 		class = matches[len(matches)-1].Class
 	}
-	switch class {
-	case "maybe token", "token path":
-		return LooksRandom(value)
-	case "identifier", "ordinary":
-		return false
+	switch {
+	case class == "token path":
+		return byName
+	case class == "maybe token":
+		return byShape
+	case class == "identifier", class == "ordinary", len(value) < shortestBareToken, IsUUID(value):
+		return notSecret
 	}
-	return len(value) >= shortestBareToken && LooksRandom(value) && !IsUUID(value)
-}
-
-// LooksRandom reports a value that switches between letters, digits and cases
-// more often than words, slugs and file names do. Its start is enough to tell.
-func LooksRandom(value string) bool {
-	const sample, longHex = 96, 16
-	value = value[:min(len(value), sample)]
-	if !all(value, isTokenByte) || value[0] == '/' || strings.Contains(value, "://") {
-		return false
-	}
-	value = unescape(value).text
-	if all(value, isHex) && !all(value, isDigit) && (hasDigit(value) || len(value) >= longHex) {
-		return true
-	}
-	switches := 0
-	for i := 1; i < len(value); i++ {
-		a, b := value[i-1], value[i]
-		if isAlnum(a) && isAlnum(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
-			switches++
-		}
-	}
-	return switches >= 3 && switches*5 >= len(value) || IsUUID(value)
-}
-
-// IsUUID reports whether s is a UUID in its usual form.
-func IsUUID(s string) bool {
-	const shape = "ffffffff-ffff-ffff-ffff-ffffffffffff"
-	return len(s) == len(shape) && hasShape(s, shape)
+	return byShape
 }
 
 // findCredentials finds the password in scheme://user:password@host, or a token in the user's place.
@@ -158,11 +156,15 @@ func findCredentials(spans []span, s string) []span {
 }
 
 // findPathTokens finds the random segment of a link such as /password/reset/3f9a….
-func findPathTokens(spans []span, s string) []span {
+func findPathTokens(spans []span, s string, ids map[string]bool) []span {
 	const shortest = 16
 	for at := strings.IndexByte(s, '/'); at >= 0; at = indexFrom(s, "/", at+1) {
 		end := skip(s, at+1, isSlugByte)
-		if end-at > shortest && LooksRandom(s[at+1:end]) && leadsToToken(s[max(0, at-longestName):at], IsUUID(s[at+1:end])) {
+		segment := s[at+1 : end]
+		if len(segment) < shortest || ids[segment] || !LooksRandom(segment) {
+			continue
+		}
+		if leadsToToken(s[max(0, at-longestName):at], IsUUID(segment)) {
 			spans = append(spans, span{at + 1, end})
 		}
 	}
@@ -177,8 +179,10 @@ func leadsToToken(path string, directlyOnly bool) bool {
 	if directlyOnly {
 		reach = 1
 	}
-	return slices.ContainsFunc(segments[max(0, len(segments)-reach):], func(segment string) bool {
-		return !strings.Contains(segment, ".") && secretWords().Has(segment, "token path", "token", "password", "one-time code") ||
-			strings.HasPrefix(segment, "hooks.")
-	})
+	segments = segments[max(0, len(segments)-reach):]
+	if slices.ContainsFunc(segments, func(segment string) bool { return strings.HasPrefix(segment, "hooks.") }) {
+		return true
+	}
+	folders := slices.DeleteFunc(segments, func(segment string) bool { return strings.Contains(segment, ".") })
+	return secretWords().Has(strings.Join(folders, " "), "token path", "token", "password", "one-time code")
 }

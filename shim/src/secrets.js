@@ -1,5 +1,5 @@
 // Keeps the values of plainly secret fields in the browser. The engine redacts the rest.
-import { host } from './host.js';
+import { host, session } from './host.js';
 
 const MASK = '[redacted]';
 // Anything shorter would turn up in ordinary words, and masking those would give it away.
@@ -23,13 +23,24 @@ export function isWithheld(field) {
     !!host.manifest?.secret?.includes(field.name) || wasPassword(field);
 }
 
+/** @returns {string[]} The passwords that a GET form has put in this page's address, or in that of the page before. */
+function passwordsInAddress() {
+  return [location.search, document.referrer.replace(/^[^?]*/, '')]
+    .flatMap((query) => query.slice(1).split('&'))
+    .flatMap((pair) => {
+      const [name, value] = [...new URLSearchParams(pair)][0] ?? [];
+      // The text as sent is needed too, for a page in a legacy charset.
+      return name && session('secret:' + name) ? [value, pair.slice(pair.indexOf('=') + 1)] : [];
+    });
+}
+
 /**
  * Returns what masks these values in a text, as they are and as pages encode them.
  * @param {string[]} values
  * @returns {(text: string) => string}
  */
 export function maskerOf(values) {
-  const forms = [...values, ...[...host.passwords].map((field) => field.value)]
+  const forms = [...values, ...passwordsInAddress(), ...[...host.passwords].map((field) => field.value)]
     .filter((value) => value.length >= SHORTEST)
     .flatMap((value) => {
       const bytes = String.fromCharCode(...new TextEncoder().encode(value.slice(0, 4096)));

@@ -153,7 +153,7 @@ func (x *Index) classify(fields []*Field) {
 		plain[i] = plainField(field.Element, field.rawLabel)
 	}
 	for i, secret := range secrets.ClassifyAll(plain) {
-		fields[i].Secret = x.settleSecret(fields[i].Element, cmp.Or(secret, secretOfRow(fields[i])))
+		fields[i].Secret = x.settleSecret(fields[i].Element, cmp.Or(secret, secretOfPlace(fields[i])))
 	}
 }
 

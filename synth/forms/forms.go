@@ -62,8 +62,7 @@ func read(p *page.Page, rules *policy.Policy, outlet result.Writer) *Index {
 	}
 	x := &Index{Page: p, Writer: outlet, policy: rules, formOf: map[*page.Element]*Form{}, fieldOf: map[*page.Element]*Field{}}
 	x.rowNumbers = map[*page.Element]int{}
-	x.maskPrintedSecrets()
-	x.maskCaptionedSecrets()
+	x.learnPrintedSecrets()
 	for _, e := range p.Elements {
 		if e.Tag == "form" || actsAsForm(e) {
 			form := &Form{Element: e, index: x}

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/net/html"
 )
 
 // textLimit bounds the text gathered for a name or a row. Gathering stops only
@@ -193,18 +191,4 @@ func (e *Element) IconName() string {
 		return class + " icon"
 	}
 	return ""
-}
-
-// ReplaceText puts text in place of the words in e. Its links and buttons keep theirs.
-func (e *Element) ReplaceText(text string) {
-	for _, part := range e.Subtree() {
-		if action := part.Closest((*Element).IsAction); action != nil && action != e && e.Contains(action) {
-			continue
-		}
-		for node := range part.Node.ChildNodes() {
-			if node.Type == html.TextNode && strings.TrimSpace(node.Data) != "" {
-				node.Data, text = text, ""
-			}
-		}
-	}
 }

@@ -46,6 +46,20 @@ func (w Writer) Send(result Object) Object {
 	return result
 }
 
+// LearnData learns the secrets in data that a site's script returned, where a key names its value.
+func (w Writer) LearnData(value any) {
+	var passages []string
+	rewrite(value, -1, func(text string) string {
+		// A password need not look random.
+		if last := len(passages) - 1; last >= 0 && secrets.CouldBeSecret(text) && secrets.ClassifyCaption(passages[last]) != "" {
+			w.Redactor.Learn(text)
+		}
+		passages = append(passages, text)
+		return text
+	})
+	w.Redactor.LearnText(secrets.Text{Passages: passages})
+}
+
 // Redact returns plain data with every text in it redacted.
 func (w Writer) Redact(value any) any { return rewrite(value, -1, w.Redactor.Text) }
 
@@ -59,10 +73,7 @@ func rewrite(value any, maxItems int, change func(string) string) any {
 	case Object:
 		out := make(Object, len(v))
 		for i, member := range v {
-			out[i] = member
-			if member.Key != "next" {
-				out[i] = Member{change(member.Key), rewrite(member.Value, maxItems, change)}
-			}
+			out[i] = Member{change(member.Key), rewrite(member.Value, maxItems, change)}
 		}
 		return out
 	case map[string]any:
@@ -124,7 +135,7 @@ func (w Writer) Items(head Object, items []Item, cursor string, limit int) (Obje
 		result = longer
 	}
 	if end < len(items) {
-		result = result.With("next", makeCursor(end, hash.Sum32()))
+		result = result.With("next", Cursor(makeCursor(end, hash.Sum32())))
 	}
 	return result, nil
 }
@@ -152,8 +163,11 @@ func (w Writer) Text(head Object, key, text, cursor string) (Object, error) {
 			break
 		}
 	}
-	return head.With(key, part).With("next", makeCursor(start+len(part), sum)), nil
+	return head.With(key, part).With("next", Cursor(makeCursor(start+len(part), sum))), nil
 }
+
+// A Cursor says where a result goes on. It is our own text, which is neither redacted nor cut.
+type Cursor string
 
 func makeCursor(offset int, sum uint32) string {
 	return fmt.Sprintf("%s.%s", strconv.FormatInt(int64(offset), 36), strconv.FormatUint(uint64(sum>>8), 36))

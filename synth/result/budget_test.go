@@ -24,7 +24,8 @@ func TestPagesOfTextFitAndJoinExactly(t *testing.T) {
 				t.Fatalf("a page of %d units, %v", size(page), err)
 			}
 			read += page.Get("text").(string)
-			cursor, _ = page.Get("next").(string)
+			next, _ := page.Get("next").(Cursor)
+			cursor = string(next)
 		}
 		if read != o.Redactor.Text(text) {
 			t.Fatalf("read %q", read)
@@ -46,7 +47,8 @@ func TestPagesOfItemsFitAndReachEveryItem(t *testing.T) {
 			}
 			list, _ := page.Get("all").([]any)
 			count += len(list)
-			cursor, _ = page.Get("next").(string)
+			next, _ := page.Get("next").(Cursor)
+			cursor = string(next)
 		}
 		if count != len(items) {
 			t.Fatalf("%d of %d items", count, len(items))
@@ -67,7 +69,7 @@ func TestASecretIsMaskedWhereverTheCutFalls(t *testing.T) {
 func FuzzCursor(f *testing.F) {
 	text := strings.Repeat("naïve ", 200)
 	first, _ := outlet(200).Text(Result(OK), "text", text, "")
-	for _, cursor := range []string{first.Get("next").(string), "zzzzzzzzzzzzzz.1", "-1.0", ".", "3.abc"} {
+	for _, cursor := range []string{string(first.Get("next").(Cursor)), "zzzzzzzzzzzzzz.1", "-1.0", ".", "3.abc"} {
 		f.Add(cursor)
 	}
 	f.Fuzz(func(t *testing.T, cursor string) {
@@ -75,7 +77,7 @@ func FuzzCursor(f *testing.F) {
 		if failure, ok := errors.AsType[*Failure](err); err != nil && (!ok || failure.Status != Stale) || size(page) > 200 {
 			t.Fatalf("%s, %v", JSON(page), err)
 		}
-		if _, err := outlet(200).Text(Result(OK), "text", text+"!", cursor); cursor == first.Get("next") && err == nil {
+		if _, err := outlet(200).Text(Result(OK), "text", text+"!", cursor); Cursor(cursor) == first.Get("next") && err == nil {
 			t.Fatal("a cursor outlived its text")
 		}
 	})

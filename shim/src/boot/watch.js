@@ -24,6 +24,21 @@ function createWatcher(host, isNative) {
     if (passwords.size > 200) passwords.delete([...passwords][0]);
   }
 
+  /**
+   * A GET form puts its passwords in the next page's address, where only their names can give them away.
+   * @param {any} event
+   */
+  function notePasswordsInAddress({ target: form }) {
+    if (/post/i.test(Element.prototype.getAttribute.call(form, 'method') ?? '')) return;
+    try {
+      for (const field of [...passwords, ...document.querySelectorAll(PASSWORD)]) {
+        if (field.form === form) sessionStorage.setItem('webmcpd:secret:' + field.name, '1');
+      }
+    } catch {
+      // Without storage, nothing is remembered.
+    }
+  }
+
   return (/** @type {any} */ root, childList = true) => {
     if (watched.has(root)) return;
     watched.add(root);
@@ -76,6 +91,7 @@ function createWatcher(host, isNative) {
     if (!view) return;
     // The observer cannot see into shadow roots.
     view.addEventListener('focusin', (/** @type {Event} */ event) => within(event.composedPath()[0], PASSWORD).forEach(notePassword), true);
+    view.addEventListener('formdata', notePasswordsInAddress, true);
     // Scripts keep their own references to these, so the guard needs a way in from the start.
     for (const [owner, name] of [[view, 'fetch'], [view.HTMLFormElement.prototype, 'submit'], [view.Navigator.prototype, 'sendBeacon']]) {
       owner[name] = new Proxy(owner[name], { apply: (send, self, args) => (host.hooks[name] ?? Reflect.apply)(send, self, args, view) });
