@@ -10,6 +10,7 @@ import (
 
 	"webmcpd/proxy"
 	"webmcpd/proxy/forward/coding"
+	"webmcpd/proxy/inject"
 	"webmcpd/testsites/harness/front"
 )
 
@@ -27,13 +28,13 @@ func TestFragmentsAndDataLabelledAsHTMLAreUntouched(t *testing.T) {
 	for _, body := range bodies {
 		site := serve(t, body)
 		for _, headers := range append(callers, navigate, []string{"Accept", "text/html", "Sec-Fetch-Dest", "iframe"}) {
-			wantSkipped(t, site, send(t, http.MethodPost, site.URL, "a=1", headers...), body, proxy.SkipNotDocument)
+			wantSkipped(t, site, send(t, http.MethodPost, site.URL, "a=1", headers...), body, inject.SkipNotDocument)
 		}
 	}
 	for _, body := range []string{"<div>part</div>", "<title>Part</title><p>part", "Saved <b>7</b>"} {
 		site := serve(t, body)
 		for _, headers := range callers {
-			wantSkipped(t, site, get(t, site.URL, headers...), body, proxy.SkipNotDocument)
+			wantSkipped(t, site, get(t, site.URL, headers...), body, inject.SkipNotDocument)
 		}
 	}
 }
@@ -82,19 +83,19 @@ func TestSkippedPagesAreUntouchedAndSayWhy(t *testing.T) {
 	for name, c := range map[string]struct {
 		body    string
 		headers []string
-		reason  proxy.Skip
+		reason  inject.Skip
 	}{
-		"no-transform":     {page, []string{"Cache-Control", "private, No-Transform"}, proxy.SkipNoTransform},
-		"amp":              {"<!doctype html><html amp><head></head>", nil, proxy.SkipAMP},
-		"amp lightning":    {"<!doctype html><html \u26a1 lang=en><head></head>", nil, proxy.SkipAMP},
-		"download":         {page, []string{"Content-Disposition", "Attachment; filename=a.html"}, proxy.SkipDownload},
-		"unknown coding":   {page, []string{"Content-Encoding", "x-other"}, proxy.SkipEncoding},
-		"two codings":      {page, []string{"Content-Encoding", "gzip, br"}, proxy.SkipEncoding},
-		"false coding":     {page, []string{"Content-Encoding", "gzip"}, proxy.SkipUnreadable},
-		"no scripts":       {page, []string{"Content-Security-Policy", "script-src 'none'"}, proxy.SkipNoScripts},
-		"meta, no scripts": {`<!doctype html><link><meta http-equiv=content-security-policy content="default-src 'none'">`, nil, proxy.SkipNoScripts},
-		"sandbox":          {page, []string{"Content-Security-Policy", "sandbox allow-scripts"}, proxy.SkipSandbox},
-		"integrity policy": {page, []string{"Integrity-Policy", "blocked-destinations=(script)"}, proxy.SkipIntegrity},
+		"no-transform":     {page, []string{"Cache-Control", "private, No-Transform"}, inject.SkipNoTransform},
+		"amp":              {"<!doctype html><html amp><head></head>", nil, inject.SkipAMP},
+		"amp lightning":    {"<!doctype html><html \u26a1 lang=en><head></head>", nil, inject.SkipAMP},
+		"download":         {page, []string{"Content-Disposition", "Attachment; filename=a.html"}, inject.SkipDownload},
+		"unknown coding":   {page, []string{"Content-Encoding", "x-other"}, inject.SkipEncoding},
+		"two codings":      {page, []string{"Content-Encoding", "gzip, br"}, inject.SkipEncoding},
+		"false coding":     {page, []string{"Content-Encoding", "gzip"}, inject.SkipUnreadable},
+		"no scripts":       {page, []string{"Content-Security-Policy", "script-src 'none'"}, inject.SkipNoScripts},
+		"meta, no scripts": {`<!doctype html><link><meta http-equiv=content-security-policy content="default-src 'none'">`, nil, inject.SkipNoScripts},
+		"sandbox":          {page, []string{"Content-Security-Policy", "sandbox allow-scripts"}, inject.SkipSandbox},
+		"integrity policy": {page, []string{"Integrity-Policy", "blocked-destinations=(script)"}, inject.SkipIntegrity},
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := serve(t, c.body, c.headers...)
@@ -117,7 +118,7 @@ func TestNoTransformCanBeOverridden(t *testing.T) {
 
 func TestAnExcludedPathIsUntouched(t *testing.T) {
 	site := front.Serve(t, fixed(200, page+"<a href=OWN/>"), front.Policy(`{version: 1, exclude: ["/shell.html"]}`))
-	wantSkipped(t, site, get(t, site.URL+"/shell.html", navigate...), page+"<a href="+site.Upstream+"/>", proxy.SkipExcluded)
+	wantSkipped(t, site, get(t, site.URL+"/shell.html", navigate...), page+"<a href="+site.Upstream+"/>", inject.SkipExcluded)
 	wantSpliced(t, get(t, site.URL+"/other.html", navigate...), page+"<a href="+site.URL+"/>")
 }
 
@@ -160,7 +161,7 @@ func TestProxiedResponsesEqualDirectOnes(t *testing.T) {
 				headers := with(navigate, "Accept-Encoding", "gzip, br")
 				direct, proxied := get(t, site.Upstream, headers...), get(t, site.URL, headers...)
 				wantStatus(t, proxied, direct.StatusCode)
-				mayDiffer := []string{"Date", proxy.SkipHeader}
+				mayDiffer := []string{"Date", inject.SkipHeader}
 				if spliced[name] != nil {
 					wantSpliced(t, proxied, direct.text)
 					mayDiffer = append(mayDiffer, "Content-Length", "Content-Encoding", "Vary", "Etag", "Accept-Ranges")

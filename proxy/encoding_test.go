@@ -35,38 +35,6 @@ func TestEveryCodingComesInAndTheClientsBestGoesOut(t *testing.T) {
 	}
 }
 
-func TestAPageThatKeepsComingGoesOutAsGzipWithEachVisitorsOwnToken(t *testing.T) {
-	var rows strings.Builder
-	for i := range 500 {
-		fmt.Fprintf(&rows, "<p>Item %x", i*i*7919)
-	}
-	pageFor := func(token string) string {
-		return formPage + rows.String() + `<form method=post><input type=hidden name=csrf value="` + token + `"><input name=a></form>`
-	}
-	site := front.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fixed(http.StatusOK, pageFor(r.Header.Get("Cookie")), "Content-Type", "text/html")(w, r)
-	}))
-	visit := func(visitor int, accepted string) string {
-		token := fmt.Sprintf("%x", 0x9e3779b97f4a7c15*uint64(visitor+1)|1<<63)
-		got := get(t, site.URL, with(navigate, "Accept-Encoding", accepted, "Cookie", token)...)
-		wantSpliced(t, got, pageFor(token))
-		return got.Header.Get("Content-Encoding")
-	}
-	// A site that pauses gets its page streamed, and that sight does not count.
-	for visitor, repeats := 0, 0; repeats < 3; visitor++ {
-		if visit(visitor, "gzip, br, zstd") == "gzip" {
-			repeats++
-		} else if visitor > 100 {
-			t.Fatal("the page is still compressed anew")
-		}
-	}
-	for accepted, want := range map[string]string{"gzip;q=0.5, br": "br", "zstd": "zstd", "identity": ""} {
-		if got := visit(0, accepted); got != want {
-			t.Errorf("a client that accepts %s got %q", accepted, got)
-		}
-	}
-}
-
 func TestSloppyCompressionThatBrowsersAcceptIsRead(t *testing.T) {
 	var bare strings.Builder
 	w, _ := flate.NewWriter(&bare, 5)

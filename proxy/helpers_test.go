@@ -15,6 +15,7 @@ import (
 
 	"webmcpd/proxy"
 	"webmcpd/proxy/forward/coding"
+	"webmcpd/proxy/inject"
 	"webmcpd/testsites/harness/front"
 )
 
@@ -189,19 +190,19 @@ func publicAt(origin string) front.Option {
 func wantSpliced(t *testing.T, got reply, original string) {
 	t.Helper()
 	if count := len(bootTag.FindAllString(got.text, -1)); count != 1 {
-		t.Fatalf("%d boot scripts (skipped: %q) in %.300q", count, got.Header.Get(proxy.SkipHeader), got.text)
+		t.Fatalf("%d boot scripts (skipped: %q) in %.300q", count, got.Header.Get(inject.SkipHeader), got.text)
 	}
 	if rest := ours.ReplaceAllString(got.text, ""); rest != original {
 		t.Errorf("without our elements:\n got %.600q\nwant %.600q", rest, original)
 	}
 }
 
-func wantSkipped(t *testing.T, site *front.Site, got reply, original string, reason proxy.Skip) {
+func wantSkipped(t *testing.T, site *front.Site, got reply, original string, reason inject.Skip) {
 	t.Helper()
 	if got.raw != original {
 		t.Errorf("body:\n got %.300q\nwant %.300q", got.raw, original)
 	}
-	wantHeader(t, got.Header, proxy.SkipHeader, string(reason))
+	wantHeader(t, got.Header, inject.SkipHeader, string(reason))
 	if !strings.Contains(site.Log(), "reason="+string(reason)) {
 		t.Errorf("the log lacks the reason %s", reason)
 	}

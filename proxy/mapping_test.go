@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"webmcpd/proxy"
 	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/inject"
 	"webmcpd/testsites/harness/front"
 )
 
@@ -60,7 +60,7 @@ func TestAddressesAreMappedInEveryKindOfText(t *testing.T) {
 func TestAPageWithoutToolsStillKeepsVisitorsOnTheProxy(t *testing.T) {
 	site := front.Serve(t, fixed(200, page+"<a href=OWN/>", "Content-Security-Policy", "script-src 'none'; img-src OWN"), publicAt(public))
 	got := get(t, site.URL, navigate...)
-	wantSkipped(t, site, got, page+"<a href="+public+"/>", proxy.SkipNoScripts)
+	wantSkipped(t, site, got, page+"<a href="+public+"/>", inject.SkipNoScripts)
 	wantHeader(t, got.Header, "Content-Security-Policy", "script-src 'none'; img-src "+public)
 }
 

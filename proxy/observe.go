@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"webmcpd/proxy/forward"
+	"webmcpd/proxy/inject"
 	"webmcpd/synth"
 )
 
@@ -28,7 +30,7 @@ type Answer struct {
 	// Wait is the time until the headers. A body may go on for as long as it likes.
 	Wait     time.Duration
 	Injected bool
-	Skipped  Skip
+	Skipped  inject.Skip
 	// Path is set for a skipped page. It holds no query or known secret.
 	Path string
 }
@@ -45,8 +47,8 @@ type observedWriter struct {
 	observer Observer
 	answer   Answer
 	started  time.Time
-	// exchange is set if the request is forwarded.
-	exchange *exchange
+	// forwarded is set if the request goes to the site.
+	forwarded *forward.Request
 }
 
 const (
@@ -61,12 +63,12 @@ func (w *observedWriter) report(status int) {
 		return
 	}
 	w.answer.Status, w.answer.Wait = status, time.Since(w.started)
-	if x := w.exchange; x != nil {
-		if status >= http.StatusInternalServerError && x.request.Context().Err() != nil {
+	if r := w.forwarded; r != nil {
+		if status >= http.StatusInternalServerError && r.Context().Err() != nil {
 			w.answer.Status = statusVisitorLeft
 		}
-		if w.answer.Injected, w.answer.Skipped = x.injected, x.skipped; x.skipped != "" {
-			path := x.safePath()
+		if w.answer.Skipped != "" {
+			path := r.SafePath()
 			w.answer.Path = strings.Clone(path[:min(len(path), maxObservedPath)])
 		}
 	}

@@ -1,51 +1,36 @@
-// Package proxy forwards requests to one site and adds WebMCP tools to the pages that come back.
+// Package proxy puts one site's handler together: forward takes a request to the site and
+// back, inject adds tools to its pages, and api and mcp answer the paths that are ours.
 package proxy
 
 import (
 	"cmp"
 	"errors"
-	"log"
+	"fmt"
 	"net/http"
-	"regexp"
+	"net/url"
 	"strings"
-	"sync"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"webmcpd/proxy/api"
-	"webmcpd/proxy/forward/addrmap"
-	"webmcpd/proxy/forward/upstream"
-	"webmcpd/proxy/inject/shapes"
-	"webmcpd/proxy/inject/stencil"
+	"webmcpd/proxy/forward"
+	"webmcpd/proxy/inject"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/scan/discovery"
+	"webmcpd/synth/page"
 )
 
-// maxPublicOrigins bounds the mappings kept: without a public URL, each Host has its own.
-const maxPublicOrigins = 64
+var badHost = forward.Failure{Status: http.StatusBadRequest, Title: "The host name is malformed",
+	Advice: "Check the Host and X-Forwarded-Host headers."}
 
 // Proxy is the http.Handler for one site.
 type Proxy struct {
 	config    Config
-	own       addrmap.Origin
+	site      *forward.Site
+	pages     *inject.Injector
 	api       *api.API
 	discovery discovery.Documents
-	bridge    *mcp.Handler
-	transport http.RoundTripper
-	shapes    *shapes.Cache
-	repeats   *stencil.Shelf[pageWork]
-	views     *lru.Cache[asked, *view]
-	pins      *addrmap.Pins
-	errorLog  *log.Logger
-}
-
-// view is the site as seen from one public origin.
-type view struct {
-	public addrmap.Origin
-	// mapping is nil if nothing is mapped.
-	mapping *addrmap.Mapping
-	stamp   stamp
+	// bridge is nil unless MCP clients are served.
+	bridge *mcp.Handler
 }
 
 // New returns the proxy that config describes.
@@ -55,40 +40,39 @@ func New(config Config) (*Proxy, error) {
 	}
 	config.setDefaults()
 	config.name = cmp.Or(config.name, config.Upstream.Host)
-	if err := config.check(); err != nil {
+	err := config.check()
+	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{
-		config: config,
-		own:    addrmap.OriginOf(config.Upstream),
-		transport: upstream.New(upstream.Options{
-			Roots: config.UpstreamRoots, Timeout: config.UpstreamTimeout, Idle: config.UpstreamIdle, Spellings: config.HeaderSpellings,
-		}),
-		repeats:  stencil.NewShelf[pageWork](repeatBudget),
-		pins:     addrmap.NewPins(),
-		errorLog: newErrorLog(config.Logger),
-	}
-	var err error
-	if p.views, err = lru.New[asked, *view](maxPublicOrigins); err != nil {
-		return nil, err
-	}
-	if p.discovery, err = discovery.New(config.Policy); err != nil {
+	p := &Proxy{config: config}
+	p.discovery, err = discovery.New(config.Policy)
+	if err != nil {
 		return nil, err
 	}
 	p.api, err = api.New(api.Options{
-		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger, ClientAddr: p.clientAddr,
+		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger,
 		Resume: config.MCP.Resume(), Simulate: config.Simulate, Observe: p.observeCall, Build: config.Build,
-		PublicOrigin: func(r *http.Request) string { return p.publicOrigin(r).String() },
+		ClientAddr:   forward.TrustedProxies(config.TrustedProxies).ClientAddr,
+		PublicOrigin: func(r *http.Request) string { return p.site.PublicOrigin(r).String() },
 	})
 	if err != nil {
 		return nil, err
 	}
-	p.shapes, p.bridge = shapes.New(config.Policy, p.api.Manifest), p.newBridge()
+	p.site = forward.New(forward.Options{
+		Upstream: config.Upstream, UpstreamRoots: config.UpstreamRoots, HeaderSpellings: config.HeaderSpellings,
+		PublicURL: config.PublicURL, Domains: config.Domains, PreserveHost: config.PreserveHost, TrustedProxies: config.TrustedProxies,
+		UpstreamTimeout: config.UpstreamTimeout, UpstreamIdle: config.UpstreamIdle, ClientIdle: config.ClientIdle,
+		Policy: config.Policy, RespectNoTransform: !config.IgnoreNoTransform,
+		Version: fmt.Sprint(p.api.BootPath(), config.OriginTrials),
+		Logger:  config.Logger, ErrorLog: newErrorLog(config.Logger),
+	})
+	p.pages = inject.New(inject.Options{
+		Policy: config.Policy, Engine: p.api.Engine(), Parse: p.parse,
+		BootPath: p.api.BootPath(), Folder: api.Prefix, OriginTrials: config.OriginTrials,
+	})
+	p.bridge = p.newBridge()
 	return p, nil
 }
-
-// inherit takes over what a proxy for the same upstream has opened and learnt.
-func (p *Proxy) inherit(old *Proxy) { p.transport, p.pins = old.transport, old.pins }
 
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	observed := &observedWriter{ResponseWriter: w, observer: p.config.Observer, answer: Answer{Site: p.config.name, Handler: "webmcpd"}}
@@ -96,63 +80,73 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w, observed.started = observed, time.Now()
 	}
 	if refusal := p.refuse(r); refusal != nil {
-		refusal.write(w)
+		refusal.Write(w)
 		return
 	}
-	view := p.viewOf(r)
-	if view == nil {
-		badHost.write(w)
-		return
-	}
-	if mcp.Serves(r.URL.Path) {
+	request := p.site.Accept(r)
+	switch {
+	case request == nil:
+		badHost.Write(w)
+	case mcp.Serves(r.URL.Path):
 		observed.answer.Handler = "mcp"
 		p.serveBridge(w, r)
-		return
-	}
-	if strings.HasPrefix(r.URL.Path, api.Prefix) {
+	case strings.HasPrefix(r.URL.Path, api.Prefix):
 		p.api.ServeHTTP(w, r)
+	default:
+		p.serveSite(w, request, observed)
+	}
+}
+
+// serveSite forwards a request, and sends the site's response with our changes.
+func (p *Proxy) serveSite(w http.ResponseWriter, r *forward.Request, observed *observedWriter) {
+	if p.config.Simulate && r.StopSimulated(w) {
 		return
 	}
-	x := &exchange{Proxy: p, view: view, writer: w, request: r}
-	if p.config.Simulate && x.stopSimulated() {
-		return
+	observed.answer.Handler, observed.forwarded = "site", r
+	prepare := func(header http.Header) {
+		inject.PrepareRequest(r, header)
+		if p.bridge != nil {
+			mcp.HideDeparture(header)
+		}
 	}
-	observed.answer.Handler, observed.exchange = "site", x
-	x.forward()
+	r.Forward(w, prepare, func(res *forward.Response) error {
+		if !r.Excluded() && p.discovery.Supply(r.Request, res.Response) {
+			return res.Send(nil)
+		}
+		// A page's script may ask for the same address while the navigation is under way.
+		if p.bridge != nil && r.Caller() != forward.Script {
+			mcp.AnswerDeparture(r.Request, r.Address(), res.Response)
+		}
+		if res.Kind() != forward.Page {
+			return res.Send(res.MapAsset())
+		}
+		plan := p.pages.Plan(res)
+		observed.answer.Injected, observed.answer.Skipped = plan.Injected, plan.Skipped
+		return res.Send(plan.Change)
+	})
 }
 
-// plainAuthority is stricter than net/http, because the Host is written into pages, scripts and policies.
-var plainAuthority = regexp.MustCompile(`^(?:[\w.-]{1,254}|\[[[:xdigit:]:.]{2,45}\])(?::\d{1,5})?$`)
-
-// viewOf returns nil if the request's public origin is malformed.
-func (p *Proxy) viewOf(r *http.Request) *view {
-	spelt := p.askedOrigin(r)
-	if v, ok := p.views.Get(spelt); ok {
-		return v
-	}
-	if p.config.PublicURL == nil && !plainAuthority.MatchString(spelt.Host) {
-		return nil
-	}
-	v := p.newView(spelt.origin())
-	p.views.Add(spelt, v)
-	return v
+// parse reads a page for its manifest, or as Markdown.
+func (p *Proxy) parse(body []byte, contentType string, address *url.URL) (*page.Page, error) {
+	return page.Parse(body, contentType, address)
 }
 
-func (p *Proxy) newView(public addrmap.Origin) *view {
-	v := &view{public: public}
-	if !p.config.PreserveHost && public != p.own {
-		v.mapping = addrmap.New(p.own, public)
+// Preview says why a response straight from the site would get no tools, or
+// returns "" if it would get them. It uses up raw, whose Request must be set.
+func (p *Proxy) Preview(raw *http.Response) inject.Skip {
+	request := p.site.Accept(raw.Request)
+	if request == nil {
+		return inject.SkipHostName
 	}
-	v.stamp = newStamp(p.api.BootPath(), public.String(), v.mapping != nil, p.own, p.config.OriginTrials)
-	return v
+	res := request.Adopt(raw)
+	defer res.Release()
+	if res.Kind() != forward.Page {
+		return inject.SkipNotHTML
+	}
+	plan := p.pages.Plan(res)
+	if plan.Injected {
+		return ""
+	}
+	// The site may itself be behind webmcpd.
+	return cmp.Or(inject.Skip(res.Header.Get(inject.SkipHeader)), inject.SkipNotDocument)
 }
-
-// copyBuffers is the httputil.BufferPool for bodies that pass untouched.
-type copyBuffers struct{}
-
-type copyBuffer [32 << 10]byte
-
-var copyBufferPool = sync.Pool{New: func() any { return new(copyBuffer) }}
-
-func (copyBuffers) Get() []byte       { return copyBufferPool.Get().(*copyBuffer)[:] }
-func (copyBuffers) Put(buffer []byte) { copyBufferPool.Put((*copyBuffer)(buffer)) }

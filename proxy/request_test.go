@@ -10,7 +10,6 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -181,36 +180,6 @@ func TestASignedInConnectionServesOnlyItsOwner(t *testing.T) {
 		if want := ",first,,second,first,,second"; strings.Join(got, ",") != want {
 			t.Errorf("%s: signed in as %q, want %s", scheme, got, want)
 		}
-	}
-}
-
-// A hole's word stands in the gzip stream as it is, which would tell its reader that somebody else's differs.
-func TestWordsThatDifferBetweenSignedInConnectionsDoNotBecomeHoles(t *testing.T) {
-	var results sync.Map // by connection
-	site := streaming(t, func(w http.ResponseWriter, r *http.Request) {
-		result, _ := results.LoadOrStore(r.RemoteAddr, strings.TrimPrefix(r.Header.Get("Authorization"), "NTLM "))
-		var text strings.Builder
-		for i := range 300 {
-			fmt.Fprint(&text, "<p>", i*i)
-		}
-		w.Header().Set("Content-Length", fmt.Sprint(len(page)+text.Len()+len(" positive")))
-		fmt.Fprint(w, page, text.String(), " ", result)
-	})
-	visitor := func(result string) func() {
-		conn, reader := dial(t, site)
-		io.WriteString(conn, "GET /login HTTP/1.1\r\nHost: localhost\r\nAuthorization: NTLM "+result+"\r\n\r\n")
-		nextReply(t, reader)
-		return func() {
-			io.WriteString(conn, "GET / HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\n\r\n")
-			if strings.Contains(nextReply(t, reader).raw, result) {
-				t.Fatalf("%s has become a hole", result)
-			}
-		}
-	}
-	first, second := visitor("positive"), visitor("negative")
-	for range 20 {
-		first()
-		second()
 	}
 }
 

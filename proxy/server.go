@@ -7,12 +7,19 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
 
+	"webmcpd/proxy/forward"
 	"webmcpd/proxy/forward/upstream"
+)
+
+var (
+	unknownHost = forward.Failure{Status: http.StatusForbidden, Title: "This host name is not served here",
+		Advice: "A loopback listener answers only to loopback names. Start webmcpd with --public-url or --allow-host to add this one."}
+	noTunnels = forward.Failure{Status: http.StatusMethodNotAllowed, Title: "This is not a forward proxy",
+		Advice: "Open its address as you would the site's."}
 )
 
 type loopbackKey struct{}
@@ -69,7 +76,7 @@ func (l errorLog) Write(line []byte) (int, error) {
 }
 
 // refuse returns the answer to a request that must not be served, or nil.
-func (p *Proxy) refuse(r *http.Request) *failure {
+func (p *Proxy) refuse(r *http.Request) *forward.Failure {
 	if r.Method == http.MethodConnect {
 		return &noTunnels
 	}
@@ -81,15 +88,10 @@ func (p *Proxy) refuse(r *http.Request) *failure {
 }
 
 func (p *Proxy) answersTo(host string) bool {
-	name := HostName(host)
+	name := forward.HostName(host)
 	return IsLoopbackName(name) || slices.Contains(p.config.Domains, name) ||
-		p.config.PublicURL != nil && name == HostName(p.config.PublicURL.Host) ||
-		slices.ContainsFunc(p.config.AllowedHosts, func(allowed string) bool { return name == HostName(allowed) })
-}
-
-// HostName returns the name in a Host header, in lower case and without a port or final dot.
-func HostName(host string) string {
-	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: strings.TrimSpace(host)}).Hostname()), ".")
+		p.config.PublicURL != nil && name == forward.HostName(p.config.PublicURL.Host) ||
+		slices.ContainsFunc(p.config.AllowedHosts, func(allowed string) bool { return name == forward.HostName(allowed) })
 }
 
 // IsLoopbackName reports whether a lower-case host name always means this machine to a browser.

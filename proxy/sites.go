@@ -10,10 +10,14 @@ import (
 	"sync/atomic"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/forward"
 )
 
 // anyHost is the key of a process's only site.
 const anyHost = ""
+
+var unknownSite = forward.Failure{Status: http.StatusMisdirectedRequest, Title: "No site has this host name",
+	Advice: "Check the address. The operator can add the name to the policy's sites."}
 
 // Sites is the http.Handler for all of a process's sites, under a policy that can be replaced.
 type Sites struct {
@@ -48,8 +52,8 @@ func (s *Sites) Reload(next *policy.Policy) error {
 		if proxies[host], err = New(config); err != nil {
 			return err
 		}
-		if before := old[host]; before != nil && before.own == proxies[host].own {
-			proxies[host].inherit(before)
+		if before := old[host]; before != nil {
+			proxies[host].site.Inherit(before.site)
 		}
 	}
 	// Connections to an upstream that is gone close by themselves, after UpstreamIdle.
@@ -112,16 +116,16 @@ func (s *Sites) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	byHost := *s.byHost.Load()
 	site := byHost[anyHost]
 	if site == nil {
-		site = byHost[HostName(r.Host)]
+		site = byHost[forward.HostName(r.Host)]
 	}
 	// Host comes first, because a front proxy's access rules go by it, and it may pass on a visitor's own X-Forwarded-Host.
 	if site == nil {
-		if hosts := s.base.forwarded(r, "Host"); len(hosts) > 0 {
-			site = byHost[HostName(hosts[0])]
+		if hosts := forward.TrustedProxies(s.base.TrustedProxies).Forwarded(r, "Host"); len(hosts) > 0 {
+			site = byHost[forward.HostName(hosts[0])]
 		}
 	}
 	if site == nil {
-		unknownSite.write(w)
+		unknownSite.Write(w)
 		return
 	}
 	site.ServeHTTP(w, r)

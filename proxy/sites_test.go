@@ -19,6 +19,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy"
+	"webmcpd/proxy/inject"
 )
 
 func parsePolicy(t *testing.T, format string, values ...any) *policy.Policy {
@@ -140,7 +141,7 @@ func TestReloadingDropsNoRequestOrSocketAndOpensNoMoreConnections(t *testing.T) 
 		if err := sites.Reload(parsePolicy(t, "exclude: [/page%d]", i)); err != nil {
 			t.Fatal(err)
 		}
-		if skipped := get(t, fmt.Sprint(address, "/page", i)).Header.Get(proxy.SkipHeader); skipped != "excluded" {
+		if skipped := get(t, fmt.Sprint(address, "/page", i)).Header.Get(inject.SkipHeader); skipped != "excluded" {
 			t.Errorf("policy %d is not in force", i)
 		}
 	}

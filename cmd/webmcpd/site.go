@@ -14,6 +14,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy"
+	"webmcpd/proxy/forward"
 	"webmcpd/proxy/forward/addrmap"
 )
 
@@ -45,7 +46,7 @@ func (f *siteFlags) chooseSite(config *proxy.Config) error {
 	if config.Upstream == nil {
 		return fmt.Errorf("%s lists several sites; give --policy the file of one of them", f.policyFile)
 	}
-	at := slices.IndexFunc(sites, func(site policy.Site) bool { return site.Host == proxy.HostName(config.Upstream.Host) })
+	at := slices.IndexFunc(sites, func(site policy.Site) bool { return site.Host == forward.HostName(config.Upstream.Host) })
 	if at < 0 {
 		at = slices.IndexFunc(sites, func(site policy.Site) bool {
 			upstream, err := url.Parse(site.Upstream)

@@ -4,22 +4,17 @@ package api
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"slices"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzhttp"
 
 	"webmcpd/policy"
+	"webmcpd/shim"
 	"webmcpd/synth"
-	"webmcpd/synth/page"
 	"webmcpd/synth/result"
 )
 
@@ -115,7 +110,7 @@ func New(options Options) (*API, error) {
 	if script := options.Policy.Script; script != nil {
 		extra["site.js"], config.Eager = script, append(config.Eager, "site.js")
 	}
-	configJSON, err := asciiJSON(config)
+	configJSON, err := shim.JSON(config)
 	if err != nil {
 		return nil, err
 	}
@@ -139,33 +134,7 @@ func (a *API) Record(record synth.Record) { a.calls.audit(record) }
 // engine and the policy, so it can be part of a page's validator.
 func (a *API) BootPath() string { return Prefix + a.assets.version + "/" + bootFile }
 
-// Manifest returns a document's tools as JSON that is safe inside a script
-// element in any ASCII-compatible charset.
-func (a *API) Manifest(body []byte, contentType string, address *url.URL) ([]byte, error) {
-	p, err := page.Parse(body, contentType, address)
-	if err != nil {
-		return nil, err
-	}
-	return asciiJSON(a.engine.Manifest(p))
-}
-
 func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	a.mux.ServeHTTP(w, r)
-}
-
-// asciiJSON escapes everything outside ASCII. json.Marshal has already escaped <, > and &.
-func asciiJSON(value any) ([]byte, error) {
-	text, err := json.Marshal(value)
-	escaped := make([]byte, 0, len(text))
-	for _, r := range string(text) {
-		if r < utf8.RuneSelf {
-			escaped = append(escaped, byte(r))
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
-		}
-	}
-	return escaped, err
 }

@@ -155,11 +155,3 @@ func TestScriptsStayWithinTheirSizes(t *testing.T) {
 		t.Error("boot may be 10 KB, and the core 30 KB")
 	}
 }
-
-func TestAManifestIsInertInAnyPage(t *testing.T) {
-	page := `<form method=post><label>Größe 😀 &lt;/script&gt;&lt;!-- <input name=a></label><button>Save</button></form>`
-	manifest, err := newAPI(t, Options{}).Manifest([]byte(page), "text/html; charset=utf-8", &url.URL{Scheme: "http", Host: "example.com"})
-	if text := string(manifest); err != nil || regexp.MustCompile(`[^ -~]|[<>&]`).MatchString(text) || !strings.Contains(text, `Gr\u00f6\u00dfe \ud83d\ude00`) {
-		t.Errorf("%s, %v", manifest, err)
-	}
-}

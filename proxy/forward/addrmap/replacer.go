@@ -85,19 +85,6 @@ func (r *Replacer) around(text []byte, from, anchorAt int, final bool) (Match, b
 	return Match{}, false
 }
 
-// Mentions reports whether text holds the host's name, as any address must.
-func (r *Replacer) Mentions(text []byte) bool {
-	if r == nil || !bytes.Contains(text, r.anchor) {
-		return false
-	}
-	for at := range text {
-		if slices.ContainsFunc(r.hosts, func(host string) bool { return hasPrefixFold(text[at:], host) }) {
-			return true
-		}
-	}
-	return false
-}
-
 // Contains reports whether the whole text holds an address.
 func (r *Replacer) Contains(text []byte) bool { return r.Find(text, 0, true).With != "" }
 

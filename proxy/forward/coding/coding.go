@@ -61,9 +61,6 @@ func Best(acceptEncoding []string) Coding {
 	return best(acceptEncoding, preferred)
 }
 
-// FavoursGzip reports whether the client ranks no coding above gzip.
-func FavoursGzip(acceptEncoding []string) bool { return best(acceptEncoding, gzipFirst) == Gzip }
-
 func best(acceptEncoding []string, order []Coding) Coding {
 	weights := make(map[Coding]float64, 8)
 	for name, item := range items(acceptEncoding) {

@@ -56,17 +56,6 @@ var compressors = map[Coding]*sync.Pool{
 	}},
 }
 
-// Append appends a whole body in a coding from Best, other than Identity.
-func Append(dst []byte, coding Coding, body []byte) []byte {
-	encoded := bytes.NewBuffer(dst) // takes every write, so the compressor cannot fail
-	c := compressors[coding].Get().(compressor)
-	defer compressors[coding].Put(c)
-	c.Reset(encoded)
-	_, _ = c.Write(body)
-	_ = c.Close()
-	return encoded.Bytes()
-}
-
 // A Writer encodes one body, and passes it on in few, large writes.
 type Writer struct {
 	coding Coding

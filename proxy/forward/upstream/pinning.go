@@ -26,17 +26,6 @@ func WithPin(ctx context.Context, pin *Pin) context.Context {
 	return context.WithValue(ctx, pinKey{}, pin)
 }
 
-// IsSignedIn reports whether a request's connection may have been signed in, so that the site knows its sender without a header.
-func IsSignedIn(ctx context.Context) bool {
-	pin, _ := ctx.Value(pinKey{}).(*Pin)
-	if pin == nil {
-		return false
-	}
-	pin.mutex.Lock()
-	defer pin.mutex.Unlock()
-	return pin.private != nil
-}
-
 // Close ends the visitor's connection to the site, as soon as it is not in use.
 func (p *Pin) Close() {
 	p.mutex.Lock()

@@ -91,20 +91,6 @@ func (c *Cache) Manifest(body []byte, contentType string, address *url.URL) ([]b
 	return whole()
 }
 
-// remembered returns the entry that would serve a page, and leaves its shape in s. It adds nothing to the cache.
-func (c *Cache) remembered(s *shape, body []byte, encoding string, address *url.URL) *entry {
-	if !s.outline.read(body) {
-		return nil
-	}
-	for _, cut := range c.cuts {
-		s.cut(cut, address)
-		if known, _ := c.entries.Get(s.key(encoding)); known == nil || known.serves(s) {
-			return known
-		}
-	}
-	return nil
-}
-
 func (e *entry) serves(s *shape) bool { return e.manifest != nil && !echoes(e.suspects, s.tokens) }
 
 func (c *Cache) try(s *shape, encoding string, want []byte) *entry {

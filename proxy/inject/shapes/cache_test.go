@@ -11,7 +11,9 @@ import (
 	"pgregory.net/rapid"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/api"
+	"webmcpd/shim"
+	"webmcpd/synth"
+	pagemodel "webmcpd/synth/page"
 )
 
 func TestMain(m *testing.M) {
@@ -34,11 +36,14 @@ func newSite(t *testing.T, policyText string) *site {
 	if err != nil {
 		t.Fatal(err)
 	}
-	engine, err := api.New(api.Options{Policy: rules})
-	if err != nil {
-		t.Fatal(err)
-	}
-	s := &site{plain: engine.Manifest}
+	engine := synth.New(rules)
+	s := &site{plain: func(body []byte, contentType string, address *url.URL) ([]byte, error) {
+		parsed, err := pagemodel.Parse(body, contentType, address)
+		if err != nil {
+			return nil, err
+		}
+		return shim.JSON(engine.Manifest(parsed))
+	}}
 	s.cache = New(rules, func(body []byte, contentType string, address *url.URL) ([]byte, error) {
 		s.syntheses++
 		return s.plain(body, contentType, address)

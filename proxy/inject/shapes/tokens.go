@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"webmcpd/proxy/inject/stencil"
 	"webmcpd/safety/secrets"
 )
 
@@ -47,7 +46,7 @@ var classes = func() (classes [256]uint8) {
 	for class, members := range map[uint8]string{
 		inWord | digit:  "0123456789",
 		inWord:          "abcdefABCDEF:-",
-		inWord | notHex: "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ" + strings.TrimLeft(stencil.WordPunctuation, ":-"),
+		inWord | notHex: "ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_.+/~%|",
 	} {
 		for _, c := range members {
 			classes[c] = class

@@ -2,9 +2,6 @@ package splice
 
 import (
 	"bytes"
-	"strings"
-
-	"webmcpd/proxy/inject/stencil"
 
 	"golang.org/x/net/html"
 )
@@ -32,16 +29,6 @@ func (b Boot) Tag() string {
 		return tag + ` data-webmcpd=""></script>`
 	}
 	return tag + ` data-webmcpd></script>`
-}
-
-// NonceHole returns where in the element the nonce stands, without its padding. It is the zero Hole if there is none.
-func (b Boot) NonceHole() stencil.Hole {
-	word := html.EscapeString(strings.TrimRight(b.Nonce, "="))
-	if word == "" {
-		return stencil.Hole{}
-	}
-	start := len(`<script src="" nonce="`) + len(html.EscapeString(b.Src))
-	return stencil.Hole{Start: start, End: start + len(word)}
 }
 
 // ManifestTag returns the element that carries a manifest, which must be ASCII JSON without "<".

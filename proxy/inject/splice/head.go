@@ -22,13 +22,13 @@ const (
 	charsetMargin = charsetWindow - 256
 )
 
-// Shape says how much the start of a body looks like a document.
-type Shape int
+// Likeness says how much the start of a body looks like a document.
+type Likeness int
 
-// The shapes, least like a document first.
+// The degrees, least like a document first.
 const (
 	// Data has no markup, or is JSON.
-	Data Shape = iota
+	Data Likeness = iota
 	// Fragment starts with an element that only makes sense inside another, or that wraps a script's data.
 	Fragment
 	// Markup starts with any other element or with text: a careless page, or a part of one.
@@ -41,7 +41,7 @@ const (
 
 // Head is what the start of a body says about the page.
 type Head struct {
-	Shape Shape
+	Likeness Likeness
 	// Text is set if the body starts with text rather than a tag.
 	Text bool
 	// Complete is set if no later byte can change the other fields.
@@ -81,7 +81,7 @@ func Inspect(start []byte, final, declaresCharset bool) Head {
 	tokens := newTokens(feed, false)
 	defer tokens.release()
 	for offset := feed.At; !pastHead || wantCharset && offset < charsetWindow; {
-		if head.Shape != Data && !pastHead && tokens.maySkip() {
+		if head.Likeness != Data && !pastHead && tokens.maySkip() {
 			feed.At = pastResources(start, offset, wantCharset)
 			offset = feed.At
 		}
@@ -91,8 +91,8 @@ func Inspect(start []byte, final, declaresCharset bool) Head {
 			return head
 		}
 		offset += len(t.raw)
-		if head.Shape == Data {
-			head.Shape = t.shape(head.Text)
+		if head.Likeness == Data {
+			head.Likeness = t.likeness(head.Text)
 			head.Text = head.Text || t.isContent() && !isBlank(bytes.TrimRight(t.raw, "</"))
 		}
 		switch {
@@ -109,7 +109,7 @@ func Inspect(start []byte, final, declaresCharset bool) Head {
 				head.CharsetEnd, head.BaseBeforeCharset, wantCharset = offset, sawBase, false
 			}
 		}
-		pastHead = pastHead || head.Shape != Data && t.endsHead()
+		pastHead = pastHead || head.Likeness != Data && t.endsHead()
 	}
 	head.Complete = true
 	return head
@@ -137,7 +137,7 @@ func mayHaveEquiv(meta []byte) bool {
 	return false
 }
 
-func (t token) shape(afterText bool) Shape {
+func (t token) likeness(afterText bool) Likeness {
 	if t.kind != html.DoctypeToken && !t.isStartTag() {
 		return Data
 	}

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"webmcpd/proxy/forward/addrmap"
-	"webmcpd/proxy/inject/csp"
+	"webmcpd/proxy/forward/csp"
 	"webmcpd/proxy/inject/skim"
 )
 

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"webmcpd/proxy/forward/addrmap"
-	"webmcpd/proxy/inject/csp"
+	"webmcpd/proxy/forward/csp"
 	"webmcpd/proxy/inject/skim"
 )
 
@@ -35,9 +35,6 @@ type Options struct {
 	Pinned csp.Pinned
 	// MetaPolicy returns the new content of a Content-Security-Policy meta element.
 	MetaPolicy func(string) string
-
-	// record is told of each change, with its place in the input.
-	record func(start, end int, with string)
 }
 
 // stream passes bytes on without tokenizing them for as long as they hold
@@ -256,9 +253,6 @@ func (s *stream) sendMapped(end int, final bool) {
 
 // replace sends other text in place of the input up to end.
 func (s *stream) replace(end int, with string) {
-	if s.record != nil {
-		s.record(s.offset+s.sent, s.offset+end, with)
-	}
 	s.write([]byte(with))
 	s.sent = end
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"webmcpd/proxy/forward/addrmap"
-	"webmcpd/proxy/inject/csp"
+	"webmcpd/proxy/forward/csp"
 	"webmcpd/proxy/scan/fetch"
 )
 

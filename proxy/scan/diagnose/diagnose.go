@@ -17,6 +17,7 @@ import (
 
 	"webmcpd/proxy"
 	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/inject"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/synth/page"
 )
@@ -52,7 +53,7 @@ func Page(ctx context.Context, address *url.URL, config proxy.Config) (*Report, 
 		return nil, err
 	}
 
-	skip := proxy.Skip(res.Header.Get(proxy.SkipHeader))
+	skip := inject.Skip(res.Header.Get(inject.SkipHeader))
 	report := &Report{Status: res.Status, Proxied: skip != "" || bootTag.Match(res.Body)}
 	if !report.Proxied {
 		preview, err := NewPreview(res.URL, config)
@@ -71,9 +72,9 @@ func Page(ctx context.Context, address *url.URL, config proxy.Config) (*Report, 
 	}
 	s := subject{Response: res, document: goquery.NewDocumentFromNode(report.Page.Root), config: config, proxied: report.Proxied}
 	report.Warnings = append(s.nativeObstacles(), s.strayAddresses(ctx, client)...)
-	if len(res.Body) > proxy.MaxPage {
+	if len(res.Body) > inject.MaxPage {
 		report.Warnings = append(report.Warnings, Finding{
-			fmt.Sprintf("The page is over %d MiB, so it loads with the primitives only.", proxy.MaxPage>>20),
+			fmt.Sprintf("The page is over %d MiB, so it loads with the primitives only.", inject.MaxPage>>20),
 			"None is needed: its form tools appear after an agent's first call."})
 	}
 	return report, nil
@@ -88,13 +89,13 @@ type subject struct {
 }
 
 // NewPreview returns a function that puts a site's responses through the proxy's own decision.
-func NewPreview(site *url.URL, config proxy.Config) (func(*fetch.Response) proxy.Skip, error) {
+func NewPreview(site *url.URL, config proxy.Config) (func(*fetch.Response) inject.Skip, error) {
 	config.Upstream, config.Logger = site, slog.New(slog.DiscardHandler)
 	front, err := proxy.New(config)
 	if err != nil {
 		return nil, err
 	}
-	return func(res *fetch.Response) proxy.Skip {
+	return func(res *fetch.Response) inject.Skip {
 		return front.Preview(&http.Response{
 			StatusCode: res.Status, Header: res.Header.Clone(), Body: io.NopCloser(bytes.NewReader(res.Body)),
 			Request: &http.Request{Method: http.MethodGet, URL: res.URL, Host: res.URL.Host, Header: http.Header{"Sec-Fetch-Dest": {"document"}}},
@@ -116,24 +117,24 @@ func explainRedirect(from *url.URL, redirect *fetch.RedirectError) *Finding {
 		fmt.Sprintf("If it is the proxy's public address, serve with --preserve-host. If it is the site's own, use --upstream %s. If it is a login service, none is needed.", target)}
 }
 
-var skips = map[proxy.Skip]Finding{
-	proxy.SkipNotHTML:     {"The response is not HTML.", "Check the address of a page."},
-	proxy.SkipExcluded:    {"The policy excludes this path.", "Take it out of the policy's exclude list."},
-	proxy.SkipDownload:    {"Content-Disposition makes the response a download.", "Check the address of a page."},
-	proxy.SkipPartial:     {"The site sent only part of the page.", "Have it answer 200 to a request without Range."},
-	proxy.SkipNoTransform: {"The site sends Cache-Control: no-transform.", "Serve with --ignore-no-transform."},
-	proxy.SkipEncoding:    {"The Content-Encoding is not one of gzip, deflate, br and zstd.", "Have the site honour Accept-Encoding."},
-	proxy.SkipUnreadable:  {"The body broke off, or is not in its Content-Encoding.", "Mend the site's compression, or switch it off."},
-	proxy.SkipNotDocument: {"The body is a fragment or data, not a document.", "Check the page that loads it."},
-	proxy.SkipAMP:         {"It is an AMP page, which any added script would make invalid.", "Send agents to its canonical page."},
-	proxy.SkipNoScripts:   {"Its Content-Security-Policy allows no scripts.", "Have the site send script-src 'self'."},
-	proxy.SkipSandbox:     {"Its Content-Security-Policy sandboxes it.", "Have the sandbox allow-scripts and allow-same-origin."},
-	proxy.SkipHostName:    {"Its Content-Security-Policy would have to name a host that the syntax cannot hold.", "Use a DNS name without underscores as the public host."},
-	proxy.SkipIntegrity:   {"Its Integrity-Policy blocks scripts without a hash, and imports cannot carry one.", "Have the site send Integrity-Policy-Report-Only instead."},
+var skips = map[inject.Skip]Finding{
+	inject.SkipNotHTML:     {"The response is not HTML.", "Check the address of a page."},
+	inject.SkipExcluded:    {"The policy excludes this path.", "Take it out of the policy's exclude list."},
+	inject.SkipDownload:    {"Content-Disposition makes the response a download.", "Check the address of a page."},
+	inject.SkipPartial:     {"The site sent only part of the page.", "Have it answer 200 to a request without Range."},
+	inject.SkipNoTransform: {"The site sends Cache-Control: no-transform.", "Serve with --ignore-no-transform."},
+	inject.SkipEncoding:    {"The Content-Encoding is not one of gzip, deflate, br and zstd.", "Have the site honour Accept-Encoding."},
+	inject.SkipUnreadable:  {"The body broke off, or is not in its Content-Encoding.", "Mend the site's compression, or switch it off."},
+	inject.SkipNotDocument: {"The body is a fragment or data, not a document.", "Check the page that loads it."},
+	inject.SkipAMP:         {"It is an AMP page, which any added script would make invalid.", "Send agents to its canonical page."},
+	inject.SkipNoScripts:   {"Its Content-Security-Policy allows no scripts.", "Have the site send script-src 'self'."},
+	inject.SkipSandbox:     {"Its Content-Security-Policy sandboxes it.", "Have the sandbox allow-scripts and allow-same-origin."},
+	inject.SkipHostName:    {"Its Content-Security-Policy would have to name a host that the syntax cannot hold.", "Use a DNS name without underscores as the public host."},
+	inject.SkipIntegrity:   {"Its Integrity-Policy blocks scripts without a hash, and imports cannot carry one.", "Have the site send Integrity-Policy-Report-Only instead."},
 }
 
 // Explain says what a reason for skipping a page means, and what to do about it.
-func Explain(skip proxy.Skip) *Finding {
+func Explain(skip inject.Skip) *Finding {
 	finding, known := skips[skip]
 	if !known {
 		return &Finding{fmt.Sprintf("The proxy skipped it as %q.", skip), "Run check from the proxy's own version."}

@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"webmcpd/proxy"
+	"webmcpd/proxy/forward"
 	"webmcpd/synth"
 )
 
@@ -85,7 +86,7 @@ func (m *Monitor) Handler(listener *net.TCPAddr) http.Handler {
 		_, _ = w.Write([]byte("ready\n"))
 	})
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		name := proxy.HostName(r.Host)
+		name := forward.HostName(r.Host)
 		if _, err := netip.ParseAddr(name); err != nil && listener.IP.IsLoopback() && !proxy.IsLoopbackName(name) {
 			http.Error(w, "Open the status page at http://"+listener.String()+"/", http.StatusForbidden)
 			return

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"webmcpd/proxy"
+	"webmcpd/proxy/inject"
 	"webmcpd/synth"
 	"webmcpd/synth/result"
 )
@@ -34,7 +35,7 @@ type call struct {
 
 type skip struct {
 	Site, Path string
-	Reason     proxy.Skip
+	Reason     inject.Skip
 	Count      int
 	Time       time.Time
 }
@@ -52,7 +53,7 @@ func (r *recent) addAnswer(answer proxy.Answer) {
 		r.Injected++
 	}
 	// A fragment was never meant to have tools, and a site may send thousands.
-	if answer.Skipped == "" || answer.Skipped == proxy.SkipNotDocument {
+	if answer.Skipped == "" || answer.Skipped == inject.SkipNotDocument {
 		return
 	}
 	r.Skipped++

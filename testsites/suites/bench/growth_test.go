@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/api"
 	"webmcpd/proxy/inject/shapes"
 )
 
@@ -53,15 +52,14 @@ func TestGrowth(t *testing.T) {
 			page, text := dimension.make(count)
 			rules, err := policy.Parse("policy.yaml", []byte("version: 1\n"+text))
 			must(t, err)
-			engine, err := api.New(api.Options{Policy: rules})
-			must(t, err)
+			synthesize := synthesizer(rules)
 			var times []time.Duration
 			var before, after runtime.MemStats
 			for range *rounds {
 				runtime.GC()
 				runtime.ReadMemStats(&before)
 				began := ownCPUTime()
-				_, err := shapes.New(rules, engine.Manifest).Manifest([]byte(page), "text/html; charset=utf-8", address)
+				_, err := shapes.New(rules, synthesize).Manifest([]byte(page), "text/html; charset=utf-8", address)
 				must(t, err)
 				times = append(times, ownCPUTime()-began)
 				runtime.ReadMemStats(&after)

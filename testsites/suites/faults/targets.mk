@@ -1,5 +1,5 @@
 FUZZTIME ?= 2m
-FUZZ_TARGETS := proxy/inject/splice:FuzzSplicer proxy/forward/coding:FuzzRepeats proxy/inject/csp:FuzzPolicies proxy/forward/addrmap:FuzzMapping synth:FuzzAnySnapshot synth/result:FuzzCursor
+FUZZ_TARGETS := proxy/inject/splice:FuzzSplicer proxy/forward/coding:FuzzRepeats proxy/forward/csp:FuzzPolicies proxy/forward/addrmap:FuzzMapping synth:FuzzAnySnapshot synth/result:FuzzCursor
 
 .PHONY: faults soak race fuzz
 

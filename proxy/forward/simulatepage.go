@@ -1,4 +1,4 @@
-package proxy
+package forward
 
 import (
 	_ "embed"
@@ -42,27 +42,27 @@ type stoppedValue struct {
 
 // describeStopped answers with a page or with JSON. Its status is a failure, so
 // that the site's own scripts do not tell the person that something was saved.
-func (x *exchange) describeStopped(sent *sentEntries, secretFields []string) {
-	answer, header := x.withoutSecrets(sent, secretFields), x.writer.Header()
+func (r *Request) describeStopped(w http.ResponseWriter, sent *sentEntries, secretFields []string) {
+	answer, header := r.withoutSecrets(sent, secretFields), w.Header()
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")
 	// The page script learns of it this way, without hooking the site's requests.
 	header.Set("Server-Timing", "webmcpd-simulated")
 	// Any write that fails has no one left to read it.
-	if strings.Contains(x.request.Header.Get("Accept"), "text/html") && callerOf(x.request) != script {
+	if strings.Contains(r.Header.Get("Accept"), "text/html") && r.Caller() != Script {
 		header.Set("Content-Type", "text/html; charset=utf-8")
-		x.writer.WriteHeader(http.StatusForbidden)
-		_ = stoppedPage.Execute(x.writer, answer)
+		w.WriteHeader(http.StatusForbidden)
+		_ = stoppedPage.Execute(w, answer)
 		return
 	}
 	header.Set("Content-Type", "application/json")
-	x.writer.WriteHeader(http.StatusForbidden)
-	_ = json.NewEncoder(x.writer).Encode(answer)
+	w.WriteHeader(http.StatusForbidden)
+	_ = json.NewEncoder(w).Encode(answer)
 }
 
-func (x *exchange) withoutSecrets(sent *sentEntries, secretFields []string) stopped {
-	redactor := secrets.NewRedactor(x.config.Policy.SecretPatterns())
-	redactor.LearnURL(x.request.URL.RequestURI())
+func (r *Request) withoutSecrets(sent *sentEntries, secretFields []string) stopped {
+	redactor := secrets.NewRedactor(r.site.options.Policy.SecretPatterns())
+	redactor.LearnURL(r.URL.RequestURI())
 	fields := make([]secrets.Field, len(sent.entries))
 	for i, entry := range sent.entries {
 		fields[i] = secrets.Field{Type: "text", Name: entry.name, WasPassword: slices.Contains(secretFields, entry.name)}
@@ -87,7 +87,7 @@ func (x *exchange) withoutSecrets(sent *sentEntries, secretFields []string) stop
 	}
 	answer := stopped{
 		Status: result.Simulated, Message: "This is a simulation, so nothing was sent.",
-		WouldSend: x.request.Method + " " + clean(x.request.URL.Path), Partial: sent.partial,
+		WouldSend: r.Method + " " + clean(r.URL.Path), Partial: sent.partial,
 	}
 	for i, entry := range sent.entries {
 		if entry.value == "" {

@@ -3,9 +3,25 @@
 package csp
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 )
+
+// The response headers that hold policies.
+const (
+	Header           = "Content-Security-Policy"
+	ReportOnlyHeader = "Content-Security-Policy-Report-Only"
+)
+
+// ChangeHeaders replaces each of a response's policies.
+func ChangeHeaders(header http.Header, change func(string) string) {
+	for _, name := range []string{Header, ReportOnlyHeader} {
+		for i, value := range header[name] {
+			header[name][i] = change(value)
+		}
+	}
+}
 
 // The directives that may govern each thing, most specific first.
 var (

@@ -1,4 +1,4 @@
-package proxy
+package forward
 
 import (
 	"net"
@@ -22,19 +22,22 @@ func parseAddr(text string) netip.Addr {
 	return address.Unmap().WithZone("")
 }
 
-func (c *Config) trusts(address netip.Addr) bool {
-	return slices.ContainsFunc(c.TrustedProxies, func(network netip.Prefix) bool { return network.Contains(address) })
+// TrustedProxies are the peers whose forwarding headers are believed.
+type TrustedProxies []netip.Prefix
+
+func (t TrustedProxies) trusts(address netip.Addr) bool {
+	return slices.ContainsFunc(t, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 
-func (c *Config) trustsPeer(r *http.Request) bool {
-	return len(c.TrustedProxies) > 0 && c.trusts(peerAddr(r))
+func (t TrustedProxies) trustsPeer(r *http.Request) bool {
+	return len(t) > 0 && t.trusts(peerAddr(r))
 }
 
 var forwardedPair = regexp.MustCompile(`(?i)(?:^|[;,])\s*(for|host|proto)="?([^;,"]*)`)
 
-// forwarded lists what a trusted peer says in X-Forwarded-<name>, or else in Forwarded, farthest hop first.
-func (c *Config) forwarded(r *http.Request, name string) []string {
-	if !c.trustsPeer(r) {
+// Forwarded lists what a trusted peer says in X-Forwarded-<name>, or else in Forwarded, farthest hop first.
+func (t TrustedProxies) Forwarded(r *http.Request, name string) []string {
+	if !t.trustsPeer(r) {
 		return nil
 	}
 	hops := strings.FieldsFunc(strings.Join(r.Header["X-Forwarded-"+name], ","), func(char rune) bool { return char == ',' || char == ' ' })
@@ -49,12 +52,12 @@ func (c *Config) forwarded(r *http.Request, name string) []string {
 	return hops
 }
 
-// clientAddr is the nearest hop that is not one of the operator's own proxies.
-func (p *Proxy) clientAddr(r *http.Request) netip.Addr {
+// ClientAddr is the nearest hop that is not one of the operator's own proxies.
+func (t TrustedProxies) ClientAddr(r *http.Request) netip.Addr {
 	client := peerAddr(r)
-	for _, hop := range slices.Backward(p.config.forwarded(r, "For")) {
+	for _, hop := range slices.Backward(t.Forwarded(r, "For")) {
 		address := parseAddr(hop)
-		if !p.config.trusts(client) || !address.IsValid() {
+		if !t.trusts(client) || !address.IsValid() {
 			break
 		}
 		client = address
@@ -62,57 +65,62 @@ func (p *Proxy) clientAddr(r *http.Request) netip.Addr {
 	return client
 }
 
-// asked is the scheme and authority of a public origin, as a request spells them.
-type asked struct{ Scheme, Host string }
+// askedOrigin is the scheme and authority of a public origin, as a request spells them.
+type askedOrigin struct{ Scheme, Host string }
 
-func (a asked) origin() addrmap.Origin {
+func (a askedOrigin) origin() addrmap.Origin {
 	return addrmap.OriginOf(&url.URL{Scheme: a.Scheme, Host: a.Host})
 }
 
-// publicOrigin returns the origin that the visitor sees.
-func (p *Proxy) publicOrigin(r *http.Request) addrmap.Origin { return p.askedOrigin(r).origin() }
+// PublicOrigin returns the origin that the visitor sees.
+func (s *Site) PublicOrigin(r *http.Request) addrmap.Origin { return s.askedOrigin(r).origin() }
 
-func (p *Proxy) askedOrigin(r *http.Request) asked {
-	if given := p.config.PublicURL; given != nil {
-		return asked{given.Scheme, given.Host}
+func (s *Site) askedOrigin(r *http.Request) askedOrigin {
+	if given := s.options.PublicURL; given != nil {
+		return askedOrigin{given.Scheme, given.Host}
 	}
-	public := asked{"http", r.Host}
+	public := askedOrigin{"http", r.Host}
 	if local, ok := r.Context().Value(http.LocalAddrContextKey).(net.Addr); ok && r.Host == "" {
 		public.Host = local.String() // HTTP/1.0 needs no Host
 	}
 	if r.TLS != nil {
 		public.Scheme = "https"
 	}
-	if schemes := p.config.forwarded(r, "Proto"); len(schemes) > 0 {
+	if schemes := s.options.TrustedProxies.Forwarded(r, "Proto"); len(schemes) > 0 {
 		public.Scheme = "http"
 		if strings.EqualFold(schemes[0], "https") || strings.EqualFold(schemes[0], "wss") {
 			public.Scheme = "https"
 		}
 	}
-	if hosts := p.config.forwarded(r, "Host"); len(hosts) > 0 {
+	if hosts := s.options.TrustedProxies.Forwarded(r, "Host"); len(hosts) > 0 {
 		public.Host = hosts[0]
 	}
-	if domains := p.config.Domains; len(domains) > 0 && !slices.Contains(domains, HostName(public.Host)) {
+	if domains := s.options.Domains; len(domains) > 0 && !slices.Contains(domains, HostName(public.Host)) {
 		public.Scheme, public.Host = "https", domains[0]
 	}
 	return public
 }
 
+// HostName returns the name in a Host header, in lower case and without a port or final dot.
+func HostName(host string) string {
+	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: strings.TrimSpace(host)}).Hostname()), ".")
+}
+
 // setForwarding replaces every forwarding header that we do not believe.
-func (x *exchange) setForwarding(out http.Header) {
-	trusted := x.config.trustsPeer(x.request)
+func (r *Request) setForwarding(out http.Header) {
+	trusted := r.site.options.TrustedProxies.trustsPeer(r.Request)
 	for name := range out {
 		if !trusted && isForwarding(name) {
 			delete(out, name)
 		}
 	}
-	if peer := peerAddr(x.request); peer.IsValid() {
-		out["X-Forwarded-For"] = []string{strings.Join(append(x.config.forwarded(x.request, "For"), peer.String()), ", ")}
+	if peer := peerAddr(r.Request); peer.IsValid() {
+		out["X-Forwarded-For"] = []string{strings.Join(append(r.site.options.TrustedProxies.Forwarded(r.Request, "For"), peer.String()), ", ")}
 	}
-	out["X-Forwarded-Proto"] = []string{x.public.Scheme}
-	if x.config.PreserveHost {
-		out.Set("X-Forwarded-Host", x.public.Authority())
-		if values := x.request.Header["Forwarded"]; trusted && values != nil {
+	out["X-Forwarded-Proto"] = []string{r.Public.Scheme}
+	if r.site.options.PreserveHost {
+		out.Set("X-Forwarded-Host", r.Public.Authority())
+		if values := r.Header["Forwarded"]; trusted && values != nil {
 			out["Forwarded"] = values
 		}
 		return
@@ -120,7 +128,7 @@ func (x *exchange) setForwarding(out http.Header) {
 	// A site that learnt the public name would store it, and would take our mapped Origin for a foreign one.
 	delete(out, "X-Forwarded-Port")
 	delete(out, "X-Forwarded-Server")
-	if x.own.Scheme == "https" {
+	if r.site.own.Scheme == "https" {
 		out.Set("X-Forwarded-Proto", "https")
 	}
 }
@@ -139,8 +147,8 @@ func isForwarding(name string) bool {
 }
 
 // mayShareConnection reports whether other people's requests may arrive on this one's connection.
-func (x *exchange) mayShareConnection() bool {
-	header := x.request.Header
-	return x.request.ProtoMajor > 1 || x.config.trustsPeer(x.request) ||
+func (r *Request) mayShareConnection() bool {
+	header := r.Header
+	return r.ProtoMajor > 1 || r.site.options.TrustedProxies.trustsPeer(r.Request) ||
 		header["Via"] != nil || header["Forwarded"] != nil || header["X-Forwarded-For"] != nil || header["X-Real-Ip"] != nil
 }

@@ -1,4 +1,4 @@
-package proxy
+package inject
 
 import (
 	"bytes"
@@ -9,6 +9,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"webmcpd/proxy/forward"
 )
 
 // pageText lets the splicer, which needs ASCII-compatible bytes, work on UTF-16:
@@ -64,7 +66,7 @@ func (t pageText) isBinary(start []byte) bool {
 		bytes.IndexByte(start, 0) >= 0 && !bytes.HasPrefix(bytes.TrimLeft(start, "\xef\xbb\xbf \t\r\n"), []byte("<")))
 }
 
-func (t pageText) wrap(change transformer) transformer {
+func (t pageText) wrap(change forward.Transform) forward.Transform {
 	if t.wide == nil {
 		return change
 	}

@@ -1,4 +1,4 @@
-package proxy
+package forward
 
 import (
 	"bytes"
@@ -24,21 +24,20 @@ const secretsCookie = "webmcpd-secret-fields" //nolint:gosec // a cookie's name
 
 var scriptOrFont = regexp.MustCompile(`(?i)(js|jquery|scripts?|resource)(\.\w+)?$|\.(woff2?|ttf|otf)$`)
 
-// stopSimulated answers a request that must not reach the site under --simulate, and reports whether it did.
-func (x *exchange) stopSimulated() bool {
-	r := x.request
-	marked := takeSecretFields(r)
-	body := &steadyBody{ReadCloser: r.Body, client: http.NewResponseController(x.writer), idle: x.config.ClientIdle}
+// StopSimulated answers a request that must not reach the site under --simulate, and reports whether it did.
+func (r *Request) StopSimulated(w http.ResponseWriter) bool {
+	marked := takeSecretFields(r.Request)
+	body := &steadyBody{ReadCloser: r.Body, client: http.NewResponseController(w), idle: r.site.options.ClientIdle}
 	start, err := io.ReadAll(io.LimitReader(body, maxInspected+1))
 	if err != nil {
-		brokenUpload.write(x.writer)
+		brokenUpload.Write(w)
 		return true
 	}
-	sent := readSent(r, start)
+	sent := readSent(r.Request, start)
 	request := simulation.Request{
-		Subject:  policy.Subject{Method: r.Method, Action: x.address(), Params: sent.params(), Partial: sent.partial},
+		Subject:  policy.Subject{Method: r.Method, Action: r.Address(), Params: sent.params(), Partial: sent.partial},
 		Upgrades: r.Header.Get("Upgrade") != "", HasBody: len(start) > 0, Passwords: marked["password"],
-		Embedded: isEmbedded(r),
+		Embedded: isEmbedded(r.Request),
 	}
 	if page, err := url.Parse(r.Referer()); err == nil && page.Host == request.Action.Host {
 		request.Page = page
@@ -48,7 +47,7 @@ func (x *exchange) stopSimulated() bool {
 			request.Overrides = append(request.Overrides, values...)
 		}
 	}
-	if !simulation.Stops(x.config.Policy, request) {
+	if !simulation.Stops(r.site.options.Policy, request) {
 		if len(start) > 0 {
 			r.Body = struct {
 				io.Reader
@@ -59,8 +58,8 @@ func (x *exchange) stopSimulated() bool {
 	}
 	// A browser shows no answer until its upload has been taken.
 	_, _ = io.Copy(io.Discard, body)
-	x.log(slog.LevelInfo, "simulated: the request was not sent")
-	x.describeStopped(sent, slices.Concat(marked["password"], marked["other"]))
+	r.Log(slog.LevelInfo, "simulated: the request was not sent")
+	r.describeStopped(w, sent, slices.Concat(marked["password"], marked["other"]))
 	return true
 }
 

@@ -1,0 +1,110 @@
+// Package forward takes a request to the site and its response back. It maps the
+// site's address to the public one, and leaves what to do with a page to its caller.
+package forward
+
+import (
+	"crypto/x509"
+	"log"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"regexp"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"webmcpd/policy"
+	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/forward/upstream"
+)
+
+// maxPublicOrigins bounds the mappings kept: without a public URL, each Host has its own.
+const maxPublicOrigins = 64
+
+// Options describe a site. Most are those of proxy.Config, with its defaults filled in.
+type Options struct {
+	Upstream        *url.URL
+	UpstreamRoots   *x509.CertPool
+	PublicURL       *url.URL
+	Domains         []string
+	PreserveHost    bool
+	TrustedProxies  TrustedProxies
+	HeaderSpellings []string
+
+	UpstreamTimeout, UpstreamIdle, ClientIdle time.Duration
+
+	Policy             *policy.Policy
+	RespectNoTransform bool
+	// Version must differ whenever the caller would change a page in another way. It goes into ETags.
+	Version string
+	Logger  *slog.Logger
+	// ErrorLog takes net/http's complaints.
+	ErrorLog *log.Logger
+}
+
+// Site forwards to one upstream.
+type Site struct {
+	options   Options
+	own       addrmap.Origin
+	transport http.RoundTripper
+	views     *lru.Cache[askedOrigin, *view]
+	// hashes are those that the site has published for its scripts and style sheets.
+	hashes *addrmap.Pins
+}
+
+// view is the site as seen from one public origin.
+type view struct {
+	// Public is the origin that the visitor sees.
+	Public addrmap.Origin
+	// Mapping is nil if nothing is mapped.
+	Mapping *addrmap.Mapping
+	stamp   stamp
+}
+
+// New returns a Site that has no connection yet.
+func New(options Options) *Site {
+	views, _ := lru.New[askedOrigin, *view](maxPublicOrigins) // fails only for a size below one
+	return &Site{
+		options: options,
+		own:     addrmap.OriginOf(options.Upstream),
+		transport: upstream.New(upstream.Options{
+			Roots: options.UpstreamRoots, Timeout: options.UpstreamTimeout, Idle: options.UpstreamIdle, Spellings: options.HeaderSpellings,
+		}),
+		views:  views,
+		hashes: addrmap.NewPins(),
+	}
+}
+
+// Inherit takes over what an earlier Site has opened and learnt, if its upstream is the same.
+func (s *Site) Inherit(old *Site) {
+	if old.own == s.own {
+		s.transport = old.transport
+		s.hashes = old.hashes
+	}
+}
+
+// plainAuthority is stricter than net/http, because the Host is written into pages, scripts and policies.
+var plainAuthority = regexp.MustCompile(`^(?:[\w.-]{1,254}|\[[[:xdigit:]:.]{2,45}\])(?::\d{1,5})?$`)
+
+// Accept returns a visitor's request as this site sees it, or nil if its public origin is malformed.
+func (s *Site) Accept(r *http.Request) *Request {
+	asked := s.askedOrigin(r)
+	v, known := s.views.Get(asked)
+	if !known {
+		if s.options.PublicURL == nil && !plainAuthority.MatchString(asked.Host) {
+			return nil
+		}
+		v = s.newView(asked.origin())
+		s.views.Add(asked, v)
+	}
+	return &Request{Request: r, view: v, site: s}
+}
+
+func (s *Site) newView(public addrmap.Origin) *view {
+	v := &view{Public: public}
+	if !s.options.PreserveHost && public != s.own {
+		v.Mapping = addrmap.New(s.own, public)
+	}
+	v.stamp = newStamp(s.options.Version, public.String(), v.Mapping != nil, s.own)
+	return v
+}

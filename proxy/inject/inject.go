@@ -1,0 +1,114 @@
+// Package inject adds tools to a page on its way to a visitor.
+//
+// Plan is the whole pipeline: it reads the start of a response, decides whether that is a page
+// which can take our script, and returns the copy that splices in the boot script and the manifest.
+package inject
+
+import (
+	"io"
+	"net/http"
+	"net/url"
+
+	"webmcpd/policy"
+	"webmcpd/proxy/forward"
+	"webmcpd/proxy/forward/csp"
+	"webmcpd/proxy/inject/shapes"
+	"webmcpd/proxy/inject/splice"
+	"webmcpd/synth"
+	"webmcpd/synth/page"
+)
+
+// Options configure an Injector.
+type Options struct {
+	Policy *policy.Policy
+	Engine *synth.Engine
+	// Parse reads a page, for its manifest or as Markdown.
+	Parse func(body []byte, contentType string, address *url.URL) (*page.Page, error)
+	// BootPath is the src of the boot script. It and all that it loads or calls are under Folder.
+	BootPath, Folder string
+	// OriginTrials are tokens sent with every page that gets tools.
+	OriginTrials []string
+}
+
+// Injector serves one site under one policy.
+type Injector struct {
+	options   Options
+	manifests *shapes.Cache
+}
+
+// New returns an Injector that has seen no page.
+func New(options Options) *Injector {
+	in := &Injector{options: options}
+	in.manifests = shapes.New(options.Policy, in.synthesize)
+	return in
+}
+
+// A Plan says what becomes of a response that may be a page.
+type Plan struct {
+	// Change is for the response's Send. It is nil if the body passes untouched.
+	Change forward.Transform
+	// Injected is set if the page gets tools. Otherwise Skipped may say why not.
+	Injected bool
+	Skipped  Skip
+}
+
+// Plan decides what becomes of a response of the kind forward.Page, and makes its headers fit.
+func (in *Injector) Plan(res *forward.Response) Plan {
+	labelled := res.ContentType() != ""
+	if reason := res.Untouchable(); reason != "" {
+		return Plan{Skipped: skip(res, Skip(reason))}
+	}
+	if labelled && wantsMarkdown(res.Request) {
+		return Plan{Change: in.markdown(res)}
+	}
+	if res.Request.Method == http.MethodHead {
+		// Only the body could tell whether a GET would be changed.
+		res.Header.Del("Content-Length")
+		if labelled {
+			res.DescribeChanged()
+		}
+		return Plan{}
+	}
+
+	doc := readStart(res)
+	if reason := doc.unfit(); reason != "" {
+		return Plan{Skipped: skip(res, reason), Change: doc.mapOnly()}
+	}
+	if reason := doc.admit(in.options.Folder); reason != "" {
+		return Plan{Skipped: skip(res, reason), Change: doc.mapOnly()}
+	}
+
+	in.setHeaders(doc)
+	doc.Boot = in.bootTag(doc)
+	res.Compress = true
+	return Plan{Injected: true, Change: doc.text.wrap(func(dst io.Writer, src io.Reader) error {
+		if doc.XML {
+			// Nothing may follow an XML document's root.
+			return splice.Copy(dst, src, doc.Options)
+		}
+		return in.copyWithManifest(dst, src, doc)
+	})}
+}
+
+func (in *Injector) setHeaders(doc *document) {
+	res := doc.res
+	csp.ChangeHeaders(res.Header, doc.admission.Amend)
+	for _, token := range in.options.OriginTrials {
+		res.Header.Add("Origin-Trial", token)
+	}
+	if doc.Head.Likeness != splice.Document {
+		// A script that asks for the same address must not get this from a cache.
+		res.Vary("Accept")
+		res.Vary("Sec-Fetch-Dest")
+	}
+}
+
+func (in *Injector) bootTag(doc *document) string {
+	boot := splice.Boot{Src: in.options.BootPath, Nonce: doc.admission.Nonce, XML: doc.XML}
+	if doc.Head.BootNotBefore() > 0 && doc.Head.BaseBeforeCharset {
+		boot.Src = doc.res.Request.Public.String() + boot.Src
+	}
+	// What has yet to come may hold anything.
+	boot.Watch = !doc.body.Whole() || splice.NeedsWatching(doc.text.readable(doc.body.Bytes()))
+	return boot.Tag()
+}
