@@ -48,10 +48,11 @@ func (f *bridgeFlags) open() (*mcp.Hub, error) {
 	case f.lifetime <= 0:
 		return nil, errors.New("--mcp-lifetime must be positive, such as 12h")
 	case f.redis != "":
-		var err error
-		if options.Store, err = store.Redis(f.redis); err != nil {
+		shared, err := store.Redis(f.redis)
+		if err != nil {
 			return nil, fmt.Errorf("--redis: %w", err)
 		}
+		options.Store = shared
 	}
 	return mcp.NewHub(options), nil
 }
@@ -84,7 +85,8 @@ func (c *mcpCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	if c.upstream == "" {
 		return errors.New("name the site with --upstream URL or WEBMCPD_UPSTREAM")
 	}
-	if c.config.Upstream, err = parseOrigin("upstream", c.upstream); err != nil {
+	c.config.Upstream, err = parseOrigin("upstream", c.upstream)
+	if err != nil {
 		return err
 	}
 	if err := c.site.load(&c.config); err != nil {

@@ -20,7 +20,7 @@ import (
 
 const (
 	departureCookie = "webmcpd-departure"
-	departureLife   = 60 // seconds
+	departureMaxAge = 60 // seconds
 )
 
 var departureValue = regexp.MustCompile(`^(\d{1,10})\.(\d{1,10})$`)
@@ -40,7 +40,7 @@ func AnswerDeparture(r *http.Request, address *url.URL, res *http.Response) {
 		return
 	}
 	if answer := answerTo(address, res); answer != "" {
-		cookie := http.Cookie{Name: departureCookie, Value: asked[1] + "." + answer, Path: "/", MaxAge: departureLife, SameSite: http.SameSiteStrictMode}
+		cookie := http.Cookie{Name: departureCookie, Value: asked[1] + "." + answer, Path: "/", MaxAge: departureMaxAge, SameSite: http.SameSiteStrictMode}
 		res.Header.Add("Set-Cookie", cookie.String())
 	}
 }

@@ -110,7 +110,7 @@ func (h *Handler) servePaired(w http.ResponseWriter, r *http.Request, pairing re
 		return
 	case sent.Method == "tools/call" && version < sessionlessVersion:
 		tab.handle = handleOf(r, sent.ID)
-		tab.stream = &eventStream{ResponseWriter: w, request: r, bookmark: bookmark{ID: sent.ID, Progress: sent.Params.Meta.ProgressToken}}
+		tab.stream = &eventStream{ResponseWriter: w, request: r, resumePoint: resumePoint{ID: sent.ID, Progress: sent.Params.Meta.ProgressToken}}
 		defer tab.stream.close()
 		w = tab.stream
 	}
@@ -138,13 +138,7 @@ func (h *Handler) listen(w http.ResponseWriter, r *http.Request, pairing relay.P
 		defer cancel()
 		watchTools(ctx, pairing, known, changed, func(err error) bool { return !errors.Is(err, relay.ErrNotPaired) })
 	}()
-	go func() {
-		select {
-		case <-h.hub.draining:
-			cancel()
-		case <-ctx.Done():
-		}
-	}()
+	defer context.AfterFunc(h.hub.draining, cancel)()
 	serve(r.WithContext(ctx))
 }
 

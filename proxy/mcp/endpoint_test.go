@@ -111,9 +111,9 @@ func TestTheBridgeIsOffByDefault(t *testing.T) {
 }
 
 func TestDrainingEndsIdleRequestsAndKeepsThePairing(t *testing.T) {
-	patience := relay.DefaultPatience
-	patience.Poll = time.Hour
-	hub := mcp.NewHub(mcp.Options{Patience: patience})
+	timeouts := relay.DefaultTimeouts
+	timeouts.Poll = time.Hour
+	hub := mcp.NewHub(mcp.Options{Timeouts: timeouts})
 	defer hub.Close()
 	site := front.Serve(t, http.NotFoundHandler(), front.Config(func(config *proxy.Config) { config.MCP = hub }))
 	tab := pair(t, site.URL)

@@ -4,6 +4,7 @@ package mcp
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"crypto/x509"
 	"encoding/hex"
@@ -11,7 +12,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"sync"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -44,7 +45,7 @@ type Options struct {
 	// Store holds the pairings. The hub closes it.
 	Store    store.Store
 	Lifetime time.Duration
-	Patience relay.Patience
+	Timeouts relay.Timeouts
 	// Personal is for a process that its one client has started, and talks to through
 	// Handler.ServeClient. There is then no token and no HTTP endpoint, and the whole site is
 	// public unless the policy lists what is.
@@ -53,12 +54,12 @@ type Options struct {
 
 // A Hub holds what outlives a policy: the pairings and the limits. One serves all of a process's sites.
 type Hub struct {
-	relay      *relay.Relay
-	personal   bool
-	limits     *limits
-	draining   chan struct{}
-	drain      sync.Once
-	complaints rate.Sometimes
+	relay         *relay.Relay
+	personal      bool
+	limits        *limits
+	draining      context.Context
+	drain         context.CancelFunc
+	storeErrorLog rate.Sometimes
 }
 
 // NewHub returns a hub, which must be closed.
@@ -66,11 +67,12 @@ func NewHub(options Options) *Hub {
 	if options.Store == nil {
 		options.Store = store.Memory()
 	}
+	draining, drain := context.WithCancel(context.Background())
 	return &Hub{
 		relay: &relay.Relay{
-			Store: options.Store, Lifetime: cmp.Or(options.Lifetime, DefaultLifetime), Patience: cmp.Or(options.Patience, relay.DefaultPatience),
+			Store: options.Store, Lifetime: cmp.Or(options.Lifetime, DefaultLifetime), Timeouts: cmp.Or(options.Timeouts, relay.DefaultTimeouts),
 		},
-		personal: options.Personal, limits: newLimits(), draining: make(chan struct{}), complaints: rate.Sometimes{Interval: time.Minute},
+		personal: options.Personal, limits: newLimits(), draining: draining, drain: drain, storeErrorLog: rate.Sometimes{Interval: time.Minute},
 	}
 }
 
@@ -83,7 +85,7 @@ func (h *Hub) Resume() map[string]string {
 }
 
 // Drain ends the requests that are only waiting for news, so that a server can shut down. Calls under way go on.
-func (h *Hub) Drain() { h.drain.Do(func() { close(h.draining) }) }
+func (h *Hub) Drain() { h.drain() }
 
 // Close lets go of the store. Pairings in Redis stay.
 func (h *Hub) Close() error { return h.relay.Store.Close() }
@@ -128,7 +130,7 @@ func (h *Hub) Handler(site Site) *Handler {
 
 // Serves reports whether a path is the bridge's.
 func Serves(path string) bool {
-	return path == EndpointPath || path == ConnectPath || path == pairPath || path == pollPath || path == reportPath
+	return slices.Contains([]string{EndpointPath, ConnectPath, pairPath, pollPath, reportPath}, path)
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -44,7 +44,8 @@ func (p *paired) tools(ctx context.Context) ([]synth.Tool, error) {
 	for _, tool := range tools {
 		// A page script may register any schema, and clients refuse a whole list over one.
 		var schema struct{ Type string }
-		if tool.InputSchema = tool.Schema; json.Unmarshal(tool.Schema, &schema) != nil || schema.Type != "object" {
+		tool.InputSchema = tool.Schema
+		if json.Unmarshal(tool.Schema, &schema) != nil || schema.Type != "object" {
 			tool.InputSchema = map[string]any{"type": "object"}
 		}
 		listed = append(listed, tool.Tool)
@@ -73,8 +74,7 @@ func watchTools(ctx context.Context, pairing relay.Pairing, known relay.Listing,
 	news, stop := pairing.Watch()
 	defer stop()
 	// Nothing is stored when a pairing expires or a tab stays away.
-	recheck := time.NewTicker(pairing.Patience.Absence)
-	defer recheck.Stop()
+	recheck := time.Tick(pairing.Timeouts.Absence)
 	for {
 		listing, err := pairing.Listing(ctx)
 		if err != nil && !goOn(err) {
@@ -86,7 +86,7 @@ func watchTools(ctx context.Context, pairing relay.Pairing, known relay.Listing,
 		}
 		select {
 		case <-news:
-		case <-recheck.C:
+		case <-recheck:
 		case <-ctx.Done():
 			return
 		}

@@ -45,7 +45,7 @@ func (p personal) call(ctx context.Context, tool string, args json.RawMessage, p
 // ServeClient serves the one client of a Personal hub until it goes or ctx ends. The site must have a PublicURL.
 func (h *Handler) ServeClient(ctx context.Context, transport sdk.Transport) error {
 	public := addrmap.OriginOf(h.site.PublicURL)
-	tools := personal{&paired{Handler: h, pairing: h.hub.relay.Sole(h.scope(public))}, h.newReader(public, netip.Addr{})}
+	tools := personal{&paired{Handler: h, pairing: h.hub.relay.Local(h.scope(public))}, h.newReader(public, netip.Addr{})}
 	server := h.newServer(tools, tools.reader.instructions()+" Once they have: "+pairedInstructions)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

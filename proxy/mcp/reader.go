@@ -94,11 +94,11 @@ func (r *reader) newClient() *fetch.Client {
 		header.Set("Host", r.public.Authority())
 		header.Set("X-Forwarded-Proto", r.public.Scheme)
 	}
-	return fetch.New(r.site.Upstream, fetch.Options{Roots: r.site.UpstreamRoots, Header: header, Vet: r.vet})
+	return fetch.New(r.site.Upstream, fetch.Options{Roots: r.site.UpstreamRoots, Header: header, Vet: r.checkAddress})
 }
 
-// vet is asked about every request, and so about every redirect.
-func (r *reader) vet(address *url.URL) error {
+// checkAddress is asked about every request, and so about every redirect.
+func (r *reader) checkAddress(address *url.URL) error {
 	rules := r.site.Policy
 	isOpen := r.hub.personal && len(rules.Public) == 0 && !rules.Excludes(address.Path)
 	if !isOpen && !rules.IsPublic(address) {
@@ -153,7 +153,5 @@ func (r *reader) explain(err error) error {
 
 // at returns the address on another origin.
 func at(origin addrmap.Origin, address *url.URL) *url.URL {
-	moved := *address
-	moved.Scheme, moved.Host, moved.Fragment, moved.RawFragment = origin.Scheme, origin.Authority(), "", ""
-	return &moved
+	return &url.URL{Scheme: origin.Scheme, Host: origin.Authority(), Path: address.Path, RawPath: address.RawPath, RawQuery: address.RawQuery}
 }

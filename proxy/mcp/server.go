@@ -45,7 +45,8 @@ func (h *Handler) newServer(tools backend, instructions string) *server {
 	s.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 			if call, ok := request.(*sdk.CallToolRequest); ok {
-				ctx, call.Params.Name = context.WithValue(ctx, toolKey{}, call.Params.Name), anyTool
+				ctx = context.WithValue(ctx, toolKey{}, call.Params.Name)
+				call.Params.Name = anyTool
 			}
 			res, err := next(ctx, method, request)
 			if list, ok := res.(*sdk.ListToolsResult); ok && err == nil {

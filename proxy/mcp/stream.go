@@ -24,8 +24,8 @@ const (
 	primingVersion = "2025-11-25"
 )
 
-// A bookmark is an event's id: all that any replica needs to answer the client's request.
-type bookmark struct {
+// A resumePoint is an event's id: all that any replica needs to answer the client's request.
+type resumePoint struct {
 	Call     string          `json:"c"`
 	ID       json.RawMessage `json:"i"`
 	Progress json.RawMessage `json:"p,omitempty"`
@@ -34,8 +34,8 @@ type bookmark struct {
 // eventStream is a response that both the SDK and we write events to.
 type eventStream struct {
 	http.ResponseWriter
-	request  *http.Request
-	bookmark bookmark
+	request     *http.Request
+	resumePoint resumePoint
 
 	mu     sync.Mutex
 	closed bool
@@ -63,10 +63,11 @@ func (s *eventStream) close() {
 	s.closed = true
 }
 
-// follow bookmarks the stream for a call and keeps it open. The context that it returns ends with the connection.
+// follow gives the client a resumePoint for a call, and keeps the stream open. The context that it returns ends with the connection.
 func (s *eventStream) follow(ctx context.Context, call string) context.Context {
-	if s.bookmark.Call = call; s.request.Header.Get("Mcp-Protocol-Version") >= primingVersion {
-		_, _ = fmt.Fprintf(s, "id: %s\nretry: 500\ndata: \n\n", base64.RawURLEncoding.EncodeToString(result.JSON(s.bookmark)))
+	s.resumePoint.Call = call
+	if s.request.Header.Get("Mcp-Protocol-Version") >= primingVersion {
+		_, _ = fmt.Fprintf(s, "id: %s\nretry: 500\ndata: \n\n", base64.RawURLEncoding.EncodeToString(result.JSON(s.resumePoint)))
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
@@ -77,11 +78,10 @@ func (s *eventStream) follow(ctx context.Context, call string) context.Context {
 }
 
 func (s *eventStream) beat(ctx context.Context) {
-	ticker := time.NewTicker(heartbeat)
-	defer ticker.Stop()
+	ticks := time.Tick(heartbeat)
 	for {
 		select {
-		case <-ticker.C:
+		case <-ticks:
 			_, _ = s.Write([]byte(":\n\n"))
 		case <-ctx.Done():
 			return
@@ -101,7 +101,7 @@ func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request, pairing re
 	w.Header().Set("X-Accel-Buffering", "no")
 	changed := func() { stream.send(result.Object{}.With("method", "notifications/tools/list_changed")) }
 	text, _ := base64.RawURLEncoding.DecodeString(r.Header.Get("Last-Event-ID"))
-	if json.Unmarshal(text, &stream.bookmark) == nil && stream.bookmark.ID != nil {
+	if json.Unmarshal(text, &stream.resumePoint) == nil && stream.resumePoint.ID != nil {
 		h.listen(w, r, pairing, func() {}, func(*http.Request) { h.resume(stream, pairing) })
 		return
 	}
@@ -112,7 +112,7 @@ func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request, pairing re
 }
 
 func (h *Handler) resume(stream *eventStream, pairing relay.Pairing) {
-	mark := stream.bookmark
+	mark := stream.resumePoint
 	ctx := stream.follow(stream.request.Context(), mark.Call)
 	res := pairing.Await(ctx, mark.Call, h.site.Policy.OutputBudget, func(stage relay.Stage, age time.Duration) {
 		if mark.Progress != nil {

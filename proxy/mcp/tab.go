@@ -29,7 +29,7 @@ func (h *Handler) servePair(w http.ResponseWriter, r *http.Request) {
 	}
 	pair := h.hub.relay.Pair
 	if h.hub.personal {
-		pair = h.hub.relay.PairSole
+		pair = h.hub.relay.PairLocal
 	}
 	credentials, err := pair(r.Context(), h.scope(h.site.PublicOrigin(r)))
 	h.answer(w, r, credentials, err)
@@ -38,7 +38,7 @@ func (h *Handler) servePair(w http.ResponseWriter, r *http.Request) {
 func (h *Handler) servePoll(w http.ResponseWriter, r *http.Request) {
 	var poll relay.Poll
 	if tab, ok := h.receive(w, r, &poll); ok {
-		work, err := tab.Wait(r.Context(), poll, h.hub.draining)
+		work, err := tab.Wait(r.Context(), poll, h.hub.draining.Done())
 		h.answer(w, r, work, err)
 	}
 }
@@ -50,7 +50,7 @@ func (h *Handler) serveReport(w http.ResponseWriter, r *http.Request) {
 			h.site.Logger.Warn("a page's tools are too large for MCP clients, which keep the list they had", "limit", maxTools)
 			report.Tools, report.ToolsVersion = nil, 0
 		}
-		h.answer(w, r, struct{}{}, tab.Tell(r.Context(), report))
+		h.answer(w, r, struct{}{}, tab.Report(r.Context(), report))
 	}
 }
 
@@ -104,5 +104,5 @@ func (h *Handler) storeFailed(w http.ResponseWriter, err error) {
 
 // logStoreFailure is sparing, since every paired tab keeps trying.
 func (h *Handler) logStoreFailure(err error) {
-	h.hub.complaints.Do(func() { h.site.Logger.Error("the store of pairings cannot be reached", "error", err) })
+	h.hub.storeErrorLog.Do(func() { h.site.Logger.Error("the store of pairings cannot be reached", "error", err) })
 }

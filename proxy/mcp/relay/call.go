@@ -11,8 +11,8 @@ import (
 	"webmcpd/synth/result"
 )
 
-// Patience says how long a call waits for each thing that may never happen.
-type Patience struct {
+// Timeouts says how long a call waits for each thing that may never happen.
+type Timeouts struct {
 	// Absence is the wait for the next page once one has gone, and for a store that does not answer.
 	Absence time.Duration
 	// Departure is the wait for a page to go. After a download from another origin it never does, and nobody can tell.
@@ -23,17 +23,17 @@ type Patience struct {
 	Poll time.Duration
 }
 
-// DefaultPatience keeps every wait below the minute after which clients and front proxies give up.
-var DefaultPatience = Patience{Absence: 5 * time.Second, Departure: 15 * time.Second, Pickup: 20 * time.Second, Poll: 20 * time.Second}
+// DefaultTimeouts keeps every wait below the minute after which clients and front proxies give up.
+var DefaultTimeouts = Timeouts{Absence: 5 * time.Second, Departure: 15 * time.Second, Pickup: 20 * time.Second, Poll: 20 * time.Second}
 
 const (
 	maxCalls = 16
-	// longestCall is more than two approvals take.
-	longestCall = 5 * time.Minute
-	// longestDialog is how long a site's own confirm(), which stops every script, may keep a page silent.
-	longestDialog = 2 * time.Minute
-	// progressEvery is how often a call that is still waiting says so.
-	progressEvery = 5 * time.Second
+	// maxCallTime is more than two approvals take.
+	maxCallTime = 5 * time.Minute
+	// maxDialogTime is how long a site's own confirm(), which stops every script, may keep a page silent.
+	maxDialogTime = 2 * time.Minute
+	// progressInterval is how often a call that is still waiting says so.
+	progressInterval = 5 * time.Second
 )
 
 // Stage is how far a call has come.
@@ -78,7 +78,7 @@ type call struct {
 	Arrival json.RawMessage `json:"arrival,omitempty"`
 }
 
-func (c *call) reach(stage Stage) { c.Stage, c.Since = stage, time.Now() }
+func (c *call) setStage(stage Stage) { c.Stage, c.Since = stage, time.Now() }
 
 func (c *call) isInPage() bool { return c.Stage == Running || c.Stage == Waiting }
 
@@ -91,17 +91,16 @@ func (r *record) call(id string) *call {
 
 // drop forgets a call. One that a page is running stays, so that the page hears that it is to stop.
 func (r *record) drop(c *call) {
-	if c.Cancelled = true; !c.isInPage() {
-		r.Calls = slices.DeleteFunc(r.Calls, func(other *call) bool { return other == c })
-	}
+	c.Cancelled = true
+	r.Calls = slices.DeleteFunc(r.Calls, func(other *call) bool { return other == c && !c.isInPage() })
 }
 
 func (p Pairing) isGone(r *record) bool {
-	silence := 2 * p.Patience.Poll
+	silence := 2 * p.Timeouts.Poll
 	if slices.ContainsFunc(r.Calls, (*call).isInPage) {
-		silence += longestDialog
+		silence += maxDialogTime
 	}
-	return !r.Left.IsZero() && time.Since(r.Left) > p.Patience.Absence || time.Since(r.Heard) > silence
+	return !r.Left.IsZero() && time.Since(r.Left) > p.Timeouts.Absence || time.Since(r.LastSeen) > silence
 }
 
 // The failures that are the relay's own.
@@ -119,8 +118,8 @@ var (
 func (p Pairing) Send(ctx context.Context, request Request) *result.Failure {
 	err := p.update(ctx, func(r *record) error {
 		r.Calls = slices.DeleteFunc(r.Calls, func(c *call) bool {
-			// Nobody came back for these.
-			return time.Since(c.Started) > longestCall || c.Stage == finished && time.Since(c.Since) > p.Patience.Pickup || c.Cancelled && c.Page != r.Page
+			uncollected := c.Stage == finished && time.Since(c.Since) > p.Timeouts.Pickup
+			return uncollected || time.Since(c.Started) > maxCallTime || c.Cancelled && c.Page != r.Page
 		})
 		switch {
 		case r.hasEnded():
@@ -164,9 +163,9 @@ func (p Pairing) Cancel(ctx context.Context, name string) error {
 func (p Pairing) Await(ctx context.Context, id string, budget int, progress func(Stage, time.Duration)) json.RawMessage {
 	changed, stop := p.Watch()
 	defer stop()
-	recheck := time.NewTicker(p.Patience.Absence / 10)
-	defer recheck.Stop()
-	answered, toldAt, told := time.Now(), time.Now(), Running
+	recheck := time.Tick(p.Timeouts.Absence / 10)
+	answered, toldAt := time.Now(), time.Now()
+	told := Running
 	for {
 		var res json.RawMessage
 		var seen call
@@ -175,7 +174,8 @@ func (p Pairing) Await(ctx context.Context, id string, budget int, progress func
 			if c == nil {
 				return ErrNotPaired
 			}
-			if seen, res = *c, p.conclude(r, c, budget); res != nil {
+			seen, res = *c, p.conclude(r, c, budget)
+			if res != nil {
 				r.drop(c)
 			}
 			return nil
@@ -185,11 +185,11 @@ func (p Pairing) Await(ctx context.Context, id string, budget int, progress func
 			return nil
 		case res != nil && (err == nil || seen.Stage == finished):
 			return res
-		case errors.Is(err, ErrNotPaired), err != nil && time.Since(answered) > p.Patience.Absence:
+		case errors.Is(err, ErrNotPaired), err != nil && time.Since(answered) > p.Timeouts.Absence:
 			return result.JSON(errLost.Result())
 		case err == nil:
 			answered = time.Now()
-			if seen.Stage == Waiting && told != Waiting || time.Since(toldAt) > progressEvery {
+			if seen.Stage == Waiting && told != Waiting || time.Since(toldAt) > progressInterval {
 				progress(seen.Stage, time.Since(seen.Started))
 				toldAt = answered
 			}
@@ -197,7 +197,7 @@ func (p Pairing) Await(ctx context.Context, id string, budget int, progress func
 		}
 		select {
 		case <-changed:
-		case <-recheck.C:
+		case <-recheck:
 		case <-ctx.Done():
 		}
 	}
@@ -205,7 +205,7 @@ func (p Pairing) Await(ctx context.Context, id string, budget int, progress func
 
 // conclude returns the result of a call that has ended or is overdue, or else nil.
 func (p Pairing) conclude(r *record, c *call, budget int) json.RawMessage {
-	waited, gone := time.Since(c.Since), p.isGone(r)
+	waited, gone := time.Since(c.Since), p.isGone(r) || r.hasEnded()
 	switch {
 	case c.Stage == finished && c.Arrival == nil:
 		return c.Result
@@ -213,20 +213,20 @@ func (p Pairing) conclude(r *record, c *call, budget int) json.RawMessage {
 		return c.outcome(budget, arrived)
 	case c.Stage == queued && r.hasEnded():
 		return result.JSON(errDisconnected.Result())
-	case c.Stage == queued && (gone || waited > p.Patience.Pickup):
+	case c.Stage == queued && (gone || waited > p.Timeouts.Pickup):
 		return result.JSON(errNoTab.Result())
 	case c.Stage == queued:
 	case c.isInPage():
 		// A page's last words may arrive after its successor's first.
-		replaced := c.Page != r.Page && time.Since(r.Arrived) > p.Patience.Absence/2
-		if gone || replaced || c.Cancelled || r.hasEnded() || time.Since(c.Started) > longestCall {
+		replaced := c.Page != r.Page && time.Since(r.Arrived) > p.Timeouts.Absence/2
+		if gone || replaced || c.Cancelled || time.Since(c.Started) > maxCallTime {
 			return result.JSON(errLost.Result())
 		}
-	case gone || r.hasEnded():
+	case gone:
 		return c.outcome(budget, outOfReach)
-	case c.Stage == Leaving && c.Page == r.Page && r.Left.IsZero() && waited > p.Patience.Departure:
+	case c.Stage == Leaving && c.Page == r.Page && r.Left.IsZero() && waited > p.Timeouts.Departure:
 		return c.outcome(budget, neverLeft)
-	case waited > p.Patience.Departure+p.Patience.Pickup:
+	case waited > p.Timeouts.Departure+p.Timeouts.Pickup:
 		return c.outcome(budget, stillLoading)
 	}
 	return nil

@@ -7,6 +7,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -31,8 +32,8 @@ var (
 
 const (
 	idLength = 12
-	// afterlife is how long an ended pairing is kept, for the calls that are still to hear of it.
-	afterlife = 30 * time.Second
+	// gracePeriod is how long an ended pairing is kept, for the calls that are still to hear of it.
+	gracePeriod = 30 * time.Second
 )
 
 // record is what is stored of a pairing.
@@ -40,12 +41,10 @@ type record struct {
 	TokenHash  string    `json:"tokenHash"`
 	SecretHash string    `json:"secretHash"`
 	Expires    time.Time `json:"expires"`
-	// Tab is the tab that is driven. It is "" until a page of the site has attached.
-	Tab string `json:"tab"`
-	// Page stands for the tab's document. A later one has a higher number.
-	Page    int64     `json:"page"`
-	Arrived time.Time `json:"arrived"`
-	Heard   time.Time `json:"heard"`
+	// Sender is the page that is driven. Its Tab is "" until a page of the site has attached.
+	Sender
+	Arrived  time.Time `json:"arrived"`
+	LastSeen time.Time `json:"heard"`
 	// Left is when the page was last lost, and zero while it is there.
 	Left time.Time `json:"left,omitzero"`
 	// Poll tells the latest wait for work from earlier ones, which then end.
@@ -62,7 +61,7 @@ type Relay struct {
 	Store store.Store
 	// Lifetime is how long a pairing lasts.
 	Lifetime time.Duration
-	Patience Patience
+	Timeouts Timeouts
 }
 
 // A Pairing joins one client to one tab. It is only a handle: its record may have gone.
@@ -82,36 +81,36 @@ type Credentials struct {
 // TokenPrefix starts every token.
 const TokenPrefix = "wmcp_"
 
-// soleID is the id of the pairing of a client that needs no token.
-const soleID = "AAAAAAAAAAAA"
+// localID is the id of the pairing of a client that needs no token.
+const localID = "AAAAAAAAAAAA"
 
 // Pair makes a pairing for a site.
 func (r *Relay) Pair(ctx context.Context, site string) (Credentials, error) {
 	return r.pair(ctx, site, rand.Text()[:idLength])
 }
 
-// PairSole makes the pairing that Sole returns, in place of any before it.
-func (r *Relay) PairSole(ctx context.Context, site string) (Credentials, error) {
-	credentials, err := r.pair(ctx, site, soleID)
+// PairLocal makes the pairing that Local returns, in place of any before it.
+func (r *Relay) PairLocal(ctx context.Context, site string) (Credentials, error) {
+	credentials, err := r.pair(ctx, site, localID)
 	credentials.Token = ""
 	return credentials, err
 }
 
-// Sole returns the pairing of a client that runs this process, and so needs no token.
-func (r *Relay) Sole(site string) Pairing { return r.pairing(site, soleID) }
+// Local returns the pairing of a client that runs this process, and so needs no token.
+func (r *Relay) Local(site string) Pairing { return r.pairing(site, localID) }
 
 func (r *Relay) pairing(site, id string) Pairing { return Pairing{r, site + ":" + id} }
 
 func (r *Relay) pair(ctx context.Context, site, id string) (Credentials, error) {
 	now, key := time.Now(), r.pairing(site, id).key
 	made := Credentials{Token: TokenPrefix + id + rand.Text(), Secret: "wtab_" + id + rand.Text(), Expires: now.Add(r.Lifetime)}
-	value := result.JSON(record{TokenHash: hash(made.Token), SecretHash: hash(made.Secret), Expires: made.Expires, Heard: now, Left: now})
+	value := result.JSON(record{TokenHash: hash(made.Token), SecretHash: hash(made.Secret), Expires: made.Expires, LastSeen: now, Left: now})
 	for {
 		old, err := r.Store.Load(ctx, key)
 		if err != nil {
 			return Credentials{}, err
 		}
-		if swapped, err := r.Store.Swap(ctx, key, old, string(value), r.Lifetime+afterlife); swapped || err != nil {
+		if swapped, err := r.Store.Swap(ctx, key, old, string(value), r.Lifetime+gracePeriod); swapped || err != nil {
 			return made, err
 		}
 	}
@@ -128,10 +127,10 @@ func (r *Relay) BySecret(ctx context.Context, site, secret string) (Tab, error) 
 	return Tab{p, hash(secret)}, err
 }
 
-var credentialShape = regexp.MustCompile(`^w(?:mcp|tab)_([A-Z2-7]{12})[A-Z2-7]{26,64}$`)
+var credentialPattern = regexp.MustCompile(`^w(?:mcp|tab)_([A-Z2-7]{12})[A-Z2-7]{26,64}$`)
 
 func (r *Relay) open(ctx context.Context, site, credential string, hashIn func(*record) string) (Pairing, error) {
-	parts := credentialShape.FindStringSubmatch(credential)
+	parts := credentialPattern.FindStringSubmatch(credential)
 	if parts == nil {
 		return Pairing{}, ErrNotPaired
 	}
@@ -178,10 +177,9 @@ func (p Pairing) Listing(ctx context.Context) (Listing, error) {
 }
 
 func (p Pairing) load(ctx context.Context) (stored *record, text string, err error) {
-	if text, err = p.Store.Load(ctx, p.key); err != nil {
-		return nil, "", err
-	} else if text == "" {
-		return nil, "", ErrNotPaired
+	text, err = p.Store.Load(ctx, p.key)
+	if text == "" {
+		return nil, "", cmp.Or(err, ErrNotPaired)
 	}
 	stored = new(record)
 	return stored, text, json.Unmarshal([]byte(text), stored)
@@ -201,7 +199,7 @@ func (p Pairing) update(ctx context.Context, change func(*record) error) error {
 		if value == old {
 			return nil
 		}
-		switch swapped, err := p.Store.Swap(ctx, p.key, old, value, time.Until(stored.Expires)+afterlife); {
+		switch swapped, err := p.Store.Swap(ctx, p.key, old, value, time.Until(stored.Expires)+gracePeriod); {
 		case swapped, errors.Is(err, store.ErrFull):
 			return err
 		case err != nil:

@@ -15,7 +15,7 @@ import (
 )
 
 func newPairing(t *testing.T) (Pairing, Tab, Credentials) {
-	r := &Relay{Store: store.Memory(), Lifetime: time.Hour, Patience: DefaultPatience}
+	r := &Relay{Store: store.Memory(), Lifetime: time.Hour, Timeouts: DefaultTimeouts}
 	t.Cleanup(func() { r.Store.Close() })
 	made, _ := r.Pair(t.Context(), "site")
 	pairing, _ := r.ByToken(t.Context(), "site", made.Token)
@@ -56,11 +56,11 @@ func TestEveryCallEndsAndIsTruthfulAboutRunningAtMostOnce(t *testing.T) {
 						poll.Seen = append(poll.Seen, job.ID)
 						res := []string{`{"status":"done"}`, `{"status":"navigating"}`, `{"status":"ok"}`}[random.IntN(3)]
 						for range random.IntN(3) {
-							tab.Tell(ctx, Report{Sender: poll.Sender, Jobs: []JobReport{{ID: job.ID, Result: json.RawMessage(res), Writes: true}}})
+							tab.Report(ctx, Report{Sender: poll.Sender, Jobs: []JobReport{{ID: job.ID, Result: json.RawMessage(res), Writes: true}}})
 						}
 					}
 					if random.IntN(3) == 0 {
-						tab.Tell(ctx, Report{Sender: poll.Sender, Left: random.IntN(2) == 0})
+						tab.Report(ctx, Report{Sender: poll.Sender, Left: random.IntN(2) == 0})
 						time.Sleep(time.Duration(random.IntN(30)) * time.Second)
 						poll.Page, poll.Seen = poll.Page+1, nil
 					}

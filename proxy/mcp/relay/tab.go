@@ -22,8 +22,9 @@ type Tab struct {
 // Sender says which page a message is from.
 type Sender struct {
 	// Tab is "" for the connect page, which has no tools and only waits for the first call.
-	Tab  string `json:"tab"`
-	Page int64  `json:"page"`
+	Tab string `json:"tab"`
+	// Page stands for the tab's document. A later one has a higher number.
+	Page int64 `json:"page"`
 }
 
 // Poll is a page's request for work.
@@ -106,8 +107,7 @@ func (t Tab) update(ctx context.Context, change func(*record)) error {
 func (t Tab) Wait(ctx context.Context, poll Poll, drain <-chan struct{}) (Work, error) {
 	changed, stop := t.pairing.Watch()
 	defer stop()
-	timeout := time.NewTimer(t.pairing.Patience.Poll)
-	defer timeout.Stop()
+	timeout := time.After(t.pairing.Timeouts.Poll)
 	id := rand.Text()
 	for first := true; ; first = false {
 		var work Work
@@ -122,13 +122,14 @@ func (t Tab) Wait(ctx context.Context, poll Poll, drain <-chan struct{}) (Work, 
 		if ctx.Err() != nil {
 			return work, errors.Join(ctx.Err(), t.markLost(context.WithoutCancel(ctx), id))
 		}
-		if err != nil || superseded || !poll.Ready || work.Role != Driven || len(work.Jobs) > 0 {
+		idle := poll.Ready && work.Role == Driven && len(work.Jobs) == 0
+		if err != nil || superseded || !idle {
 			return work, err
 		}
 		select {
 		case <-changed:
 		case <-ctx.Done():
-		case <-timeout.C:
+		case <-timeout:
 			return work, nil
 		case <-drain:
 			return work, nil
@@ -151,19 +152,18 @@ func (r *record) admit(poll Poll, id string) {
 		return
 	}
 	if r.Page != poll.Page {
-		r.Page, r.Arrived, r.ToolsVersion = poll.Page, time.Now(), 0
+		r.Arrived, r.ToolsVersion = time.Now(), 0
 	}
-	r.Tab, r.Poll, r.Heard, r.Left = poll.Tab, id, time.Now(), time.Time{}
+	r.Sender, r.Poll = poll.Sender, id
+	r.LastSeen, r.Left = time.Now(), time.Time{}
 }
-
-func (r *record) isFrom(sender Sender) bool { return r.Tab == sender.Tab && r.Page == sender.Page }
 
 func (t Tab) workFor(r *record, poll Poll, mayTake bool) Work {
 	work := Work{Role: Driven, Jobs: []Job{}}
 	switch {
-	case !r.isFrom(poll.Sender) && t.pairing.isGone(r):
+	case r.Sender != poll.Sender && t.pairing.isGone(r):
 		work.Role = Vacant
-	case !r.isFrom(poll.Sender):
+	case r.Sender != poll.Sender:
 		work.Role = Spare
 	case poll.Tab == "" && len(r.Calls) > 0:
 		work.Role = Wanted
@@ -180,17 +180,17 @@ func (t Tab) workFor(r *record, poll Poll, mayTake bool) Work {
 
 // assign gives the page what is due, in order. No new call goes to a page that is about to leave.
 func (t Tab) assign(r *record) {
-	patience, leaving := t.pairing.Patience, false
+	timeouts, leaving := t.pairing.Timeouts, false
 	for _, c := range r.Calls {
 		switch {
 		case c.Stage == Leaving && c.Page == r.Page && !c.Stayed:
-			leaving = leaving || time.Since(c.Since) < patience.Departure
+			leaving = leaving || time.Since(c.Since) < timeouts.Departure
 		case c.Stage == Leaving, c.Stage == arriving && c.Page != r.Page:
 			c.Page = r.Page
-			c.reach(arriving)
-		case c.Stage == queued && !leaving && time.Since(c.Since) < patience.Pickup:
+			c.setStage(arriving)
+		case c.Stage == queued && !leaving && time.Since(c.Since) < timeouts.Pickup:
 			c.Page = r.Page
-			c.reach(Running)
+			c.setStage(Running)
 		}
 	}
 }
@@ -207,21 +207,22 @@ func (c *call) job() Job {
 	return Job{}
 }
 
-// Tell takes in a page's report.
-func (t Tab) Tell(ctx context.Context, report Report) error {
+// Report takes in a page's report.
+func (t Tab) Report(ctx context.Context, report Report) error {
 	return t.update(ctx, func(r *record) {
 		for _, job := range report.Jobs {
 			id, isArrival := strings.CutSuffix(job.ID, arrivalJob)
 			if c := r.call(id); c != nil && c.Page == report.Page {
-				if c.hear(job, isArrival); c.Cancelled {
+				c.apply(job, isArrival)
+				if c.Cancelled {
 					r.drop(c)
 				}
 			}
 		}
-		if r.isFrom(report.Sender) && report.ToolsVersion > r.ToolsVersion {
+		if r.Sender == report.Sender && report.ToolsVersion > r.ToolsVersion {
 			r.Tools, r.ToolsVersion = report.Tools, report.ToolsVersion
 		}
-		if r.isFrom(report.Sender) && report.Left {
+		if r.Sender == report.Sender && report.Left {
 			r.Left = time.Now()
 		}
 		if report.End {
@@ -230,25 +231,26 @@ func (t Tab) Tell(ctx context.Context, report Report) error {
 	})
 }
 
-func (c *call) hear(job JobReport, isArrival bool) {
+func (c *call) apply(job JobReport, isArrival bool) {
 	var res struct{ Status result.Status }
 	hasResult := json.Unmarshal(job.Result, &res) == nil && res.Status != ""
 	switch {
 	case isArrival && hasResult && c.Stage == arriving:
 		c.Arrival = job.Result
-		c.reach(finished)
+		c.setStage(finished)
 	case isArrival:
 	case !c.isInPage():
 		c.Stayed = c.Stayed || job.Stayed
 	case !hasResult && job.Waiting:
-		c.reach(Waiting)
+		c.setStage(Waiting)
 	case !hasResult:
-		c.reach(Running)
+		c.setStage(Running)
 	case res.Status == result.Navigating:
-		c.Args, c.Result, c.Writes, c.Stayed = nil, job.Result, job.Writes, job.Stayed
-		c.reach(Leaving)
+		c.Args, c.Result = nil, job.Result
+		c.Writes, c.Stayed = job.Writes, job.Stayed
+		c.setStage(Leaving)
 	default:
 		c.Args, c.Result = nil, job.Result
-		c.reach(finished)
+		c.setStage(finished)
 	}
 }

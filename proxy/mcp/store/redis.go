@@ -18,8 +18,8 @@ const (
 	prefix         = "webmcpd:1:"
 	indexKey       = prefix + "index"
 	changesChannel = prefix + "changes"
-	// patience keeps a silent server from holding up a call for long.
-	patience = 2 * time.Second
+	// timeout keeps a silent server from holding up a call for long.
+	timeout = 2 * time.Second
 )
 
 // swapScript returns 1 if it swapped, 0 if the value had changed, and -1 if there is no room.
@@ -53,7 +53,8 @@ func Client(address string) (*redis.Client, error) {
 	}
 	useOurLog()
 	// A swap whose reply was lost must not be sent again.
-	options.MaxRetries, options.DialerRetries, options.ContextTimeoutEnabled = -1, 1, true
+	options.MaxRetries, options.DialerRetries = -1, 1
+	options.ContextTimeoutEnabled = true
 	return redis.NewClient(options), nil
 }
 
@@ -64,7 +65,7 @@ func Redis(address string) (Store, error) {
 		return nil, err
 	}
 	s := &shared{client: client}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	if err := s.client.Ping(ctx).Err(); err != nil {
 		slog.Warn("Redis cannot be reached, so MCP clients cannot use tabs until it can", "error", err)
@@ -85,7 +86,7 @@ func (s *shared) listen() {
 }
 
 func (s *shared) Load(ctx context.Context, key string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	value, err := s.client.Get(ctx, prefix+key).Result()
 	if errors.Is(err, redis.Nil) {
@@ -95,7 +96,7 @@ func (s *shared) Load(ctx context.Context, key string) (string, error) {
 }
 
 func (s *shared) Swap(ctx context.Context, key, old, value string, life time.Duration) (bool, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	outcome, err := swapScript.Run(ctx, s.client, []string{prefix + key, indexKey},
 		old, value, max(life.Milliseconds(), 1), maxValues, changesChannel).Int()

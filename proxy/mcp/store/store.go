@@ -46,7 +46,8 @@ func (w *watchers) Watch(key string) (<-chan struct{}, func()) {
 	return changed, func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if delete(w.byKey[key], changed); len(w.byKey[key]) == 0 {
+		delete(w.byKey[key], changed)
+		if len(w.byKey[key]) == 0 {
 			delete(w.byKey, key)
 		}
 	}

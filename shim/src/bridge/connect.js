@@ -79,7 +79,7 @@ async function awaitFirstCall() {
   try {
     /** @type {import('./link.js').Work['role']} */
     let role = 'driven';
-    while (role === 'driven') role = (await link.insist('poll', poll, signal)).role;
+    while (role === 'driven') role = (await link.sendWithRetry('poll', poll, signal)).role;
     if (role === 'wanted') location.assign(part('open').href);
     else say('You have opened the site in another tab, so the agent works there.');
   } catch {

@@ -3,7 +3,7 @@ import { session } from '../host.js';
 
 const COOKIE = 'webmcpd-departure';
 const LIFE_IN_SECONDS = 60;
-const LOOK_EVERY = 50;
+const CHECK_INTERVAL = 50;
 
 /** @type {Record<string, string | undefined>} */
 const NOTES = {
@@ -38,7 +38,7 @@ export async function staysAfter(address) {
   write(`${nonce}.${hashOf(address)}`, LIFE_IN_SECONDS);
   addEventListener('pagehide', clear);
   let answer;
-  while ((answer = read(nonce)) && !NOTES[answer]) await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY));
+  while ((answer = read(nonce)) && !NOTES[answer]) await new Promise((resolve) => setTimeout(resolve, CHECK_INTERVAL));
   removeEventListener('pagehide', clear);
   if (!answer) return false;
   clear();

@@ -2,7 +2,7 @@
 import { failure, host, session } from '../host.js';
 import { staysAfter } from './departure.js';
 
-const MOST_SEEN = 100;
+const MAX_SEEN = 100;
 const READS = /^(get_page_context|find_on_page|read_target)$/;
 
 /** @typedef {{id: string, waiting?: boolean, result?: Result, writes?: boolean, stayed?: boolean}} JobReport */
@@ -26,7 +26,7 @@ export class Jobs {
   /** @param {import('./link.js').Job} job */
   async start({ id, tool = '', args, stop }) {
     if (this.seen.includes(id)) return;
-    this.seen = [...this.seen.slice(-MOST_SEEN), id];
+    this.seen = [...this.seen.slice(-MAX_SEEN), id];
     if (stop) {
       const stopped = this.#running.find((job) => job.id === stop);
       if (stopped) stopped.stop.abort();

@@ -3,8 +3,8 @@
 const KEY = 'webmcpd:bridge';
 const HEADER = 'Webmcpd-Tab';
 // Browsers refuse to keep more than 64 KB alive past a page's end, in all.
-const LARGEST_KEPT_ALIVE = 20000;
-const LONGEST_POLL = 40000, LONGEST_PAUSE = 2000;
+const MAX_KEEPALIVE_BYTES = 20000;
+const MAX_POLL = 40000, MAX_PAUSE = 2000;
 
 /**
  * The tab's own memory is in sessionStorage. The secret is in localStorage too, so that the person can choose another tab.
@@ -71,7 +71,7 @@ export class Link {
     const farewell = Object.assign(new Link(this.host), { memory: this.memory });
     this.forget();
     // A refusal means that it has ended already.
-    await farewell.insist('report', { ...news, end: true }, new AbortController().signal).catch(() => {});
+    await farewell.sendWithRetry('report', { ...news, end: true }, new AbortController().signal).catch(() => {});
   }
 
   /**
@@ -82,10 +82,10 @@ export class Link {
    */
   async send(path, message, signal) {
     const { builtins, stringify, parse } = this.host, body = stringify(message);
-    const timeout = AbortSignal.timeout(LONGEST_POLL);
+    const timeout = AbortSignal.timeout(MAX_POLL);
     const response = await builtins.fetch(new builtins.URL('../../' + path, import.meta.url), {
       method: 'POST', body, signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
-      keepalive: path === 'report' && body.length < LARGEST_KEPT_ALIVE,
+      keepalive: path === 'report' && body.length < MAX_KEEPALIVE_BYTES,
       headers: { 'Content-Type': 'application/json', [HEADER]: this.memory?.secret ?? 'none' },
     });
     const text = await response.text();
@@ -102,8 +102,8 @@ export class Link {
    * @param {object} message
    * @param {AbortSignal} signal
    */
-  async insist(path, message, signal) {
-    for (let pause = 100; ; pause = Math.min(pause * 2, LONGEST_PAUSE)) {
+  async sendWithRetry(path, message, signal) {
+    for (let pause = 100; ; pause = Math.min(pause * 2, MAX_PAUSE)) {
       try {
         // A report is still worth having once its page has gone.
         return await this.send(path, message, path === 'poll' ? signal : undefined);

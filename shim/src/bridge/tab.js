@@ -5,8 +5,8 @@ import { Jobs } from './jobs.js';
 import { Link, Refusal } from './link.js';
 
 // Editors and widgets start at the load event, but an advertisement must not hold up a call.
-const LONGEST_LOAD = 3000;
-const LONGEST_HANDOVER = 1500;
+const MAX_LOAD = 3000;
+const MAX_HANDOVER = 1500;
 
 const NOTICES = {
   driven: 'An agent is attached to this tab.',
@@ -62,7 +62,7 @@ class Attachment {
   async #poll(claim) {
     const { signal } = this.#over;
     /** @type {import('./link.js').Work} */
-    const { role, jobs } = await this.link.insist('poll', { ...this.sender, claim, ready: this.#isReady, seen: this.jobs.seen }, signal);
+    const { role, jobs } = await this.link.sendWithRetry('poll', { ...this.sender, claim, ready: this.#isReady, seen: this.jobs.seen }, signal);
     signal.throwIfAborted();
     if (role !== this.#role) this.#become(/** @type {keyof NOTICES} */ (role));
     for (const job of jobs) this.jobs.start(job);
@@ -98,7 +98,7 @@ class Attachment {
   /** @param {object} news */
   async #tell(news) {
     // The next poll finds out if the pairing has ended.
-    await this.link.insist('report', { ...this.sender, ...news }, this.#over.signal).catch(() => {});
+    await this.link.sendWithRetry('report', { ...this.sender, ...news }, this.#over.signal).catch(() => {});
   }
 
   #disconnect() {
@@ -137,7 +137,7 @@ let attachment;
 async function attach(settled, claim) {
   let link = new Link(host);
   // The page before this one may not have closed yet. In a duplicated tab it never will.
-  for (const since = Date.now(); link.memory?.isOpen && !claim && Date.now() - since < LONGEST_HANDOVER; link = new Link(host)) {
+  for (const since = Date.now(); link.memory?.isOpen && !claim && Date.now() - since < MAX_HANDOVER; link = new Link(host)) {
     await new Promise((resolve) => setTimeout(resolve, 25));
   }
   // A tab in the background must not become the driven one behind the person's back.
@@ -158,7 +158,7 @@ export function resume(given, parsed) {
   setHost(given);
   const settled = parsed.then(() => document.readyState === 'complete' || new Promise((resolve) => {
     addEventListener('load', () => setTimeout(resolve));
-    setTimeout(resolve, LONGEST_LOAD);
+    setTimeout(resolve, MAX_LOAD);
   }));
   host.listeners.push(() => attachment?.noteChanges());
   host.departing = (url, stay) => attachment?.jobs.noteDeparture(url, stay);

@@ -38,8 +38,8 @@ func TestACallReturnsTheOutcomeOfTheNextPage(t *testing.T) {
 
 func TestADownloadOrAnEmptyAnswerEndsTheCall(t *testing.T) {
 	t.Parallel()
-	patient := mcp.Options{Patience: relay.DefaultPatience}
-	patient.Patience.Departure = time.Hour
+	patient := mcp.Options{Timeouts: relay.DefaultTimeouts}
+	patient.Timeouts.Departure = time.Hour
 	site, tab, agent := paired(t, patient, "/")
 	tab.CDP("Page.setDownloadBehavior", map[string]any{"behavior": "deny"}, nil)
 	tab.Eval(`document.cookie = 'login=carol'`, nil)
@@ -74,7 +74,7 @@ func TestADownloadOrAnEmptyAnswerEndsTheCall(t *testing.T) {
 
 func TestACallEndsWhenTheSiteDoesNotAnswer(t *testing.T) {
 	t.Parallel()
-	site, tab, agent := paired(t, impatient(func(p *relay.Patience) *time.Duration { return &p.Departure }), "/new-slow")
+	site, tab, agent := paired(t, shortTimeout(func(p *relay.Timeouts) *time.Duration { return &p.Departure }), "/new-slow")
 	slow := sendNote(agent, "once")
 	tab.Panel().Approve()
 	slow.expect("unknown", "No new page came")
@@ -84,7 +84,7 @@ func TestACallEndsWhenTheSiteDoesNotAnswer(t *testing.T) {
 
 func TestACallEndsOnAPageWithoutOurScript(t *testing.T) {
 	t.Parallel()
-	_, tab, agent := paired(t, impatient(func(p *relay.Patience) *time.Duration { return &p.Absence }), "/")
+	_, tab, agent := paired(t, shortTimeout(func(p *relay.Timeouts) *time.Duration { return &p.Absence }), "/")
 	agent.activate("Bare page").expect("done", `"url":"/bare"`, "without this site's tools")
 	agent.call("get_page_context", nil).expect("unavailable")
 

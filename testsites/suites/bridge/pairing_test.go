@@ -123,7 +123,7 @@ func TestOneOfSeveralTabsIsDrivenAndThePersonChooses(t *testing.T) {
 
 func TestAClosedTabIsUnavailableUntilAnotherIsChosen(t *testing.T) {
 	t.Parallel()
-	site, keeper, agent := paired(t, impatient(func(p *relay.Patience) *time.Duration { return &p.Absence }), "/")
+	site, keeper, agent := paired(t, shortTimeout(func(p *relay.Timeouts) *time.Duration { return &p.Absence }), "/")
 	tab := keeper.NewTab()
 	tab.Goto(site.URL + "/new")
 	tab.ClickInShadow(notices, "Use this tab")

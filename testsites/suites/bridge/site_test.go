@@ -92,10 +92,10 @@ func withHub(t testing.TB, options mcp.Options) front.Option {
 	return front.Config(func(config *proxy.Config) { config.MCP = hub })
 }
 
-// impatient shortens one of the relay's waits, for a test in which what it waits for never happens.
-func impatient(wait func(*relay.Patience) *time.Duration) mcp.Options {
-	options := mcp.Options{Patience: relay.DefaultPatience}
-	*wait(&options.Patience) = 2 * time.Second
+// shortTimeout shortens one of the relay's waits, for a test in which what it waits for never happens.
+func shortTimeout(wait func(*relay.Timeouts) *time.Duration) mcp.Options {
+	options := mcp.Options{Timeouts: relay.DefaultTimeouts}
+	*wait(&options.Timeouts) = 2 * time.Second
 	return options
 }
 
