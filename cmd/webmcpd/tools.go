@@ -13,6 +13,7 @@ import (
 	"webmcpd/proxy"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
+	"webmcpd/proxy/scan/stylesheets"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
 )
@@ -86,7 +87,8 @@ func (c *toolsCommand) fetch(cmd *cobra.Command, raw string) (*page.Page, error)
 	if err != nil {
 		return nil, err
 	}
-	res, err := fetch.New(address, fetch.Options{Roots: c.config.UpstreamRoots}).Get(cmd.Context(), address)
+	options := fetch.Options{Roots: c.config.UpstreamRoots}
+	res, err := fetch.New(address, options).Get(cmd.Context(), address)
 	if err != nil {
 		return nil, cannotFetch(address, err)
 	}
@@ -98,7 +100,8 @@ func (c *toolsCommand) fetch(cmd *cobra.Command, raw string) (*page.Page, error)
 	if res.Status >= http.StatusBadRequest && res.Status != http.StatusUnauthorized && res.Status != http.StatusForbidden {
 		return nil, cannotFetch(address, fmt.Errorf("status %d %s", res.Status, http.StatusText(res.Status)))
 	}
-	return page.Parse(res.Body, contentType, res.URL)
+	styles := stylesheets.New(stylesheets.Site{Origin: address, Options: options})
+	return page.ParseWithStyles(res.Body, contentType, res.URL, styles.ForRead(res.URL))
 }
 
 func cannotFetch(address *url.URL, err error) error {

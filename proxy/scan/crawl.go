@@ -18,6 +18,7 @@ import (
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
+	"webmcpd/proxy/scan/stylesheets"
 	"webmcpd/synth/page"
 )
 
@@ -31,6 +32,7 @@ type crawl struct {
 	start    *url.URL
 	origin   addrmap.Origin
 	client   *fetch.Client
+	styles   *stylesheets.Cache
 	limiter  *rate.Limiter
 	robots   *robotstxt.Group
 	frontier *frontier
@@ -88,7 +90,9 @@ func (c *crawl) connect(ctx context.Context, jar http.CookieJar) {
 	if c.client != nil {
 		c.client.Close()
 	}
-	c.client = fetch.New(c.start, fetch.Options{Roots: c.Roots, Header: c.Credentials.header, Jar: jar, Vet: func(address *url.URL) error {
+	options := fetch.Options{Roots: c.Roots, Header: c.Credentials.header, Jar: jar, Vet: c.vetStylesheet}
+	c.styles = stylesheets.New(stylesheets.Site{Origin: c.start, Options: options})
+	options.Vet = func(address *url.URL) error {
 		if why := c.vet(address); why != "" {
 			return why
 		}
@@ -97,7 +101,16 @@ func (c *crawl) connect(ctx context.Context, jar http.CookieJar) {
 			return errOutOfTime
 		}
 		return nil
-	}})
+	}
+	c.client = fetch.New(c.start, options)
+}
+
+// vetStylesheet lets by what a browser would load with the page, unless robots.txt forbids it.
+func (c *crawl) vetStylesheet(address *url.URL) error {
+	if c.robots != nil && !c.robots.Test(address.RequestURI()) {
+		return errDisallowed
+	}
+	return nil
 }
 
 // vet is asked before every request, each step of a redirect included.
@@ -171,7 +184,7 @@ func (c *crawl) open(ctx context.Context, v visit) outcome {
 		o.err = errStatus
 	case isHTML(contentType, o.res.Body):
 		var p *page.Page
-		if p, o.err = page.Parse(o.res.Body, contentType, o.res.URL); o.err == nil {
+		if p, o.err = page.ParseWithStyles(o.res.Body, contentType, o.res.URL, c.styles.ForRead(o.res.URL)); o.err == nil {
 			o.found = c.inspect(p, o.res)
 		}
 	default:

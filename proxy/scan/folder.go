@@ -13,6 +13,7 @@ import (
 
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
+	"webmcpd/proxy/scan/stylesheets"
 	"webmcpd/synth/page"
 )
 
@@ -26,6 +27,7 @@ func Folder(ctx context.Context, root string, options Options) (*report.Report, 
 		return nil, err
 	}
 	i, c := newInspector(options), newCollection()
+	styles := stylesheets.InFolder(folder)
 	for at, file := range files {
 		if ctx.Err() != nil {
 			c.noteOnce(Interrupted, true, "The scan was interrupted.")
@@ -36,7 +38,7 @@ func Folder(ctx context.Context, root string, options Options) (*report.Report, 
 			break
 		}
 		name := "/" + file
-		p, err := readSaved(filepath.Join(folder, file), name)
+		p, err := readSaved(filepath.Join(folder, file), name, styles)
 		if err != nil {
 			c.skip("It could not be read.", i.clean(name))
 			c.noteOnce(unread, true, "Could not read %s: %s.", i.clean(name), i.clean(err.Error()))
@@ -76,7 +78,7 @@ func htmlFiles(root string) (folder string, files []string, err error) {
 }
 
 // readSaved gives a page the origin that it came from, if it tells, so that its absolute links stay within the site.
-func readSaved(file, name string) (*page.Page, error) {
+func readSaved(file, name string, styles page.StyleLoader) (*page.Page, error) {
 	src, err := os.Open(file)
 	if err != nil {
 		return nil, err
@@ -87,7 +89,7 @@ func readSaved(file, name string) (*page.Page, error) {
 		return nil, err
 	}
 	address := &url.URL{Scheme: "http", Host: "localhost", Path: name}
-	p, err := page.Parse(body, "", address)
+	p, err := page.ParseWithStyles(body, "", address, styles)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +100,7 @@ func readSaved(file, name string) (*page.Page, error) {
 		source = canonical.Attr("href")
 	}
 	if from := page.ParseURL(address, source); from != nil && from.Host != address.Host && from.Host != "" {
-		return page.Parse(body, "", &url.URL{Scheme: from.Scheme, Host: from.Host, Path: name})
+		return page.ParseWithStyles(body, "", &url.URL{Scheme: from.Scheme, Host: from.Host, Path: name}, styles)
 	}
 	return p, nil
 }

@@ -2,13 +2,16 @@
 import { host } from './host.js';
 import { styleRules } from './looks.js';
 
-const LARGEST = 8e6, PATIENCE = 20000, MOST_SELECTORS = 300;
+const LARGEST = 8e6, PATIENCE = 20000, MOST_RULES = 3000;
+const VISIBILITY = ['display', 'visibility', 'left', 'clip', 'clip-path'];
 
-/** Returns the selectors that this page's stylesheets hide, since the fetched page will be read without them. */
-function hidingSelectors() {
-  return styleRules().filter(({ style, selectorText }) => !/no-?js|::/.test(selectorText) &&
-    (style.display === 'none' || style.visibility === 'hidden' || parseFloat(style.left) < -500 || /^rect/.test(style.clip)))
-    .map((rule) => rule.selectorText).slice(0, MOST_SELECTORS);
+/** @returns {string[]} The rules of this page's stylesheets that bear on visibility, since a fetched page comes without its sheets. */
+function visibilityRules() {
+  return styleRules().flatMap(({ style, selectorText }) => {
+    const declarations = VISIBILITY.filter((name) => style.getPropertyValue(name))
+      .map((name) => `${name}:${style.getPropertyValue(name)}${style.getPropertyPriority(name) && '!important'}`);
+    return declarations.length && !selectorText.includes('::') ? `${selectorText}{${declarations.join(';')}}` : [];
+  }).slice(0, MOST_RULES);
 }
 
 /**
@@ -27,7 +30,7 @@ export async function fetchForEngine(url) {
       for (let at = 0; at < part.value.length; at += 8192) body += String.fromCharCode(...part.value.subarray(at, at + 8192));
       if (body.length > LARGEST) return void reader.cancel();
     }
-    const fetched = { url: response.url, status: response.status, contentType: response.headers.get('Content-Type'), hiding: hidingSelectors() };
+    const fetched = { url: response.url, status: response.status, contentType: response.headers.get('Content-Type'), hiding: visibilityRules() };
     return { ...fetched, body };
   } catch {
     return undefined;

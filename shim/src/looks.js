@@ -35,14 +35,21 @@ function showsOnHover(element) {
   return !!hovered && Element.prototype.matches.call(element, `:is(${hovered})`);
 }
 
-/** @returns {CSSStyleRule[]} The unconditional rules of the page's stylesheets. */
-export const styleRules = () => [...document.styleSheets].flatMap((sheet) => {
+/**
+ * @param {any} group a stylesheet, or an at-rule that holds rules or imports them
+ * @returns {CSSStyleRule[]}
+ */
+function rulesIn(group) {
+  if (group.disabled || (group.media && !matchMedia(group.media.mediaText).matches)) return [];
   try {
-    return /print/.test(sheet.media.mediaText) ? [] : /** @type {CSSStyleRule[]} */ ([...sheet.cssRules]).filter((rule) => rule.selectorText);
+    return [...(group.styleSheet ?? group).cssRules ?? []].flatMap((rule) => (rule.selectorText ? rule : rulesIn(rule)));
   } catch {
     return []; // another origin's
   }
-});
+}
+
+/** @returns {CSSStyleRule[]} The rules of the page's stylesheets that apply on this screen. */
+export const styleRules = () => [...document.styleSheets].flatMap(rulesIn);
 
 /** @type {() => Look} */
 export const pageLook = () => ({ flags: 0, background: 'rgb(255, 255, 255)', children: Object.create(null) });

@@ -11,15 +11,31 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
+
+	"webmcpd/synth/page/style"
 )
 
 const maxHead = 64 << 10
 
 var metaCharset = regexp.MustCompile(`(?i)<meta\s[^>]*charset[^>]*>`)
 
-// Parse reads a document in any charset that browsers do. It runs no script and
-// loads no stylesheet; hiding holds selectors that the site is known to hide.
-func Parse(body []byte, contentType string, address *url.URL, hiding ...string) (*Page, error) {
+// Parse reads a document in any charset that browsers do. It runs no script. The
+// rules, if any, are CSS that stands in for the stylesheets that the page links to.
+func Parse(body []byte, contentType string, address *url.URL, rules ...string) (*Page, error) {
+	if len(rules) == 0 {
+		return ParseWithStyles(body, contentType, address, nil)
+	}
+	sheet := style.Parse(strings.Join(rules, "\n"))
+	return ParseWithStyles(body, contentType, address, func(link *url.URL) *style.Sheet {
+		if link.Host != address.Host {
+			return nil
+		}
+		return sheet
+	})
+}
+
+// ParseWithStyles is Parse with a source of the stylesheets that the page links to, which may be nil.
+func ParseWithStyles(body []byte, contentType string, address *url.URL, load StyleLoader) (*Page, error) {
 	// Browsers heed a declaration anywhere in the head, and the library reads only the first kilobyte.
 	encoding, name, certain := charset.DetermineEncoding(body, contentType)
 	if !certain {
@@ -44,7 +60,7 @@ func Parse(body []byte, contentType string, address *url.URL, hiding ...string) 
 	if base := p.Elements[0].Find(func(e *Element) bool { return e.Tag == "base" && e.Has("href") }); base != nil {
 		p.base = cmp.Or(ParseURL(address, base.Attr("href")), address)
 	}
-	p.hideByStylesheets(hiding)
+	p.applyStyles(load)
 	p.assignForms(text)
 	p.link()
 	return p, nil
