@@ -1,11 +1,14 @@
 // Carries out the engine's plan: fill, read back, ask, act, and say what happened.
 import { isApproved } from './approval.js';
-import { departure } from './core.js';
+import { markLeaving, markStaying } from './departure.js';
 import { fire, press } from './fields/gestures.js';
 import { rememberField, writeField } from './fields/write.js';
-import { blame, later, openScene, settle } from './guard/scene.js';
+import { attributeTo } from './guard/attribution.js';
+import { Capture } from './guard/capture.js';
+import { isBackgroundRead, later } from './guard/hooks.js';
+import { startCapture } from './guard/intercept.js';
 import { decline, noteValue } from './guard/unapproved.js';
-import { decideHeld, decideLate, isBackgroundRead, passesUnasked, shelve } from './held.js';
+import { decideHeld, decideLate, parkOrDrop, passesUnasked } from './held.js';
 import { failure, host } from './host.js';
 import { goesAhead, tell } from './outcome.js';
 import { marks } from './snapshot.js';
@@ -19,7 +22,7 @@ import { markPrepared } from './ui/marks.js';
  * @property {import('./core.js').Call} call
  * @property {Outcome} outcome
  * @property {(ReturnType<typeof noteValue> & {undo(): Promise<void>})[]} values what it has set
- * @property {ReturnType<typeof openScene>} [scene]
+ * @property {Capture} [capture]
  * @property {Act} [act] what it has clicked or run
  * @property {string} [address] where the page was
  */
@@ -45,7 +48,7 @@ async function follow(call, answer) {
     else await undo(action, answer);
     throw error;
   } finally {
-    endScene(action);
+    endCapture(action);
   }
   if (answer.undo) await undo(action, answer);
   else if (answer.result.status === 'navigating' || action.act?.cleared) depart(action);
@@ -54,29 +57,31 @@ async function follow(call, answer) {
   return answer.result;
 }
 
-/** @type {(action: Action, answer: Answer, mode: import('./guard/scene.js').Scene['mode']) => ReturnType<typeof openScene>} */
-function beginScene(action, { snapshot, plan }, mode) {
-  endScene(action);
-  return (action.scene = openScene(snapshot, mode, action.outcome, {
-    late: (request) => decideLate(action, request),
-    passes: (request) => passesUnasked(action, plan, request),
-  }));
+/** @type {(action: Action, answer: Answer, mode: import('./guard/capture.js').Mode) => Capture} */
+function beginCapture(action, { snapshot, plan }, mode) {
+  endCapture(action);
+  action.capture = new Capture(mode, action.outcome, {
+    decideLate: (request) => decideLate(action, request),
+    passesUnasked: (request) => passesUnasked(action, plan, request),
+  });
+  startCapture(action.capture, snapshot);
+  return action.capture;
 }
 
 /** @param {Action} action */
-function endScene(action) {
-  action.scene?.close();
+function endCapture(action) {
+  action.capture?.enter('closed');
   marks.before = undefined;
-  return Promise.all((action.scene?.held.splice(0) ?? []).map((request) => shelve(action, request)));
+  return Promise.all((action.capture?.held.splice(0) ?? []).map((request) => parkOrDrop(action, request)));
 }
 
-/** @type {(action: Action, answer: Answer, scene: import('./guard/scene.js').Scene) => Promise<void>} */
-async function writeFields({ call, values }, { plan, snapshot }, scene) {
+/** @type {(action: Action, answer: Answer, capture: Capture) => Promise<void>} */
+async function writeFields({ call, values }, { plan, snapshot }, capture) {
   for (const { element, value } of plan?.steps ?? []) {
-    if (call.signal?.aborted || !scene.isOpen) break;
-    const control = snapshot.element(element), earlier = [...scene.held];
+    if (call.signal?.aborted || !capture.is('watching')) break;
+    const control = snapshot.element(element), earlier = [...capture.held];
     values.push(Object.assign(noteValue(control, value), { undo: rememberField(control) }));
-    blame(scene, 0);
+    attributeTo(capture);
     await writeField(control, value);
     // A form that one field sent is sent with the later fields too.
     for (const request of earlier) request.refresh?.();
@@ -85,11 +90,11 @@ async function writeFields({ call, values }, { plan, snapshot }, scene) {
 
 /**
  * Starts work without waiting for it, since it may itself wait for a request that is held.
- * @type {(scene: import('./guard/scene.js').Scene, work: () => unknown) => Promise<void>}
+ * @type {(capture: Capture, work: () => unknown) => Promise<void>}
  */
-async function runInScene(scene, work) {
-  const { outcome } = scene;
-  scene.running++;
+async function runInCapture(capture, work) {
+  const { outcome } = capture;
+  capture.pending.tasks++;
   outcome.error = 'It did not finish in time.';
   try {
     outcome.output = await work();
@@ -97,54 +102,56 @@ async function runInScene(scene, work) {
   } catch (/** @type {any} */ error) {
     outcome.error = String(error?.message ?? error);
   }
-  scene.running--;
+  capture.pending.tasks--;
 }
 
 /** @type {(action: Action, answer: Answer) => Promise<Answer>} */
 async function fill(action, answer) {
   const { call: { signal }, outcome } = action;
-  const scene = beginScene(action, answer, 'hold');
-  const writing = runInScene(scene, () => writeFields(action, answer, scene));
-  const ended = await decideHeld(action, scene, isBackgroundRead, false).finally(() => writing);
-  scene.isOpen = false;
+  const capture = beginCapture(action, answer, 'hold');
+  const writing = runInCapture(capture, () => writeFields(action, answer, capture));
+  const ended = await decideHeld(action, capture, isBackgroundRead, false).finally(() => writing);
+  capture.enter('reporting');
   if (signal?.aborted) outcome.decision = 'aborted';
   if (ended || !goesAhead(outcome.decision) || outcome.refusal !== undefined) return ended ?? report(action);
-  return tell(action, 'filled', 'whole', { holding: scene.held.length > 0 || !!outcome.blocked });
+  return tell(action, 'filled', 'whole', { holding: capture.held.length > 0 || !!outcome.blocked });
 }
 
 /** @type {(action: Action, answer: Answer) => Promise<Answer>} */
 async function perform(action, answer) {
   const act = /** @type {Act} */ (answer.act);
   // What the fill set off belongs to its values, and goes with them.
-  if (act.how !== 'nothing') await endScene(action);
-  if (!(await isApproved(action, answer)) || act.how === 'drop') return report(action);
+  if (act.how !== 'nothing') await endCapture(action);
+  const mayGo = await isApproved(action, answer);
+  if (!mayGo || act.how === 'drop') return report(action);
   if (act.how === 'fetch') return fetchAndReport(action, act.fetch ?? []);
-  const scene = act.how === 'nothing' && action.scene ? action.scene : trigger(action, answer, act);
-  scene.isOpen = true;
-  const ended = await decideHeld(action, scene, () => true, true);
-  scene.isOpen = false;
-  if (action.act) scene.closedAt = Date.now();
+  const capture = act.how === 'nothing' && action.capture ? action.capture : trigger(action, answer, act);
+  capture.enter('watching');
+  const ended = await decideHeld(action, capture, () => true, true);
+  if (action.act) capture.finishAct();
+  else capture.enter('reporting');
   if (ended) return ended;
-  return action.act?.search && scene.departure?.method === 'GET' ? fetchAndReport(action, [scene.departure.url]) : report(action);
+  return action.act?.search && capture.departure?.method === 'GET' ? fetchAndReport(action, [capture.departure.url]) : report(action);
 }
 
-/** @type {(action: Action, answer: Answer, act: Act) => ReturnType<typeof openScene>} */
+/** @type {(action: Action, answer: Answer, act: Act) => Capture} */
 function trigger(action, answer, act) {
   const { call } = action;
-  const scene = beginScene(action, answer, act.cleared ? 'pass' : 'hold'), target = answer.snapshot.element(act.element);
+  const capture = beginCapture(action, answer, act.cleared ? 'pass' : 'hold');
+  const target = answer.snapshot.element(act.element);
   action.act = act;
   call.acted = !!(act.cleared || act.prompt);
-  blame(scene, 0);
+  attributeTo(capture);
   if (act.how === 'click') {
     click(target, act.url);
   } else if (act.how === 'run') {
-    runInScene(scene, () => call.tool.execute?.(call.args, { signal: call.signal ?? new AbortController().signal }));
+    runInCapture(capture, () => call.tool.execute?.(call.args, { signal: call.signal ?? new AbortController().signal }));
   } else if (target.localName === 'form') {
     HTMLFormElement.prototype.requestSubmit.call(target);
   } else {
     for (const type of ['keydown', 'keypress', 'keyup']) fire(target, type, 'KeyboardEvent', { key: 'Enter', code: 'Enter', keyCode: 13, which: 13 });
   }
-  return scene;
+  return capture;
 }
 
 /** @type {(target: any, url?: string) => void} */
@@ -174,10 +181,11 @@ async function fetchAndReport(action, urls) {
 /** @type {(action: Action) => Promise<Answer>} */
 async function report(action) {
   const { outcome, act } = action;
-  outcome.navigation = goesAhead(outcome.decision) ? action.scene?.departure?.url : undefined;
+  outcome.navigation = goesAhead(outcome.decision) ? action.capture?.departure?.url : undefined;
   outcome.moved = location.href !== action.address;
   // A plain departure has nothing to read or redact.
-  const isPlain = outcome.navigation && act && act.how !== 'run' && !outcome.alerts.length && !outcome.fetched;
+  const hasContent = act?.how === 'run' || outcome.alerts.length > 0 || outcome.fetched;
+  const isPlain = outcome.navigation && act && !hasContent;
   if (outcome.decision !== 'unloaded') return tell(action, 'report', isPlain ? 'address' : 'whole');
   tell(action, 'report', 'address').catch(() => {});
   return /** @type {Answer} */ ({ result: failure('declined', 'The page was left before anybody approved. Nothing was sent.') });
@@ -187,23 +195,23 @@ async function report(action) {
 async function undo(action, answer) {
   const { call, outcome, values } = action;
   if (call.acted && outcome.refusal === undefined) return;
-  const scene = beginScene(action, answer, 'drop');
+  const capture = beginCapture(action, answer, 'drop');
   if (outcome.decision || values.length) decline(values);
   for (const value of [...values].reverse()) await value.undo().catch(() => {});
-  await settle(scene, () => false, false);
-  endScene(action);
+  await capture.settle(() => false, false);
+  endCapture(action);
 }
 
 /** @param {Action} action */
-function depart({ scene }) {
-  if (!scene?.departure) return;
-  const leaving = scene.departure, stay = () => (departure.since = 0);
-  departure.since = Date.now();
-  host.departing?.(leaving.url, stay);
+function depart({ capture }) {
+  if (!capture?.departure) return;
+  const leaving = capture.departure;
+  markLeaving();
+  host.departing?.(leaving.url, markStaying);
   later(HEAD_START, () => {
     // A router or a refused beforeunload keeps the page, and so does the back/forward cache.
-    for (const type of ['navigateerror', 'navigatesuccess']) /** @type {any} */ (window).navigation?.addEventListener(type, stay, { once: true });
-    addEventListener('pagehide', stay, { once: true });
+    for (const type of ['navigateerror', 'navigatesuccess']) /** @type {any} */ (window).navigation?.addEventListener(type, markStaying, { once: true });
+    addEventListener('pagehide', markStaying, { once: true });
     leaving.send();
   });
 }

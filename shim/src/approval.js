@@ -11,7 +11,7 @@ const RECHECK = 200;
  * @param {Act} act
  * @param {import('./snapshot.js').Snapshot['element']} element
  */
-function seal(act, element) {
+function fingerprint(act, element) {
   const [target, form, row] = [act.element, act.form, act.row].map(element);
   /** @type {any[]} */
   const owned = form?.localName === 'form' ? [...Reflect.get(HTMLFormElement.prototype, 'elements', form)] : [];
@@ -53,8 +53,8 @@ async function askForApproval(call, { act, snapshot }) {
   /** @type {string[]} */
   const allowed = session('allowed') ?? [];
   if (act.remember && allowed.includes(act.remember)) return 'remembered';
-  const sealed = seal(act, snapshot.element);
-  const hasChanged = () => seal(act, snapshot.element) !== sealed;
+  const asAsked = fingerprint(act, snapshot.element);
+  const hasChanged = () => fingerprint(act, snapshot.element) !== asAsked;
   const waiting = new AbortController();
   const { signal } = waiting;
   const timer = setInterval(() => hasChanged() && waiting.abort('changed'), RECHECK);

@@ -1,4 +1,5 @@
 // Runs tool calls. Reads end here; whatever changes the page goes on to act.js, one call at a time.
+import { awaitsNextPage } from './departure.js';
 import { ask } from './engine.js';
 import { failure, host, setHost } from './host.js';
 import { showInspector } from './ui/inspector.js';
@@ -7,8 +8,6 @@ import { markTouched } from './ui/marks.js';
 const READS = /^(get_page_context|find_on_page|read_target)$/;
 const DISPLAY = /^(set_display|arrange_page|revert_display|reset_display)$/;
 const MOST_ACTIVITY = 100;
-// A download leaves the page in place without a word, so calls resume this many milliseconds into a departure.
-const READS_RESUME = 1500, WRITES_RESUME = 5000;
 
 /**
  * One call in progress.
@@ -34,9 +33,6 @@ let formWatcher;
 const wasShown = new WeakMap();
 /** @type {Promise<unknown>} The latest step that a call has sent to the engine. */
 let asking = Promise.resolve();
-
-/** Set from a "navigating" result until the page has gone, or has turned out to stay. */
-export const departure = { since: 0 };
 
 export const connect = setHost;
 
@@ -100,7 +96,9 @@ export async function call(tool, args, signal) {
       for (const listener of host.listeners) listener();
     },
     async ask(step, more, extent) {
-      const answer = await (asking = ask({ step, tool: tool.name, args, plan, registered: tool.execute && tool, ...more }, extent));
+      const reply = ask({ step, tool: tool.name, args, plan, registered: tool.execute && tool, ...more }, extent);
+      asking = reply;
+      const answer = await reply;
       plan = answer.plan ?? plan;
       watchForms(answer.snapshot.forms);
       if (answer.touched) markTouched(answer.touched.map(answer.snapshot.element).filter(Boolean), tool.name);
@@ -134,7 +132,7 @@ function enqueue(self) {
  */
 async function run(self) {
   if (self.signal?.aborted) return failure('declined', 'The call was cancelled. Nothing was done.');
-  if (Date.now() - departure.since < (self.tool.annotations?.readOnlyHint ? READS_RESUME : WRITES_RESUME)) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
+  if (awaitsNextPage(self.tool)) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
   try {
     if (DISPLAY.test(self.tool.name) && !self.tool.execute) return await (await import('./display/call.js')).run(self);
     const answer = await self.ask('start');

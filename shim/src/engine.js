@@ -4,7 +4,7 @@ import { takeSnapshot } from './snapshot.js';
 
 const HEADER = 'Webmcpd-Call';
 const COMPRESS_FROM = 100000;
-const PATIENCE = 60000;
+const TIMEOUT = 60000;
 const MOST_PRINTS = 5000;
 
 /** @type {Map<string, string>} What each ref stood for when the agent was given it. */
@@ -73,7 +73,7 @@ async function post(message) {
   const isLarge = text.length > COMPRESS_FROM;
   const body = isLarge ? await new Response(new Blob([text]).stream().pipeThrough(new CompressionStream('gzip'))).blob() : text;
   const response = await host.builtins.fetch(endpoint(), {
-    method: 'POST', body, signal: AbortSignal.timeout(PATIENCE), keepalive: text.length < 20000,
+    method: 'POST', body, signal: AbortSignal.timeout(TIMEOUT), keepalive: text.length < 20000,
     headers: { 'Content-Type': 'application/json', [HEADER]: nonce, ...(isLarge && { 'Content-Encoding': 'gzip' }) },
   }).catch(() => null);
   // A service worker or a front proxy may answer in the engine's place.

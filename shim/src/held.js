@@ -1,51 +1,49 @@
 // Has the engine, and then the person, decide the requests that an action set off.
 import { isApproved } from './approval.js';
 import { askAtOnce } from './engine.js';
-import { unhooked } from './guard/hooks.js';
-import { isRead, release, settle } from './guard/scene.js';
+import { Capture } from './guard/capture.js';
+import { isBackgroundRead, isPageLoad, isRead, unhooked } from './guard/hooks.js';
 import { carriedBy, park } from './guard/unapproved.js';
 import { goesAhead, tell } from './outcome.js';
 import { numberOf } from './snapshot.js';
 
 /** @typedef {import('./act.js').Action} Action */
-/** @typedef {import('./guard/scene.js').Scene} Scene */
 
 const LARGEST_BODY = 1e6;
-
-/** @type {(request: Omit<Outgoing, 'send'>) => boolean} */
-export const isBackgroundRead = (request) => isRead(request.method) && request.kind === 'fetch';
 
 /**
  * Sets a request aside until the action's values are approved. One that has nothing to wait for is dropped.
  * @param {Action} action
  * @param {Outgoing} request
  */
-export async function shelve(action, request) {
-  if (request.kind === 'form' || request.kind === 'navigation') return;
+export async function parkOrDrop(action, request) {
+  if (isPageLoad(request.kind)) return;
   const carried = carriedBy(request, await request.body);
-  if (carried.length || (action.values.length && !action.act)) park(request, carried.length ? carried : action.values);
+  const isFillOnly = action.values.length > 0 && !action.act;
+  if (carried.length) park(request, carried);
+  else if (isFillOnly) park(request, action.values);
   else request.drop?.();
 }
 
 /**
  * Decides held requests until the page is quiet.
  * @param {Action} action
- * @param {Scene} scene
+ * @param {Capture} capture
  * @param {(request: Outgoing) => boolean} isDue
  * @param {boolean} waitsForTimers
  * @returns {Promise<import('./engine.js').Answer | undefined>} the call's last answer, if the engine ended it
  */
-export async function decideHeld(action, scene, isDue, waitsForTimers) {
+export async function decideHeld(action, capture, isDue, waitsForTimers) {
   while (goesAhead(action.outcome.decision)) {
-    await settle(scene, isDue, waitsForTimers);
+    await capture.settle(isDue, waitsForTimers);
     // The suggestions that a search box asked for do not matter once the search itself goes.
-    const request = (action.act?.search && scene.held.find((held) => held.leaves)) || scene.held.find(isDue);
-    if (!request || (scene.departure && action.act?.search)) break;
-    scene.held.splice(scene.held.indexOf(request), 1);
+    const request = (action.act?.search && capture.held.find((held) => held.leaves)) || capture.held.find(isDue);
+    if (!request || (capture.departure && action.act?.search)) break;
+    capture.held.splice(capture.held.indexOf(request), 1);
     if (request.url === action.act?.url && request.method === 'GET') {
-      release(scene, request);
+      capture.release(request);
     } else {
-      const answer = await decide(action, scene, request);
+      const answer = await decide(action, capture, request);
       if (answer.result) return answer;
     }
   }
@@ -68,8 +66,8 @@ function describe(request, body, approved) {
  * @param {Reply['plan']} plan
  * @param {Omit<Outgoing, 'send'>} request
  */
-export function passesUnasked({ call: { tool, args }, act, scene }, plan, request) {
-  const isApprovedAct = !!act?.prompt && scene?.mode === 'hold' && scene.isOpen;
+export function passesUnasked({ call: { tool, args }, act, capture }, plan, request) {
+  const isApprovedAct = !!act?.prompt && capture?.mode === 'hold' && capture.is('watching');
   const masked = describe(request, typeof request.body === 'string' ? request.body : null, isApprovedAct);
   const call = { step: 'request', tool: tool.name, args, plan, registered: tool.execute && tool, masked };
   const reply = unhooked(() => askAtOnce(call, isBackgroundRead(request) ? 'address' : 'whole'));
@@ -78,27 +76,26 @@ export function passesUnasked({ call: { tool, args }, act, scene }, plan, reques
 
 /**
  * @param {Action} action
- * @param {Scene} scene
+ * @param {Capture} capture
  * @param {Outgoing} request
  */
-async function decide(action, scene, request) {
-  const body = await request.body, wasOpen = scene.isOpen;
-  const masked = describe(request, body, wasOpen && !!action.act?.prompt);
+async function decide(action, capture, request) {
+  const body = await request.body;
+  const masked = describe(request, body, !!action.act?.prompt);
   const answer = await action.call.ask('request', { masked }, isBackgroundRead(request) ? 'address' : 'whole').catch((error) => {
     request.drop?.();
     throw error;
   });
   const { act } = answer;
-  // While the person decides, what the page sends is not the action's doing.
-  scene.isOpen &&= !act?.prompt;
+  if (act?.prompt) capture.enter('asking');
   const mayGo = act && await isApproved(action, answer);
-  scene.isOpen = wasOpen;
+  capture.enter('watching');
   if (mayGo && act.how === 'release') {
     if (act.search) action.act = act;
     action.call.acted ||= !!act.prompt || !isRead(request.method);
-    release(scene, request);
+    capture.release(request);
   } else if (act?.how === 'park' || answer.prepared) {
-    await shelve(action, request);
+    await parkOrDrop(action, request);
   } else {
     request.drop?.();
   }
@@ -113,13 +110,14 @@ async function decide(action, scene, request) {
 export async function decideLate(earlier, request) {
   /** @type {Action} */
   const action = { call: { ...earlier.call, signal: undefined, report() {} }, outcome: { statuses: [], alerts: [] }, values: [] };
-  const scene = /** @type {Scene} */ ({ outcome: action.outcome, reads: 0, writes: 0, busyUntil: 0 });
+  // It is never started, and only follows this one request.
+  const capture = new Capture('hold', action.outcome, { decideLate() {}, passesUnasked: () => false });
   try {
-    const { act } = await decide(action, scene, request);
-    action.outcome.navigation = scene.departure?.url;
+    const { act } = await decide(action, capture, request);
+    action.outcome.navigation = capture.departure?.url;
     if (act?.prompt) await tell(action, 'report', 'address');
   } catch {
     // The request has been dropped, and nobody is waiting to be told.
   }
-  scene.departure?.send();
+  capture.departure?.send();
 }

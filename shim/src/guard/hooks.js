@@ -1,20 +1,20 @@
-// What every hook shares: the net that decides, and the way past it.
+// What every part of the guard shares: the interceptor, the way past it, and small helpers.
 
 /**
- * @typedef {object} Net
+ * @typedef {object} Interceptor
  * @property {(method: string, kind: Outgoing['kind'], url: string) => boolean} wants
  * @property {(request: Outgoing) => void} take
  * @property {(request: Omit<Outgoing, 'send'>, send: () => number) => boolean} sendAtOnce sends a request that cannot wait, if it may go.
  *   `send` gives the HTTP status.
  */
 
-/** @type {Net} */
-export let net;
+/** @type {Interceptor} */
+export let interceptor;
 let isSending = false;
 
-/** @param {Net} given */
-export function setNet(given) {
-  net = given;
+/** @param {Interceptor} given */
+export function setInterceptor(given) {
+  interceptor = given;
 }
 
 /**
@@ -30,8 +30,8 @@ export function unhooked(send) {
   }
 }
 
-/** @type {Net['wants']} */
-export const wants = (method, kind, url) => !isSending && net.wants(method, kind, url);
+/** @type {Interceptor['wants']} */
+export const wants = (method, kind, url) => !isSending && interceptor.wants(method, kind, url);
 
 /** @param {Iterable<[string, any]>} entries */
 export const encode = (entries) => String(new URLSearchParams([...entries].map(([name, value]) => [name, value.name ?? value])));
@@ -50,3 +50,29 @@ export const create = (view, tag) => view.document.createElementNS('http://www.w
 
 /** @type {(url: any, view: any) => string} */
 export const absolute = (url, view) => Object.assign(create(view, 'a'), { href: url }).href;
+
+/** @type {(method: string) => boolean} */
+export const isRead = (method) => /^(GET|HEAD|OPTIONS)$/.test(method);
+
+/** @type {(request: Pick<Outgoing, 'method' | 'kind'>) => boolean} */
+export const isBackgroundRead = ({ method, kind }) => isRead(method) && kind === 'fetch';
+
+/** @type {(kind: Outgoing['kind']) => boolean} */
+export const isPageLoad = (kind) => kind === 'form' || kind === 'navigation';
+
+/**
+ * Runs work after a delay, apart from the page's timers and from the call in progress:
+ * Chromium ends a call as soon as it can trace a frame's navigation back to it.
+ * @template T
+ * @param {number} delay
+ * @param {() => T} [work]
+ * @returns {Promise<Awaited<T> | undefined>}
+ */
+export const later = (delay, work) =>
+  new Promise((resolve) => AbortSignal.timeout(delay).addEventListener('abort', () => resolve(/** @type {any} */ (work?.()))));
+
+export const nextTask = () => new Promise((resolve) => {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = resolve;
+  port2.postMessage(0);
+});

@@ -1,6 +1,6 @@
 // Catches form submissions and navigations, and repeats them once they may go.
 import { host, invoke } from '../host.js';
-import { absolute, create, encode, net, unhooked, wants, wrap } from './hooks.js';
+import { absolute, create, encode, interceptor, unhooked, wants, wrap } from './hooks.js';
 
 /** @type {WeakMap<object, number>} Until when a window's next navigation is one that has been let through. */
 const expected = new WeakMap();
@@ -43,7 +43,7 @@ const nextLoad = (view) => view?.frameElement &&
   new Promise((resolve) => view.frameElement.addEventListener('load', () => resolve(200), { once: true }));
 
 /**
- * Offers a form's submission to the net, and reports whether it was taken.
+ * Offers a form's submission to the interceptor, and reports whether it was taken.
  * @type {(view: any, form: HTMLFormElement, submitter: HTMLElement | null) => boolean}
  */
 function takeForm(view, form, submitter) {
@@ -55,7 +55,10 @@ function takeForm(view, form, submitter) {
   const method = /^post$/i.test(attributes.method ?? '') ? 'POST' : 'GET';
   const action = attributes.action ? absolute(attributes.action, view) : view.location.href;
   if (/^dialog$/i.test(attributes.method ?? '') || action.startsWith('javascript:')) return false;
-  if (!wants(method, 'form', action)) return (expectNavigation(view, attributes.target), false);
+  if (!wants(method, 'form', action)) {
+    expectNavigation(view, attributes.target);
+    return false;
+  }
   /** @type {FormData} */
   let entries;
   const target = windowOf(view, attributes.target);
@@ -67,10 +70,13 @@ function takeForm(view, form, submitter) {
       if (method === 'POST') request.body = encode(entries);
       else request.url = action.replace(/[?#].*|$/, () => '?' + encodeQuery(view, entries));
     },
-    send: () => (sendEntries(view, { ...attributes, action }, entries), nextLoad(target)),
+    send() {
+      sendEntries(view, { ...attributes, action }, entries);
+      return nextLoad(target);
+    },
   };
   request.refresh?.();
-  net.take(request);
+  interceptor.take(request);
   return true;
 }
 
@@ -90,13 +96,18 @@ function encodeQuery(view, entries) {
 export function hookSubmissions(view, root) {
   /** @param {SubmitEvent} event */
   const onSubmit = (event) => {
-    if (event.isTrusted && !event.defaultPrevented && takeForm(view, /** @type {any} */ (event.target), event.submitter)) event.preventDefault();
+    if (!event.isTrusted || event.defaultPrevented) return;
+    const isTaken = takeForm(view, /** @type {any} */ (event.target), event.submitter);
+    if (isTaken) event.preventDefault();
   };
   // Added anew for each event, so that every handler of the page runs first, even one that stops propagation.
   root.addEventListener('submit', (/** @type {SubmitEvent} */ event) => {
     const control = new AbortController();
     for (const stop of event.composedPath()) {
-      stop.addEventListener('submit', (seen) => seen === event && (stop === root || event.cancelBubble) && onSubmit(event), control);
+      stop.addEventListener('submit', (seen) => {
+        const isLastStop = stop === root || event.cancelBubble;
+        if (seen === event && isLastStop) onSubmit(event);
+      }, control);
     }
     setTimeout(() => control.abort());
   }, true);
@@ -112,7 +123,10 @@ export function hookNavigation(view) {
     const url = args[0] ? absolute(args[0], view) : '';
     if (!/^http/.test(url) || windowOf(view, String(args[1] || '_blank')) || !wants('GET', 'navigation', url)) return open.apply(self, args);
     let opened = null;
-    net.sendAtOnce({ kind: 'navigation', method: 'GET', url, body: '' }, () => ((opened = open.apply(self, args)), 200));
+    interceptor.sendAtOnce({ kind: 'navigation', method: 'GET', url, body: '' }, () => {
+      opened = open.apply(self, args);
+      return 200;
+    });
     return opened;
   });
 
@@ -124,7 +138,7 @@ export function hookNavigation(view) {
     if (!wants(method, 'navigation', url)) return;
     event.preventDefault();
     const form = source?.form ?? (source?.localName === 'form' ? source : undefined);
-    net.take({
+    interceptor.take({
       kind: 'navigation', method, url, form, body: formData ? encode(formData) : '',
       leaves: view === window && event.downloadRequest === null && /^http/.test(url),
       send() {

@@ -1,6 +1,6 @@
 // Catches what scripts send, so that it can be sent later, unchanged, or never.
 import { host } from '../host.js';
-import { absolute, encode, net, unhooked, wants, wrap } from './hooks.js';
+import { absolute, encode, interceptor, unhooked, wants, wrap } from './hooks.js';
 
 /** @type {(value: any) => string} */
 const typeOf = (value) => Object.prototype.toString.call(value).slice(8, -1);
@@ -10,7 +10,7 @@ const typeOf = (value) => Object.prototype.toString.call(value).slice(8, -1);
  * @param {any} body
  * @returns {[any, Outgoing['body']]}
  */
-function capture(body) {
+function copyBody(body) {
   const type = typeOf(body);
   if (type === 'FormData' || type === 'URLSearchParams') {
     const copy = new body.constructor();
@@ -21,7 +21,9 @@ function capture(body) {
     const copy = structuredClone(body);
     return [copy, new TextDecoder().decode(copy)];
   }
-  return [body, type === 'Blob' || type === 'File' ? body.slice(0, 1e6).text() : /Document$/.test(type) ? null : String(body ?? '')];
+  if (type === 'Blob' || type === 'File') return [body, body.slice(0, 1e6).text()];
+  if (type === 'ReadableStream' || type.endsWith('Document')) return [body, null];
+  return [body, String(body ?? '')];
 }
 
 /** @type {Host['hooks'][string]} */
@@ -34,9 +36,8 @@ function onFetch(original, _, args, view) {
   if (!wants(method, 'fetch', url)) return send(...args);
   return new Promise((resolve, reject) => {
     const request = new host.builtins.Request(input?.url ? input : url, init);
-    const isStream = typeOf(init?.body) === 'ReadableStream';
-    net.take({
-      kind: 'fetch', method, url, body: isStream ? null : init?.body ? capture(init.body)[1] : request.clone().text(),
+    interceptor.take({
+      kind: 'fetch', method, url, body: init?.body ? copyBody(init.body)[1] : request.clone().text(),
       send() {
         const response = unhooked(() => send(request));
         resolve(response);
@@ -56,19 +57,26 @@ export function hookScripts(view) {
     opened.set(self, { method: String(args[0]).toUpperCase(), url: absolute(args[1], view), waits: args.length > 2 && !args[2] });
     return open.apply(self, args);
   });
-  wrap(xhr, 'abort', (abort, self) => (opened.delete(self), abort.call(self)));
+  wrap(xhr, 'abort', (abort, self) => {
+    opened.delete(self);
+    return abort.call(self);
+  });
   wrap(xhr, 'send', (send, self, [body]) => {
     const how = opened.get(self);
     const { method = body == null ? 'GET' : 'POST', url = view.location.href, waits = false } = how ?? {};
     if (!wants(method, 'fetch', url)) return send.call(self, body);
-    const [copy, text] = capture(body);
+    const [copy, text] = copyBody(body);
     /** @type {Omit<Outgoing, 'send'>} */
     const request = { kind: 'fetch', method, url, body: text };
     if (waits) {
-      if (net.sendAtOnce(request, () => (send.call(self, body), self.status))) return;
+      const wasSent = interceptor.sendAtOnce(request, () => {
+        send.call(self, body);
+        return self.status;
+      });
+      if (wasSent) return;
       throw new DOMException('The request needs approval.', 'NetworkError');
     }
-    net.take({
+    interceptor.take({
       ...request,
       send: () => opened.get(self) !== how ? undefined : new Promise((resolve) => {
         self.addEventListener('loadend', () => resolve(self.status), { once: true });
@@ -85,8 +93,8 @@ export function hookScripts(view) {
 /** @type {(kind: Outgoing['kind'], url: string, args: any[], bodyAt: number, send: Function) => unknown} */
 function sendOneWay(kind, url, args, bodyAt, send) {
   if (!wants('POST', kind, url)) return send(...args);
-  const [copy, body] = capture(args[bodyAt]);
+  const [copy, body] = copyBody(args[bodyAt]);
   args[bodyAt] = copy;
-  net.take({ kind, method: 'POST', url, body, send: () => void unhooked(() => send(...args)) });
+  interceptor.take({ kind, method: 'POST', url, body, send: () => void unhooked(() => send(...args)) });
   return true;
 }

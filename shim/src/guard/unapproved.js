@@ -3,7 +3,7 @@ import { invoke } from '../host.js';
 import { marks } from '../snapshot.js';
 
 // A debounced autosave may outlive its field or its value, but not by much.
-const AFTERLIFE = 30000;
+const GRACE_PERIOD = 30000;
 const MOST_PARKED = 50;
 
 /** @typedef {{control: any, words: string[], name: string, isDeclined?: boolean, goneAt?: number}} Value */
@@ -33,8 +33,11 @@ export function noteValue(control, value) {
 }
 
 export function hasValues() {
-  for (const value of values) value.goneAt = value.control.isConnected && !value.isDeclined ? undefined : value.goneAt ?? Date.now();
-  values = values.filter((value) => !(Date.now() - (value.goneAt ?? Infinity) > AFTERLIFE));
+  for (const value of values) {
+    const isLive = value.control.isConnected && !value.isDeclined;
+    value.goneAt = isLive ? undefined : value.goneAt ?? Date.now();
+  }
+  values = values.filter((value) => !(Date.now() - (value.goneAt ?? Infinity) > GRACE_PERIOD));
   return values.length > 0;
 }
 
@@ -48,9 +51,17 @@ export function carriedBy({ url, form }, body) {
     .replace(/(%[\da-f]{2})+/gi, (run) => new URLSearchParams('x=' + run).get('x') ?? '')
     .replace(/\\u([\da-f]{4})|\\[nrt]/gi, (_, code) => (code ? String.fromCharCode(parseInt(code, 16)) : ' '));
   const text = ` ${wordsOf(decoded).join(' ')} `;
-  return values.filter(({ control, words, name, isDeclined }) => body === null || (form && control.form === form && !isDeclined) ||
-    (words.length > 0 && words.every((word) => text.includes(word.length > 3 ? word : ` ${word} `))) ||
-    (!isDeclined && (name ? text.includes(` ${name} `) : !words.length)));
+  return values.filter((value) => body === null || isCarried(value, text, form));
+}
+
+/** @type {(value: Value, text: string, form?: Element) => boolean} */
+function isCarried({ control, words, name, isDeclined }, text, form) {
+  const hasWord = (/** @type {string} */ word) => text.includes(word.length > 3 ? word : ` ${word} `);
+  if (words.length > 0 && words.every(hasWord)) return true;
+  // A field that was put back may be sent with its old value.
+  if (isDeclined) return false;
+  if (form && control.form === form) return true;
+  return name ? text.includes(` ${name} `) : words.length === 0;
 }
 
 /**

@@ -1,0 +1,158 @@
+// While an agent acts, a capture collects what the page sends, says and shows.
+import { isPageLoad, isRead, later, nextTask } from './hooks.js';
+
+// All in milliseconds.
+const QUIET = 30;
+export const LONGEST_WAIT = 1200;
+const LONGEST_READ = 5000;
+const LONGEST_WRITE = 20000;
+const LONGEST_RUN = 120000;
+
+/**
+ * - watching: whatever the page does is the agent's doing.
+ * - asking: the person is deciding, so what the page sends is not.
+ * - reporting: the engine is being told what happened, and may ask for more.
+ * - closed: the call has its result, or has gone on to another capture.
+ * @typedef {'watching' | 'asking' | 'reporting' | 'closed'} State
+ */
+
+/** @type {Record<State, State[]>} */
+const NEXT_STATES = {
+  watching: ['asking', 'reporting', 'closed'],
+  asking: ['watching', 'closed'],
+  reporting: ['watching', 'closed'],
+  closed: [],
+};
+
+/**
+ * What becomes of requests: they are held for a verdict, pass because the
+ * action was approved as a whole, or are dropped because it is being undone.
+ * @typedef {'hold' | 'pass' | 'drop'} Mode
+ */
+
+/**
+ * @typedef {object} Judges
+ * @property {(request: Outgoing) => void} decideLate decides a request that comes when nothing is watching
+ * @property {(request: Omit<Outgoing, 'send'>) => boolean} passesUnasked tells at once whether a request may go without a question
+ */
+
+export class Capture {
+  /** @type {State} */
+  #state = 'watching';
+  #busyUntil = Date.now() + QUIET;
+  #observer = new MutationObserver((records) => this.#noteChanges(records));
+  /** When a click or run stopped being watched, or 0. */
+  actedUntil = 0;
+  /** @type {Outgoing[]} */
+  held = [];
+  /** @type {Outgoing | undefined} The navigation that waits for the result to be delivered. */
+  departure;
+  /** @type {WeakSet<Node>} The nodes whose text has changed. */
+  edited = new WeakSet();
+  /** What is under way. Tasks are fills and registered tools. */
+  pending = { reads: 0, writes: 0, tasks: 0 };
+
+  /**
+   * @param {Mode} mode
+   * @param {Outcome} outcome
+   * @param {Judges} judges
+   */
+  constructor(mode, outcome, judges) {
+    this.mode = mode;
+    this.outcome = outcome;
+    this.judges = judges;
+  }
+
+  /** @param {State} state */
+  is(state) {
+    return this.#state === state;
+  }
+
+  /**
+   * Moves to a state, if the present one leads there. Nothing else changes the state.
+   * @param {State} state
+   */
+  enter(state) {
+    if (!NEXT_STATES[this.#state].includes(state)) return;
+    this.#state = state;
+    if (state === 'closed') this.#observer.disconnect();
+  }
+
+  /** Ends the watch on a click or run, whose requests may still trail it. */
+  finishAct() {
+    this.enter('reporting');
+    this.actedUntil = Date.now();
+  }
+
+  /** @param {Document} doc */
+  observe(doc) {
+    this.#observer.observe(doc, { subtree: true, childList: true, characterData: true, attributeFilter: ['open'] });
+  }
+
+  /** @param {MutationRecord[]} records */
+  #noteChanges(records) {
+    for (const { type, target, addedNodes, attributeName } of records) {
+      if (type === 'characterData') this.edited.add(target.parentNode ?? target);
+      else if (attributeName || [...addedNodes].some(isText)) this.edited.add(target);
+    }
+    this.expectActivity(0);
+  }
+
+  /** @param {number} delay how soon the page will do more */
+  expectActivity(delay) {
+    this.#busyUntil = Math.max(this.#busyUntil, Date.now() + delay + QUIET);
+  }
+
+  /**
+   * Sends a request and follows it, or keeps it for last if it would take the page away.
+   * @param {Outgoing} request
+   */
+  async release(request) {
+    if (request.leaves) {
+      this.departure = request;
+      return;
+    }
+    const kind = isRead(request.method) ? 'reads' : 'writes';
+    const recordStatus = kind === 'writes' ? this.startWrite() : undefined;
+    this.pending[kind]++;
+    const status = await (isPageLoad(request.kind) ? later(0, request.send) : request.send());
+    recordStatus?.(status ?? 200);
+    this.pending[kind]--;
+    this.expectActivity(0);
+  }
+
+  /** Counts a write as unanswered until the returned function is given its status. */
+  startWrite() {
+    const { statuses } = this.outcome;
+    const at = statuses.push(0) - 1;
+    return (/** @type {number} */ status) => {
+      statuses[at] = status;
+    };
+  }
+
+  /**
+   * Waits until the page has finished reacting, or until a request needs deciding.
+   * @param {(request: Outgoing) => boolean} needsDeciding
+   * @param {boolean} waitsForTimers
+   */
+  async settle(needsDeciding, waitsForTimers) {
+    const start = Date.now();
+    await nextTask();
+    while (!this.departure && !this.held.some(needsDeciding)) {
+      if (Date.now() - start >= this.#longestWait(waitsForTimers)) return;
+      await later(10);
+    }
+  }
+
+  /** @param {boolean} waitsForTimers */
+  #longestWait(waitsForTimers) {
+    if (this.pending.tasks) return LONGEST_RUN;
+    if (this.pending.writes) return LONGEST_WRITE;
+    if (this.pending.reads) return LONGEST_READ;
+    if (Date.now() >= this.#busyUntil) return 0;
+    return waitsForTimers ? LONGEST_WAIT : QUIET;
+  }
+}
+
+/** @type {(node: Node) => boolean} */
+const isText = (node) => node.nodeType === Node.TEXT_NODE && !!node.nodeValue?.trim();
