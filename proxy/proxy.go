@@ -16,6 +16,8 @@ import (
 	"webmcpd/proxy/inject"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/scan/discovery"
+	"webmcpd/proxy/scan/fetch"
+	"webmcpd/proxy/scan/stylesheets"
 	"webmcpd/synth/page"
 )
 
@@ -27,6 +29,7 @@ type Proxy struct {
 	config    Config
 	site      *forward.Site
 	pages     *inject.Injector
+	styles    *stylesheets.Cache
 	api       *api.API
 	discovery discovery.Documents
 	// bridge is nil unless MCP clients are served.
@@ -66,8 +69,11 @@ func New(config Config) (*Proxy, error) {
 		Version: fmt.Sprint(p.api.BootPath(), config.OriginTrials),
 		Logger:  config.Logger, ErrorLog: newErrorLog(config.Logger),
 	})
+	p.styles = stylesheets.New(stylesheets.Site{
+		Origin: config.Upstream, Options: fetch.Options{Roots: config.UpstreamRoots}, PreserveHost: config.PreserveHost,
+	})
 	p.pages = inject.New(inject.Options{
-		Policy: config.Policy, Engine: p.api.Engine(), Parse: p.parse,
+		Policy: config.Policy, Engine: p.api.Engine(), Parse: p.parse, StylesVersion: p.styles.Version, Styles: p.styles.ForVisitor,
 		BootPath: p.api.BootPath(), Folder: api.Prefix, OriginTrials: config.OriginTrials,
 	})
 	p.bridge = p.newBridge()
@@ -126,9 +132,9 @@ func (p *Proxy) serveSite(w http.ResponseWriter, r *forward.Request, observed *o
 	})
 }
 
-// parse reads a page for its manifest, or as Markdown.
+// parse reads a page for its manifest.
 func (p *Proxy) parse(body []byte, contentType string, address *url.URL) (*page.Page, error) {
-	return page.Parse(body, contentType, address)
+	return page.ParseWithStyles(body, contentType, address, p.styles.ForView(address))
 }
 
 // Preview says why a response straight from the site would get no tools, or

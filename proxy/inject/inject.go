@@ -5,6 +5,7 @@
 package inject
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"net/url"
@@ -22,8 +23,11 @@ import (
 type Options struct {
 	Policy *policy.Policy
 	Engine *synth.Engine
-	// Parse reads a page, for its manifest or as Markdown.
-	Parse func(body []byte, contentType string, address *url.URL) (*page.Page, error)
+	// Parse reads a page, for its manifest. It gives the same answer for as long as StylesVersion, which may be nil, does.
+	Parse         func(body []byte, contentType string, address *url.URL) (*page.Page, error)
+	StylesVersion func() uint64
+	// Styles loads a page's stylesheets for Markdown.
+	Styles func(ctx context.Context, address *url.URL, request http.Header) page.StyleLoader
 	// BootPath is the src of the boot script. It and all that it loads or calls are under Folder.
 	BootPath, Folder string
 	// OriginTrials are tokens sent with every page that gets tools.
@@ -40,6 +44,7 @@ type Injector struct {
 func New(options Options) *Injector {
 	in := &Injector{options: options}
 	in.manifests = shapes.New(options.Policy, in.synthesize)
+	in.manifests.Version = options.StylesVersion
 	return in
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"webmcpd/proxy/forward"
+	"webmcpd/synth/page"
 )
 
 const (
@@ -89,7 +90,9 @@ func (in *Injector) readAsMarkdown(res *forward.Response, pageType string) (stri
 		return "", fmt.Errorf("the page is over %d MiB", maxMarkdownPage>>20)
 	}
 	body, _ = res.Request.Outward().Append(nil, body, 0, true)
-	parsed, err := in.options.Parse(body, pageType, res.Request.Address())
+	address := res.Request.Address()
+	styles := in.options.Styles(res.Request.Context(), address, res.Request.Header)
+	parsed, err := page.ParseWithStyles(body, pageType, address, styles)
 	if err != nil {
 		return "", err
 	}

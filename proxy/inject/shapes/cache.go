@@ -12,6 +12,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"strconv"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -36,6 +37,8 @@ type Cache struct {
 	// cuts are those that the policy allows, smallest first.
 	cuts    []cut
 	entries *lru.Cache[key, *entry]
+	// Version, if set, changes when something outside the page may change its manifest.
+	Version func() uint64
 }
 
 type key [sha256.Size]byte
@@ -70,7 +73,7 @@ func (c *Cache) Manifest(body []byte, contentType string, address *url.URL) ([]b
 	}
 	for _, cut := range c.cuts {
 		s.cut(cut, address)
-		id := s.key(encoding)
+		id := s.key(encoding + c.version())
 		known, seen := c.entries.Get(id)
 		if !seen {
 			c.entries.ContainsOrAdd(id, nil)
@@ -89,6 +92,13 @@ func (c *Cache) Manifest(body []byte, contentType string, address *url.URL) ([]b
 		}
 	}
 	return whole()
+}
+
+func (c *Cache) version() string {
+	if c.Version == nil {
+		return ""
+	}
+	return strconv.FormatUint(c.Version(), 10)
 }
 
 func (e *entry) serves(s *shape) bool { return e.manifest != nil && !echoes(e.suspects, s.tokens) }
