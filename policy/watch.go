@@ -17,7 +17,7 @@ const (
 // Watch returns at once, and until ctx ends calls onChange whenever the policy at path, or a file
 // that it names, has changed and come to rest. onChange gets the new policy, or the error that
 // should leave the old one in force. A file that has become empty is such an error.
-// Calling reload has the files read and reported at once, changed or not.
+// Calling reload has the files read and reported, changed or not, after the same wait.
 func Watch(ctx context.Context, path string, onChange func(*Policy, error)) (reload func()) {
 	asked := make(chan struct{}, 1)
 	w := &watcher{path: path}
@@ -31,9 +31,10 @@ func Watch(ctx context.Context, path string, onChange func(*Policy, error)) (rel
 			case <-ctx.Done():
 				return
 			case <-asked:
-				w.reload()
-				w.accept()
-				onChange(w.latest.policy, w.latest.err)
+				// A reading that is already waiting keeps its time, so that repeated signals cannot put it off.
+				if w.due.IsZero() {
+					w.schedule()
+				}
 			case <-ticker.C:
 				if w.poll() {
 					onChange(w.latest.policy, w.latest.err)
@@ -66,11 +67,7 @@ type watcher struct {
 // poll reports whether the latest reading is to be reported now.
 func (w *watcher) poll() bool {
 	if w.changed() {
-		w.reload()
-		w.due = time.Now()
-		if w.removesSomething() {
-			w.due = w.due.Add(removalDelay)
-		}
+		w.schedule()
 		return false
 	}
 	if w.due.IsZero() || time.Now().Before(w.due) {
@@ -78,6 +75,15 @@ func (w *watcher) poll() bool {
 	}
 	w.accept()
 	return true
+}
+
+// schedule reads the files, and sets how long they must stay as they are.
+func (w *watcher) schedule() {
+	w.reload()
+	w.due = time.Now().Add(pollInterval / 2)
+	if w.removesSomething() {
+		w.due = w.due.Add(removalDelay)
+	}
 }
 
 func (w *watcher) changed() bool {

@@ -18,14 +18,15 @@ const (
 type watched struct {
 	*testing.T
 	reports chan reading
+	reload  func()
 }
 
 func watching(t *testing.T, before, body func(watched)) {
 	t.Chdir(t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
-		w := watched{t, make(chan reading, 10)}
+		w := watched{t, make(chan reading, 10), nil}
 		before(w)
-		Watch(t.Context(), "policy.yaml", func(p *Policy, err error) { w.reports <- reading{policy: p, err: err} })
+		w.reload = Watch(t.Context(), "policy.yaml", func(p *Policy, err error) { w.reports <- reading{policy: p, err: err} })
 		body(w)
 	})
 }
@@ -105,6 +106,18 @@ func TestWatchNeverReportsAHalfWrittenFile(t *testing.T) {
 		w.write("policy.yaml", "# edited\n"+oneRule)
 		w.after(1500*time.Millisecond, 0)
 		w.write("policy.yaml", "# edited\n"+twoRules)
+		w.wantRules(w.after(time.Second, 1), 2)
+	})
+}
+
+func TestReloadOnRequestAlsoWaitsForAHalfWrittenFile(t *testing.T) {
+	watching(t, holding(twoRules), func(w watched) {
+		w.write("policy.yaml", oneRule)
+		w.reload()
+		w.after(1500*time.Millisecond, 0)
+		w.write("policy.yaml", twoRules)
+		w.wantRules(w.after(time.Second, 1), 2)
+		w.reload()
 		w.wantRules(w.after(time.Second, 1), 2)
 	})
 }
