@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/temoto/robotstxt"
 	"golang.org/x/time/rate"
 
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
+	"webmcpd/proxy/scan/robots"
 	"webmcpd/proxy/scan/stylesheets"
 	"webmcpd/synth/page"
 )
@@ -34,7 +34,7 @@ type crawl struct {
 	client   *fetch.Client
 	styles   *stylesheets.Cache
 	limiter  *rate.Limiter
-	robots   *robotstxt.Group
+	robots   robots.Rules
 	frontier *frontier
 	// entering is set while the first page is read.
 	entering bool
@@ -115,7 +115,7 @@ func (c *crawl) vetStylesheet(address *url.URL) error {
 
 // vet is asked before every request, each step of a redirect included.
 func (c *crawl) vet(address *url.URL) refusal {
-	if c.robots != nil && !c.robots.Test(address.RequestURI()) {
+	if !c.robots.Allows(address.RequestURI()) {
 		return errDisallowed
 	}
 	why := c.manners.ofAddress(address)

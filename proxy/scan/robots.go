@@ -10,11 +10,11 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/temoto/robotstxt"
 	"golang.org/x/time/rate"
 
 	"webmcpd/policy"
 	"webmcpd/proxy/scan/fetch"
+	"webmcpd/proxy/scan/robots"
 	"webmcpd/synth/page"
 	"webmcpd/synth/records"
 )
@@ -39,14 +39,14 @@ func (c *crawl) readRobots(ctx context.Context) ([]*url.URL, error) {
 	if res.Status != http.StatusOK {
 		return sitemaps, nil
 	}
-	robots := parseRobots(res.Body)
+	rules, listed := robots.Parse(res.Body, agentName)
 	if !c.IgnoreRobots {
-		c.robots = robots.FindGroup(agentName)
+		c.robots = rules
 	}
-	if len(robots.Sitemaps) > 0 {
+	if len(listed) > 0 {
 		sitemaps = nil
 	}
-	for _, link := range robots.Sitemaps {
+	for _, link := range listed {
 		if address := page.ParseURL(c.start, link); address != nil {
 			sitemaps = append(sitemaps, address)
 		}
@@ -56,28 +56,10 @@ func (c *crawl) readRobots(ctx context.Context) ([]*url.URL, error) {
 
 // slowDown obeys a Crawl-delay, from the page that was just read.
 func (c *crawl) slowDown() {
-	if c.robots != nil && c.robots.CrawlDelay > 0 && c.Rate != 0 {
+	if c.robots.CrawlDelay > 0 && c.Rate != 0 {
 		c.limiter = rate.NewLimiter(min(c.limiter.Limit(), rate.Every(c.robots.CrawlDelay)), 1)
 		c.limiter.Allow()
 	}
-}
-
-// parseRobots leaves out the lines for which the parser would reject the whole file.
-func parseRobots(body []byte) *robotstxt.RobotsData {
-	var kept []byte
-	hasAgent := false
-	for _, line := range bytes.FieldsFunc(bytes.TrimPrefix(body, []byte("\uFEFF")), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		key, _, _ := bytes.Cut(bytes.ToLower(bytes.TrimSpace(line)), []byte(":"))
-		hasAgent = hasAgent || bytes.HasPrefix(key, []byte("user"))
-		if _, err := robotstxt.FromString("User-agent: *\n" + string(line)); err == nil && (hasAgent || string(key) == "sitemap") {
-			kept = append(append(kept, line...), '\n')
-		}
-	}
-	robots, err := robotstxt.FromBytes(kept)
-	if err != nil {
-		return &robotstxt.RobotsData{}
-	}
-	return robots
 }
 
 // readSitemaps queues the pages that sitemaps list. A site need not have any, so failures pass in silence.
