@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"webmcpd/policy"
+	"webmcpd/synth/page"
 )
 
 // IndexError says that a sitemap only lists other sitemaps, which the caller may read in turn.
@@ -27,8 +29,12 @@ func (*IndexError) Error() string {
 
 // xmlDocument is RSS 1 or 2, Atom, a sitemap or a sitemap index.
 type xmlDocument struct {
-	XMLName     xml.Name
-	RSSItems    []xmlEntry `xml:"channel>item"`
+	XMLName xml.Name
+	Base    string `xml:"base,attr"`
+	Channel struct {
+		Base  string     `xml:"base,attr"`
+		Items []xmlEntry `xml:"item"`
+	} `xml:"channel"`
 	RDFItems    []xmlEntry `xml:"item"`
 	AtomEntries []xmlEntry `xml:"entry"`
 	Pages       []xmlEntry `xml:"url"`
@@ -36,11 +42,13 @@ type xmlDocument struct {
 }
 
 type xmlEntry struct {
+	Base     string       `xml:"base,attr"`
 	Elements []xmlElement `xml:",any"`
 }
 
 type xmlElement struct {
 	XMLName     xml.Name
+	Base        string `xml:"base,attr"`
 	Type        string `xml:"type,attr"`
 	Rel         string `xml:"rel,attr"`
 	Href        string `xml:"href,attr"`
@@ -58,7 +66,7 @@ func xmlItems(format policy.Format, source Source) ([]item, error) {
 	case err != nil:
 		return nil, notA("a "+string(format), source)
 	case format == policy.Feed && (root == "rss" || root == "rdf" || root == "feed"):
-		entries = append(append(document.RSSItems, document.RDFItems...), document.AtomEntries...)
+		entries = slices.Concat(document.Channel.Items, document.RDFItems, document.AtomEntries)
 	case format == policy.Sitemap && root == "urlset":
 		entries = document.Pages
 	case format == policy.Sitemap && root == "sitemapindex":
@@ -66,11 +74,20 @@ func xmlItems(format policy.Format, source Source) ([]item, error) {
 	default:
 		return nil, notA("a "+string(format), source)
 	}
+	base := withBase(withBase(source.URL, document.Base), document.Channel.Base)
 	items := make([]item, len(entries))
 	for i, entry := range entries {
-		items[i] = func(field *policy.Field) []any { return entry.values(field.Value, source.URL) }
+		items[i] = func(field *policy.Field) []any { return entry.values(field.Value, withBase(base, entry.Base)) }
 	}
 	return items, nil
+}
+
+// withBase applies an element's xml:base, which is itself relative to the base around it.
+func withBase(outer *url.URL, base string) *url.URL {
+	if outer == nil || base == "" {
+		return outer
+	}
+	return cmp.Or(page.ParseURL(outer, base), outer)
 }
 
 // parseXML is lenient, as feed readers are: real feeds use HTML's entities and bare ampersands.
@@ -148,7 +165,7 @@ func (e xmlElement) value(name string, base *url.URL) string {
 		if e.Rel != "" && e.Rel != "alternate" || e.IsPermaLink == "false" {
 			return ""
 		}
-		return absolute(base, cmp.Or(e.Href, text))
+		return absolute(withBase(base, e.Base), cmp.Or(e.Href, text))
 	case name == "date":
 		if date, _, ok := parseDate(text, time.UTC); ok && local == "pubDate" {
 			return date.Format(time.RFC3339)

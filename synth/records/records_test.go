@@ -65,6 +65,17 @@ func TestEachFormatGivesOnlyTheDeclaredFieldsInOrder(t *testing.T) {
 			"<?xml version='1.0' encoding='windows-1252'?><rdf:RDF><channel/><item><title>\x80</title><guid isPermaLink='false'>7</guid></item></rdf:RDF>", `[{'t':'€'}]`,
 		},
 		{
+			"RSS dates in named zones", `format: feed, fields: {d: date}`, "", `<rss><channel><item><pubDate>Sat, 15 Jun 2030 06:00:00 PST</pubDate></item>` +
+				`<item><pubDate>15 Jun 30 06:00 cest</pubDate></item><item><pubDate>Sat, 15 Jun 2030 06:00:00 GMT+0530</pubDate></item>` +
+				`<item><pubDate>15 Jun 2030 06:00 Z</pubDate></item><item><pubDate>15 Jun 2030 06:00 IST</pubDate></item></channel></rss>`,
+			`[{'d':'2030-06-15T06:00:00-08:00'},{'d':'2030-06-15T06:00:00+02:00'},{'d':'2030-06-15T06:00:00+05:30'},{'d':'2030-06-15T06:00:00Z'},{'d':'15 Jun 2030 06:00 IST'}]`,
+		},
+		{
+			"xml:base at each level", `format: feed, fields: {u: url}`, "",
+			`<feed xml:base="/blog/"><entry><link href="a"/></entry><entry xml:base="2030/"><link xml:base="06/" href="b"/></entry></feed>`,
+			`[{'u':'https://site.example/blog/a'},{'u':'https://site.example/blog/2030/06/b'}]`,
+		},
+		{
 			"Atom", entry, "", `<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>a &lt;b</title><link rel="edit" href="/no"/><link href="p"/><updated>2030-01-01T00:00:00Z</updated>` +
 				`<content type="xhtml"><div>One <b>two</b></div></content><author><name>admin</name><email>no</email></author><category term="x"/></entry></feed>`,
 			`[{'t':'a <b','u':'https://site.example/dir/p','d':'2030-01-01T00:00:00Z','s':'One two','by':'admin','c':['x']}]`,
