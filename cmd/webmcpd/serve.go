@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"webmcpd/proxy"
+	"webmcpd/proxy/api"
 	"webmcpd/proxy/forward/addrmap"
 )
 
@@ -75,7 +75,7 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	if c.auditFile != "" {
-		audit, err := os.OpenFile(c.auditFile, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		audit, err := api.OpenAuditFile(c.auditFile)
 		if err != nil {
 			return fmt.Errorf("--audit: %w", err)
 		}
