@@ -7,10 +7,13 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"webmcpd/proxy/api/memory"
 )
 
 func main() {
 	paceCollector()
+	memory.LimitHeap()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends a process that is still draining.
 	context.AfterFunc(ctx, stop)

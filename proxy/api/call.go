@@ -1,17 +1,13 @@
 package api
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"runtime/debug"
 
-	"github.com/klauspost/compress/gzip"
-
 	"webmcpd/proxy/api/inbound"
+	"webmcpd/proxy/api/memory"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
 	"webmcpd/synth/result"
@@ -25,11 +21,7 @@ const (
 	callHeader = "Webmcpd-Call"
 )
 
-// envelope is the body of a call.
-type envelope struct {
-	synth.Call
-	Page page.Snapshot `json:"page"`
-}
+var errEngineFailed = errors.New("the engine failed on this page")
 
 type callHandler struct {
 	engine  *synth.Engine
@@ -54,9 +46,9 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer leave()
-	reply, status, err := h.answer(w, r)
+	reply, err := h.answer(w, r)
 	if err != nil {
-		http.Error(w, err.Error(), status)
+		writeError(w, err)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
@@ -72,66 +64,50 @@ func (h *callHandler) isForeign(r *http.Request) bool {
 	return inbound.IsForeign(r, own...)
 }
 
-func (h *callHandler) answer(w http.ResponseWriter, r *http.Request) (reply synth.Reply, status int, err error) {
-	body, err := inbound.ReadBody(w, r, maxCallSize)
-	if err != nil {
-		return reply, statusOf(err), describe(err)
-	}
-	// A slow upload holds no turn, and a small upload cannot swell in memory without one.
-	done, ok := takeTurn(r.Context())
-	if !ok {
-		return reply, http.StatusServiceUnavailable, errors.New("the server is busy with other calls")
-	}
-	defer done()
+func (h *callHandler) answer(w http.ResponseWriter, r *http.Request) (reply synth.Reply, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			// The panic's own value could hold page text.
 			h.options.Logger.Error("a tool call failed", "type", fmt.Sprintf("%T", fault), "stack", string(debug.Stack()))
-			status, err = http.StatusInternalServerError, errors.New("the engine failed on this page")
+			err = errEngineFailed
 		}
 	}()
-	call, p, err := decode(w, body, r.Header.Get("Content-Encoding"))
+	var job memory.Job
+	defer job.Release()
+	call, err := readCall(w, r, &job)
 	if err != nil {
-		return reply, statusOf(err), describe(err)
+		return reply, err
 	}
-	if reply = h.engine.Call(p, call); reply.Record != nil {
+	release, err := acquireCPU(r.Context())
+	if err != nil {
+		return reply, err
+	}
+	defer release()
+	p, err := call.Page.Page()
+	if err != nil {
+		return reply, err
+	}
+	reply = h.engine.Call(p, &call.Call)
+	if reply.Record != nil {
 		h.audit(*reply.Record)
 	}
-	return reply, http.StatusOK, nil
+	return reply, nil
 }
 
-func decode(w http.ResponseWriter, body []byte, encoding string) (*synth.Call, *page.Page, error) {
-	if encoding == "gzip" {
-		unpacked, err := gzip.NewReader(bytes.NewReader(body))
-		if err != nil {
-			return nil, nil, err
-		}
-		if body, err = io.ReadAll(http.MaxBytesReader(w, unpacked, maxCallSize)); err != nil {
-			return nil, nil, err
-		}
-	}
-	var call envelope
-	if err := json.Unmarshal(body, &call); err != nil {
-		return nil, nil, err
-	}
-	p, err := call.Page.Page()
-	return &call.Call, p, err
-}
-
-func statusOf(err error) int {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || errors.Is(err, page.ErrTooLarge) {
-		return http.StatusRequestEntityTooLarge
-	}
-	return http.StatusBadRequest
-}
-
-// describe words an error without quoting the request, which may hold secrets.
-func describe(err error) error {
+// writeError does not quote the request, which may hold secrets.
+func writeError(w http.ResponseWriter, err error) {
+	_, isTooLong := errors.AsType[*http.MaxBytesError](err)
 	switch {
+	case isTooLong:
+		http.Error(w, fmt.Sprintf("%v: more than %d MB", page.ErrTooLarge, maxCallSize>>20), http.StatusRequestEntityTooLarge)
 	case errors.Is(err, page.ErrTooLarge):
-		return err
-	case statusOf(err) == http.StatusRequestEntityTooLarge:
-		return fmt.Errorf("%w: more than %d MB", page.ErrTooLarge, maxCallSize>>20)
+		http.Error(w, err.Error(), http.StatusRequestEntityTooLarge)
+	case errors.Is(err, memory.ErrBusy):
+		w.Header().Set("Retry-After", "1")
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	case errors.Is(err, errEngineFailed):
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+	default:
+		http.Error(w, "the call is malformed", http.StatusBadRequest)
 	}
-	return errors.New("the call is malformed")
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"webmcpd/proxy/api/inbound"
+	"webmcpd/proxy/api/memory"
 )
 
 // One tool call takes up to five requests, and an office shares one address.
@@ -16,11 +17,11 @@ const (
 	requestBurst      = 400
 	maxPerVisitor     = 16
 	maxInFlight       = 64
-	turnWait          = 10 * time.Second
+	maxCPUWait        = 10 * time.Second
 )
 
-// turns leaves half of the processors to page traffic, however many sites there are.
-var turns = make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))
+// cpuSlots leaves half of the processors to page traffic, however many sites there are.
+var cpuSlots = make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))
 
 // limits bounds the rate and concurrency of calls.
 type limits struct {
@@ -41,15 +42,15 @@ func (l *limits) enter(address netip.Addr) (leave func(), ok bool) {
 	return leave, ok
 }
 
-// takeTurn waits for the right to use a processor.
-func takeTurn(ctx context.Context) (done func(), ok bool) {
-	ctx, cancel := context.WithTimeout(ctx, turnWait)
+// acquireCPU waits for the right to use a processor.
+func acquireCPU(ctx context.Context) (release func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, maxCPUWait)
 	defer cancel()
 	select {
-	case turns <- struct{}{}:
-		return func() { <-turns }, true
+	case cpuSlots <- struct{}{}:
+		return func() { <-cpuSlots }, nil
 	case <-ctx.Done():
-		return nil, false
+		return nil, memory.ErrBusy
 	}
 }
 

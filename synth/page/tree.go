@@ -39,7 +39,7 @@ func atoms(names string) map[atom.Atom]bool {
 func ParseTree(text []byte) (*html.Node, error) {
 	count := countTags(text)
 	if count.cost() > MaxCost {
-		return nil, errTooCostly
+		return nil, ErrTooCostly
 	}
 	if !count.swells() {
 		root, err := html.Parse(bytes.NewReader(text))
@@ -50,7 +50,7 @@ func ParseTree(text []byte) (*html.Node, error) {
 	text = flatten(text)
 	count = countTags(text)
 	if count.cost()+count.copies > MaxCost {
-		return nil, errTooCostly
+		return nil, ErrTooCostly
 	}
 	root, err := html.Parse(bytes.NewReader(text))
 	if err != nil {
@@ -70,10 +70,11 @@ func (c tagCount) swells() bool {
 }
 
 func countTags(text []byte) tagCount {
-	count := tagCount{parts: parts{text: len(text)}}
+	count := tagCount{parts: parts{bytes: len(text)}}
 	open := map[atom.Atom][]int{} // the cost of each open formatting element
 	openCost := 0
 	for t := range tagsOf(text) {
+		count.textNodes += t.textsBefore
 		isFormatting := formattingTags[t.atom]
 		// A link also ends the one before it.
 		endsOne := isFormatting && (t.isEnd || t.atom == atom.A)
@@ -85,12 +86,8 @@ func countTags(text []byte) tagCount {
 		if t.isEnd && t.atom != atom.P && t.atom != atom.Br { // these two make an element even without a start tag
 			continue
 		}
-		count.elements++
-		count.attributes += t.attributes
+		count.addElement(t.atom.String(), t.attributes)
 		count.copies += openCost
-		if isFormPart(t.atom.String()) {
-			count.controls++
-		}
 		if isFormatting {
 			cost := elementCost + attributeCost*t.attributes
 			open[t.atom] = append(open[t.atom], cost)
@@ -169,20 +166,24 @@ type tag struct {
 	isEnd      bool
 	attributes int
 	start, end int
+	// textsBefore counts the text and comments since the last tag.
+	textsBefore int
 }
 
 func tagsOf(text []byte) iter.Seq[tag] {
 	return func(yield func(tag) bool) {
 		tokens := html.NewTokenizer(bytes.NewReader(text))
-		end := 0
+		var end, texts int
 		for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 			start := end
 			end += len(tokens.Raw())
 			name, more := tokens.TagName()
 			if name == nil {
+				texts++
 				continue
 			}
 			t := tag{name: name, atom: atom.Lookup(name), isEnd: kind == html.EndTagToken, start: start, end: end}
+			t.textsBefore, texts = texts, 0
 			for ; more; t.attributes++ {
 				_, _, more = tokens.TagAttr()
 			}
@@ -190,5 +191,6 @@ func tagsOf(text []byte) iter.Seq[tag] {
 				return
 			}
 		}
+		yield(tag{atom: atom.Html, isEnd: true, start: end, end: end, textsBefore: texts})
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"webmcpd/policy"
+	"webmcpd/synth/page"
 )
 
 // Source is a fetched document.
@@ -101,6 +102,8 @@ func Extract(tool *policy.Tool, args map[string]any, source Source, now time.Tim
 
 func itemsOf(read *policy.Read, source Source) ([]item, error) {
 	switch {
+	case source.Root == nil && page.DataCost(source.Body) > page.MaxCost:
+		return nil, page.ErrTooCostly
 	case read.Format == policy.JSON:
 		return jsonItems(read, source)
 	case !read.Format.IsHTML():

@@ -16,9 +16,11 @@ import (
 	"net/url"
 	"time"
 
+	"webmcpd/proxy/api/memory"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/coding"
 	"webmcpd/proxy/forward/upstream"
+	"webmcpd/synth/page"
 )
 
 // The default limits for one Get, its redirects included.
@@ -50,6 +52,8 @@ type Options struct {
 	Header http.Header
 	// Jar, if set, keeps cookies from one Get to the next.
 	Jar http.CookieJar
+	// Job, if set, waits for the memory to read and parse each body. The client then serves one goroutine.
+	Job *memory.Job
 }
 
 // A Client is safe for concurrent use.
@@ -57,6 +61,8 @@ type Client struct {
 	origin    addrmap.Origin
 	options   Options
 	transport *upstream.Transport
+	// cost is that of all bodies read for options.Job.
+	cost int
 }
 
 // Response is the final response to a Get, of any status.
@@ -155,7 +161,23 @@ func (c *Client) read(res *http.Response) ([]byte, error) {
 		res.Header.Del("Content-Encoding")
 		res.Header.Del("Content-Length")
 	}
+	if c.options.Job != nil {
+		return c.readForParsing(res.Request.Context(), src)
+	}
 	return ReadAll(src, c.options.MaxBytes)
+}
+
+// readForParsing reserves the memory for a body, which the caller may hold along with the earlier ones.
+func (c *Client) readForParsing(ctx context.Context, src io.Reader) ([]byte, error) {
+	body, err := ReadAll(c.options.Job.Reader(ctx, src), c.options.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	c.cost += page.DataCost(body)
+	if c.cost > page.MaxCost {
+		return nil, fmt.Errorf("%w: %w", ErrTooLarge, page.ErrTooCostly)
+	}
+	return body, c.options.Job.Reserve(ctx, page.Cost(body))
 }
 
 // ReadAll reads src to its end, or fails with ErrTooLarge once it has passed limit.
