@@ -107,7 +107,7 @@ func (c *crawl) connect(ctx context.Context, jar http.CookieJar) {
 
 // vetStylesheet lets by what a browser would load with the page, unless robots.txt forbids it.
 func (c *crawl) vetStylesheet(address *url.URL) error {
-	if c.robots != nil && !c.robots.Test(address.RequestURI()) {
+	if !c.robots.Allows(address.RequestURI()) {
 		return errDisallowed
 	}
 	return nil
