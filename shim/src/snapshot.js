@@ -1,5 +1,5 @@
 // Describes the live page for the engine, in the format of synth/page/snapshot.go.
-import { readField, standInOf } from './fields/read.js';
+import { readField, standInOf, widgetOf } from './fields/read.js';
 import { host, session } from './host.js';
 import {
   AGENT_SET, CHANGED, CHECKED, OFFSCREEN, EDITABLE, HAS_HANDLER, PREFILLED, DISPLAY_NONE, isTiny, lookOf, pageLook,
@@ -98,8 +98,9 @@ export function takeSnapshot(extent) {
 
   /** @type {(element: any, isHidden: boolean) => any} */
   function stateOf(element, isHidden) {
-    const standIn = (isHidden || element.readOnly || element.localName !== 'input') && standInOf(element);
-    const value = /^(select|button)$/.test(element.localName) ? element.value : readField(element);
+    const widget = widgetOf(element);
+    const standIn = (isHidden || element.readOnly || element.localName !== 'input') && standInOf(element, widget);
+    const value = /^(select|button)$/.test(element.localName) ? element.value : readField(element, widget);
     const withheld = isWithheld(element);
     if (withheld && element.localName !== 'select') secrets.push(value);
     return {
@@ -107,7 +108,7 @@ export function takeSnapshot(extent) {
       standIn: standIn ? numberOf(standIn) : 0,
       ...(withheld && { withheld, wasPassword: wasPassword(element) }),
       ...(extent === 'whole' && {
-        ...(withheld ? { filled: !!value } : { value: element.type === 'hidden' ? value.slice(0, 4096) : value }),
+        ...(withheld ? { filled: !!value } : { value: element.type === 'hidden' ? value.slice(0, 4096) : value, aliases: widget?.aliases?.() }),
         // The browser's message may quote the value.
         invalid: (element.willValidate && !withheld && element.validationMessage) || undefined,
       }),
@@ -204,6 +205,7 @@ export function takeSnapshot(extent) {
   const mask = maskerOf(secrets);
   for (const index of interned[0].values()) strings[index] = mask(strings[index]);
   for (const number in states) for (const key of ['value', 'invalid', 'url', 'base']) states[number][key] &&= mask(states[number][key]);
+  for (const number in states) states[number].aliases &&= states[number].aliases.map(mask);
   return {
     page: { url: mask(location.href), title: extent === 'forms' ? '' : mask(document.title), prefix: extent === 'forms' ? 'ref' : (prefix ||= refPrefix()), tree, strings, states },
     element: (number) => elements[number ?? 0], documents, forms, hidden, count, mask,

@@ -84,7 +84,7 @@ interface Host {
 /** The engine's reply to one step of a call. synth/protocol.go explains each member. */
 interface Reply {
   result?: Result;
-  plan?: { steps?: { element: number; value: import('./fields/write.js').Value }[] };
+  plan?: { steps?: { element: number; value: import('./fields/read.js').Value }[] };
   fill?: boolean;
   undo?: boolean;
   act?: Act;

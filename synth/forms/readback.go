@@ -42,9 +42,9 @@ func sameText(e *page.Element, wanted string) bool {
 	switch {
 	case got == wanted:
 		return true
-	// The shim fails the step itself unless a date picker holds exactly the date that was asked for.
-	case got != "" && e.HasHint("datepicker", "flatpickr") && e.StandIn != nil:
-		return true
+	case e.State != nil && len(e.State.Aliases) > 0:
+		spaced := strings.NewReplacer("T", " ").Replace
+		return slices.ContainsFunc(append(e.State.Aliases, got), func(alias string) bool { return sameWords(spaced(alias), spaced(wanted)) })
 	case e.Tag == "textarea" && e.StandIn == nil:
 		return page.Squeeze(got) == page.Squeeze(wanted)
 	case e.Tag == "textarea" || e.Is(page.Editable):

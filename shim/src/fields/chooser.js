@@ -1,14 +1,12 @@
-// Drives comboboxes and listboxes, with or without a native select behind them.
+// Drives comboboxes and listboxes.
 
+import { fold } from './dom.js';
 import { fire, press, settle, stroke, type, visit } from './gestures.js';
 import { readField } from './read.js';
 
 // Long enough for a debounce and a quick request.
 const POPUP_DEADLINE_MS = 1200;
 const SUGGESTIONS = 5;
-
-/** @param {string | null} text */
-const fold = (text) => (text ?? '').normalize('NFKD').replace(/\p{M}/gu, '').replace(/\s+/g, ' ').trim().toLowerCase();
 
 /** @param {any} option */
 const labelOf = (option) => (option.getAttribute('aria-label') ?? (option.innerText || option.textContent)).replace(/\s+/g, ' ').trim();
@@ -124,40 +122,4 @@ export async function chooseOption(widget, label) {
     // In a list that takes several options, a second click would let go of this one.
     if (!(isListbox && option.getAttribute('aria-selected') === 'true')) press(option);
   });
-}
-
-/**
- * Chooses options of a hidden select, so that the select and its widget agree.
- * @param {any} widget
- * @param {any} select
- * @param {HTMLOptionElement[]} options
- * @param {() => void} setOptions Sets the select itself and announces the change.
- * @returns {Promise<void>}
- */
-export async function chooseBehind(widget, select, options, setOptions) {
-  const library = select.tomselect ?? select.selectize;
-  if (library) {
-    const values = options.map((option) => option.value);
-    library.setValue(select.multiple ? values : values[0]);
-    return;
-  }
-  const added = options.filter((option) => !option.selected).map((option) => option.value);
-  setOptions();
-  // Chosen and jQuery UI redraw only when told.
-  fire(select, 'chosen:updated', 'Event', { bubbles: false });
-  const query = select.ownerDocument.defaultView.jQuery?.(select);
-  if (query?.data('ui-selectmenu')) query.selectmenu('refresh');
-  // Sites load dependent fields on Select2's own event, which a change of the select does not cause.
-  for (const data of query?.hasClass('select2-hidden-accessible') ? query.select2('data') : []) {
-    if (added.includes(data.id)) query.trigger({ type: 'select2:select', params: { data } });
-  }
-  await settle();
-
-  // A widget that does not listen to its select keeps its own state, which may be what the site submits.
-  const combobox = widget.matches('[role=combobox]') ? widget : widget.querySelector('[role=combobox]');
-  if (!combobox || select.multiple || !options[0]?.value) return;
-  // One that wraps its select shows every option's text, so its text says nothing.
-  if (widget.contains(select) || !fold(widget.innerText + (combobox.value ?? '')).includes(fold(options[0].text))) {
-    await chooseOption(combobox, options[0].text);
-  }
 }

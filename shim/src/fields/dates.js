@@ -1,7 +1,8 @@
-// Sets date pickers through their own API. A date may be ISO 8601 or in the picker's format.
+// Date pickers, which are set through their own API. A date may be ISO 8601 or in the picker's format.
 
 import { fire, settle } from './gestures.js';
-import { flatpickrOf } from './read.js';
+
+/** @typedef {import('./read.js').Widget} Widget */
 
 const NOT_OFFERED = 'The date picker does not offer that date.';
 
@@ -24,6 +25,9 @@ const badDate = (example) => new Error(`Give a real date, as YYYY-MM-DD or like 
 /** @param {string} text Compared without case and leading zeros. */
 const loosely = (text) => text.toLowerCase().replace(/\b0+(?=\d)/g, '');
 
+/** @type {(picker: any) => string} What flatpickr writes between several dates. */
+const separatorOf = (picker) => picker.config.mode === 'range' ? picker.l10n.rangeSeparator : picker.config.conjunction;
+
 /**
  * @param {any} picker
  * @param {string} text
@@ -31,8 +35,8 @@ const loosely = (text) => text.toLowerCase().replace(/\b0+(?=\d)/g, '');
  */
 function setFlatpickr(picker, text, view) {
   if (!text) return picker.clear();
-  const { dateFormat, altFormat, mode, conjunction } = picker.config;
-  const parts = mode === 'single' ? [text] : text.split(mode === 'range' ? picker.l10n.rangeSeparator : conjunction);
+  const { dateFormat, altFormat, mode } = picker.config;
+  const parts = mode === 'single' ? [text] : text.split(separatorOf(picker));
   const dates = parts.map((part) => {
     // flatpickr makes some date out of nearly any text, so the date must print as it was given.
     const date = parseISO(part, view) ?? [dateFormat, altFormat].map((format) => {
@@ -76,15 +80,52 @@ function setJQueryUI(input, text, view) {
   fire(input, 'change');
 }
 
-/**
- * @param {HTMLInputElement} input
- * @param {string} text Empty clears the date.
- * @returns {Promise<void>}
- */
-export async function pickDate(input, text) {
-  const picker = flatpickrOf(input);
+/** @type {(date: Date) => string[]} A local date in ISO 8601: alone, to the minute and to the second. */
+function isoForms(date) {
+  const local = new Date(+date - date.getTimezoneOffset() * 60000).toISOString();
+  return [10, 16, 19].map((length) => local.slice(0, length));
+}
+
+/** @type {(input: any) => Widget | undefined} */
+export function flatpickr(input) {
+  // The input may be the picker's display-only twin.
+  const twin = input.previousElementSibling?._flatpickr;
+  const picker = twin?.altInput === input ? twin : input._flatpickr;
+  if (!picker) return;
+  return {
+    standIn: picker.input === input ? picker.altInput ?? input : input,
+    read: () => picker.input.value,
+    aliases() {
+      const dates = picker.selectedDates.map(isoForms);
+      const separator = separatorOf(picker);
+      const forms = [0, 1, 2].map((form) => dates.map((/** @type {string[]} */ date) => date[form]).join(separator));
+      return [...forms, picker.altInput?.value ?? ''];
+    },
+    async write(text) {
+      setFlatpickr(picker, text.trim(), input.ownerDocument.defaultView);
+      await settle();
+    },
+  };
+}
+
+/** @type {(input: any) => Widget | undefined} */
+export function jqueryDatePicker(input) {
   const view = input.ownerDocument.defaultView;
-  if (picker) setFlatpickr(picker, text.trim(), view);
-  else setJQueryUI(input, text.trim(), view);
-  await settle();
+  if (!input.matches('.hasDatepicker') || !view.jQuery?.datepicker) return;
+  return {
+    standIn: input,
+    aliases() {
+      const field = view.jQuery(input);
+      try {
+        // Unlike getDate, this changes nothing in the picker.
+        return isoForms(view.jQuery.datepicker.parseDate(field.datepicker('option', 'dateFormat'), input.value, field.datepicker('option', 'all')));
+      } catch {
+        return []; // the text is no date
+      }
+    },
+    async write(text) {
+      setJQueryUI(input, text.trim(), view);
+      await settle();
+    },
+  };
 }

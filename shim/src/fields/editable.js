@@ -4,7 +4,7 @@
 import { changesBetween } from './diff.js';
 import { fire, settle, stroke, visit } from './gestures.js';
 
-/** @typedef {import('./read.js').Editor} Editor */
+/** @typedef {{box: HTMLElement, read: () => string}} Editor */
 /** @typedef {[Node, number]} Point */
 
 // Editors that draw from a model of their own, and drop or trip over nodes that they did not make.

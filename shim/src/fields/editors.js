@@ -1,22 +1,34 @@
-// Sets rich text and code editors through their own API.
+// Rich text and code editors. Known libraries are read and set through their own API.
 
+import { beside, isShown, within } from './dom.js';
 import { settle } from './gestures.js';
+
+/** @typedef {import('./read.js').Widget} Widget */
 
 const COPY_DEADLINE_MS = 300;
 const COPY_POLL_MS = 15;
 
 /**
- * @typedef {object} Driver
- * @property {string} mark A member that only this library's instances have.
+ * @typedef {object} Library
+ * @property {(host: any, field: any, view: any) => any} find Returns its instance for a field, or for the element that shows the field.
+ * @property {string} [host] The selector of that element, unless it is a frame or a contenteditable.
+ * @property {(api: any, field: any) => HTMLElement} [box] What the person sees, if not the host.
+ * @property {(api: any, field: any) => string} read
  * @property {boolean} [isRich] Whether it takes HTML.
  * @property {(api: any) => boolean} isLocked
  * @property {(api: any, content: string) => unknown} write
  */
 
-/** @type {Driver[]} */
-const DRIVERS = [
+/** @type {Library[]} */
+const LIBRARIES = [
   { // TinyMCE
-    mark: 'editorManager',
+    find(host, field, view) {
+      const api = view.tinymce?.get?.(field.id);
+      return api && !api.isHidden() && api;
+    },
+    box: (api, field) => field.matches('textarea') ? api.getContainer() : field,
+    // Sites turn the editor's HTML into their own format in SaveContent.
+    read: (api, element) => (api.dispatch ?? api.fire).call(api, 'SaveContent', { element, content: api.getContent({ save: true }) }).content,
     isRich: true,
     isLocked: (api) => api.readonly,
     write(api, html) {
@@ -26,7 +38,9 @@ const DRIVERS = [
     },
   },
   { // CKEditor 4
-    mark: 'updateElement',
+    find: (host, field, view) => view.CKEDITOR?.dom?.element.get(field).getEditor(),
+    box: (api) => api.container?.$,
+    read: (api) => api.getData(),
     isRich: true,
     isLocked: (api) => api.readOnly,
     async write(api, html) {
@@ -36,7 +50,8 @@ const DRIVERS = [
     },
   },
   { // CKEditor 5
-    mark: 'editing',
+    find: (host) => host?.ckeditorInstance,
+    read: (api) => api.getData(),
     isRich: true,
     isLocked: (api) => api.isReadOnly,
     write(api, html) {
@@ -45,20 +60,24 @@ const DRIVERS = [
     },
   },
   { // Quill
-    mark: 'getContents',
+    find: (host, field, view) => host?.matches('.ql-editor') && (view.Quill?.find(host.parentNode) ?? host.parentNode.__quill),
+    read: (api) => api.root.innerHTML,
     isRich: true,
     isLocked: (api) => !api.isEnabled(),
     write: (api, html) => api.clipboard.dangerouslyPasteHTML(html, 'user'),
   },
   { // Trix
-    mark: 'loadHTML',
+    find: (host) => host?.inputElement && host.editor,
+    read: (api) => api.element.value,
     isRich: true,
     isLocked: (api) => !api.element.isContentEditable,
     // It has no paragraphs, and would put a blank line on both sides of each.
     write: (api, html) => api.loadHTML(html.replace(/<\/p><p>/g, '<br><br>').replace(/<(\/?)p>/g, '<$1div>')),
   },
   { // CodeMirror 5
-    mark: 'getWrapperElement',
+    find: (host) => host?.CodeMirror,
+    host: '.CodeMirror',
+    read: (api) => api.getValue(),
     isLocked: (api) => api.isReadOnly(),
     write(api, text) {
       // Sites take setValue for their own loading, and do not count it as an edit.
@@ -67,43 +86,85 @@ const DRIVERS = [
     },
   },
   { // CodeMirror 6
-    mark: 'contentDOM',
+    find: (host) => (host?.cmTile ?? host?.cmView)?.view,
+    read: (api) => String(api.state.doc),
     isLocked: (api) => api.state.readOnly,
     write: (api, insert) => api.dispatch({ changes: { from: 0, to: api.state.doc.length, insert }, userEvent: 'input' }),
   },
   { // Ace
-    mark: 'renderer',
+    find: (host) => host?.env?.editor,
+    host: '.ace_editor',
+    read: (api) => api.getValue(),
     isLocked: (api) => api.getReadOnly(),
     write: (api, text) => api.setValue(text, 1),
   },
 ];
 
+const CODE_HOSTS = LIBRARIES.flatMap(({ host }) => host ?? []).join();
+const HOSTS = CODE_HOSTS + ',iframe,[contenteditable]';
+
+/** @type {(field: any) => any} Returns the element in which a field's text is edited, if it has one. */
+function hostOf(field) {
+  if (!field.matches('textarea')) return field;
+  // Editors leave their textarea's tab order alone, whereas decoys step out of it.
+  const mayBeReplaced = (field.name || field.id) && field.tabIndex >= 0 && !isShown(field);
+  const host = field.closest(CODE_HOSTS) ?? (mayBeReplaced ? within(beside(field, HOSTS), HOSTS) : undefined);
+  return host?.contentDocument?.body ?? host;
+}
+
 /**
- * Replaces an editor's content. A rich editor takes plain text or HTML.
- * @param {import('./read.js').Editor} editor
- * @param {string} value
- * @param {any} field The editor's textarea, or its own element.
- * @returns {Promise<void>}
+ * Some sites copy an editor's text to their textarea after a debounce, which a quick submission would outrun.
+ * @param {any} field
+ * @param {() => unknown} write
  */
-export async function writeEditor(editor, value, field) {
+async function writeAndAwaitCopy(field, write) {
   const before = field.value;
-  if (editor.api) await writeByAPI(editor, value);
-  else await (await import('./editable.js')).writeEditable(editor, value);
+  await write();
   await settle();
-  // Some sites copy the text to their textarea after a debounce, which a quick submission would outrun.
   const deadline = performance.now() + COPY_DEADLINE_MS;
-  while (field !== editor.box && field.value === before && performance.now() < deadline) {
+  while (field.matches('textarea') && field.value === before && performance.now() < deadline) {
     await new Promise((resolve) => setTimeout(resolve, COPY_POLL_MS));
   }
 }
 
-/**
- * @param {import('./read.js').Editor} editor
- * @param {string} value
- */
-async function writeByAPI(editor, value) {
-  const driver = DRIVERS.find(({ mark }) => mark in editor.api);
-  if (!driver) throw new Error('This version of the editor is not supported. Ask the person to fill it in.');
-  if (driver.isLocked(editor.api)) throw new Error('The editor is read-only.');
-  await driver.write(editor.api, driver.isRich ? (await import('./markup.js')).toHTML(value, editor.read()) : value);
+/** @type {(library: Library, api: any, field: any) => Widget} A rich editor takes plain text or HTML. */
+function knownEditor(library, api, field) {
+  const read = () => library.read(api, field);
+  return {
+    read,
+    async write(text) {
+      if (library.isLocked(api)) throw new Error('The editor is read-only.');
+      const content = library.isRich ? (await import('./markup.js')).toHTML(text, read()) : text;
+      await writeAndAwaitCopy(field, () => library.write(api, content));
+    },
+  };
+}
+
+/** @type {(box: HTMLElement, field: any) => Widget} */
+function contentEditable(box, field) {
+  const read = () => box.innerText.replace(/\n$/, '').replace(/\xa0/g, ' ');
+  return {
+    read,
+    write: (text) => writeAndAwaitCopy(field, async () => (await import('./editable.js')).writeEditable({ box, read }, text)),
+    remember() {
+      const original = box.cloneNode(true);
+      const text = read();
+      return async () => (await import('./editable.js')).restoreEditable({ box, read }, original, text);
+    },
+  };
+}
+
+/** @type {(field: any) => Widget | undefined} */
+export function editor(field) {
+  if (!field.matches('textarea') && !field.isContentEditable) return;
+  const host = hostOf(field);
+  for (const library of LIBRARIES) {
+    const api = library.find(host, field, field.ownerDocument.defaultView);
+    if (!api) continue;
+    const box = library.box?.(api, field) ?? host;
+    // A code editor's own key catcher is the field only where no textarea feeds the editor.
+    const isKeyCatcher = box?.contains(field) && box.matches('textarea+*,:has(+textarea)');
+    return { ...knownEditor(library, api, field), standIn: isKeyCatcher ? null : box };
+  }
+  if (host?.isContentEditable) return { ...contentEditable(host, field), standIn: host };
 }
