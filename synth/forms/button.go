@@ -37,15 +37,13 @@ func (f *Form) Buttons() []Button {
 	var labels []string
 	seen := map[string]int{}
 	for _, e := range elements {
-		label := cmp.Or(f.index.Label(cmp.Or(tidy(e.Caption()), e.Name(), e.IconName(), e.Attr("name")), 50), "Submit")
+		if f.isRepeated(e) {
+			continue
+		}
+		label := cmp.Or(f.index.Label(firstText(e, buttonText, (*page.Element).Name, (*page.Element).IconName, nameAttribute), 50), "Submit")
 		meaning := label + "\x00" + e.Attrs("name", "value", "formaction", "formmethod", "onclick")
 		if !e.Has("name") && e.Row() != nil {
 			meaning += e.Row().RowText()
-		}
-		if f.echoes(e, func(first *page.Element) bool {
-			return first.Attr("value") == e.Attr("value") && first.Name() == e.Name()
-		}) {
-			continue
 		}
 		if at, repeated := seen[meaning]; !repeated {
 			seen[meaning] = len(f.buttons)
@@ -100,7 +98,7 @@ func (f *Form) withScriptedSenders(buttons []*page.Element) []*page.Element {
 }
 
 func (f *Form) isScriptedSender(e *page.Element) bool {
-	if e.Tag != "a" && e.Role != "button" || e.Visibility > page.Collapsed || e.Is(page.InWidget) {
+	if e.Tag != "a" && e.Role != "button" || !isReachable(e) || e.Is(page.InWidget) {
 		return false
 	}
 	// The links of a grid sort it, or act on one row.
@@ -125,21 +123,34 @@ func (f *Form) isPassedBy(script string) bool {
 
 var sendsForm = regexp.MustCompile(`(?i)(submit|postback\w*)\(`)
 
-// echoes reports whether e is the copy, below a table, of a control above it: "action2" for "action".
-func (f *Form) echoes(e *page.Element, same func(first *page.Element) bool) bool {
-	name, numbered := strings.CutSuffix(e.Attr("name"), "2")
-	if !numbered || e.HeaderRow() != nil {
-		return false
+func buttonText(e *page.Element) string { return tidy(e.Caption()) }
+
+func nameAttribute(e *page.Element) string { return e.Attr("name") }
+
+// isRepeated reports whether e is the copy, below a table, of a control above it. Long lists
+// repeat their controls at the foot, where each needs a name of its own and gets a suffix.
+func (f *Form) isRepeated(e *page.Element) bool {
+	if f.named == nil {
+		f.named = map[string]*page.Element{}
+		for _, control := range slices.Backward(f.Controls) {
+			f.named[control.Attr("name")] = control
+		}
 	}
-	return slices.ContainsFunc(f.Controls, func(first *page.Element) bool {
-		return first.Attr("name") == name && first.Index() < e.Index() && first.Visibility <= page.Collapsed && same(first) &&
-			slices.ContainsFunc(e.Page.Elements[first.Index():e.Index()], page.Tagged("table"))
-	})
+	says := func(c *page.Element) string { return c.Attr("value") + c.Name() + page.Squeeze(c.RawText()) }
+	name := e.Attr("name")
+	for end := 1; end < len(name); end++ {
+		first := f.named[name[:end]]
+		isAbove := first != nil && first.Index() < e.Index() && isReachable(first)
+		if isAbove && e.HeaderRow() == nil && says(first) == says(e) {
+			return slices.ContainsFunc(e.Page.Elements[first.Index():e.Index()], page.Tagged("table"))
+		}
+	}
+	return false
 }
 
 func (f *Form) reachable(test func(*page.Element) bool) []*page.Element {
 	return slices.DeleteFunc(slices.Clone(f.Controls), func(e *page.Element) bool {
-		return e.Visibility > page.Collapsed || e.Is(page.InWidget) || !test(e)
+		return !isReachable(e) || e.Is(page.InWidget) || !test(e)
 	})
 }
 

@@ -57,7 +57,8 @@ func locate(whole, passage string, shownAt int, redact func(string) string) int 
 		if next < 0 {
 			break
 		}
-		if from += next; len(redact(whole[:from])) == shownAt {
+		from += next
+		if len(redact(whole[:from])) == shownAt {
 			return from
 		}
 		from++

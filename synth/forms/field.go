@@ -2,7 +2,6 @@ package forms
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"webmcpd/safety/secrets"
@@ -34,142 +33,13 @@ type Field struct {
 
 	index    *Index
 	rawLabel string
-	// aside tells the field from others of its form that have the same label.
-	aside   string
-	options []Option
-}
-
-type groupKey struct {
-	owner      *page.Element
-	role, name string
-}
-
-var (
-	templateName = regexp.MustCompile(`(?i)__(prefix|name|index|i)__|\{\{.*\}\}|\$\{.*\}|\[(new_record|%\w+%?|\{\w+\})\]`)
-	showsDots    = regexp.MustCompile(`(?i)text-security\s*:\s*(disc|circle|square)`)
-	decoyLabel   = regexp.MustCompile(`(?i)leave (this|it)( field)? (blank|empty)|(do not|don't) fill|if you are (a )?human`)
-)
-
-// isField tells a control that a person would use from decoys, templates and the parts of widgets.
-func (x *Index) isField(e *page.Element) bool {
-	if !e.IsControl() || e.Visibility > page.Collapsed || e.Is(page.InWidget) || templateName.MatchString(e.Attr("name")) {
-		return false
-	}
-	if !e.IsNative() {
-		wraps := e.Find(func(d *page.Element) bool {
-			return d.IsControl() && d.Role != "listbox" && d.Visibility <= page.Collapsed && !showsChoice(d)
-		})
-		return (wraps == nil || e.Is(page.Editable)) && !isPopup(e) && !showsChoice(e) && e.Parent.Closest(isEditable) == nil
-	}
-	if e.Attr("tabindex") != "-1" || e.StandIn != nil || e.Has("readonly") {
-		return true
-	}
-	// Out of the tab order is no proof alone: toolbars and groups move the focus themselves.
-	silenced := e.Closest(func(a *page.Element) bool { return a.Attr("aria-hidden") == "true" }) != nil
-	return !silenced && (x.Page.Live || e.Role != "textbox")
-}
-
-// showsChoice reports whether e only displays the value of the combobox around it.
-func showsChoice(e *page.Element) bool {
-	return !e.IsNative() && e.Attr("aria-readonly") == "true" && e.Parent.Closest(page.WithRole("combobox")) != nil
-}
-
-func isEditable(e *page.Element) bool { return e.Is(page.Editable) }
-
-// isPopup reports whether e is the list of some combobox.
-func isPopup(e *page.Element) bool {
-	if e.Role != "listbox" {
-		return false
-	}
-	for around, levels := e.Parent, 0; around != nil && levels < 3; around, levels = around.Parent, levels+1 {
-		if around.Role == "combobox" || around.Find(func(d *page.Element) bool { return d != e && listOf(d) == e }) != nil {
-			return true
-		}
-	}
-	return false
-}
-
-func (x *Index) addField(e *page.Element, form *Form, groups map[groupKey]*Field) {
-	key := groupKey{e.Form, e.Role, e.Attr("name")}
-	if e.Role == "radio" && !e.Has("name") {
-		key = groupKey{cmp.Or(e.Closest(page.WithRole("radiogroup")), e.Closest(page.WithRole("group")), e.Parent), e.Role, "aria"}
-	}
-	groupable := key.name != "" && (e.Role == "radio" || e.Role == "checkbox")
-	if field := groups[key]; groupable && field != nil {
-		if field.Controls = append(field.Controls, e); field.Kind == Toggle {
-			field.Kind, field.rawLabel = Choices, groupLabel(field.Element)
-		}
-		x.fieldOf[e] = field
-		return
-	}
-	field := &Field{Kind: kindOf(e), Element: e, Controls: []*page.Element{e}, Form: form, index: x}
-	if e.Role == "radio" {
-		field.rawLabel = groupLabel(e)
-	} else {
-		field.rawLabel = labelOf(e)
-	}
-	// The second box of "Phone [ ]-[ ]" goes on where the first left off.
-	if earlier := x.fieldOf[e.Previous()]; field.rawLabel == "" && earlier != nil && earlier.Kind == field.Kind && field.Kind != Toggle && e.Parent.Tag != "form" {
-		field.rawLabel = earlier.rawLabel
-	}
-	if field.Kind == Text && decoyLabel.MatchString(field.rawLabel) && (!x.Page.Live || e.Attr("tabindex") == "-1") {
-		return
-	}
-	if groupable {
-		groups[key] = field
-	}
-	if x.Fields, x.fieldOf[e] = append(x.Fields, field), field; form != nil {
-		form.Fields = append(form.Fields, field)
-	}
-}
-
-func kindOf(e *page.Element) Kind {
-	switch {
-	case e.Tag == "select" && e.Has("multiple"), e.Role == "listbox" && e.Attr("aria-multiselectable") == "true":
-		return Choices
-	case e.Tag == "select", e.Role == "radio":
-		return Choice
-	case e.Role == "checkbox", e.Role == "switch":
-		return Toggle
-	case e.Role == "slider", e.Role == "spinbutton":
-		return Number
-	case !e.IsNative() && len(ariaOptions(e)) > 0:
-		return Choice
-	}
-	return Text
-}
-
-func plainField(e *page.Element, label string) secrets.Field {
-	return secrets.Field{
-		Type: e.Type(), Name: e.Attr("name"), ID: e.Attr("id"), Label: label, Placeholder: e.Attr("placeholder"),
-		Autocomplete: e.Attr("autocomplete"), WasPassword: e.State != nil && e.State.WasPassword || showsDots.MatchString(e.Attr("style")),
-	}
-}
-
-// classify marks the secret ones among fields that stand together, and learns their values.
-func (x *Index) classify(fields []*Field) {
-	plain := make([]secrets.Field, len(fields))
-	for i, field := range fields {
-		plain[i] = plainField(field.Element, field.rawLabel)
-	}
-	for i, secret := range secrets.ClassifyAll(plain) {
-		fields[i].Secret = x.settleSecret(fields[i].Element, cmp.Or(secret, secretOfPlace(fields[i])))
-	}
-}
-
-// settleSecret adds what the policy and the shim know to a guess, and learns the value of a secret.
-func (x *Index) settleSecret(e *page.Element, secret secrets.Secret) secrets.Secret {
-	if secret == "" && (x.policy.IsSecretField(e.Node) || e.State != nil && e.State.Withheld) {
-		secret = secrets.Token
-	}
-	if secret != "" && e.Role != "checkbox" && e.Role != "radio" && e.Tag != "select" {
-		x.Redactor.Learn(e.Value())
-	}
-	return secret
+	// qualifier tells the field from others of its form that have the same label.
+	qualifier string
+	options   []Option
 }
 
 func isFilled(e *page.Element) bool {
-	if e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch" {
+	if isBox(e) {
 		return e.IsChosen()
 	}
 	return e.Value() != "" || e.State != nil && e.State.Filled
@@ -184,14 +54,12 @@ func (f *Field) Param() string {
 }
 
 // Label is what a person would call the field, clean and short.
-func (f *Field) Label() string {
-	return f.shortLabel(80)
-}
+func (f *Field) Label() string { return f.shortLabel(80) }
 
 func (f *Field) shortLabel(limit int) string {
 	label := f.index.Label(cmp.Or(f.rawLabel, f.Name(), f.Element.Role), limit)
-	if f.aside != "" {
-		label += " (" + f.index.Label(f.aside, 30) + ")"
+	if f.qualifier != "" {
+		label += " (" + f.index.Label(f.qualifier, 30) + ")"
 	}
 	return label
 }
@@ -200,18 +68,18 @@ func (f *Field) shortLabel(limit int) string {
 // palette or a box that ticks all rows, and so not worth a parameter.
 func (f *Field) IsIncidental() bool {
 	e := f.Element
-	if e.Tag == "select" && f.Form.echoes(e, func(first *page.Element) bool { return page.Squeeze(first.RawText()) == page.Squeeze(e.RawText()) }) {
-		return true
-	}
 	if e.Has("name") || e.StandIn != nil {
-		return false
+		return e.Tag == "select" && f.Form.isRepeated(e)
 	}
-	if selectsAllRows(e) || e.Closest(func(a *page.Element) bool {
-		return a.Role == "toolbar" || e.Form == nil && a.Size() < f.Form.Element.Size() && f.Form.Element.Tag == "form" && a.HasHint("toolbar")
-	}) != nil {
-		return true
-	}
-	return f.Form.Element.Tag == "form" && !e.IsNative() && f.rawLabel == "" && (e.Visibility != page.Visible || f.Kind != Text)
+	isRealForm := f.Form.Element.Tag == "form"
+	// A control that a script has put into a form, and that the form does not own, may be an editor's.
+	isAdded := isRealForm && e.Form == nil
+	inToolbar := e.Closest(func(a *page.Element) bool {
+		return a.Role == "toolbar" || isAdded && a.Size() < f.Form.Element.Size() && a.HasHint("toolbar")
+	}) != nil
+	isUnlabelledWidget := isRealForm && !e.IsNative() && f.rawLabel == ""
+	isOpenText := e.Visibility == page.Visible && f.Kind == Text
+	return inToolbar || selectsAllRows(e) || isUnlabelledWidget && !isOpenText
 }
 
 // DependsOnChoice reports whether the field is the "other" box of the choice before it,

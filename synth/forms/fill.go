@@ -178,24 +178,20 @@ func (f *Field) Tick(control *page.Element, on bool) ([]Step, error) {
 func (f *Form) Field(key string) (*Field, error) {
 	folded, wanted := loosely(tidy(key)), words.Split(key)
 	byRef := f.index.fieldOf[f.index.Page.ByRef(key)]
-	for _, matches := range []func(*Field) bool{
+	tests := []func(*Field) bool{
 		func(field *Field) bool { return field.Name() == key || byRef == field },
 		func(field *Field) bool { return loosely(field.Label()) == folded },
 		func(field *Field) bool { return field.Param() == key || field.Element.Attr("id") == key },
 		func(field *Field) bool { return strings.EqualFold(strings.TrimSuffix(field.Name(), "[]"), key) },
-		nil,
-		func(field *Field) bool {
+	}
+	// The name of a decoy or a hidden input must not slide onto a real field with a like label.
+	if !slices.ContainsFunc(f.Controls, func(e *page.Element) bool { return e.Attr("name") == key }) {
+		tests = append(tests, func(field *Field) bool {
 			label := words.Split(field.Label())
 			return len(wanted) > 0 && len(label) >= len(wanted) && slices.Equal(label[:len(wanted)], wanted)
-		},
-	} {
-		// The name of a decoy or a hidden input must not slide onto a real field with a like label.
-		if matches == nil {
-			if slices.ContainsFunc(f.Controls, func(e *page.Element) bool { return e.Attr("name") == key }) {
-				break
-			}
-			continue
-		}
+		})
+	}
+	for _, matches := range tests {
 		found := slices.DeleteFunc(slices.Clone(f.Fields), func(field *Field) bool { return !matches(field) })
 		if len(found) == 1 {
 			return found[0], nil

@@ -42,6 +42,8 @@ type Form struct {
 	index   *Index
 	buttons []Button
 	title   *string
+	// named holds the first control of each name. It is made on first use.
+	named map[string]*page.Element
 }
 
 // Read indexes a page. It first withholds what the policy hides.
@@ -81,9 +83,9 @@ func read(p *page.Page, rules *policy.Policy, outlet result.Writer) *Index {
 		switch {
 		case e.Type() == "hidden":
 			x.Redactor.LearnHidden(e.Attr("name"), e.Value())
-		case x.isField(e):
+		case isField(e):
 			x.addField(e, form, groups)
-		case e.IsControl():
+		case e.IsControl() && !isBox(e) && e.Tag != "select":
 			x.settleSecret(e, secrets.Classify(plainField(e, "")))
 		}
 	}
@@ -193,7 +195,8 @@ func (f *Form) Entries() []gate.Entry {
 		}
 		entry := gate.Entry{Field: plainField(e, ""), Value: e.Value(), Filled: isFilled(e), AtDefault: true}
 		if field != nil {
-			entry.Label, entry.Secret, entry.Required = field.rawLabel, field.Secret, field.Required()
+			entry.Label, entry.Secret = field.rawLabel, field.Secret
+			entry.Required = field.Required()
 		}
 		switch {
 		case e.Tag == "select":
@@ -219,14 +222,15 @@ func (f *Form) Params(button *page.Element) url.Values {
 	for _, e := range f.Controls {
 		name := e.Attr("name")
 		switch {
-		case name == "" || !e.IsNative() || e.IsDisabled() || e.Role == "button" && e != button:
+		case name == "" || !e.IsNative() || e.IsDisabled():
+		case e.Role == "button" && e != button:
 		case e.Tag == "select":
 			for _, option := range chosenOptions(e) {
 				params.Add(name, option.Value())
 			}
 		case e.Role == "button":
 			params.Add(name, e.Attr("value"))
-		case e.Role != "checkbox" && e.Role != "radio" || e.IsChosen():
+		case !isBox(e) || e.IsChosen():
 			params.Add(name, e.Value())
 		}
 	}

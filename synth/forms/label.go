@@ -2,6 +2,7 @@ package forms
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,40 +10,65 @@ import (
 	"webmcpd/synth/page"
 )
 
+// firstText returns the first text that one of the readers finds. The later ones do not run.
+func firstText(e *page.Element, readers ...func(*page.Element) string) string {
+	for _, read := range readers {
+		if text := read(e); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// ancestors yields the elements around e, nearest first, up to a number of levels.
+func ancestors(e *page.Element, levels int) iter.Seq[*page.Element] {
+	return func(yield func(*page.Element) bool) {
+		for around := e.Parent; around != nil && levels > 0 && yield(around); around = around.Parent {
+			levels--
+		}
+	}
+}
+
+func labelOfField(first *page.Element) string {
+	if first.Role == "radio" {
+		return groupLabel(first)
+	}
+	return labelOf(first)
+}
+
 // labelOf names a control: by its accessible name, then table cells, neighbouring
 // text, placeholder and title, and last by what it stands under.
 func labelOf(e *page.Element) string {
-	isBox := e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch"
-	if name := tidy(e.DeclaredName()); name != "" {
-		return inSentence(e, name, isBox)
+	if isBox(e) {
+		return firstText(e, declaredLabel, standInName, boxText, cellLabel, textBefore, tooltip, nextCell, wrapperName)
 	}
-	if name := standInName(e); name != "" {
-		return name
-	}
-	if isBox {
-		if selectsAllRows(e) {
-			return "All rows"
-		}
-		return cmp.Or(tidy(e.Text()), boxText(e), cellLabel(e), textBeside(e, false), tidy(e.Attr("title")), nextCell(e), wrapperName(e))
-	}
-	hint := cmp.Or(tidy(e.Attrs("placeholder", "aria-placeholder")), tidy(e.Attr("title")))
-	return cmp.Or(datePart(e), wrapperName(e), strayLabel(e), textInCell(e), cellLabel(e), textBeside(e, false), hint, rowAbove(e), legendOf(e))
+	return firstText(e, inSentence, standInName, datePart, wrapperName, strayLabel, textInCell, cellLabel, textBefore, placeholder, tooltip, rowAbove, legendOf)
 }
 
-// inSentence completes a label that only ends a sentence, as in "Close after [ ] days".
-func inSentence(e *page.Element, name string, isBox bool) string {
-	first, _ := utf8.DecodeRuneInString(name)
-	label, before := e.Next(), e.Previous()
-	if e.Parent.Tag == "label" && before == nil && textBeside(e, true) == name {
-		label, before = e.Parent, e.Parent.Previous()
-	}
-	if isBox || !unicode.IsLower(first) || label == nil || label.Labelled() != e || before == nil || before.Tag != "label" {
+func declaredLabel(e *page.Element) string { return tidy(e.DeclaredName()) }
+
+func placeholder(e *page.Element) string { return tidy(e.Attrs("placeholder", "aria-placeholder")) }
+
+func tooltip(e *page.Element) string { return tidy(e.Attr("title")) }
+
+// inSentence returns the declared label, completed if it only ends a sentence, as in "Close after [ ] days".
+func inSentence(e *page.Element) string {
+	name := declaredLabel(e)
+	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLower(first) {
 		return name
 	}
-	if start := tidy(before.Text()); start != "" && !strings.HasPrefix(name, start) && (before.Labelled() == nil || before.Labelled().Role == "checkbox") {
-		return start + " _ " + name
+	label, before := e.Next(), e.Previous()
+	if e.Parent.Tag == "label" && before == nil && textAfter(e) == name {
+		label, before = e.Parent, e.Parent.Previous()
 	}
-	return name
+	if label == nil || label.Labelled() != e || before == nil || before.Tag != "label" {
+		return name
+	}
+	start, other := tidy(before.Text()), before.Labelled()
+	if start == "" || strings.HasPrefix(name, start) || other != nil && other.Role != "checkbox" {
+		return name
+	}
+	return start + " _ " + name
 }
 
 // standInName returns the name of a widget that has taken over its control's label.
@@ -54,16 +80,16 @@ func standInName(e *page.Element) string {
 		// Some widgets add the option that they show to their name.
 		return tidy(strings.Replace(inner.DeclaredName(), inner.Text(), "", 1))
 	}
-	return tidy(e.StandIn.DeclaredName())
+	return declaredLabel(e.StandIn)
 }
 
 // wrapperName returns the name of a small element around the control, which widget kits label in its place.
 func wrapperName(e *page.Element) string {
-	for around, levels := e.Parent, 0; around != nil && levels < 4; around, levels = around.Parent, levels+1 {
+	for around := range ancestors(e, 4) {
 		if around.Role != "" && around.Role != "combobox" && around.Role != "radiogroup" {
 			break
 		}
-		if name := tidy(around.DeclaredName()); name != "" && around.Size() < 60 {
+		if name := declaredLabel(around); name != "" && around.Size() < 60 {
 			return name
 		}
 	}
@@ -78,7 +104,7 @@ func strayLabel(e *page.Element) string {
 		for _, d := range around.Descendants() {
 			if d.Tag == "label" && d.Visibility < page.NotRendered {
 				labels = append(labels, d)
-			} else if d.IsControl() && d.Visibility <= page.Collapsed {
+			} else if d.IsControl() && isReachable(d) {
 				controls = append(controls, d)
 			}
 		}
@@ -98,9 +124,14 @@ func strayLabel(e *page.Element) string {
 // legendOf returns the legend of a small fieldset around the control.
 func legendOf(e *page.Element) string {
 	if group := e.Closest(page.Tagged("fieldset")); group != nil && group.Size() < 60 {
-		if legend := group.Find(page.Tagged("legend")); legend != nil {
-			return tidy(legend.Name())
-		}
+		return legendIn(group)
+	}
+	return ""
+}
+
+func legendIn(group *page.Element) string {
+	if legend := group.Find(page.Tagged("legend")); legend != nil {
+		return tidy(legend.Name())
 	}
 	return ""
 }
@@ -108,14 +139,11 @@ func legendOf(e *page.Element) string {
 // groupLabel names a group of radios or boxes by what stands before its first control.
 func groupLabel(first *page.Element) string {
 	if group := first.Closest(page.WithRole("radiogroup", "group")); group != nil && holdsOnlyGroup(group, first) {
-		if name := cmp.Or(tidy(group.DeclaredName()), wrapperName(group)); name != "" {
+		if name := firstText(group, declaredLabel, wrapperName, legendIn); name != "" {
 			return name
 		}
-		if legend := group.Find(page.Tagged("legend")); legend != nil && legend.Name() != "" {
-			return tidy(legend.Name())
-		}
 	}
-	if cell := first.Closest((*page.Element).IsCell); cell != nil && cell.ColumnHeader() != nil {
+	if cell := cellOf(first); cell != nil && cell.ColumnHeader() != nil {
 		if first.Role == "radio" && cell.Parent.Find(func(d *page.Element) bool { return d != first && d.Attr("name") == first.Attr("name") }) != nil {
 			return gridLabel(cell, cell.Find(func(d *page.Element) bool { return d != first && d.Role == "radio" }) != nil)
 		}
@@ -125,7 +153,7 @@ func groupLabel(first *page.Element) string {
 	if before := start.Previous(); before != nil && before.Tag == "label" && before.Labelled() == first {
 		start = before
 	}
-	return cmp.Or(wrapperName(start), textInCell(start), cellLabel(start), textBeside(start, false), legendOf(first))
+	return firstText(start, wrapperName, textInCell, cellLabel, textBefore, legendOf)
 }
 
 func holdsOnlyGroup(group, first *page.Element) bool {

@@ -14,21 +14,30 @@ import (
 // maxNeighbour tells a label from a paragraph that happens to stand beside a control.
 const maxNeighbour = 100
 
+func cellOf(e *page.Element) *page.Element { return e.Closest((*page.Element).IsCell) }
+
 // selectsAllRows reports whether e is the box in a table's head or foot that ticks every row.
 func selectsAllRows(e *page.Element) bool {
-	row := e.Closest(page.WithRole("row"))
-	return e.Role == "checkbox" && row != nil && row.HeaderRow() != nil && !e.Has("value") &&
-		(row.HeaderRow() == row || row.Parent.Tag == "tfoot") && e.Closest((*page.Element).IsCell) != nil &&
-		e.Closest((*page.Element).IsCell).Previous() == nil
+	if e.Role != "checkbox" || e.Has("value") {
+		return false
+	}
+	row, cell := e.Closest(page.WithRole("row")), cellOf(e)
+	if row == nil || row.HeaderRow() == nil || cell == nil {
+		return false
+	}
+	return cell.Previous() == nil && (row.HeaderRow() == row || row.Parent.Tag == "tfoot")
 }
 
-// boxText returns the words after a box, unless they are only the links of its row.
+// boxText returns the words in or after a box, unless they are only the links of its row.
 func boxText(e *page.Element) string {
-	text := textBeside(e, true)
-	if next := e.Next(); next != nil && next.IsAction() && e.HeaderRow() != nil && text == tidy(next.Text()) {
-		return ""
+	if selectsAllRows(e) {
+		return "All rows"
 	}
-	return text
+	text := textAfter(e)
+	if next := e.Next(); next != nil && next.IsAction() && e.HeaderRow() != nil && text == tidy(next.Text()) {
+		text = ""
+	}
+	return cmp.Or(tidy(e.Text()), text)
 }
 
 // columnName returns a cell's header. One that holds a box is no name for the boxes below it.
@@ -50,15 +59,15 @@ func gridLabel(cell *page.Element, withColumn bool) string {
 }
 
 func textInCell(e *page.Element) string {
-	if e.Closest((*page.Element).IsCell) == nil {
+	if cellOf(e) == nil {
 		return ""
 	}
-	return textBeside(e, false)
+	return textBefore(e)
 }
 
 // cellLabel names a control by its table: the column and row in a grid, or else the cell before.
 func cellLabel(e *page.Element) string {
-	cell := e.Closest((*page.Element).IsCell)
+	cell := cellOf(e)
 	if cell == nil || cell.Size() > 60 {
 		return ""
 	}
@@ -71,9 +80,9 @@ func cellLabel(e *page.Element) string {
 			continue
 		}
 		// In a layout table the cell before may be a logo or a menu.
-		isLabel := before.Size() < 20 && utf8.RuneCountInString(text) <= maxNeighbour &&
-			before.Find(page.WithRole("heading")) == nil && !isMenu(before) && (cell.Find(page.Tagged("form")) == nil || len(text) < 30)
-		if isLabel {
+		isShort := before.Size() < 20 && utf8.RuneCountInString(text) <= maxNeighbour
+		fitsForm := len(text) < 30 || cell.Find(page.Tagged("form")) == nil
+		if isShort && fitsForm && before.Find(page.WithRole("heading")) == nil && !isMenu(before) {
 			return text
 		}
 		break
@@ -89,7 +98,7 @@ func isMenu(cell *page.Element) bool {
 
 // datePart names a control by the unit after it, as dates are written in Chinese, Japanese and Korean.
 func datePart(e *page.Element) string {
-	unit := textBeside(e, true)
+	unit := textAfter(e)
 	if utf8.RuneCountInString(unit) != 1 || !strings.ContainsAny(unit, "年月日時时分秒년월일시분초") {
 		return ""
 	}
@@ -117,7 +126,7 @@ func rowName(cell *page.Element) string {
 }
 
 func nextCell(e *page.Element) string {
-	if cell := e.Closest((*page.Element).IsCell); cell != nil && cell.Next() != nil {
+	if cell := cellOf(e); cell != nil && cell.Next() != nil {
 		return tidy(cell.Next().Text())
 	}
 	return ""
@@ -125,7 +134,7 @@ func nextCell(e *page.Element) string {
 
 // rowAbove reads a label that has a table row to itself, or stands over the control's column.
 func rowAbove(e *page.Element) string {
-	cell := e.Closest((*page.Element).IsCell)
+	cell := cellOf(e)
 	if cell == nil || cell.Parent == nil || cell.Parent.Previous() == nil {
 		return ""
 	}
@@ -141,20 +150,25 @@ func rowAbove(e *page.Element) string {
 
 // labelsBefore returns the labels of a group whose words stand before each control, as in "Yes ( ) No ( )", or nil.
 func labelsBefore(controls []*page.Element) []string {
-	if last := controls[len(controls)-1]; len(controls) < 2 || last.DeclaredName() != "" || textBeside(last, true) != "" {
+	if last := controls[len(controls)-1]; len(controls) < 2 || last.DeclaredName() != "" || textAfter(last) != "" {
 		return nil
 	}
 	var labels []string
 	for _, control := range controls {
 		words, _ := siblingText(control, false)
-		if labels = append(labels, tidy(words)); tidy(words) == "" {
+		if tidy(words) == "" {
 			return nil
 		}
+		labels = append(labels, tidy(words))
 	}
 	// The first one follows the name of the whole group.
 	labels[0] = labels[0][strings.LastIndexAny(labels[0], " :")+1:]
 	return labels
 }
+
+func textBefore(e *page.Element) string { return textBeside(e, false) }
+
+func textAfter(e *page.Element) string { return textBeside(e, true) }
 
 // textBeside returns the words just after or before a control, up to the next
 // control or line. It climbs out of wrappers, but not out of a cell or a form.
@@ -164,8 +178,10 @@ func textBeside(e *page.Element, after bool) string {
 		if utf8.RuneCountInString(text) > maxNeighbour {
 			return ""
 		}
-		if text = tidy(text); text != "" || blocked || e.Parent.IsCell() || e.Parent.Tag == "form" || e.Parent.Tag == "fieldset" || after && e.Parent.Is(page.Block) {
-			return text
+		isBoundary := e.Parent.IsCell() || e.Parent.Tag == "form" || e.Parent.Tag == "fieldset"
+		endsLine := after && e.Parent.Is(page.Block)
+		if tidy(text) != "" || blocked || isBoundary || endsLine {
+			return tidy(text)
 		}
 	}
 	return ""
@@ -182,10 +198,12 @@ func siblingText(e *page.Element, after bool) (text string, blocked bool) {
 		switch node.Type {
 		case html.TextNode:
 		case html.ElementNode:
-			if sibling = stepElement(sibling); sibling.Visibility > e.Parent.Visibility || sibling.Type() == "hidden" {
+			sibling = stepElement(sibling)
+			if sibling.Visibility > e.Parent.Visibility || sibling.Type() == "hidden" {
 				continue
 			}
-			if breaks = sibling.Tag == "br" || sibling.Is(page.Block); endsLabel(sibling) || breaks && (after || tidy(text) != "") {
+			breaks = sibling.Tag == "br" || sibling.Is(page.Block)
+			if endsLabel(sibling) || breaks && (after || tidy(text) != "") {
 				return text, true
 			}
 			part = sibling.Text()
@@ -207,7 +225,8 @@ func siblingText(e *page.Element, after bool) (text string, blocked bool) {
 // endsLabel reports whether e is, holds or labels another control, or heads a whole section.
 func endsLabel(e *page.Element) bool {
 	isOther := func(d *page.Element) bool {
-		return d.IsControl() || d.Role == "button" || d.Role == "heading" || d.Tag == "label" && d.Labelled() != nil
+		labelsOther := d.Tag == "label" && d.Labelled() != nil
+		return labelsOther || d.IsControl() || d.Role == "button" || d.Role == "heading"
 	}
 	return e.Size() > 20 || e.Tag == "legend" || isOther(e) || e.Find(isOther) != nil
 }

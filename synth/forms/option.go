@@ -52,7 +52,10 @@ func (f *Field) Options() []Option {
 		if e.Visibility == page.Withheld {
 			labels[i], option.Value = "(hidden)", ""
 		}
-		labels[i] = cmp.Or(f.index.Label(labels[i], 60), f.index.Label(option.Value, 60), "(none)")
+		labels[i] = f.index.Label(labels[i], 60)
+		if labels[i] == "" {
+			labels[i] = cmp.Or(f.index.Label(option.Value, 60), "(none)")
+		}
 		f.options[i] = option
 	}
 	for i, label := range distinguish(labels, func(i int) string {
@@ -85,7 +88,8 @@ func distinguish(labels []string, detail func(int) string) []string {
 				unique[i] += " (" + extra + ")"
 			}
 		}
-		if seen[unique[i]]++; seen[unique[i]] > 1 {
+		seen[unique[i]]++
+		if seen[unique[i]] > 1 {
 			unique[i] += " #" + strconv.Itoa(seen[unique[i]])
 		}
 	}
@@ -108,16 +112,10 @@ func selectOptions(e *page.Element) []*page.Element {
 }
 
 func chosenOptions(e *page.Element) []*page.Element {
-	var chosen []*page.Element
-	for _, option := range e.Descendants() {
-		if option.Is(page.Checked) {
-			chosen = append(chosen, option)
-		}
-	}
 	if option := defaultOption(e); !e.Page.Live && !e.Has("multiple") && option != nil {
 		return []*page.Element{option}
 	}
-	return chosen
+	return slices.DeleteFunc(selectOptions(e), func(option *page.Element) bool { return !option.Is(page.Checked) })
 }
 
 func defaultOption(e *page.Element) *page.Element {
@@ -135,13 +133,7 @@ func listOf(e *page.Element) *page.Element {
 }
 
 func ariaOptions(e *page.Element) []*page.Element {
-	var options []*page.Element
-	for _, d := range cmp.Or(listOf(e), e).Descendants() {
-		if d.Role == "option" {
-			options = append(options, d)
-		}
-	}
-	return options
+	return slices.DeleteFunc(slices.Clone(cmp.Or(listOf(e), e).Descendants()), func(d *page.Element) bool { return d.Role != "option" })
 }
 
 // findOption returns the index of the one option that the text names, or -1.

@@ -16,7 +16,7 @@ func (f *Form) Title() string {
 }
 
 func isHeading(e *page.Element) bool {
-	return e.Visibility <= page.Collapsed && (e.Tag == "legend" || e.Role == "heading")
+	return isReachable(e) && (e.Tag == "legend" || e.Role == "heading")
 }
 
 // headingInside returns the form's only heading, if it comes before the fields.
@@ -34,19 +34,23 @@ func (f *Form) headingBefore() string {
 	const reach = 40
 	elements := f.Element.Page.Elements
 	for _, e := range slices.Backward(elements[max(f.Element.Index()-reach, 0):f.Element.Index()]) {
-		switch {
-		case e.Tag == "form" && e.Visibility <= page.Collapsed, (e.Role == "main" || e.Role == "navigation") && e.Contains(f.Element):
-			return ""
-		case !isHeading(e):
-		// A heading that is a link names the site or a record, and one in another part heads that part.
-		case e.Find((*page.Element).IsLink) != nil && e.Tag == "h1", e.Tag == "legend" && !e.Parent.Contains(f.Element),
-			e.Closest(func(a *page.Element) bool {
-				return !a.Contains(f.Element) && (a.Size() > 25 || a.Role == "navigation" || a.Role == "banner" || a.Role == "listitem")
-			}) != nil:
-			return ""
-		default:
-			return e.Text()
+		isLandmark := e.Role == "main" || e.Role == "navigation"
+		if e.Tag == "form" && isReachable(e) || isLandmark && e.Contains(f.Element) {
+			break
 		}
+		if !isHeading(e) {
+			continue
+		}
+		// A heading that is a link names the site or a record, and one in another part heads that part.
+		isLink := e.Tag == "h1" && e.Find((*page.Element).IsLink) != nil
+		inOtherPart := e.Closest(func(a *page.Element) bool {
+			isPart := a.Size() > 25 || page.WithRole("navigation", "banner", "listitem")(a) || e.Tag == "legend" && a == e.Parent
+			return isPart && !a.Contains(f.Element)
+		}) != nil
+		if isLink || inOtherPart {
+			break
+		}
+		return e.Text()
 	}
 	return ""
 }

@@ -10,7 +10,7 @@ import (
 	"webmcpd/synth/page"
 )
 
-// tellApart gives an aside to the fields of a form that share a label: what their
+// tellApart gives a qualifier to the fields of a form that share a label: what their
 // names do not share if they stand together, or else their row or section.
 func tellApart(fields []*Field) {
 	counts := make(map[string]int, len(fields))
@@ -33,11 +33,11 @@ func tellApart(fields []*Field) {
 			tellByName(fields[start:end])
 			if counts[label] > end-start {
 				for _, field := range fields[start:end] {
-					field.aside = strings.Trim(field.aside+", "+field.place(), ", ")
+					field.qualifier = strings.Trim(field.qualifier+", "+field.place(), ", ")
 				}
 			}
 		default:
-			fields[start].aside = fields[start].place()
+			fields[start].qualifier = fields[start].place()
 		}
 		start = end
 	}
@@ -53,19 +53,21 @@ func standTogether(a, b *Field) bool {
 // tellByName leaves the plain label to the one that it means, such as the text box beside a select of units.
 func tellByName(twins []*Field) {
 	typed := slices.DeleteFunc(slices.Clone(twins), func(f *Field) bool { return f.Kind > Number })
-	principal := twins[0]
-	if principal.Name() == "" || !strings.HasPrefix(twins[1].Name(), principal.Name()) {
-		if principal = nil; len(typed) == 1 {
-			principal = typed[0]
-		}
+	var principal *Field
+	if twins[0].Name() != "" && strings.HasPrefix(twins[1].Name(), twins[0].Name()) {
+		principal = twins[0]
+	} else if len(typed) == 1 {
+		principal = typed[0]
 	}
 	for i, field := range twins {
-		if field != principal {
+		if field == principal {
+			continue
+		}
+		field.qualifier = placeholder(field.Element)
+		if field.qualifier == "" || len(field.qualifier) > 16 {
 			shared := words.Split(twins[(i+1)%len(twins)].Name() + " " + field.rawLabel)
 			own := slices.DeleteFunc(words.Split(field.Name()), func(word string) bool { return slices.Contains(shared, word) })
-			if field.aside = tidy(field.Element.Attr("placeholder")); field.aside == "" || len(field.aside) > 16 {
-				field.aside = strings.Join(own, " ")
-			}
+			field.qualifier = strings.Join(own, " ")
 		}
 	}
 }
@@ -74,7 +76,7 @@ func tellByName(twins []*Field) {
 func (f *Field) place() string {
 	row := f.Element.Closest(page.WithRole("row"))
 	if row != nil && row.HeaderRow() != nil {
-		if cell := f.Element.Closest((*page.Element).IsCell); cell != nil && rowName(cell) != "" && !strings.Contains(f.rawLabel, rowName(cell)) {
+		if cell := cellOf(f.Element); cell != nil && rowName(cell) != "" && !strings.Contains(f.rawLabel, rowName(cell)) {
 			return rowName(cell)
 		}
 		number := "row " + strconv.Itoa(f.index.rowNumber(row))
@@ -87,10 +89,8 @@ func (f *Field) place() string {
 		}
 		return number
 	}
-	if group := f.Element.Closest(page.Tagged("fieldset")); group != nil {
-		if legend := group.Find(page.Tagged("legend")); legend != nil && tidy(legend.Name()) != f.rawLabel {
-			return tidy(legend.Name())
-		}
+	if group := f.Element.Closest(page.Tagged("fieldset")); group != nil && legendIn(group) != f.rawLabel {
+		return legendIn(group)
 	}
 	return ""
 }

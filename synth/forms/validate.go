@@ -73,9 +73,13 @@ func (f *Field) checkText(text string) error {
 	if syntax, ok := shapes[e.Type()]; ok && !hasShape(e.Type(), text, e.Has("multiple")) {
 		return fmt.Errorf("must be a valid %s, such as %s", e.Type(), syntax.example)
 	}
-	// A time range may wrap past midnight.
 	low, high := f.momentBound("min"), f.momentBound("max")
-	if early, late := text < low, high != "" && text > high; (low <= high || high == "") && (early || late) || early && late {
+	early, late := text < low, high != "" && text > high
+	isOutside := early || late
+	if high != "" && low > high {
+		isOutside = early && late // the range wraps past midnight
+	}
+	if isOutside {
 		return fmt.Errorf("must be from %s to %s", cmp.Or(low, "any"), cmp.Or(high, "any"))
 	}
 	return errors.Join(f.checkPattern(text), f.checkCharset(text))

@@ -154,17 +154,16 @@ function contentEditable(box, field) {
   };
 }
 
+/** @type {(box: any, field: any) => Element | null} An editor's own input is the field only where no textarea feeds the editor. */
+const standInFor = (box, field) => box?.contains(field) && box.matches('textarea+*,:has(+textarea)') ? null : box;
+
 /** @type {(field: any) => Widget | undefined} */
 export function editor(field) {
   if (!field.matches('textarea') && !field.isContentEditable) return;
   const host = hostOf(field);
   for (const library of LIBRARIES) {
     const api = library.find(host, field, field.ownerDocument.defaultView);
-    if (!api) continue;
-    const box = library.box?.(api, field) ?? host;
-    // A code editor's own key catcher is the field only where no textarea feeds the editor.
-    const isKeyCatcher = box?.contains(field) && box.matches('textarea+*,:has(+textarea)');
-    return { ...knownEditor(library, api, field), standIn: isKeyCatcher ? null : box };
+    if (api) return { ...knownEditor(library, api, field), standIn: standInFor(library.box?.(api, field) ?? host, field) };
   }
-  if (host?.isContentEditable) return { ...contentEditable(host, field), standIn: host };
+  if (host?.isContentEditable) return { ...contentEditable(host, field), standIn: standInFor(host, field) };
 }
