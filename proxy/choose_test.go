@@ -48,7 +48,7 @@ func TestCarelessPagesGetToolsWhenOpened(t *testing.T) {
 		for _, headers := range [][]string{navigate, {"Accept", "text/html"}} {
 			got := get(t, site.URL, headers...)
 			wantSpliced(t, got, body)
-			wantHeader(t, got.Header, "Vary", "Accept, Sec-Fetch-Dest, Accept-Encoding")
+			wantHeader(t, got.Header, "Vary", "Accept, Sec-Fetch-Dest, Accept-Encoding, Host")
 		}
 	}
 }
@@ -85,7 +85,6 @@ func TestSkippedPagesAreUntouchedAndSayWhy(t *testing.T) {
 		headers []string
 		reason  inject.Skip
 	}{
-		"no-transform":     {page, []string{"Cache-Control", "private, No-Transform"}, inject.SkipNoTransform},
 		"amp":              {"<!doctype html><html amp><head></head>", nil, inject.SkipAMP},
 		"amp lightning":    {"<!doctype html><html \u26a1 lang=en><head></head>", nil, inject.SkipAMP},
 		"download":         {page, []string{"Content-Disposition", "Attachment; filename=a.html"}, inject.SkipDownload},
@@ -108,12 +107,14 @@ func TestSkippedPagesAreUntouchedAndSayWhy(t *testing.T) {
 	}
 }
 
-func TestNoTransformCanBeOverridden(t *testing.T) {
-	site := front.Serve(t, fixed(200, page, "Cache-Control", "private, no-transform"),
-		front.Config(func(config *proxy.Config) { config.IgnoreNoTransform = true }))
-	got := get(t, site.URL, navigate...)
+func TestNoTransformIsRespectedOnlyOnRequest(t *testing.T) {
+	handler := fixed(200, page, "Cache-Control", "private, No-Transform")
+	got := get(t, front.Serve(t, handler).URL, navigate...)
 	wantSpliced(t, got, page)
-	wantHeader(t, got.Header, "Cache-Control", "private, no-transform")
+	wantHeader(t, got.Header, "Cache-Control", "private, No-Transform")
+
+	site := front.Serve(t, handler, front.Config(func(config *proxy.Config) { config.RespectNoTransform = true }))
+	wantSkipped(t, site, get(t, site.URL, navigate...), page, inject.SkipNoTransform)
 }
 
 func TestAnExcludedPathIsUntouched(t *testing.T) {

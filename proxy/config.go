@@ -54,8 +54,8 @@ type Config struct {
 
 	// Policy is the operator's policy; nil means the default.
 	Policy *policy.Policy
-	// IgnoreNoTransform changes responses even if they say Cache-Control: no-transform.
-	IgnoreNoTransform bool
+	// RespectNoTransform leaves a response untouched if it says Cache-Control: no-transform.
+	RespectNoTransform bool
 	// OriginTrials are tokens sent in Origin-Trial headers with every page that gets tools.
 	OriginTrials []string
 	// Console opens the inspector, with its console, for every visitor.

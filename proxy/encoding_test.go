@@ -30,7 +30,7 @@ func TestEveryCodingComesInAndTheClientsBestGoesOut(t *testing.T) {
 			got := get(t, site.URL, with(navigate, "Accept-Encoding", accepted)...)
 			wantSpliced(t, got, long)
 			wantHeader(t, got.Header, "Content-Encoding", out)
-			wantHeader(t, got.Header, "Vary", "Cookie, Accept-Encoding")
+			wantHeader(t, got.Header, "Vary", "Cookie, Accept-Encoding, Host")
 		}
 	}
 }

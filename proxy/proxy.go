@@ -65,7 +65,7 @@ func New(config Config) (*Proxy, error) {
 		Upstream: config.Upstream, UpstreamRoots: config.UpstreamRoots, HeaderSpellings: config.HeaderSpellings,
 		PublicURL: config.PublicURL, Domains: config.Domains, PreserveHost: config.PreserveHost, TrustedProxies: config.TrustedProxies,
 		UpstreamTimeout: config.UpstreamTimeout, UpstreamIdle: config.UpstreamIdle, ClientIdle: config.ClientIdle,
-		Policy: config.Policy, RespectNoTransform: !config.IgnoreNoTransform,
+		Policy: config.Policy, RespectNoTransform: config.RespectNoTransform, AllowedHosts: config.AllowedHosts,
 		Version: fmt.Sprint(p.api.BootPath(), config.OriginTrials),
 		Logger:  config.Logger, ErrorLog: newErrorLog(config.Logger),
 	})

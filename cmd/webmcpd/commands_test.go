@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"webmcpd/proxy"
 	"webmcpd/testsites/harness/front"
 )
 
@@ -181,16 +182,20 @@ func TestToolsReadsAFileAnAddressOrStandardInputAlike(t *testing.T) {
 
 func TestCheckSaysWhyAPageGetsNoTools(t *testing.T) {
 	noTransform := site(t, 200, searchPage, "Cache-Control", "no-transform")
+	if out, err := run(t, "", "check", noTransform); err != nil {
+		t.Errorf("no-transform is respected by default: %s", out)
+	}
+	respectful := front.Config(func(config *proxy.Config) { config.RespectNoTransform = true })
 	for address, wanted := range map[string][]string{
-		noTransform:                   {"(no-transform)", "--ignore-no-transform"},
-		front.URL(t, noTransform).URL: {"(no-transform)"},
+		noTransform: {"(no-transform)", "--ignore-no-transform"},
+		front.URL(t, noTransform, respectful).URL:                                {"(no-transform)"},
 		site(t, 200, searchPage, "Content-Security-Policy", "script-src 'none'"): {"allows no scripts"},
 		site(t, 200, "{}", "Content-Type", "application/json"):                   {"not HTML"},
 		site(t, 200, "42"):                                {"not a document"},
 		site(t, 302, "", "Location", "/"):                 {"redirect loop", "--preserve-host"},
 		site(t, 301, "", "Location", "https://app.test/"): {"https://app.test", "--preserve-host"},
 	} {
-		out, err := run(t, "", "check", address)
+		out, err := run(t, "", "check", "--ignore-no-transform=false", address)
 		if wantText(t, out, append(wanted, "Not injected", "Fix:")...); err == nil {
 			t.Errorf("check passed: %s", out)
 		}

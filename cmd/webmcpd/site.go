@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -91,10 +92,23 @@ func loadRoots(path string) (*x509.CertPool, error) {
 	return roots, nil
 }
 
+// opposite is a boolean flag that stores the opposite of its value.
+type opposite struct{ target *bool }
+
+func (o opposite) String() string { return strconv.FormatBool(!*o.target) }
+func (o opposite) Type() string   { return "bool" }
+
+func (o opposite) Set(text string) error {
+	value, err := strconv.ParseBool(text)
+	*o.target = !value
+	return err
+}
+
 // registerPageFlags registers the flags that decide whether a page gets tools, which check shares with serve.
 func registerPageFlags(flags *pflag.FlagSet, config *proxy.Config, publicURL *string) {
 	flags.StringVar(publicURL, "public-url", "", "`URL` that visitors use (default: each request's scheme and Host)")
-	flags.BoolVar(&config.IgnoreNoTransform, "ignore-no-transform", false, "add tools even to pages sent with Cache-Control: no-transform")
+	flags.VarPF(opposite{&config.RespectNoTransform}, "ignore-no-transform", "",
+		"add tools even to pages sent with Cache-Control: no-transform; =false respects the header").NoOptDefVal = "true"
 	flags.StringSliceVar(&config.OriginTrials, "origin-trial", nil, "origin-trial `tokens` that turn on native WebMCP for visitors")
 }
 

@@ -26,6 +26,8 @@ type Response struct {
 	peeked *Body
 	// encoder takes a changed body while it is being sent.
 	encoder *coding.Writer
+	// isChanged is set once the headers describe a body of ours.
+	isChanged bool
 	// headerSent is set once the status and headers are out, and ending while the last of a changed body is written.
 	headerSent, ending bool
 }

@@ -82,6 +82,7 @@ func (res *Response) sendHeader() {
 		return
 	}
 	res.headerSent = true
+	res.separateHosts()
 	header := res.client.Header()
 	// Otherwise net/http would guess a type, and with it a charset.
 	header["Content-Type"] = nil
@@ -133,6 +134,7 @@ func (res *Response) DescribeChanged() {
 	for _, name := range []string{"Content-Length", "Content-Encoding", "Accept-Ranges", "Content-Md5", "Digest", "Content-Digest", "Repr-Digest"} {
 		delete(res.Header, name)
 	}
+	res.isChanged = true
 	res.Request.stamp.mark(res.Header)
 	res.Vary("Accept-Encoding")
 }

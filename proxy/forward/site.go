@@ -27,6 +27,7 @@ type Options struct {
 	UpstreamRoots   *x509.CertPool
 	PublicURL       *url.URL
 	Domains         []string
+	AllowedHosts    []string
 	PreserveHost    bool
 	TrustedProxies  TrustedProxies
 	HeaderSpellings []string

@@ -98,6 +98,10 @@ func (in *Injector) Plan(res *forward.Response) Plan {
 func (in *Injector) setHeaders(doc *document) {
 	res := doc.res
 	csp.ChangeHeaders(res.Header, doc.admission.Amend)
+	if doc.admission.OwnNonce {
+		// Whoever could read the nonce from a shared cache could get a script past the policy.
+		res.KeepPrivate()
+	}
 	for _, token := range in.options.OriginTrials {
 		res.Header.Add("Origin-Trial", token)
 	}

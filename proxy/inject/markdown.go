@@ -52,12 +52,10 @@ func PrepareRequest(r *forward.Request, header http.Header) {
 // markdown turns a page into Markdown, as the requester's own cookies would show it.
 func (in *Injector) markdown(res *forward.Response) forward.Transform {
 	pageType := res.ContentType()
-	// Some caches ignore Vary, and others obey headers of their own before Cache-Control.
-	for name := range res.Header {
-		if strings.HasSuffix(name, "-Control") && !strings.HasPrefix(name, "Access-") || strings.HasSuffix(name, "Expires") ||
-			name == "Etag" || name == "Last-Modified" {
-			delete(res.Header, name)
-		}
+	// Some caches ignore Vary.
+	res.KeepPrivate()
+	for _, name := range []string{"Expires", "Etag", "Last-Modified"} {
+		delete(res.Header, name)
 	}
 	res.Header.Set("Cache-Control", "private, no-store")
 	res.Header.Set("Content-Type", markdownType+"; charset=utf-8")

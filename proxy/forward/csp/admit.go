@@ -21,8 +21,8 @@ var (
 type Admission struct {
 	// Nonce is for the boot script, whose imports inherit it. It may be empty.
 	Nonce string
-	// ownNonce is set if Nonce is ours alone, and so may be added to a policy.
-	ownNonce bool
+	// OwnNonce is set if Nonce is ours alone, and so may be added to a policy. The page must then not be shared.
+	OwnNonce bool
 	origin   addrmap.Origin
 	folder   string
 }
@@ -56,7 +56,7 @@ func Admit(values []string, origin addrmap.Origin, folder string) (Admission, er
 	if shared >= 0 {
 		admission.Nonce = nonces[shared]
 	} else if len(strict) > 0 {
-		admission.Nonce, admission.ownNonce = rand.Text(), true
+		admission.Nonce, admission.OwnNonce = rand.Text(), true
 	}
 
 	if len(policies) > 0 && !hostSourcePattern.MatchString(origin.Host) && slices.ContainsFunc(policies, admission.needsFolder) {
@@ -87,7 +87,7 @@ func (a Admission) Amend(value string) string {
 		if scripts, blocked := a.blockedScripts(p); blocked && !scripts.has("'strict-dynamic'") {
 			// Never a nonce here: it would switch off the site's 'unsafe-inline'.
 			p = p.allow(scripts, "script-src", folder)
-		} else if blocked && a.ownNonce {
+		} else if blocked && a.OwnNonce {
 			p = p.allow(scripts, "script-src", "'nonce-"+a.Nonce+"'")
 		}
 		if calls, blocked := a.blockedCalls(p); blocked {

@@ -122,7 +122,7 @@ var skips = map[inject.Skip]Finding{
 	inject.SkipExcluded:    {"The policy excludes this path.", "Take it out of the policy's exclude list."},
 	inject.SkipDownload:    {"Content-Disposition makes the response a download.", "Check the address of a page."},
 	inject.SkipPartial:     {"The site sent only part of the page.", "Have it answer 200 to a request without Range."},
-	inject.SkipNoTransform: {"The site sends Cache-Control: no-transform.", "Serve with --ignore-no-transform."},
+	inject.SkipNoTransform: {"The site sends Cache-Control: no-transform.", "Serve without --ignore-no-transform=false."},
 	inject.SkipEncoding:    {"The Content-Encoding is not one of gzip, deflate, br and zstd.", "Have the site honour Accept-Encoding."},
 	inject.SkipUnreadable:  {"The body broke off, or is not in its Content-Encoding.", "Mend the site's compression, or switch it off."},
 	inject.SkipNotDocument: {"The body is a fragment or data, not a document.", "Check the page that loads it."},
