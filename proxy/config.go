@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +18,8 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy/mcp"
+	"webmcpd/proxy/server"
+	"webmcpd/proxy/server/admin"
 )
 
 // Defaults for the time limits of Config.
@@ -69,7 +73,7 @@ type Config struct {
 	// Logger defaults to slog.Default().
 	Logger *slog.Logger
 	// Observer may be nil.
-	Observer Observer
+	Observer admin.Observer
 
 	// Version is the product's, as MCP clients are told it. Build must differ between any two engines, since it is part of pages' validators.
 	Version, Build string
@@ -84,6 +88,23 @@ func (c *Config) setDefaults() {
 	c.UpstreamTimeout = cmp.Or(c.UpstreamTimeout, DefaultUpstreamTimeout)
 	c.UpstreamIdle = cmp.Or(c.UpstreamIdle, DefaultUpstreamIdle)
 	c.ClientIdle = cmp.Or(c.ClientIdle, DefaultClientIdle)
+}
+
+// hosts lists the names that the operator has given the site.
+func (c *Config) hosts() []string {
+	hosts := slices.Concat(c.Domains, c.AllowedHosts)
+	if c.PublicURL != nil {
+		hosts = append(hosts, c.PublicURL.Host)
+	}
+	return hosts
+}
+
+func (c *Config) newServer(handler http.Handler) *http.Server {
+	public := server.NewHTTP(handler, c.ClientIdle, c.Logger)
+	if c.MCP != nil {
+		public.RegisterOnShutdown(c.MCP.Drain)
+	}
+	return public
 }
 
 func (c *Config) check() error {

@@ -18,6 +18,9 @@ import (
 	"webmcpd/proxy/scan/discovery"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/stylesheets"
+	"webmcpd/proxy/server"
+	"webmcpd/proxy/server/admin"
+	"webmcpd/synth"
 	"webmcpd/synth/page"
 )
 
@@ -27,6 +30,7 @@ var badHost = forward.Failure{Status: http.StatusBadRequest, Title: "The host na
 // Proxy is the http.Handler for one site.
 type Proxy struct {
 	config    Config
+	hosts     []string
 	site      *forward.Site
 	pages     *inject.Injector
 	styles    *stylesheets.Cache
@@ -47,7 +51,7 @@ func New(config Config) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{config: config}
+	p := &Proxy{config: config, hosts: config.hosts()}
 	p.discovery, err = discovery.New(config.Policy)
 	if err != nil {
 		return nil, err
@@ -67,7 +71,7 @@ func New(config Config) (*Proxy, error) {
 		UpstreamTimeout: config.UpstreamTimeout, UpstreamIdle: config.UpstreamIdle, ClientIdle: config.ClientIdle,
 		Policy: config.Policy, RespectNoTransform: config.RespectNoTransform, AllowedHosts: config.AllowedHosts,
 		Version: fmt.Sprint(p.api.BootPath(), config.OriginTrials),
-		Logger:  config.Logger, ErrorLog: newErrorLog(config.Logger),
+		Logger:  config.Logger, ErrorLog: server.NewErrorLog(config.Logger),
 	})
 	p.styles = stylesheets.New(stylesheets.Site{
 		Origin: config.Upstream, Options: fetch.Options{Roots: config.UpstreamRoots}, PreserveHost: config.PreserveHost,
@@ -80,12 +84,22 @@ func New(config Config) (*Proxy, error) {
 	return p, nil
 }
 
-func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	observed := &observedWriter{ResponseWriter: w, observer: p.config.Observer, answer: Answer{Site: p.config.name, Handler: "webmcpd"}}
-	if observed.observer != nil {
-		w, observed.started = observed, time.Now()
+// Server returns the server to run the proxy under.
+func (p *Proxy) Server() *http.Server { return p.config.newServer(p) }
+
+func (p *Proxy) observeCall(record synth.Record) {
+	if p.config.Observer != nil {
+		p.config.Observer.Called(p.config.name, record)
 	}
-	if refusal := p.refuse(r); refusal != nil {
+}
+
+func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	observed := &admin.ObservedWriter{ResponseWriter: w, Observer: p.config.Observer, Answer: admin.Answer{Site: p.config.name, Handler: "webmcpd"}}
+	if observed.Observer != nil {
+		observed.Started = time.Now()
+		w = observed
+	}
+	if refusal := server.Refusal(r, p.hosts); refusal != nil {
 		refusal.Write(w)
 		return
 	}
@@ -94,7 +108,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case request == nil:
 		badHost.Write(w)
 	case mcp.Serves(r.URL.Path):
-		observed.answer.Handler = "mcp"
+		observed.Answer.Handler = "mcp"
 		p.serveBridge(w, r)
 	case strings.HasPrefix(r.URL.Path, api.Prefix):
 		p.api.ServeHTTP(w, r)
@@ -104,11 +118,11 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // serveSite forwards a request, and sends the site's response with our changes.
-func (p *Proxy) serveSite(w http.ResponseWriter, r *forward.Request, observed *observedWriter) {
+func (p *Proxy) serveSite(w http.ResponseWriter, r *forward.Request, observed *admin.ObservedWriter) {
 	if p.config.Simulate && r.StopSimulated(w) {
 		return
 	}
-	observed.answer.Handler, observed.forwarded = "site", r
+	observed.Answer.Handler, observed.Forwarded = "site", r
 	prepare := func(header http.Header) {
 		inject.PrepareRequest(r, header)
 		if p.bridge != nil {
@@ -127,7 +141,7 @@ func (p *Proxy) serveSite(w http.ResponseWriter, r *forward.Request, observed *o
 			return res.Send(res.MapAsset())
 		}
 		plan := p.pages.Plan(res)
-		observed.answer.Injected, observed.answer.Skipped = plan.Injected, plan.Skipped
+		observed.Answer.Injected, observed.Answer.Skipped = plan.Injected, plan.Skipped
 		return res.Send(plan.Change)
 	})
 }
@@ -135,24 +149,4 @@ func (p *Proxy) serveSite(w http.ResponseWriter, r *forward.Request, observed *o
 // parse reads a page for its manifest.
 func (p *Proxy) parse(body []byte, contentType string, address *url.URL) (*page.Page, error) {
 	return page.ParseWithStyles(body, contentType, address, p.styles.ForView(address))
-}
-
-// Preview says why a response straight from the site would get no tools, or
-// returns "" if it would get them. It uses up raw, whose Request must be set.
-func (p *Proxy) Preview(raw *http.Response) inject.Skip {
-	request := p.site.Accept(raw.Request)
-	if request == nil {
-		return inject.SkipHostName
-	}
-	res := request.Adopt(raw)
-	defer res.Release()
-	if res.Kind() != forward.Page {
-		return inject.SkipNotHTML
-	}
-	plan := p.pages.Plan(res)
-	if plan.Injected {
-		return ""
-	}
-	// The site may itself be behind webmcpd.
-	return cmp.Or(inject.Skip(res.Header.Get(inject.SkipHeader)), inject.SkipNotDocument)
 }

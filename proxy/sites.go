@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"sync/atomic"
 
 	"webmcpd/policy"
 	"webmcpd/proxy/forward"
+	"webmcpd/proxy/server/admin"
 )
 
 // anyHost is the key of a process's only site.
@@ -23,13 +23,6 @@ var unknownSite = forward.Failure{Status: http.StatusMisdirectedRequest, Title: 
 type Sites struct {
 	base   Config
 	byHost atomic.Pointer[map[string]*Proxy]
-}
-
-// Site describes one of the Sites.
-type Site struct {
-	// Name is the host name from the policy's sites, or else the upstream's.
-	Name     string
-	Upstream *url.URL
 }
 
 // NewSites serves base.Upstream, or else the sites of base.Policy, each with base's other settings.
@@ -100,17 +93,17 @@ func (c Config) forSite(site policy.Site) (_ Config, err error) {
 }
 
 // List returns the sites in force, by name.
-func (s *Sites) List() []Site {
-	var sites []Site
+func (s *Sites) List() []admin.Site {
+	var sites []admin.Site
 	for _, p := range *s.byHost.Load() {
-		sites = append(sites, Site{Name: p.config.name, Upstream: p.config.Upstream})
+		sites = append(sites, admin.Site{Name: p.config.name, Upstream: p.config.Upstream})
 	}
-	slices.SortFunc(sites, func(a, b Site) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(sites, func(a, b admin.Site) int { return cmp.Compare(a.Name, b.Name) })
 	return sites
 }
 
 // Server is Proxy.Server for all the sites.
-func (s *Sites) Server() *http.Server { return newServer(s, &s.base) }
+func (s *Sites) Server() *http.Server { return s.base.newServer(s) }
 
 func (s *Sites) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	byHost := *s.byHost.Load()

@@ -67,7 +67,13 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := c.site.chooseSite(&c.config); err != nil {
 		return err
 	}
-	report, err := diagnose.Page(cmd.Context(), address, c.config)
+	preview, err := proxy.NewPreview(address, c.config)
+	if err != nil {
+		return err
+	}
+	report, err := diagnose.Page(cmd.Context(), address, diagnose.Options{
+		UpstreamRoots: c.config.UpstreamRoots, PublicURL: c.config.PublicURL, OriginTrials: c.config.OriginTrials, Preview: preview,
+	})
 	if err != nil {
 		return cannotFetch(address, err)
 	}

@@ -10,11 +10,13 @@ import (
 	"webmcpd/policy"
 	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
+	"webmcpd/proxy/server"
 	"webmcpd/testsites/sites/demo"
 )
 
 func newDemoCommand() *cobra.Command {
-	s := service{config: proxy.Config{Console: true, Policy: policy.Default()}, drainTimeout: defaultDrainTimeout}
+	config := proxy.Config{Console: true, Policy: policy.Default()}
+	service := server.Service{DrainTimeout: server.DefaultDrainTimeout}
 	cmd := &cobra.Command{
 		Use:     "demo",
 		Short:   "Serve an old-fashioned shop with WebMCP tools, to try them",
@@ -30,18 +32,18 @@ func newDemoCommand() *cobra.Command {
 			defer shop.Close()
 			go func() { _ = shop.Serve(listener) }() // if it fails, the proxy says that the site cannot be reached
 
-			s.config.MCP = mcp.NewHub(mcp.Options{})
-			defer s.config.MCP.Close()
-			s.config.Upstream = &url.URL{Scheme: "http", Host: listener.Addr().String()}
-			return s.serve(cmd.Context(), func() {
-				address := localURL(s.listeners.public.Addr().String())
+			config.MCP = mcp.NewHub(mcp.Options{})
+			defer config.MCP.Close()
+			config.Upstream = &url.URL{Scheme: "http", Host: listener.Addr().String()}
+			return runService(cmd.Context(), &service, config, func() {
+				address := service.LocalURL()
 				cmd.Printf("Open %s/ and call a tool from the console on the page.\n", address)
 				cmd.Printf("To connect an MCP client, open %s%s\n", address, mcp.ConnectPath)
 				cmd.Printf("The shop's login is %s, password %s. Press Ctrl+C to stop.\n", demo.User, demo.Password)
 			})
 		},
 	}
-	registerListen(cmd.Flags(), &s.listen)
-	registerAdmin(cmd.Flags(), &s.admin)
+	registerListen(cmd.Flags(), &service.Listen)
+	registerAdmin(cmd.Flags(), &service.Admin)
 	return cmd
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"webmcpd/proxy/api"
+	"webmcpd/proxy/server"
 	"webmcpd/proxy/server/admin"
 )
 
@@ -23,7 +24,7 @@ func newHealthCommand() *cobra.Command {
 		Example: "  webmcpd health\n  webmcpd health --admin 127.0.0.1:9180",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			address := localURL(cmp.Or(adminAddress, listen))
+			address := server.LocalURL(cmp.Or(adminAddress, listen))
 			if address.Path = api.Prefix; adminAddress != "" {
 				address.Path = admin.ReadyPath
 			}

@@ -16,7 +16,6 @@ import (
 
 	"webmcpd/proxy"
 	"webmcpd/proxy/scan"
-	"webmcpd/proxy/scan/diagnose"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/pack"
 	"webmcpd/proxy/scan/report"
@@ -165,7 +164,7 @@ func (c *scanCommand) scan(ctx context.Context, target string) (*report.Report, 
 	if err != nil {
 		return nil, err
 	}
-	preview, err := diagnose.NewPreview(start, c.config)
+	preview, err := proxy.NewPreview(start, c.config)
 	if err != nil {
 		return nil, err
 	}

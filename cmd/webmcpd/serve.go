@@ -4,17 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 
 	"github.com/spf13/cobra"
 
 	"webmcpd/proxy"
 	"webmcpd/proxy/api"
-	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/server"
 )
 
 type serveCommand struct {
-	service
+	service        server.Service
+	config         proxy.Config
 	site           siteFlags
 	bridge         bridgeFlags
 	upstream       string
@@ -45,16 +45,16 @@ func newServeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&c.upstream, "upstream", "", "`URL` of the site, under the name that it uses for itself")
-	registerListen(flags, &c.listen)
+	registerListen(flags, &c.service.Listen)
 	c.site.register(flags)
 	flags.BoolVar(&c.config.Simulate, "simulate", false, "try a live site: nothing consequential is sent, by an agent or by a person")
 	flags.BoolVar(&c.config.Console, "console", false, "show every visitor the inspector, with a console for calling tools")
 	c.bridge.register(flags)
-	c.https.register(flags)
-	registerAdmin(flags, &c.admin)
+	registerHTTPS(flags, &c.service.HTTPS)
+	registerAdmin(flags, &c.service.Admin)
 	flags.StringVar(&c.auditFile, "audit", "", "`file` to append the audit log to")
-	flags.DurationVar(&c.drainDelay, "drain-delay", 0, "how long to go on serving, but not ready, after a signal to stop")
-	flags.DurationVar(&c.drainTimeout, "drain-timeout", defaultDrainTimeout, "how long requests under way then have to finish")
+	flags.DurationVar(&c.service.DrainDelay, "drain-delay", 0, "how long to go on serving, but not ready, after a signal to stop")
+	flags.DurationVar(&c.service.DrainTimeout, "drain-timeout", server.DefaultDrainTimeout, "how long requests under way then have to finish")
 	registerPageFlags(flags, &c.config, &c.publicURL)
 	flags.BoolVar(&c.config.PreserveHost, "preserve-host", false, "forward the visitor's Host and map no address, for a site that knows its public name")
 	flags.StringSliceVar(&c.trustedProxies, "trusted-proxies", nil, "`addresses` or CIDR ranges whose X-Forwarded-* headers are believed")
@@ -69,7 +69,7 @@ func newServeCommand() *cobra.Command {
 func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 	// The watch begins before the first reading, so that no change falls between them.
 	var stopWatching func()
-	c.reloads, stopWatching = watchPolicy(cmd.Context(), c.site.policyFile)
+	c.service.Reloads, stopWatching = server.WatchPolicy(cmd.Context(), c.site.policyFile)
 	defer stopWatching()
 	if err := c.configure(cmd); err != nil {
 		return err
@@ -89,7 +89,7 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 	if c.config.MCP = hub; hub != nil {
 		defer hub.Close()
 	}
-	return c.serve(cmd.Context(), c.announce)
+	return runService(cmd.Context(), &c.service, c.config, c.service.Announce)
 }
 
 func (c *serveCommand) configure(cmd *cobra.Command) (err error) {
@@ -107,50 +107,30 @@ func (c *serveCommand) configure(cmd *cobra.Command) (err error) {
 	if c.config.TrustedProxies, err = parseNetworks(c.trustedProxies); err != nil {
 		return fmt.Errorf("--trusted-proxies: %w", err)
 	}
-	if min(c.drainDelay, c.drainTimeout) < 0 {
+	if min(c.service.DrainDelay, c.service.DrainTimeout) < 0 {
 		return errors.New("--drain-delay and --drain-timeout cannot be negative")
 	}
 	if err := c.site.read(&c.config); err != nil {
 		return err
 	}
-	c.https.redis = c.bridge.redis
-	if err := c.https.configure(&c.config); err != nil {
+	return c.configureHTTPS(cmd)
+}
+
+func (c *serveCommand) configureHTTPS(cmd *cobra.Command) error {
+	https := &c.service.HTTPS
+	https.Redis = c.bridge.redis
+	if _, err := parseOrigin("acme-directory", https.Options.Directory); err != nil && https.Automatic() {
 		return err
 	}
-	if c.bridge.redis != "" && !c.bridge.on && !c.https.automatic() {
+	if err := https.Configure(c.config.Policy); err != nil {
+		return err
+	}
+	c.config.Domains = https.Domains
+	if c.bridge.redis != "" && !c.bridge.on && !https.Automatic() {
 		return errors.New("--redis holds MCP pairings and automatic certificates, so it needs --mcp or --domain")
 	}
-	if c.https.on() && !cmd.Flags().Changed("listen") {
-		c.listen = ":443"
+	if https.On() && !cmd.Flags().Changed("listen") {
+		c.service.Listen = ":443"
 	}
 	return nil
-}
-
-func (c *serveCommand) announce() {
-	for _, site := range c.sites.List() {
-		slog.Info("serving", "url", c.addressOf(site)+site.Upstream.EscapedPath(), "upstream", site.Upstream.Scheme+"://"+site.Upstream.Host)
-	}
-	if c.listeners.redirect != nil {
-		slog.Info("redirecting to HTTPS", "url", localURL(c.listeners.redirect.Addr().String()).String())
-	}
-	if c.listeners.admin != nil {
-		slog.Info("status and metrics", "url", localURL(c.listeners.admin.Addr().String()).String()+"/")
-	}
-	if c.config.Simulate {
-		slog.Info("simulating: nothing consequential reaches the site")
-	}
-}
-
-// addressOf is the origin at which to open a site.
-func (c *serveCommand) addressOf(site proxy.Site) string {
-	address := localURL(c.listeners.public.Addr().String())
-	if c.https.on() {
-		address.Scheme = "https"
-	}
-	if c.config.Upstream == nil {
-		address.Host = net.JoinHostPort(site.Name, address.Port())
-	} else if len(c.config.Domains) > 0 {
-		address.Host = net.JoinHostPort(c.config.Domains[0], address.Port())
-	}
-	return addrmap.OriginOf(address).String()
 }

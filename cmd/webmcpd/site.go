@@ -1,11 +1,9 @@
 package main
 
 import (
-	"crypto/x509"
 	"fmt"
 	"net/netip"
 	"net/url"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +15,7 @@ import (
 	"webmcpd/proxy"
 	"webmcpd/proxy/forward"
 	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/server/certs"
 )
 
 // siteFlags are the flags of every command that talks to a site.
@@ -70,26 +69,11 @@ func (f *siteFlags) read(config *proxy.Config) (err error) {
 		}
 	}
 	if f.caFile != "" {
-		if config.UpstreamRoots, err = loadRoots(f.caFile); err != nil {
+		if config.UpstreamRoots, err = certs.LoadRoots(f.caFile); err != nil {
 			return fmt.Errorf("--upstream-ca: %w", err)
 		}
 	}
 	return nil
-}
-
-func loadRoots(path string) (*x509.CertPool, error) {
-	pem, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		return nil, err
-	}
-	if !roots.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(pem), "\ufeff"))) {
-		return nil, fmt.Errorf("%s holds no PEM certificate", path)
-	}
-	return roots, nil
 }
 
 // opposite is a boolean flag that stores the opposite of its value.

@@ -40,12 +40,12 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set(callHeader, r.Header.Get(callHeader))
-	leave, ok := h.limits.enter(h.options.ClientAddr(r))
+	release, ok := h.limits.enter(h.options.ClientAddr(r))
 	if !ok {
 		inbound.TooOften(w, "Too many calls. Wait a second.")
 		return
 	}
-	defer leave()
+	defer release()
 	reply, err := h.answer(w, r)
 	if err != nil {
 		writeError(w, err)

@@ -25,21 +25,21 @@ var cpuSlots = make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))
 
 // limits bounds the rate and concurrency of calls.
 type limits struct {
-	requests *inbound.Allowance
-	inFlight *inbound.Seats[netip.Prefix]
+	requests *inbound.RateLimit
+	inFlight *inbound.ConcurrencyLimit[netip.Prefix]
 }
 
 func newLimits() *limits {
-	return &limits{inbound.NewAllowance(requestsPerSecond, requestBurst), inbound.NewSeats[netip.Prefix](maxPerVisitor, maxInFlight)}
+	return &limits{inbound.NewRateLimit(requestsPerSecond, requestBurst), inbound.NewConcurrencyLimit[netip.Prefix](maxPerVisitor, maxInFlight)}
 }
 
-// enter admits a request at once or not at all. leave must be called when it is over.
-func (l *limits) enter(address netip.Addr) (leave func(), ok bool) {
-	if leave, ok = l.inFlight.Take(inbound.Visitor(address)); ok && !l.requests.Allow(address) {
-		leave()
+// enter admits a request at once or not at all. release must be called when it is over.
+func (l *limits) enter(address netip.Addr) (release func(), ok bool) {
+	if release, ok = l.inFlight.Acquire(inbound.Visitor(address)); ok && !l.requests.Allow(address) {
+		release()
 		return nil, false
 	}
-	return leave, ok
+	return release, ok
 }
 
 // acquireCPU waits for the right to use a processor.

@@ -125,7 +125,7 @@ func handleOf(r *http.Request, id json.RawMessage) string {
 
 // listen runs serve, and tells of changes to the tools, until the client, the pairing or the server goes.
 func (h *Handler) listen(w http.ResponseWriter, r *http.Request, pairing relay.Pairing, changed func(), serve func(*http.Request)) {
-	leave, ok := h.hub.limits.streams.Take(pairing.ID())
+	leave, ok := h.hub.limits.streams.Acquire(pairing.ID())
 	if !ok {
 		inbound.TooOften(w, "Too many clients are listening with this token.")
 		return

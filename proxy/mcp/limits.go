@@ -20,18 +20,18 @@ const (
 
 // limits allow for an office that shares one address.
 type limits struct {
-	requests, pairings, reads *inbound.Allowance
+	requests, pairings, reads *inbound.RateLimit
 	reading                   chan struct{}
 	// streams are counted by pairing.
-	streams *inbound.Seats[string]
+	streams *inbound.ConcurrencyLimit[string]
 }
 
 func newLimits() *limits {
 	return &limits{
-		requests: inbound.NewAllowance(200, 2000),
-		pairings: inbound.NewAllowance(rate.Every(time.Minute), 100),
-		reads:    inbound.NewAllowance(10, 100),
+		requests: inbound.NewRateLimit(200, 2000),
+		pairings: inbound.NewRateLimit(rate.Every(time.Minute), 100),
+		reads:    inbound.NewRateLimit(10, 100),
 		reading:  make(chan struct{}, maxReads),
-		streams:  inbound.NewSeats[string](maxStreams, inbound.Unlimited),
+		streams:  inbound.NewConcurrencyLimit[string](maxStreams, inbound.Unlimited),
 	}
 }

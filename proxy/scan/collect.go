@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"webmcpd/proxy/scan/readiness"
 	"webmcpd/proxy/scan/report"
 	"webmcpd/synth"
-	"webmcpd/synth/readiness"
 )
 
 // maxListed bounds the skipped addresses that are listed for one reason.

@@ -5,7 +5,9 @@ package inbound
 import (
 	"io"
 	"net/http"
+	"net/netip"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -37,4 +39,10 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 func TooOften(w http.ResponseWriter, message string) {
 	w.Header().Set("Retry-After", "1")
 	http.Error(w, message, http.StatusTooManyRequests)
+}
+
+// IsLoopbackName reports whether a lower-case host name always means this machine to a browser.
+func IsLoopbackName(name string) bool {
+	address, err := netip.ParseAddr(name)
+	return err == nil && address.IsLoopback() || name == "localhost" || strings.HasSuffix(name, ".localhost")
 }

@@ -18,37 +18,37 @@ func Visitor(address netip.Addr) netip.Prefix {
 	return prefix
 }
 
-// An Allowance limits how often each visitor may do one thing. It is safe for concurrent use.
-type Allowance struct {
+// A RateLimit limits how often each visitor may do one thing. It is safe for concurrent use.
+type RateLimit struct {
 	rate     rate.Limit
 	burst    int
 	visitors *lru.Cache[netip.Prefix, *rate.Limiter]
 }
 
-// NewAllowance returns an allowance that remembers the visitors seen most recently.
-func NewAllowance(perSecond rate.Limit, burst int) *Allowance {
+// NewRateLimit returns a limit that remembers the visitors seen most recently.
+func NewRateLimit(perSecond rate.Limit, burst int) *RateLimit {
 	visitors, _ := lru.New[netip.Prefix, *rate.Limiter](maxVisitors) // fails only for a size below 1
-	return &Allowance{perSecond, burst, visitors}
+	return &RateLimit{perSecond, burst, visitors}
 }
 
 // Allow reports whether the visitor at an address may do it now, and counts it if so.
-func (a *Allowance) Allow(address netip.Addr) bool {
+func (l *RateLimit) Allow(address netip.Addr) bool {
 	visitor := Visitor(address)
-	limiter, known := a.visitors.Get(visitor)
+	limiter, known := l.visitors.Get(visitor)
 	if !known {
-		limiter = rate.NewLimiter(a.rate, a.burst)
-		if other, raced, _ := a.visitors.PeekOrAdd(visitor, limiter); raced {
+		limiter = rate.NewLimiter(l.rate, l.burst)
+		if other, raced, _ := l.visitors.PeekOrAdd(visitor, limiter); raced {
 			limiter = other
 		}
 	}
 	return limiter.Allow()
 }
 
-// Unlimited is a number of seats that never runs out.
+// Unlimited is a total that never runs out.
 const Unlimited = math.MaxInt
 
-// Seats limit how many requests are under way at once. They are safe for concurrent use.
-type Seats[K comparable] struct {
+// A ConcurrencyLimit bounds how many requests are under way at once. It is safe for concurrent use.
+type ConcurrencyLimit[K comparable] struct {
 	perKey int
 
 	mu    sync.Mutex
@@ -56,26 +56,26 @@ type Seats[K comparable] struct {
 	taken map[K]int
 }
 
-// NewSeats returns a total of seats, of which one key may hold perKey.
-func NewSeats[K comparable](perKey, total int) *Seats[K] {
-	return &Seats[K]{perKey: perKey, free: total, taken: map[K]int{}}
+// NewConcurrencyLimit admits total requests, of which one key may have perKey.
+func NewConcurrencyLimit[K comparable](perKey, total int) *ConcurrencyLimit[K] {
+	return &ConcurrencyLimit[K]{perKey: perKey, free: total, taken: map[K]int{}}
 }
 
-// Take gives a seat at once or not at all. leave must be called to give it back.
-func (s *Seats[K]) Take(key K) (leave func(), ok bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.free == 0 || s.taken[key] == s.perKey {
+// Acquire admits a request at once or not at all. release must be called when it is over.
+func (l *ConcurrencyLimit[K]) Acquire(key K) (release func(), ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.free == 0 || l.taken[key] == l.perKey {
 		return nil, false
 	}
-	s.free--
-	s.taken[key]++
+	l.free--
+	l.taken[key]++
 	return func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.free++
-		if s.taken[key]--; s.taken[key] == 0 {
-			delete(s.taken, key)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.free++
+		if l.taken[key]--; l.taken[key] == 0 {
+			delete(l.taken, key)
 		}
 	}, true
 }

@@ -5,8 +5,8 @@ import (
 	"testing"
 )
 
-func TestAllowanceCountsEachVisitorOnce(t *testing.T) {
-	once := NewAllowance(0, 1)
+func TestRateLimitCountsEachVisitorOnce(t *testing.T) {
+	once := NewRateLimit(0, 1)
 	for _, step := range []struct {
 		address string
 		want    bool
@@ -20,20 +20,20 @@ func TestAllowanceCountsEachVisitorOnce(t *testing.T) {
 	}
 }
 
-func TestSeatsRunOutForAKeyAndForAllUntilOneIsLeft(t *testing.T) {
-	seats := NewSeats[string](1, 2)
+func TestConcurrencyLimitRunsOutForAKeyAndForAllUntilOneIsLeft(t *testing.T) {
+	limit := NewConcurrencyLimit[string](1, 2)
 	take := func(key string, want bool) func() {
 		t.Helper()
-		leave, ok := seats.Take(key)
+		release, ok := limit.Acquire(key)
 		if ok != want {
-			t.Fatalf("Take(%s) = %v, want %v", key, ok, want)
+			t.Fatalf("Acquire(%s) = %v, want %v", key, ok, want)
 		}
-		return leave
+		return release
 	}
-	leave := take("a", true)
+	release := take("a", true)
 	take("a", false)
 	take("b", true)
 	take("c", false)
-	leave()
+	release()
 	take("a", true)
 }

@@ -3,19 +3,15 @@
 package diagnose
 
 import (
-	"bytes"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
-	"log/slog"
-	"net/http"
 	"net/url"
 	"regexp"
 
 	"github.com/PuerkitoBio/goquery"
 
-	"webmcpd/proxy"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/inject"
 	"webmcpd/proxy/scan/fetch"
@@ -42,8 +38,17 @@ type Report struct {
 
 var bootTag = regexp.MustCompile(`<script src="[^"]*/_webmcpd/[^>]* data-webmcpd`)
 
+// Options describe the proxy that would serve a page.
+type Options struct {
+	UpstreamRoots *x509.CertPool
+	PublicURL     *url.URL
+	OriginTrials  []string
+	// Preview gives the proxy's own decision on a response.
+	Preview func(*fetch.Response) inject.Skip
+}
+
 // Page fetches an address, on a site or on a proxy before it, and explains it under config.
-func Page(ctx context.Context, address *url.URL, config proxy.Config) (*Report, error) {
+func Page(ctx context.Context, address *url.URL, config Options) (*Report, error) {
 	client := fetch.New(address, fetch.Options{Roots: config.UpstreamRoots})
 	defer client.Close()
 	res, err := client.Get(ctx, address)
@@ -56,11 +61,7 @@ func Page(ctx context.Context, address *url.URL, config proxy.Config) (*Report, 
 	skip := inject.Skip(res.Header.Get(inject.SkipHeader))
 	report := &Report{Status: res.Status, Proxied: skip != "" || bootTag.Match(res.Body)}
 	if !report.Proxied {
-		preview, err := NewPreview(res.URL, config)
-		if err != nil {
-			return nil, err
-		}
-		skip = preview(res)
+		skip = config.Preview(res)
 	}
 	if skip != "" {
 		report.Obstacle = Explain(skip)
@@ -84,23 +85,8 @@ func Page(ctx context.Context, address *url.URL, config proxy.Config) (*Report, 
 type subject struct {
 	*fetch.Response
 	document *goquery.Document
-	config   proxy.Config
+	config   Options
 	proxied  bool
-}
-
-// NewPreview returns a function that puts a site's responses through the proxy's own decision.
-func NewPreview(site *url.URL, config proxy.Config) (func(*fetch.Response) inject.Skip, error) {
-	config.Upstream, config.Logger = site, slog.New(slog.DiscardHandler)
-	front, err := proxy.New(config)
-	if err != nil {
-		return nil, err
-	}
-	return func(res *fetch.Response) inject.Skip {
-		return front.Preview(&http.Response{
-			StatusCode: res.Status, Header: res.Header.Clone(), Body: io.NopCloser(bytes.NewReader(res.Body)),
-			Request: &http.Request{Method: http.MethodGet, URL: res.URL, Host: res.URL.Host, Header: http.Header{"Sec-Fetch-Dest": {"document"}}},
-		})
-	}, nil
 }
 
 func explainRedirect(from *url.URL, redirect *fetch.RedirectError) *Finding {

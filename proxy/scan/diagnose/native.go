@@ -13,7 +13,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"webmcpd/proxy"
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward/addrmap"
 )
 
@@ -23,7 +23,7 @@ var toolsPermission = regexp.MustCompile(`(?:^|[,;])\s*tools(?:=|\s)([^,;]*)`)
 func (s subject) nativeObstacles() []Finding {
 	public := cmp.Or(s.config.PublicURL, s.URL)
 	var findings []Finding
-	if public.Scheme == "http" && !proxy.IsLoopbackName(strings.ToLower(public.Hostname())) {
+	if public.Scheme == "http" && !inbound.IsLoopbackName(strings.ToLower(public.Hostname())) {
 		findings = append(findings, Finding{"Native WebMCP is off over plain HTTP: it needs a secure context.",
 			"Serve the proxy over HTTPS, and give that address as --public-url."})
 	}

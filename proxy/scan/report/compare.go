@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"webmcpd/proxy/scan/readiness"
 	"webmcpd/safety/secrets"
-	"webmcpd/synth/readiness"
 )
 
 // Changes is how a report differs from an earlier one.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/scan/readiness"
 	"webmcpd/synth"
-	"webmcpd/synth/readiness"
 )
 
 // Version is the version of the JSON format. Keys may be added within a version.

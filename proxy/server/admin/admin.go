@@ -11,7 +11,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"webmcpd/proxy"
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward"
 	"webmcpd/synth"
 )
@@ -24,12 +24,12 @@ type Options struct {
 	Version  string
 	Simulate bool
 	// Sites returns the sites that are served now.
-	Sites func() []proxy.Site
+	Sites func() []Site
 	// Expiries says when each certificate ends.
 	Expiries func() map[string]time.Time
 }
 
-// A Monitor is a proxy.Observer that shows what it was told. Its memory is bounded.
+// A Monitor is a Observer that shows what it was told. Its memory is bounded.
 type Monitor struct {
 	options Options
 	metrics *metrics
@@ -48,15 +48,15 @@ func New(options Options) *Monitor {
 // SetReady says whether the process should be sent traffic.
 func (m *Monitor) SetReady(ready bool) { m.ready.Store(ready) }
 
-// Answered implements proxy.Observer.
-func (m *Monitor) Answered(answer proxy.Answer) {
+// Answered implements Observer.
+func (m *Monitor) Answered(answer Answer) {
 	m.metrics.countAnswer(answer)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	m.recent.addAnswer(answer)
 }
 
-// Called implements proxy.Observer.
+// Called implements Observer.
 func (m *Monitor) Called(site string, record synth.Record) {
 	m.metrics.countCall(site, record)
 	m.mutex.Lock()
@@ -87,7 +87,7 @@ func (m *Monitor) Handler(listener *net.TCPAddr) http.Handler {
 	})
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		name := forward.HostName(r.Host)
-		if _, err := netip.ParseAddr(name); err != nil && listener.IP.IsLoopback() && !proxy.IsLoopbackName(name) {
+		if _, err := netip.ParseAddr(name); err != nil && listener.IP.IsLoopback() && !inbound.IsLoopbackName(name) {
 			http.Error(w, "Open the status page at http://"+listener.String()+"/", http.StatusForbidden)
 			return
 		}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"webmcpd/policy"
-	"webmcpd/proxy"
 	"webmcpd/proxy/inject"
 	"webmcpd/proxy/server/admin"
 	"webmcpd/synth"
@@ -18,7 +17,7 @@ import (
 )
 
 func newMonitor() *admin.Monitor {
-	return admin.New(admin.Options{Sites: func() []proxy.Site { return nil }, Expiries: func() map[string]time.Time { return nil }})
+	return admin.New(admin.Options{Sites: func() []admin.Site { return nil }, Expiries: func() map[string]time.Time { return nil }})
 }
 
 func view(monitor *admin.Monitor, path string) string {
@@ -32,7 +31,7 @@ func TestWhatBrowsersReportAddsNoSeriesAndStaysText(t *testing.T) {
 	for i := range 1000 {
 		text := fmt.Sprint("<b>", i)
 		monitor.Called("wiki", synth.Record{Tool: text, Path: text, Verdict: policy.Verdict(text), Decision: text, Status: result.Status(text), Fields: []string{text}})
-		monitor.Answered(proxy.Answer{Site: "wiki", Handler: "site", Status: 200, Skipped: inject.SkipExcluded, Path: text})
+		monitor.Answered(admin.Answer{Site: "wiki", Handler: "site", Status: 200, Skipped: inject.SkipExcluded, Path: text})
 	}
 	metrics, page := view(monitor, "/metrics"), view(monitor, "/")
 	if strings.Count(metrics, "webmcpd_calls_total{") != 1 || strings.Count(metrics, "webmcpd_skips_total{") != 1 {
@@ -46,11 +45,11 @@ func TestWhatBrowsersReportAddsNoSeriesAndStaysText(t *testing.T) {
 func TestReadsAndFragmentsPushNothingOffTheStatusPage(t *testing.T) {
 	monitor := newMonitor()
 	monitor.Called("wiki", synth.Record{Tool: "delete_page", Status: result.Done})
-	monitor.Answered(proxy.Answer{Status: 200, Skipped: inject.SkipNoTransform, Path: "/report"})
+	monitor.Answered(admin.Answer{Status: 200, Skipped: inject.SkipNoTransform, Path: "/report"})
 	for i := range 500 {
 		monitor.Called("wiki", synth.Record{Tool: "read_target", Status: result.OK})
-		monitor.Answered(proxy.Answer{Status: 200, Skipped: inject.SkipNotDocument, Path: fmt.Sprint("/row/", i)})
-		monitor.Answered(proxy.Answer{Status: 200, Skipped: inject.SkipExcluded, Path: "/applet"})
+		monitor.Answered(admin.Answer{Status: 200, Skipped: inject.SkipNotDocument, Path: fmt.Sprint("/row/", i)})
+		monitor.Answered(admin.Answer{Status: 200, Skipped: inject.SkipExcluded, Path: "/applet"})
 	}
 	page := view(monitor, "/")
 	for _, want := range []string{"delete_page", "/report", "--ignore-no-transform", ">500"} {

@@ -10,7 +10,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"webmcpd/proxy"
 	"webmcpd/synth"
 )
 
@@ -58,7 +57,7 @@ func newMetrics(options Options) *metrics {
 	}
 }
 
-func (m *metrics) countAnswer(answer proxy.Answer) {
+func (m *metrics) countAnswer(answer Answer) {
 	m.requests.WithLabelValues(answer.Site, answer.Handler, strconv.Itoa(answer.Status/100)+"xx").Inc()
 	m.latency.WithLabelValues(answer.Site, answer.Handler).Observe(answer.Wait.Seconds())
 	if answer.Injected {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"webmcpd/proxy"
 	"webmcpd/proxy/inject"
 	"webmcpd/synth"
 	"webmcpd/synth/result"
@@ -44,7 +43,7 @@ func pushed[T any](list []T, newest T, limit int) []T {
 	return append([]T{newest}, list[:min(len(list), limit-1)]...)
 }
 
-func (r *recent) addAnswer(answer proxy.Answer) {
+func (r *recent) addAnswer(answer Answer) {
 	r.Requests++
 	if answer.Status >= 500 {
 		r.Failures++

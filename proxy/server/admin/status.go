@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"webmcpd/proxy"
 	"webmcpd/proxy/scan/diagnose"
 	"webmcpd/synth/result"
 )
@@ -40,7 +39,7 @@ type status struct {
 	Version         string
 	Simulate, Ready bool
 	Started         time.Time
-	Sites           []proxy.Site
+	Sites           []Site
 	Certificates    map[string]time.Time
 }
 

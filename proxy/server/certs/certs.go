@@ -4,9 +4,12 @@ package certs
 import (
 	"cmp"
 	"crypto/tls"
+	"crypto/x509"
+	"fmt"
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -45,4 +48,20 @@ func Redirect(public *url.URL, httpsPort int) http.Handler {
 		w.Header().Set("Location", "https://"+authority+"/"+strings.TrimPrefix(r.URL.RequestURI(), "/"))
 		w.WriteHeader(status)
 	})
+}
+
+// LoadRoots returns the system's authorities and those in a PEM file.
+func LoadRoots(path string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return nil, err
+	}
+	if !roots.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(pem), "\ufeff"))) {
+		return nil, fmt.Errorf("%s holds no PEM certificate", path)
+	}
+	return roots, nil
 }

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/scan/readiness"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
-	"webmcpd/synth/readiness"
 )
 
 const (

@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"cmp"
@@ -11,20 +11,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"webmcpd/policy"
-	"webmcpd/proxy"
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward/addrmap"
 )
-
-func registerListen(flags *pflag.FlagSet, listen *string) {
-	flags.StringVar(listen, "listen", "127.0.0.1:8080", "`address` to listen on")
-}
-
-func registerAdmin(flags *pflag.FlagSet, admin *string) {
-	flags.StringVar(admin, "admin", "", "private `address` for health checks, metrics and the status page")
-}
 
 // listeners are a process's sockets. All but public may be nil.
 type listeners struct {
@@ -33,7 +23,8 @@ type listeners struct {
 
 // open leaves out a redirect or admin listener whose address is empty.
 func (l *listeners) open(ctx context.Context, public, redirect, admin string) (err error) {
-	if l.public, err = listenOn(ctx, "listen", public); err == nil && redirect != "" {
+	l.public, err = listenOn(ctx, "listen", public)
+	if err == nil && redirect != "" {
 		l.redirect, err = listenOn(ctx, "http-listen", redirect)
 	}
 	if err == nil && admin != "" {
@@ -66,8 +57,8 @@ func (l *listeners) close() {
 }
 
 // checkUpstreams refuses an upstream that would send requests round for ever, or make the admin listener public.
-func (s *service) checkUpstreams(next *policy.Policy) error {
-	upstreams := map[string]*url.URL{"--upstream": s.config.Upstream}
+func (s *Service) checkUpstreams(next *policy.Policy) error {
+	upstreams := map[string]*url.URL{"--upstream": s.Upstream}
 	for _, site := range next.Sites {
 		upstreams["the upstream of "+site.Host], _ = url.Parse(site.Upstream) // checked when the policy was loaded
 	}
@@ -86,7 +77,10 @@ func isOwnAddress(upstream *url.URL, address *net.TCPAddr) bool {
 		return false
 	}
 	host := strings.ToLower(upstream.Hostname())
-	return host == address.IP.String() || host == "localhost" && address.IP.IsLoopback() || address.IP.IsUnspecified() && proxy.IsLoopbackName(host)
+	if address.IP.IsUnspecified() && inbound.IsLoopbackName(host) {
+		return true
+	}
+	return host == address.IP.String() || host == "localhost" && address.IP.IsLoopback()
 }
 
 // tcpAddress returns nil for a nil listener.
@@ -97,8 +91,8 @@ func tcpAddress(listener net.Listener) *net.TCPAddr {
 	return listener.Addr().(*net.TCPAddr)
 }
 
-// localURL is the origin at which this machine reaches an address that is listened on.
-func localURL(address string) *url.URL {
+// LocalURL is the origin at which this machine reaches an address that is listened on.
+func LocalURL(address string) *url.URL {
 	if host, port, err := net.SplitHostPort(address); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
 		address = "localhost:" + port
 	}

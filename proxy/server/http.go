@@ -1,4 +1,4 @@
-package proxy
+package server
 
 import (
 	"context"
@@ -6,11 +6,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward"
 	"webmcpd/proxy/forward/upstream"
 )
@@ -24,19 +25,17 @@ var (
 
 type loopbackKey struct{}
 
-// Server returns a server for the proxy. It bounds silence but not duration, so
+// NewHTTP returns a server that bounds a client's silence but not a request's duration, so
 // slow uploads and long streams complete. Under another server there is no Host
 // check for a loopback listener, and NTLM is refused.
-func (p *Proxy) Server() *http.Server { return newServer(p, &p.config) }
-
-func newServer(handler http.Handler, config *Config) *http.Server {
+func NewHTTP(handler http.Handler, idle time.Duration, logger *slog.Logger) *http.Server {
 	var pins sync.Map // by net.Conn
-	server := &http.Server{
+	return &http.Server{
 		Handler:                      handler,
-		ReadHeaderTimeout:            config.ClientIdle,
-		IdleTimeout:                  config.ClientIdle,
+		ReadHeaderTimeout:            idle,
+		IdleTimeout:                  idle,
 		DisableGeneralOptionsHandler: true,
-		ErrorLog:                     newErrorLog(config.Logger),
+		ErrorLog:                     NewErrorLog(logger),
 		BaseContext: func(listener net.Listener) context.Context {
 			address, ok := listener.Addr().(*net.TCPAddr)
 			return context.WithValue(context.Background(), loopbackKey{}, ok && address.IP.IsLoopback())
@@ -55,14 +54,10 @@ func newServer(handler http.Handler, config *Config) *http.Server {
 			}
 		},
 	}
-	if config.MCP != nil {
-		server.RegisterOnShutdown(config.MCP.Drain)
-	}
-	return server
 }
 
-// newErrorLog takes net/http's complaints. Scanners fail handshakes all day, so those are for debugging only.
-func newErrorLog(logger *slog.Logger) *log.Logger { return log.New(errorLog{logger}, "", 0) }
+// NewErrorLog takes net/http's complaints. Scanners fail handshakes all day, so those are for debugging only.
+func NewErrorLog(logger *slog.Logger) *log.Logger { return log.New(errorLog{logger}, "", 0) }
 
 type errorLog struct{ logger *slog.Logger }
 
@@ -75,27 +70,19 @@ func (l errorLog) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-// refuse returns the answer to a request that must not be served, or nil.
-func (p *Proxy) refuse(r *http.Request) *forward.Failure {
+// Refusal returns the answer to a request that must not be served, or nil. A loopback listener
+// answers only to loopback names and to hosts, since any web page can point a name of its own at 127.0.0.1.
+func Refusal(r *http.Request, hosts []string) *forward.Failure {
 	if r.Method == http.MethodConnect {
 		return &noTunnels
 	}
-	// Any web page can point a name of its own at 127.0.0.1, and then read what is served under that name.
-	if loopback, _ := r.Context().Value(loopbackKey{}).(bool); loopback && r.Host != "" && !p.answersTo(r.Host) {
-		return &unknownHost
+	isLoopback, _ := r.Context().Value(loopbackKey{}).(bool)
+	if !isLoopback || r.Host == "" {
+		return nil
 	}
-	return nil
-}
-
-func (p *Proxy) answersTo(host string) bool {
-	name := forward.HostName(host)
-	return IsLoopbackName(name) || slices.Contains(p.config.Domains, name) ||
-		p.config.PublicURL != nil && name == forward.HostName(p.config.PublicURL.Host) ||
-		slices.ContainsFunc(p.config.AllowedHosts, func(allowed string) bool { return name == forward.HostName(allowed) })
-}
-
-// IsLoopbackName reports whether a lower-case host name always means this machine to a browser.
-func IsLoopbackName(name string) bool {
-	address, err := netip.ParseAddr(name)
-	return err == nil && address.IsLoopback() || name == "localhost" || strings.HasSuffix(name, ".localhost")
+	name := forward.HostName(r.Host)
+	if inbound.IsLoopbackName(name) || slices.ContainsFunc(hosts, func(host string) bool { return name == forward.HostName(host) }) {
+		return nil
+	}
+	return &unknownHost
 }

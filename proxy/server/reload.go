@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"cmp"
@@ -11,21 +11,21 @@ import (
 	"webmcpd/policy"
 )
 
-// reload is a new policy, or the reason why there is none.
-type reload struct {
+// Reload is a new policy, or the reason why there is none.
+type Reload struct {
 	policy *policy.Policy
 	err    error
 }
 
-// watchPolicy reads the policy at path again when it changes, and on SIGHUP. Without a path, SIGHUP is only logged.
-func watchPolicy(ctx context.Context, path string) (_ <-chan reload, stop func()) {
+// WatchPolicy reads the policy at path again when it changes, and on SIGHUP. Without a path, SIGHUP is only logged.
+func WatchPolicy(ctx context.Context, path string) (_ <-chan Reload, stop func()) {
 	ctx, stop = context.WithCancel(ctx)
-	reloads := make(chan reload)
+	reloads := make(chan Reload)
 	readNow := func() { slog.Info("there is no policy file to reload") }
 	if path != "" {
 		readNow = policy.Watch(ctx, path, func(next *policy.Policy, err error) {
 			select {
-			case reloads <- reload{next, err}:
+			case reloads <- Reload{next, err}:
 			case <-ctx.Done():
 			}
 		})
@@ -45,10 +45,10 @@ func watchPolicy(ctx context.Context, path string) (_ <-chan reload, stop func()
 	return reloads, stop
 }
 
-func (s *service) reload(next reload) {
+func (s *Service) reload(next Reload) {
 	err := next.err
 	if err == nil {
-		err = cmp.Or(s.checkUpstreams(next.policy), s.https.checkNames(next.policy))
+		err = cmp.Or(s.checkUpstreams(next.policy), s.HTTPS.checkNames(next.policy))
 	}
 	if err == nil {
 		err = s.sites.Reload(next.policy)
@@ -57,6 +57,6 @@ func (s *service) reload(next reload) {
 		slog.Error("the policy was not reloaded, so the old one stays", "error", err)
 		return
 	}
-	s.https.certify(next.policy)
+	s.HTTPS.certify(next.policy)
 	slog.Info("policy reloaded")
 }
