@@ -27,12 +27,28 @@ func (h *Handler) servePair(w http.ResponseWriter, r *http.Request) {
 		inbound.TooOften(w, "Too many connections have been made from this address. Try again in a minute.")
 		return
 	}
+	if err := h.endEarlier(r); err != nil {
+		h.answer(w, r, nil, err)
+		return
+	}
 	pair := h.hub.relay.Pair
 	if h.hub.personal {
 		pair = h.hub.relay.PairLocal
 	}
 	credentials, err := pair(r.Context(), h.scope(h.site.PublicOrigin(r)))
 	h.answer(w, r, credentials, err)
+}
+
+// endEarlier ends the connection that a browser has, before it makes another.
+func (h *Handler) endEarlier(r *http.Request) error {
+	tab, err := h.hub.relay.BySecret(r.Context(), h.scope(h.site.PublicOrigin(r)), r.Header.Get(secretHeader))
+	if err == nil {
+		err = tab.Report(r.Context(), relay.Report{End: true})
+	}
+	if errors.Is(err, relay.ErrNotPaired) {
+		return nil
+	}
+	return err
 }
 
 func (h *Handler) servePoll(w http.ResponseWriter, r *http.Request) {

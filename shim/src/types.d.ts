@@ -73,6 +73,8 @@ interface Host {
   hooks: Record<string, (original: Function, self: any, args: any[], view: any) => any>;
   /** Called just before an action's navigation is sent. `stay` lets calls go on, should the page turn out to remain. */
   departing?(url: string, stay: () => void): void;
+  /** Set while an MCP client is connected. It ends the connection, which withdraws the client's questions. */
+  disconnect?(): void;
   /** Called when the tools or the activity change. */
   listeners: (() => void)[];
   activity: Activity[];

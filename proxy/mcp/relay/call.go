@@ -205,7 +205,10 @@ func (p Pairing) Await(ctx context.Context, id string, budget int, progress func
 
 // conclude returns the result of a call that has ended or is overdue, or else nil.
 func (p Pairing) conclude(r *record, c *call, budget int) json.RawMessage {
-	waited, gone := time.Since(c.Since), p.isGone(r) || r.hasEnded()
+	// A page's last words may arrive after its successor's first, or after another tab's Disconnect.
+	lastWords := p.Timeouts.Absence / 2
+	waited := time.Since(c.Since)
+	gone := p.isGone(r) || time.Since(r.Expires) > lastWords
 	switch {
 	case c.Stage == finished && c.Arrival == nil:
 		return c.Result
@@ -217,8 +220,7 @@ func (p Pairing) conclude(r *record, c *call, budget int) json.RawMessage {
 		return result.JSON(errNoTab.Result())
 	case c.Stage == queued:
 	case c.isInPage():
-		// A page's last words may arrive after its successor's first.
-		replaced := c.Page != r.Page && time.Since(r.Arrived) > p.Timeouts.Absence/2
+		replaced := c.Page != r.Page && time.Since(r.Arrived) > lastWords
 		if gone || replaced || c.Cancelled || time.Since(c.Started) > maxCallTime {
 			return result.JSON(errLost.Result())
 		}

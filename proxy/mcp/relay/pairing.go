@@ -56,6 +56,12 @@ type record struct {
 
 func (r *record) hasEnded() bool { return !time.Now().Before(r.Expires) }
 
+func (r *record) end() {
+	if !r.hasEnded() {
+		r.Expires = time.Now()
+	}
+}
+
 // A Relay serves the pairings in one store.
 type Relay struct {
 	Store store.Store
@@ -118,31 +124,37 @@ func (r *Relay) pair(ctx context.Context, site, id string) (Credentials, error) 
 
 // ByToken returns the pairing that a client's token opens on this site.
 func (r *Relay) ByToken(ctx context.Context, site, token string) (Pairing, error) {
-	return r.open(ctx, site, token, func(stored *record) string { return stored.TokenHash })
+	p, stored, err := r.find(ctx, site, token)
+	if err == nil && (stored.hasEnded() || !matches(token, stored.TokenHash)) {
+		return Pairing{}, ErrNotPaired
+	}
+	return p, err
 }
 
 // BySecret returns the browser's side of the pairing that its secret opens on this site.
 func (r *Relay) BySecret(ctx context.Context, site, secret string) (Tab, error) {
-	p, err := r.open(ctx, site, secret, func(stored *record) string { return stored.SecretHash })
+	p, stored, err := r.find(ctx, site, secret)
+	if err == nil && !matches(secret, stored.SecretHash) {
+		return Tab{}, ErrNotPaired
+	}
 	return Tab{p, hash(secret)}, err
 }
 
 var credentialPattern = regexp.MustCompile(`^w(?:mcp|tab)_([A-Z2-7]{12})[A-Z2-7]{26,64}$`)
 
-func (r *Relay) open(ctx context.Context, site, credential string, hashIn func(*record) string) (Pairing, error) {
+// find returns the pairing that a credential names, without checking the credential.
+func (r *Relay) find(ctx context.Context, site, credential string) (Pairing, *record, error) {
 	parts := credentialPattern.FindStringSubmatch(credential)
 	if parts == nil {
-		return Pairing{}, ErrNotPaired
+		return Pairing{}, nil, ErrNotPaired
 	}
 	p := r.pairing(site, parts[1])
 	stored, _, err := p.load(ctx)
-	if err != nil {
-		return Pairing{}, err
-	}
-	if subtle.ConstantTimeCompare([]byte(hash(credential)), []byte(hashIn(stored))) == 0 || stored.hasEnded() {
-		return Pairing{}, ErrNotPaired
-	}
-	return p, nil
+	return p, stored, err
+}
+
+func matches(credential, storedHash string) bool {
+	return subtle.ConstantTimeCompare([]byte(hash(credential)), []byte(storedHash)) == 1
 }
 
 func hash(credential string) string {

@@ -32,6 +32,8 @@ type Poll struct {
 	Sender
 	// Claim is set when the person has chosen this tab.
 	Claim bool `json:"claim"`
+	// Passive is set by a page that only wants to know how things stand.
+	Passive bool `json:"passive"`
 	// Ready is unset while the page loads. It then only announces itself.
 	Ready bool `json:"ready"`
 	// Seen lists the latest jobs that the page has had. A job whose reply was lost is given again.
@@ -49,12 +51,16 @@ const (
 	// Spare is a tab while another is driven, and Vacant while the driven one is gone.
 	Spare  Role = "spare"
 	Vacant Role = "vacant"
+	// Unused is any page until the first has attached.
+	Unused Role = "unused"
 )
 
 // Work is the answer to a Poll.
 type Work struct {
-	Role Role  `json:"role"`
-	Jobs []Job `json:"jobs"`
+	Role Role `json:"role"`
+	// Asking is set while a question waits for the person in the driven tab.
+	Asking bool  `json:"asking"`
+	Jobs   []Job `json:"jobs"`
 }
 
 // Job is a tool to run, or else the ID of a job to stop.
@@ -113,7 +119,7 @@ func (t Tab) Wait(ctx context.Context, poll Poll, drain <-chan struct{}) (Work, 
 		var work Work
 		var superseded bool
 		err := t.update(ctx, func(r *record) {
-			if first {
+			if first && !poll.Passive {
 				r.admit(poll, id)
 			}
 			superseded = r.Poll != id
@@ -160,10 +166,14 @@ func (r *record) admit(poll Poll, id string) {
 
 func (t Tab) workFor(r *record, poll Poll, mayTake bool) Work {
 	work := Work{Role: Driven, Jobs: []Job{}}
+	work.Asking = slices.ContainsFunc(r.Calls, func(c *call) bool { return c.Stage == Waiting && !c.Cancelled && c.Page == r.Page })
+	isOther := poll.Passive || r.Sender != poll.Sender
 	switch {
-	case r.Sender != poll.Sender && t.pairing.isGone(r):
+	case isOther && r.Tab == "":
+		work.Role = Unused
+	case isOther && t.pairing.isGone(r):
 		work.Role = Vacant
-	case r.Sender != poll.Sender:
+	case isOther:
 		work.Role = Spare
 	case poll.Tab == "" && len(r.Calls) > 0:
 		work.Role = Wanted
@@ -207,9 +217,12 @@ func (c *call) job() Job {
 	return Job{}
 }
 
-// Report takes in a page's report.
+// Report takes in a page's report, also just after the pairing has ended: calls are still to hear what became of them.
 func (t Tab) Report(ctx context.Context, report Report) error {
-	return t.update(ctx, func(r *record) {
+	return t.pairing.update(ctx, func(r *record) error {
+		if r.SecretHash != t.secretHash {
+			return ErrNotPaired
+		}
 		for _, job := range report.Jobs {
 			id, isArrival := strings.CutSuffix(job.ID, arrivalJob)
 			if c := r.call(id); c != nil && c.Page == report.Page {
@@ -226,8 +239,9 @@ func (t Tab) Report(ctx context.Context, report Report) error {
 			r.Left = time.Now()
 		}
 		if report.End {
-			r.Expires = time.Now()
+			r.end()
 		}
+		return nil
 	})
 }
 

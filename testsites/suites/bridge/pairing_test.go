@@ -82,7 +82,7 @@ func TestConnectingAgainEndsTheEarlierConnection(t *testing.T) {
 	site, first, earlier := paired(t, mcp.Options{}, "/")
 	second := first.NewTab()
 	server := pair(t, second, site.URL)
-	first.WaitForShadowText(notices, "disconnected")
+	first.WaitForShadowText(notices, "has no tab yet")
 	if failure := earlier.call("get_page_context", nil).failure(); !strings.Contains(failure, "revoked") {
 		t.Errorf("the earlier client got %q", failure)
 	}
