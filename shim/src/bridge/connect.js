@@ -63,6 +63,7 @@ function returnToClient(address) {
 async function connect() {
   isConnecting = part('connect').disabled = true;
   watching.abort();
+  part('failure').textContent = '';
   say('');
   try {
     const authorization = part('connect').dataset.authorization;
@@ -76,7 +77,7 @@ async function connect() {
     part('done').focus();
     if (redirect) returnToClient(redirect);
   } catch (/** @type {any} */ error) {
-    say(error instanceof TypeError ? 'The server could not be reached. Try again.' : error.message);
+    part('failure').textContent = error instanceof TypeError ? 'The server could not be reached. Try again.' : error.message;
   }
   isConnecting = false;
   arm();
@@ -145,10 +146,7 @@ function start() {
   addEventListener('pagehide', showOffer);
   addEventListener('pageshow', (event) => event.persisted && follow());
   document.addEventListener('visibilitychange', arm);
-  onConnectionChange(() => {
-    say('');
-    follow();
-  });
+  onConnectionChange(follow);
   arm();
   follow();
 }

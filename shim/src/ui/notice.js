@@ -30,7 +30,8 @@ function createStack() {
   const box = el('div');
   containInput(box);
   const layer = createLayer('notices', box, controls + styles);
-  const timer = setInterval(keepInReach, CHECK_INTERVAL);
+  // It must not move from under the pointer.
+  const timer = setInterval(() => box.querySelector('.lasting:hover') || keepInReach(), CHECK_INTERVAL);
   layer.signal.addEventListener('abort', () => clearInterval(timer));
   return { box, layer };
 }
@@ -58,7 +59,7 @@ function keepInReach() {
     parent.append(layer.host);
     box.showPopover();
   }
-  if (card.matches(':hover') || !coversControl(card)) return;
+  if (!coversControl(card)) return;
   const present = box.dataset.place ?? PLACES[0];
   for (const place of PLACES) {
     box.dataset.place = place;
@@ -82,7 +83,10 @@ function minimiser(card, id) {
     button.title = button.ariaLabel = isMinimised ? text : 'Minimise';
     button.ariaExpanded = String(!isMinimised);
   };
-  button.onclick = () => fold(!card.classList.contains('minimised'));
+  button.onclick = () => {
+    fold(!card.classList.contains('minimised'));
+    keepInReach();
+  };
   fold(session('minimised:' + id) === text);
   return button;
 }
