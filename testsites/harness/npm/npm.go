@@ -6,9 +6,9 @@ import (
 	"encoding/json"
 	"net/http"
 	"os"
-	"path/filepath"
-	"runtime"
 	"testing"
+
+	"webmcpd/testsites/harness/checkout"
 )
 
 // Prefix is the URL path under which Handler serves the installed packages.
@@ -18,8 +18,7 @@ const Prefix = "/npm/"
 // It fails the test if the file is missing.
 func Path(t testing.TB, name string) string {
 	t.Helper()
-	_, source, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(source), "..", "..", "node_modules", filepath.FromSlash(name))
+	path := checkout.Path("testsites/node_modules/" + name)
 	if _, err := os.Stat(path); err != nil {
 		t.Fatalf("%v: run `npm ci` in testsites", err)
 	}

@@ -11,12 +11,12 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
+
+	"webmcpd/testsites/harness/checkout"
 )
 
 // Kind names an application.
@@ -47,11 +47,6 @@ const (
 	User     = "admin"
 	Password = "realsite-test-pw"
 )
-
-func script() string {
-	_, source, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(source), "realsite")
-}
 
 // App is a running application. Its methods fail the test that asked for it.
 type App struct {
@@ -103,7 +98,7 @@ func serve(kind Kind) (*server, error) {
 		return nil, err
 	}
 	var stderr bytes.Buffer
-	command := exec.Command("bash", script(), "serve", string(kind), port)
+	command := exec.Command("bash", checkout.Path("testsites/sites/realapp/realsite"), "serve", string(kind), port)
 	command.Env = append(os.Environ(), "REALSITE_UNTIL_EOF=1")
 	command.Stderr = &stderr
 	stdin, inErr := command.StdinPipe()
