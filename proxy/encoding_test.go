@@ -150,6 +150,20 @@ func TestARangeOfASplicedPageIsNotResumedFromTheOriginal(t *testing.T) {
 	wantSpliced(t, get(t, site.URL, with(navigate, "Range", "bytes=20-", "If-Range", etag)...), page)
 }
 
+func TestAMappedDownloadIsNotResumedFromTheOriginal(t *testing.T) {
+	date := time.Date(2020, 1, 2, 3, 4, 5, 0, time.UTC)
+	site := front.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, r.URL.Path, date, strings.NewReader(`["http://`+r.Host+`/a","the rest"]`))
+	}), publicAt(public))
+	byDate := []string{"Range", "bytes=20-", "If-Range", date.Format(http.TimeFormat)}
+	for _, headers := range [][]string{byDate, byDate[:2]} {
+		if got := get(t, site.URL+"/a.json", headers...); got.StatusCode != http.StatusOK || got.text != `["`+public+`/a","the rest"]` {
+			t.Errorf("%v: got %d %q", headers, got.StatusCode, got.text)
+		}
+	}
+	wantStatus(t, get(t, site.URL+"/a.png", byDate...), http.StatusPartialContent)
+}
+
 func TestAConditionalWriteNamesTheSitesOwnVersion(t *testing.T) {
 	site := front.Serve(t, file(`{"self":"OWN/7"}`, "application/json", `"v1"`))
 	wantStatus(t, send(t, http.MethodPut, site.URL, "", "If-Match", get(t, site.URL).Header.Get("Etag")), 200)
@@ -181,7 +195,7 @@ func TestWhatTheUpstreamFlushesArrivesAtOnce(t *testing.T) {
 					<-r.Context().Done()
 				})
 				res := open(t, http.MethodGet, site.URL, nil, with(navigate, "Accept-Encoding", string(name))...)
-				want := strings.ReplaceAll(c.text, "OWN", site.Upstream)
+				want := strings.ReplaceAll(c.text, "OWN", site.URL)
 				body, buffer := decoding(res, res.Body), make([]byte, 4096)
 				for got := ""; ours.ReplaceAllString(got, "") != want; {
 					n, err := body.Read(buffer)

@@ -3,6 +3,7 @@ package proxy_test
 import (
 	"crypto/sha512"
 	"encoding/base64"
+	"fmt"
 	"html"
 	"io"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/inject"
@@ -37,6 +39,9 @@ func TestRedirectsAreMappedAndNeverFollowed(t *testing.T) {
 	if get(t, site.URL+"/dir/", "To", public+"/dir/"); !strings.Contains(site.Log(), "--preserve-host") {
 		t.Error("a redirect loop was not logged")
 	}
+	if !strings.Contains(site.Log(), "third_party=sso.test") {
+		t.Error("the login service that was given the site's address was not logged")
+	}
 }
 
 func TestAddressesAreMappedInEveryKindOfText(t *testing.T) {
@@ -48,6 +53,7 @@ func TestAddressesAreMappedInEveryKindOfText(t *testing.T) {
 		"text/xml":                 "<r><![CDATA[<a href='OWN/'>]]></r>",
 		"text/html":                `<li><a href="OWN/7">`,
 		"text/html;a=json":         `{"html":"<b>x</b>","next":"OWN/7"}`,
+		"text/x-component":         "0:{\"href\":\"OWN/7\"}\n",
 		"text/html;a=bare":         "OWN/next",
 	} {
 		site := front.Serve(t, fixed(200, body, "Content-Type", contentType), publicAt(public))
@@ -111,50 +117,74 @@ func TestTheProxysAddressIsMappedBackInWhatIsSent(t *testing.T) {
 		`multipart/form-data; boundary="b b"`: "--b b\r\ncontent-disposition: form-data; name=a\r\n\r\nPLAIN\r\n--b b\r\nContent-Disposition: form-data; name=f; filename=\"a.txt\"\r\n\r\nKEPT\r\n\r\nKEPT\r\n--b b\r\nContent-Disposition: form-data; name=c\r\n\r\nsee PLAIN.\r\n--b b--\r\n",
 	} {
 		const query = "u=ENCODED%2Fa;v=PLAIN/b&%"
-		send(t, http.MethodPost, site.URL+"/?"+spell(query, public), spell(body, public), "Content-Type", contentType)
+		send(t, http.MethodPost, site.URL+"/?"+spell(query, public), spell(body, public), "Content-Type", contentType, "Origin", public)
 		if got := last(site); got.Body != spell(body, site.Upstream) || got.URL.RawQuery != spell(query, site.Upstream) || got.Header.Get("Content-Length") == "" {
 			t.Errorf("%s:\nquery %s\n got %q\nwant %q", contentType, got.URL.RawQuery, got.Body, spell(body, site.Upstream))
 		}
 	}
 }
 
-func TestFieldsBeforeAHugeFileAreMappedBack(t *testing.T) {
-	const start = "--b\r\nContent-Disposition: form-data; name=a\r\n\r\n%s\r\n--b\r\nContent-Disposition: form-data; name=f; filename=f\r\n\r\n"
-	rest := strings.Repeat(public+"/", addrmap.MaxBody/len(public)) + "\r\n--b--\r\n"
-	site := streaming(t, func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		if string(body) != strings.Replace(start, "%s", "http://"+r.Host, 1)+rest || r.ContentLength != int64(len(body)) {
-			w.WriteHeader(http.StatusBadRequest)
-		}
-	}, publicAt(public))
-	wantStatus(t, send(t, http.MethodPost, site.URL, strings.Replace(start, "%s", public, 1)+rest, "Content-Type", "multipart/form-data; boundary=b"), 200)
-}
-
-func TestAnAddressLateInAHugeBodyNeverReachesTheSite(t *testing.T) {
-	file := strings.Repeat("x", addrmap.MaxBody)
-	for contentType, start := range map[string]string{
-		"application/x-www-form-urlencoded": "a=" + file + "&b=",
-		"multipart/form-data; boundary=b": "--b\r\nContent-Disposition: form-data; name=f; filename=f\r\n\r\n" + public + file +
-			"\r\n--b\r\nContent-Disposition: form-data; name=a\r\n\r\n",
-	} {
-		ends := make(chan string, 1)
-		site := streaming(t, func(_ http.ResponseWriter, r *http.Request) {
-			if body, err := io.ReadAll(r.Body); err == nil {
-				ends <- strings.TrimPrefix(string(body), start)
-			} else {
-				ends <- "broken"
-			}
-		}, publicAt(public))
-		wantStatus(t, send(t, http.MethodPost, site.URL, start+public+"/a", "Content-Type", contentType), http.StatusRequestEntityTooLarge)
-		if end := <-ends; end != "broken" {
-			t.Errorf("%s: the site took a body that ends in %.50q", contentType, end)
-		}
-		chunked := io.MultiReader(strings.NewReader(start + public + "/a"))
-		wantStatus(t, readReply(t, open(t, http.MethodPost, site.URL, chunked, "Content-Type", contentType)), http.StatusOK)
-		if end := <-ends; end != site.Upstream+"/a" {
-			t.Errorf("%s: without a length, the body ends in %.50q", contentType, end)
+func TestARequestFromElsewhereArrivesByteForByte(t *testing.T) {
+	site := front.Serve(t, fixed(200, page), publicAt(public))
+	body, query := `{"success_url":"`+public+`/thanks"}`, "back="+url.QueryEscape(public)
+	for _, source := range [][]string{nil, {"Origin", "https://pay.test"}, {"Referer", public + ".pay.test/"}, {"Origin", "null", "Sec-Fetch-Site", "cross-site"}} {
+		send(t, http.MethodPost, site.URL+"/hook?"+query, body, with(source, "Content-Type", "application/json")...)
+		if got := last(site); got.Body != body || got.URL.RawQuery != query {
+			t.Errorf("%v: received %s and %s", source, got.URL.RawQuery, got.Body)
 		}
 	}
+}
+
+const (
+	fieldPart = "--b\r\nContent-Disposition: form-data; name=a\r\n\r\nHERE/a\r\n"
+	filePart  = "--b\r\nContent-Disposition: form-data; name=f; filename=f\r\n\r\n"
+)
+
+func TestFieldsOnBothSidesOfALongValueAreMappedBack(t *testing.T) {
+	const longer = "https://a-public-name-longer-than-the-sites.test"
+	filler := strings.Repeat(public+"/", 3*addrmap.ReadAhead/len(public))
+	bodies := map[string]string{
+		"application/x-www-form-urlencoded": "a=HERE&b=" + strings.Repeat("x", len(filler)) + "&c=HERE",
+		"multipart/form-data; boundary=b":   fieldPart + filePart + filler + "\r\n" + fieldPart + "--b--\r\n",
+	}
+	for _, temporary := range []string{t.TempDir(), "/no/such/folder"} {
+		t.Setenv("TMPDIR", temporary)
+		for _, origin := range []string{public, longer} {
+			site := front.Serve(t, fixed(200, page), publicAt(origin))
+			for contentType, body := range bodies {
+				send(t, http.MethodPost, site.URL, strings.ReplaceAll(body, "HERE", origin), "Content-Type", contentType, "Origin", origin)
+				got := last(site)
+				padding, intact := strings.CutPrefix(got.Body, strings.ReplaceAll(body, "HERE", site.Upstream))
+				mayPad := origin == longer && strings.HasPrefix(contentType, "multipart")
+				if mayPad {
+					padding = strings.Trim(padding, "\n")
+				}
+				if !intact || padding != "" || got.Header.Get("Content-Length") == "" {
+					t.Errorf("%s at %s ends in %q", contentType, origin, got.Body[len(got.Body)-150:])
+				}
+			}
+		}
+	}
+}
+
+func TestAnUploadReachesTheSiteBeforeItHasAllBeenSent(t *testing.T) {
+	start, end := filePart+strings.Repeat("x", 2<<20), "\r\n--b--\r\n"
+	arriving := make(chan struct{})
+	site := streaming(t, func(_ http.ResponseWriter, r *http.Request) {
+		io.CopyN(io.Discard, r.Body, 1<<20)
+		close(arriving)
+		io.Copy(io.Discard, r.Body)
+	})
+	conn, replies := dial(t, site)
+	fmt.Fprintf(conn, "POST / HTTP/1.1\r\nHost: localhost:65000\r\nOrigin: http://localhost:65000\r\n"+
+		"Content-Type: multipart/form-data; boundary=b\r\nContent-Length: %d\r\n\r\n%s", len(start+end), start)
+	select {
+	case <-arriving:
+	case <-time.After(client.Timeout):
+		t.Fatal("the file was held back")
+	}
+	io.WriteString(conn, end)
+	wantStatus(t, nextReply(t, replies), http.StatusOK)
 }
 
 func TestMetaPoliciesAdmitUs(t *testing.T) {

@@ -222,7 +222,7 @@ func TestASteadyUploadOutlastsTheIdleLimit(t *testing.T) {
 func TestAStalledFormIsNotSentOn(t *testing.T) {
 	site := front.Serve(t, fixed(200, page), front.Config(func(config *proxy.Config) { config.ClientIdle = 300 * time.Millisecond }))
 	conn, reader := dial(t, site)
-	io.WriteString(conn, "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: 9\r\n\r\na=")
+	io.WriteString(conn, "POST / HTTP/1.1\r\nHost: localhost\r\nSec-Fetch-Site: same-origin\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: 9\r\n\r\na=")
 	wantStatus(t, nextReply(t, reader), http.StatusBadRequest)
 	if len(site.Received()) > 0 {
 		t.Error("half a form was sent")

@@ -1,7 +1,11 @@
 package forward
 
 import (
+	"context"
 	"net/http"
+	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"webmcpd/proxy/forward/addrmap"
 )
@@ -11,7 +15,14 @@ import (
 const (
 	maxHeldCode = 8 << 20
 	maxHeldData = 1 << 20
+	// alwaysHeld is read without asking for room.
+	alwaysHeld = 128 << 10
+	// longestWait is how long code that may be pinned waits for room.
+	longestWait = 10 * time.Second
 )
+
+// heldRoom is the memory that all bodies share for being read ahead.
+var heldRoom = semaphore.NewWeighted(48 << 20)
 
 // MapAsset returns what maps the site's address in a body that is not a page, or nil if it passes untouched.
 func (res *Response) MapAsset() Transform {
@@ -29,7 +40,7 @@ func (res *Response) MapAsset() Transform {
 	body := res.Peek()
 	if kind == PlainText {
 		body.Await(1)
-		if !addrmap.LooksLikeJSON(body.Bytes()) {
+		if !addrmap.LooksLikeData(body.Bytes()) {
 			return nil
 		}
 	}
@@ -47,12 +58,41 @@ func (res *Response) NeedsMapping() bool {
 	if res.Request.Mapping == nil {
 		return false
 	}
-	// A browser uses no part of a script before its end, while data may be a feed that never ends.
 	body := res.Peek()
-	if res.Kind() == Code {
-		body.Await(maxHeldCode)
-	} else {
-		body.ReadAhead(maxHeldData)
+	res.readAhead(alwaysHeld)
+	if !body.Ended() && len(body.Bytes()) >= alwaysHeld {
+		res.readAheadInSharedRoom()
 	}
 	return !body.Ended() || body.Whole() && res.Request.Outward().Contains(body.Bytes())
+}
+
+func (res *Response) readAhead(size int) {
+	// A browser uses no part of a script before its end, while data may be a feed that never ends.
+	if res.Kind() == Code {
+		res.Peek().Await(size)
+	} else {
+		res.Peek().ReadAhead(size)
+	}
+}
+
+// readAheadInSharedRoom reads on if there is room. Otherwise the body is mapped as a stream.
+func (res *Response) readAheadInSharedRoom() {
+	isCode := res.Kind() == Code
+	size := int64(maxHeldData)
+	if isCode {
+		size = maxHeldCode
+	}
+	if isCode && res.Request.site.hashes.Any() {
+		waiting, cancel := context.WithTimeout(res.Request.Context(), longestWait)
+		defer cancel()
+		if heldRoom.Acquire(waiting, size) != nil {
+			return
+		}
+	} else if !heldRoom.TryAcquire(size) {
+		return
+	}
+	res.readAhead(int(size))
+	used := min(size, int64(len(res.Peek().Bytes())))
+	heldRoom.Release(size - used)
+	res.roomHeld += used
 }

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"strings"
 
-	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/upstream"
 )
 
@@ -30,9 +29,6 @@ var (
 		"NTLM signs in a connection, and this one may be shared. Reach webmcpd directly over HTTP/1.1, or use Kerberos."}
 	brokenUpload = Failure{http.StatusBadRequest, "The request did not arrive whole",
 		"It stalled or broke off. Send it again."}
-	tooLongToMap = Failure{http.StatusRequestEntityTooLarge, "The form is too large to send with this site's address in it",
-		"Nothing was saved. Send the large file on its own, or take the links to this site out of the form. " +
-			"The operator can lift this limit with --preserve-host."}
 )
 
 const failurePage = `<!doctype html>
@@ -54,11 +50,6 @@ func (f Failure) Write(w http.ResponseWriter) {
 
 // fail answers a request that got no response from the site.
 func (r *Request) fail(w http.ResponseWriter, err error) {
-	if errors.Is(err, addrmap.ErrLateAddress) {
-		r.Log(slog.LevelWarn, "request refused", "error", addrmap.ErrLateAddress, "limit", addrmap.MaxBody)
-		tooLongToMap.Write(w)
-		return
-	}
 	answer := unreachable
 	network, isNetwork := errors.AsType[net.Error](err)
 	switch {

@@ -69,10 +69,15 @@ func (r *Request) rewrite(out *http.Request) {
 	}
 	r.revalidating = r.stamp.restore(out.Header, r.wantsPage() && !r.Excluded())
 	if r.Mapping != nil {
-		out.URL.RawQuery = r.Mapping.Back.String(out.URL.RawQuery)
 		r.Mapping.RequestHeaders(out.Header)
 	}
+	if r.mapsBack() {
+		out.URL.RawQuery = r.Mapping.Back.String(out.URL.RawQuery)
+	}
 }
+
+// mapsBack reports whether the request's query and body may hold addresses that we mapped.
+func (r *Request) mapsBack() bool { return r.Mapping != nil && r.Mapping.IsFromOwnPage(r.Header) }
 
 // roundTrip does the part of preparing a request that can fail, and sends it.
 func (r *Request) roundTrip(client http.ResponseWriter, out *http.Request) (*http.Response, error) {
@@ -82,10 +87,12 @@ func (r *Request) roundTrip(client http.ResponseWriter, out *http.Request) (*htt
 	if out.Body != nil {
 		out.Body = &steadyBody{ReadCloser: out.Body, client: http.NewResponseController(client), idle: r.site.options.ClientIdle}
 	}
-	if r.Mapping != nil {
+	if r.mapsBack() {
 		if err := r.Mapping.RequestBody(out); err != nil {
 			return nil, err
 		}
+	}
+	if r.Mapping != nil {
 		// The trace is httputil's, made for this request. Adding another would compose the two by reflection.
 		trace := httptrace.ContextClientTrace(out.Context())
 		relay := trace.Got1xxResponse
@@ -94,7 +101,15 @@ func (r *Request) roundTrip(client http.ResponseWriter, out *http.Request) (*htt
 			return relay(status, earlyHints)
 		}
 	}
-	return r.site.transport.RoundTrip(out)
+	res, err := r.site.transport.RoundTrip(out)
+	if err != nil || !r.resumesChangedBody(res) {
+		return res, err
+	}
+	_ = res.Body.Close() // it is of no use
+	whole := out.Clone(out.Context())
+	whole.Header.Del("Range")
+	whole.Header.Del("If-Range")
+	return r.site.transport.RoundTrip(whole)
 }
 
 // receive has a response answered. Only an upgrade is left to httputil.

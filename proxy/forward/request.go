@@ -55,6 +55,12 @@ func (r *Request) Log(level slog.Level, message string, attributes ...any) {
 	}
 }
 
+// WarnOfHandover tells the operator that the site has given its own address to a third party.
+func (r *Request) WarnOfHandover(thirdParty *url.URL) {
+	r.Log(slog.LevelWarn, "the site tells a third party to send visitors back to its own address, past the proxy; "+
+		"give the site its public name and use --preserve-host", "third_party", thirdParty.Host)
+}
+
 // Caller is who a request seems to come from.
 type Caller int
 

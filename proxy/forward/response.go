@@ -4,6 +4,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -24,6 +25,8 @@ type Response struct {
 	client http.ResponseWriter
 	// peeked is the body, if we had to look at it.
 	peeked *Body
+	// roomHeld is how much of heldRoom that takes up.
+	roomHeld int64
 	// encoder takes a changed body while it is being sent.
 	encoder *coding.Writer
 	// isChanged is set once the headers describe a body of ours.
@@ -39,6 +42,9 @@ func (r *Request) Adopt(res *http.Response) *Response { return &Response{Respons
 func (res *Response) Release() {
 	if res.peeked != nil {
 		res.peeked.release()
+	}
+	if res.roomHeld > 0 {
+		heldRoom.Release(res.roomHeld)
 	}
 }
 
@@ -60,6 +66,9 @@ func (res *Response) mapHeaders() {
 	csp.ChangeHeaders(res.Header, func(policy string) string { return csp.Map(policy, r.Mapping) })
 	for _, policy := range res.Header[csp.Header] {
 		r.site.hashes.Learn([]byte(policy))
+	}
+	if target, err := url.Parse(location); err == nil && r.Mapping.Out.IsThirdParty(target) && addrmap.HandsOverAddress(r.site.own, target) {
+		r.WarnOfHandover(target)
 	}
 	mayLoop := location != "" && r.Method == http.MethodGet && res.Header["Set-Cookie"] == nil
 	if mayLoop && res.Header.Get("Location") == r.Address().String() {
@@ -96,8 +105,8 @@ const (
 	Opaque    Kind = iota // never changed
 	Page                  // HTML, or unlabelled and so perhaps HTML
 	Code                  // a script or style sheet, which a hash may pin
-	Data                  // JSON or XML
-	PlainText             // changed only if it is JSON
+	Data                  // JSON, XML or React's flight data
+	PlainText             // changed only if it is data for a script
 )
 
 // XHTML is the media type of a page that is XML.
@@ -115,7 +124,7 @@ func (res *Response) Kind() Kind {
 		return Page
 	case mediaType == "text/css", strings.HasSuffix(mediaType, "javascript"), strings.HasSuffix(mediaType, "ecmascript"):
 		return Code
-	case addrmap.IsJSON(mediaType), addrmap.IsXML(mediaType), mediaType == "text/vnd.turbo-stream.html":
+	case addrmap.IsJSON(mediaType), addrmap.IsXML(mediaType), mediaType == "text/vnd.turbo-stream.html", mediaType == "text/x-component":
 		return Data
 	case mediaType == "text/plain":
 		return PlainText

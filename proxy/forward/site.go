@@ -49,6 +49,8 @@ type Site struct {
 	own       addrmap.Origin
 	transport http.RoundTripper
 	views     *lru.Cache[askedOrigin, *view]
+	// mappings outlast a reload, since pages that are open send back what those have mapped.
+	mappings *lru.Cache[addrmap.Origin, *addrmap.Mapping]
 	// hashes are those that the site has published for its scripts and style sheets.
 	hashes *addrmap.Pins
 }
@@ -64,15 +66,18 @@ type view struct {
 
 // New returns a Site that has no connection yet.
 func New(options Options) *Site {
-	views, _ := lru.New[askedOrigin, *view](maxPublicOrigins) // fails only for a size below one
+	// These fail only for a size below one.
+	views, _ := lru.New[askedOrigin, *view](maxPublicOrigins)
+	mappings, _ := lru.New[addrmap.Origin, *addrmap.Mapping](maxPublicOrigins)
 	return &Site{
 		options: options,
 		own:     addrmap.OriginOf(options.Upstream),
 		transport: upstream.New(upstream.Options{
 			Roots: options.UpstreamRoots, Timeout: options.UpstreamTimeout, Idle: options.UpstreamIdle, Spellings: options.HeaderSpellings,
 		}),
-		views:  views,
-		hashes: addrmap.NewPins(),
+		views:    views,
+		mappings: mappings,
+		hashes:   addrmap.NewPins(),
 	}
 }
 
@@ -81,6 +86,7 @@ func (s *Site) Inherit(old *Site) {
 	if old.own == s.own {
 		s.transport = old.transport
 		s.hashes = old.hashes
+		s.mappings = old.mappings
 	}
 }
 
@@ -105,6 +111,9 @@ func (s *Site) newView(public addrmap.Origin) *view {
 	v := &view{Public: public}
 	if !s.options.PreserveHost && public != s.own {
 		v.Mapping = addrmap.New(s.own, public)
+		if earlier, known, _ := s.mappings.PeekOrAdd(public, v.Mapping); known {
+			v.Mapping = earlier
+		}
 	}
 	v.stamp = newStamp(s.options.Version, public.String(), v.Mapping != nil, s.own)
 	return v

@@ -71,3 +71,24 @@ func (s stamp) unmark(values []string) (own string, marked, current bool) {
 	}
 	return strings.Join(originals, ", "), len(tags) > 0, current
 }
+
+// resumeRange asks for the rest of a body whose start the client has.
+var resumeRange = regexp.MustCompile(`^bytes=[1-9]\d*-$`)
+
+// resumesChangedBody reports whether a response continues, with the site's bytes, a body that we may have changed.
+// Only an ETag tells the two apart: ours never matches the site's, while their dates are the same.
+func (r *Request) resumesChangedBody(raw *http.Response) bool {
+	isPart := raw.StatusCode == http.StatusPartialContent && r.Method == http.MethodGet && r.ContentLength == 0
+	condition := r.Header.Get("If-Range")
+	if !isPart || strings.Contains(condition, `"`) {
+		return false
+	}
+	res := r.Adopt(raw)
+	kind := res.Kind()
+	mayChange := kind == Page || kind != Opaque && r.Mapping != nil
+	if !mayChange || res.Untouchable() != PartialContent {
+		return false
+	}
+	// Download tools resume without any condition. So do scripts that follow a log.
+	return condition != "" || kind == Data && resumeRange.MatchString(r.Header.Get("Range"))
+}

@@ -29,6 +29,7 @@ func readStart(res *forward.Response) *document {
 	doc := &document{res: res, body: res.Peek()}
 	doc.XML = addrmap.MediaType(res.ContentType()) == forward.XHTML
 	doc.Addresses = res.Request.Outward()
+	doc.OnHandover = res.Request.WarnOfHandover
 	doc.Pinned.Add(slices.Concat(res.Header[csp.Header], res.Header[csp.ReportOnlyHeader])...)
 	doc.MetaPolicy = func(policy string) string { return doc.admission.Amend(csp.Map(policy, res.Request.Mapping)) }
 	doc.readHead()
@@ -124,7 +125,7 @@ func (doc *document) mapOnly() forward.Transform {
 		return nil
 	}
 	hasNoMarkup := doc.Head.Likeness == splice.Data && doc.body.Ended()
-	if hasNoMarkup || addrmap.LooksLikeJSON(doc.body.Bytes()) {
+	if hasNoMarkup || addrmap.LooksLikeData(doc.body.Bytes()) {
 		return doc.text.wrap(doc.Addresses.Copy)
 	}
 	return doc.text.wrap(func(dst io.Writer, src io.Reader) error { return splice.Copy(dst, src, doc.Options) })

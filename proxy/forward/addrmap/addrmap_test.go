@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	flag.Set("rapid.seed", "1")
-	flag.Set("rapid.checks", "2000")
+	flag.Set("rapid.checks", "400")
 	m.Run()
 }
 

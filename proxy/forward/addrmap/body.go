@@ -2,155 +2,113 @@ package addrmap
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"mime"
 	"net/http"
-	"regexp"
-	"strings"
+	"slices"
 )
+
+// ReadAhead is how much of a request's body is read before any is sent: all of most forms, and the fields before a file.
+const ReadAhead = 128 << 10
 
 const (
-	// MaxBody is the longest request body that is read whole before it is sent.
-	MaxBody = 16 << 20
-	// longBodyStart is how much is read of one known to be longer: the fields before a large file.
-	longBodyStart = 256 << 10
+	formType      = "application/x-www-form-urlencoded"
+	multipartType = "multipart/form-data"
 )
 
-// ErrLateAddress ends a body that names the public origin after its length has been sent.
-// Sent as it is, the site would store that address; broken off, the site discards it.
-var ErrLateAddress = errors.New("a long request body holds the public address past its start")
+// exactBodyHeaders mark a body that is a file, or whose exact bytes matter.
+var exactBodyHeaders = []string{
+	"Content-Encoding", "Content-Disposition", "Content-Range",
+	"Content-Md5", "Content-Digest", "Repr-Digest", "Digest", "X-Amz-Content-Sha256",
+}
 
-// RequestBody maps the public origin back in a request's form fields, JSON or XML. It reads the body,
-// or the start of a long one, in advance, because old servers need a Content-Length.
+// RequestBody maps the public origin back in a request's form fields, JSON or XML.
+// A body that states its length goes on stating one, because old servers take no other.
 func (m *Mapping) RequestBody(r *http.Request) error {
 	change := m.bodyMapper(r)
 	if change == nil {
 		return nil
 	}
-	limit := int64(MaxBody)
-	if r.ContentLength > MaxBody {
-		limit = longBodyStart
+	if r.ContentLength < 0 {
+		r.Body = io.NopCloser(newMapper(r.Body, change, nil, 0))
+		return nil
 	}
-	start, err := io.ReadAll(io.LimitReader(r.Body, limit))
-	if err != nil {
+	start := make([]byte, min(r.ContentLength, ReadAhead))
+	if _, err := io.ReadFull(r.Body, start); err != nil {
 		return err
 	}
-	whole := int64(len(start)) < limit || r.ContentLength == limit
-	if whole && !m.Back.Contains(start) {
-		r.Body = io.NopCloser(bytes.NewReader(start))
+	isWhole := r.ContentLength <= ReadAhead
+	mapped, done := change(make([]byte, 0, len(start)), start, 0, isWhole)
+	r.ContentLength += int64(len(mapped) - done)
+	if isWhole {
+		r.Body = io.NopCloser(bytes.NewReader(mapped))
 		return nil
 	}
-	mapped, done := change(make([]byte, 0, len(start)), start, 0, whole)
-	var body io.Reader = bytes.NewReader(mapped)
-	if !whole {
-		rest := newMapper(r.Body, change, start, done)
-		rest.keepsLength = r.ContentLength >= 0
-		body = io.MultiReader(body, rest)
+
+	// An upload can be streamed if padding can make up for what later fields lose. Parsers ignore what follows its last part.
+	mediaType := MediaType(r.Header.Get("Content-Type"))
+	if mediaType != multipartType || m.mayGrow() {
+		if held := newSpool(r.Context(), r.ContentLength); held != nil {
+			return held.fill(r, io.MultiReader(bytes.NewReader(mapped), newMapper(r.Body, change, start, done)))
+		}
 	}
-	if r.Body = io.NopCloser(body); r.ContentLength >= 0 {
-		r.ContentLength += int64(len(mapped) - done)
+	padding := byte('\n')
+	if mediaType == formType {
+		padding = '&'
 	}
+	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(mapped), newMapper(r.Body, keepLength(change, padding), start, done)))
 	return nil
 }
 
-// bodyMapper returns nil for a body that is a file, or whose exact bytes matter.
-func (m *Mapping) bodyMapper(r *http.Request) appender {
-	if r.Body == nil {
-		return nil
-	}
-	for _, name := range []string{"Content-Encoding", "Content-Disposition", "Content-Range", "Content-Md5", "Content-Digest", "Digest"} {
-		if r.Header[name] != nil {
-			return nil
+// keepLength makes a change whose output is as long as its input. It pads the end, and leaves unmapped what would not fit.
+func keepLength(change appender, padding byte) appender {
+	spare := 0
+	return func(dst, text []byte, from int, final bool) ([]byte, int) {
+		changed, done := change(dst, text, from, final)
+		growth := len(changed) - len(dst) - (done - from)
+		if growth > spare {
+			changed = append(dst, text[from:done]...)
+		} else {
+			spare -= growth
 		}
+		if final {
+			changed = append(changed, bytes.Repeat([]byte{padding}, spare)...)
+		}
+		return changed, done
+	}
+}
+
+// bodyMapper returns nil for a body that is not mapped.
+func (m *Mapping) bodyMapper(r *http.Request) appender {
+	isExact := slices.ContainsFunc(exactBodyHeaders, func(name string) bool { return r.Header[name] != nil })
+	if r.Body == nil || isExact {
+		return nil
 	}
 	contentType := r.Header.Get("Content-Type")
+	isPost := r.Method == http.MethodPost
 	switch mediaType := MediaType(contentType); {
-	case mediaType == "application/x-www-form-urlencoded", IsJSON(mediaType), IsXML(mediaType) && r.Method == http.MethodPost:
-		return m.Back.Append
-	case mediaType == "text/plain" && r.Method == http.MethodPost && r.ContentLength > 0:
-		// Scripts that name no type send their JSON as this.
-		var replacer *Replacer
-		started := false
-		return func(dst, text []byte, from int, final bool) ([]byte, int) {
-			if !started && LooksLikeJSON(text) {
-				replacer = m.Back
-			}
-			started = true
-			return replacer.Append(dst, text, from, final)
-		}
-	case mediaType == "multipart/form-data":
-		if _, parameters, _ := mime.ParseMediaType(contentType); parameters["boundary"] != "" {
-			return (&parts{back: m.Back, delimiter: []byte("\n--" + parameters["boundary"])}).append
+	case mediaType == formType, IsJSON(mediaType), IsXML(mediaType) && isPost:
+		return m.backInBody.Append
+	case mediaType == "text/plain" && isPost && r.ContentLength > 0:
+		return m.mapIfJSON()
+	case mediaType == multipartType:
+		_, parameters, _ := mime.ParseMediaType(contentType) // without a boundary nothing is mapped
+		if boundary := parameters["boundary"]; boundary != "" {
+			return (&parts{back: m.backInBody, delimiter: []byte("\n--" + boundary)}).append
 		}
 	}
 	return nil
 }
 
-// maxPartHeaders is the longest that a part's headers are waited for. After that it counts as a file.
-const maxPartHeaders = 16 << 10
-
-var (
-	partHeadersEnd = regexp.MustCompile(`\n\r?\n`)
-	notPlainField  = regexp.MustCompile(`(?i);\s*filename\*?\s*=|\ncontent-length:`)
-)
-
-// parts maps a multipart body's raw bytes, since mime/multipart would respell every part's headers.
-type parts struct {
-	back      *Replacer
-	delimiter []byte
-	// inContent is set past a part's headers. Then content is nil for a file.
-	inContent bool
-	content   *Replacer
-}
-
-func (p *parts) append(dst, text []byte, from int, final bool) ([]byte, int) {
-	for {
-		end := len(text)
-		length := bytes.Index(text[from:], p.delimiter)
-		if length >= 0 {
-			end = from + length + len(p.delimiter)
-		} else if !final {
-			end = max(from, end-len(p.delimiter))
+// mapIfJSON is for scripts that name no type, and so send their JSON as plain text.
+func (m *Mapping) mapIfJSON() appender {
+	var replacer *Replacer
+	started := false
+	return func(dst, text []byte, from int, final bool) ([]byte, int) {
+		if !started && LooksLikeJSON(text) {
+			replacer = m.backInBody
 		}
-		ends := final || length >= 0
-		if !p.inContent {
-			part := text[from:min(end, from+maxPartHeaders)]
-			headers := partHeadersEnd.FindIndex(part)
-			if headers == nil && !ends && len(part) < maxPartHeaders {
-				return dst, from
-			}
-			if p.inContent, p.content = true, nil; headers != nil && !notPlainField.Match(part[:headers[1]]) {
-				dst, from, p.content = append(dst, part[:headers[1]]...), from+headers[1], p.back
-			}
-		}
-		if dst, from = p.content.Append(dst, text[:end], from, ends); length < 0 {
-			return dst, from
-		}
-		p.inContent = false
+		started = true
+		return replacer.Append(dst, text, from, final)
 	}
-}
-
-// MediaType returns a Content-Type's type in lower case. It is as lenient as
-// browsers are: of several types the last counts, and parameters may be malformed.
-func MediaType(contentType string) string {
-	mediaType, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(mediaType[strings.LastIndexByte(mediaType, ',')+1:]))
-}
-
-// IsJSON reports whether a media type is JSON.
-func IsJSON(mediaType string) bool {
-	return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json") || strings.HasSuffix(mediaType, "/x-json")
-}
-
-// IsXML reports whether a media type is plain XML or a feed. Other XML types are files, and may be signed.
-func IsXML(mediaType string) bool {
-	return mediaType == "text/xml" || mediaType == "application/xml" || mediaType == "application/rss+xml" || mediaType == "application/atom+xml"
-}
-
-var jsonStart = regexp.MustCompile(`^(?:\x{FEFF})?\s*(?:\{\s*"|\[\s*["{\[])`)
-
-// LooksLikeJSON reports whether a body starts as a JSON object or list that can hold text.
-func LooksLikeJSON(body []byte) bool {
-	return len(body) > 0 && body[0] != '<' && jsonStart.Match(body[:min(len(body), 256)])
 }

@@ -1,11 +1,24 @@
 package addrmap
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 )
+
+// IsFromOwnPage reports whether a request comes from one of the site's pages, going by its unmapped headers.
+// Only such a request can hold an address that we mapped. Any other, such as a webhook, may be signed as it is.
+func (m *Mapping) IsFromOwnPage(header http.Header) bool {
+	if site := header.Get("Sec-Fetch-Site"); site != "" {
+		return site == "same-origin"
+	}
+	// Browsers send no Sec-Fetch headers over plain HTTP, and a page without referrers has the origin "null".
+	source := cmp.Or(header.Get("Origin"), header.Get("Referer"))
+	_, isPublic := m.cutPublic(source)
+	return isPublic || source == "null"
+}
 
 // RequestHeaders maps the public origin back in the headers that name it.
 // Only an exact match counts: a foreign origin must stay foreign to the site's CSRF checks.
@@ -22,11 +35,17 @@ func (m *Mapping) RequestHeaders(header http.Header) {
 }
 
 func (m *Mapping) ownAddress(address string) string {
-	rest, ours := strings.CutPrefix(address, m.Public.String())
-	if ours && (rest == "" || rest[0] == '/' || rest[0] == '?') {
-		return m.Own.String() + m.Back.String(rest)
+	rest, isPublic := m.cutPublic(address)
+	if !isPublic {
+		return address
 	}
-	return address
+	return m.Own.String() + m.Back.String(rest)
+}
+
+// cutPublic returns what follows the public origin in an address, and whether the address has that origin.
+func (m *Mapping) cutPublic(address string) (rest string, isPublic bool) {
+	rest, hasPrefix := strings.CutPrefix(address, m.Public.String())
+	return rest, hasPrefix && (rest == "" || rest[0] == '/' || rest[0] == '?')
 }
 
 var (
@@ -73,12 +92,12 @@ func mapValues(values []string, change func(string) string) {
 
 // location maps the origin that an address starts with, and keeps the rest.
 func (m *Mapping) location(address string) string {
-	match := m.Out.Find([]byte(address), 0, true)
+	match := m.Out.findAddress([]byte(address), 0, true)
 	if (match.With == "" || match.Start > 0) && strings.Contains(address, m.Public.Host) {
 		// Some sites join the visitor's host name to the port that they listen on.
 		mixed := Origin{Scheme: m.Own.Scheme, Host: m.Public.Host, Port: m.Own.Port}
 		if mixed.Port != "" {
-			match = newReplacer(mixed, m.Public, false).Find([]byte(address), 0, true)
+			match = New(mixed, m.Public).Out.findAddress([]byte(address), 0, true)
 		}
 	}
 	if match.With == "" || match.Start > 0 {

@@ -8,16 +8,17 @@ import (
 // An appender works as Replacer.Append does.
 type appender func(dst, text []byte, from int, final bool) ([]byte, int)
 
-// mapper reads a stream through an appender, in constant memory.
+// mapper reads a stream through an appender, and holds only what that leaves undecided.
 type mapper struct {
 	src    io.Reader
 	change appender
-	// keepsLength makes a change of length fail with ErrLateAddress.
-	keepsLength bool
-	// window holds input, of which done bytes have been mapped, and mapped output, of which sent have been read.
-	window, mapped []byte
-	done, sent     int
-	err            error
+	// window holds input, of which done bytes have been mapped.
+	window []byte
+	done   int
+	// mapped holds output, of which sent bytes have been read.
+	mapped []byte
+	sent   int
+	err    error
 }
 
 // newMapper carries on from a start, of which done bytes have been mapped.
@@ -41,11 +42,9 @@ func (m *mapper) Read(p []byte) (int, error) {
 func (m *mapper) fill() {
 	dropped := max(0, m.done-lookBehind)
 	m.window = slices.Grow(slices.Delete(m.window, 0, dropped), 32<<10)
-	from := m.done - dropped
 	n, err := m.src.Read(m.window[len(m.window):cap(m.window)])
-	m.window, m.sent, m.err = m.window[:len(m.window)+n], 0, err
-	m.mapped, m.done = m.change(m.mapped[:0], m.window, from, m.err != nil)
-	if m.keepsLength && len(m.mapped) != m.done-from {
-		m.mapped, m.err = nil, ErrLateAddress
-	}
+	m.window = m.window[:len(m.window)+n]
+	m.err = err
+	m.sent = 0
+	m.mapped, m.done = m.change(m.mapped[:0], m.window, m.done-dropped, err != nil)
 }

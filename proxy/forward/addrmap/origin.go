@@ -1,6 +1,6 @@
 // Package addrmap maps a site's own address to the public one in responses,
-// and back again in requests, so that visitors stay on the proxy and the site
-// never stores the proxy's address.
+// and back again in requests from the site's pages. Visitors stay on the proxy,
+// and the site gets back what it wrote.
 package addrmap
 
 import (
@@ -51,16 +51,4 @@ func (o Origin) SchemeLike(scheme string) string {
 		return "ws" + strings.TrimPrefix(o.Scheme, "http")
 	}
 	return o.Scheme
-}
-
-// Mapping maps between a site's own origin and one public origin. It is safe for concurrent use.
-type Mapping struct {
-	Own, Public Origin
-	// Out makes the site's address public, and Back undoes that.
-	Out, Back *Replacer
-}
-
-// New returns the mapping between two origins.
-func New(own, public Origin) *Mapping {
-	return &Mapping{Own: own, Public: public, Out: newReplacer(own, public, false), Back: newReplacer(public, own, true)}
 }

@@ -51,7 +51,8 @@ func (p *Pins) Learn(text []byte) {
 			if found < 0 {
 				break
 			}
-			if at += found + len(end); at >= pinPrefix && text[at-pinPrefix] == 's' {
+			at += found + len(end)
+			if at >= pinPrefix && text[at-pinPrefix] == 's' {
 				p.learn(text[at-pinPrefix:])
 			}
 		}
@@ -59,19 +60,27 @@ func (p *Pins) Learn(text []byte) {
 }
 
 func (p *Pins) learn(text []byte) {
-	if pin := string(pinPattern.Find(text[:min(len(text), longestPin)])); pin != "" {
-		if pin = pin[:pinPrefix] + pinSpelling.Replace(html.UnescapeString(pin[pinPrefix:])); len(pin) >= pinLength {
-			p.seen.Add(pin[:pinLength], struct{}{})
-		}
+	escaped := string(pinPattern.Find(text[:min(len(text), longestPin)]))
+	if escaped == "" {
+		return
+	}
+	pin := escaped[:pinPrefix] + pinSpelling.Replace(html.UnescapeString(escaped[pinPrefix:]))
+	if len(pin) >= pinLength {
+		p.seen.Add(pin[:pinLength], struct{}{})
 	}
 }
 
+// Any reports whether the site has mentioned a hash at all.
+func (p *Pins) Any() bool { return p.seen.Len() > 0 }
+
 // Holds reports whether a file's hash has been mentioned.
 func (p *Pins) Holds(file []byte) bool {
-	if p.seen.Len() == 0 {
+	if !p.Any() {
 		return false
 	}
-	sum256, sum384, sum512 := sha256.Sum256(file), sha512.Sum384(file), sha512.Sum512(file)
+	sum256 := sha256.Sum256(file)
+	sum384 := sha512.Sum384(file)
+	sum512 := sha512.Sum512(file)
 	for name, sum := range map[string][]byte{"sha256-": sum256[:], "sha384-": sum384[:], "sha512-": sum512[:]} {
 		if _, ok := p.seen.Get((name + base64.StdEncoding.EncodeToString(sum))[:pinLength]); ok {
 			return true

@@ -22,6 +22,9 @@ func (s *stream) skim() bool {
 				break
 			}
 		}
+		if tag.Name == atom.Form {
+			s.passFormTag(tag.Opens, s.window[tag.Start:tag.End])
+		}
 		s.tokenStart, s.tokens.foreign = tag.Past, tags.Foreign
 	}
 	s.fed = s.tokenStart
@@ -43,7 +46,7 @@ func (s *stream) sendPlain(tag skim.Tag) bool {
 	}
 	s.tokenStart = tag.Start
 	if s.sendLinks(tag.End); textEnd > max(tag.End, s.sent) {
-		s.sendMapped(textEnd, true)
+		s.sendMapped(s.Addresses, textEnd, true)
 	}
 	s.send(tag.Past)
 	return true

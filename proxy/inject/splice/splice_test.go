@@ -98,14 +98,22 @@ func TestXHTMLStaysWellFormed(t *testing.T) {
 	}
 }
 
-func TestAddressesAreMappedWhereTheyLeadSomewhere(t *testing.T) {
+func TestFieldsForAThirdPartyKeepTheirBytes(t *testing.T) {
 	check(t, Options{},
-		`<base href=MAP><a href='MAP/a' onclick="go('MAP')">KEEP/a</a><img srcset="MAP/a?w=1 1x, MAP/b 2x">`,
+		`<p><form method=post action="https://pay.test/go"><p><input type=hidden value=KEEP/ok><img src=MAP/a><textarea>KEEP</textarea></form><input value=MAP>`,
+		`<FORM ACTION=//pay.test><input value="KEEP"></FORM><form action=MAP/save><input type=hidden value=MAP></form>`,
+		`<form data-help=https://pay.test action=/save><input value=MAP></form><form action="https://app.test/a"><input value=MAP>`,
+	)
+}
+
+func TestAddressesAreMappedWhereTheyLeadSomewhereOrAreRead(t *testing.T) {
+	check(t, Options{},
+		`<base href=MAP><a href='MAP/a' onclick="go('MAP')">MAP/a</a><img srcset="MAP/a?w=1 1x, MAP/b 2x">`,
 		`<meta http-equiv=refresh content="0;url=MAP/"><div style="background:url(MAP/a)" data-json='{"a":"MAP"}'>`,
 		`<script>if (a<b) go("MAP")</script><style>@import "MAP/a";</style><noscript><img src=MAP/a></noscript>`,
-		`<input name=siteurl value="KEEP" data-suggest=MAP/s><INPUT TYPE=URL VALUE=KEEP><textarea><a href="KEEP"></textarea>`,
-		`<input type=hidden value=MAP/ajax><option value="MAP/2020">KEEP</option><input type=image src=MAP/go>`,
-		`<title>KEEP</title><!-- <a href=KEEP> --><pre>KEEP</pre><a href="https://sso.test/?back=KEEP/">`,
+		`<input name=siteurl value="MAP" data-suggest=MAP/s><INPUT TYPE=URL VALUE=MAP><textarea><a href="MAP"></textarea>`,
+		`<input type=hidden value=MAP/ajax><option value="MAP/2020">MAP</option><input type=image src=MAP/go>`,
+		`<title>MAP</title><!-- <a href=KEEP> --><pre>MAP</pre><a href="https://sso.test/?back=KEEP/">`,
 		`<svg><title/><style/></svg><a href=MAP>`,
 	)
 }

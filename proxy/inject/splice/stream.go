@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"net/url"
 	"slices"
 	"sync"
 
@@ -29,8 +30,10 @@ type Options struct {
 	XML bool
 	// Boot is put before the page's own scripts, links and base element.
 	Boot string
-	// Addresses are replaced where they lead somewhere, but not in text or fields that a person reads.
+	// Addresses are replaced, but not in comments, pinned code, or the fields of a form for a third party.
 	Addresses *addrmap.Replacer
+	// OnHandover, if set, is told of a third party that such a form gives the site's address to.
+	OnHandover func(*url.URL)
 	// Pinned is the inline content that the response's headers pin.
 	Pinned csp.Pinned
 	// MetaPolicy returns the new content of a Content-Security-Policy meta element.
@@ -54,9 +57,13 @@ type stream struct {
 	readErr    error
 	writeErr   error
 
-	inHead   bool // the head may still hold a meta policy
-	sawRoot  bool
-	mapsText bool // the current raw text is code to map
+	inHead  bool // the head may still hold a meta policy
+	sawRoot bool
+	// inRawText maps the current raw text. It is nil if that stays as it is.
+	inRawText *addrmap.Replacer
+	// formTag is the start tag of the form that is open, and recipient the third party that it is sent to, once known.
+	formTag   []byte
+	recipient *url.URL
 }
 
 var windows = sync.Pool{New: func() any { return new([]byte) }}
@@ -64,6 +71,9 @@ var windows = sync.Pool{New: func() any { return new([]byte) }}
 // Copy copies an HTML body from src to dst with the changes that options ask for.
 // Before each read it has written all that a browser could use. A bytes.Buffer is read in place.
 func Copy(dst io.Writer, src io.Reader, options Options) error {
+	if !options.Pinned.Scripts {
+		src = options.Addresses.PrepareInlineFlight(src)
+	}
 	s := &stream{Options: options, dst: dst, src: src}
 	if whole, ok := src.(*bytes.Buffer); ok {
 		s.window, s.readErr = whole.Next(whole.Len()), io.EOF
@@ -100,7 +110,7 @@ func (s *stream) skipBOM() {
 func (s *stream) run() {
 	for s.writeErr == nil {
 		if s.Boot == "" && !s.inHead {
-			s.send(s.Addresses.Find(s.window, s.sent, s.readErr != nil).Start)
+			s.send(s.Addresses.Skip(s.window, s.sent, s.readErr != nil))
 			if s.sent == len(s.window) && s.readErr != nil {
 				return
 			}
@@ -138,13 +148,18 @@ func (s *stream) step() bool {
 	case end <= s.sent:
 	case t.isStartTag():
 		s.sendTag(t, attributes, end)
-	case t.kind == html.TextToken && t.name != 0 && s.mapsText:
-		s.sendMapped(end, true)
+	case t.kind == html.TextToken && t.name != 0:
+		s.sendMapped(s.inRawText, end, true)
+	case t.kind == html.TextToken && !bytes.HasPrefix(t.raw, []byte("<![CDATA[")):
+		s.sendMapped(s.Addresses.InText(), end, true)
 	default:
 		s.send(end)
 	}
 	if s.tokens.rawText != 0 {
-		s.mapsText = s.isCode(t.name, attributes)
+		s.inRawText = s.replacerFor(t.name, attributes)
+	}
+	if t.name == atom.Form {
+		s.passFormTag(t.isStartTag(), s.window[s.tokenStart:end])
 	}
 	s.sawRoot = s.sawRoot || t.kind == html.StartTagToken && t.name == atom.Html
 	s.inHead = s.inHead && !t.endsHead()
@@ -207,17 +222,17 @@ func (s *stream) Read(p []byte) (int, error) {
 func (s *stream) sendUnfinished() {
 	text := s.window[s.tokenStart:]
 	switch {
-	case s.tokens.rawText != 0 && s.mapsText:
-		s.sendMapped(len(s.window), false)
-	case s.tokens.rawText != 0, bytes.HasPrefix(text, []byte("<!")), bytes.HasPrefix(text, []byte("<?")):
+	case s.tokens.rawText != 0:
+		s.sendMapped(s.inRawText, len(s.window), false)
+	case bytes.HasPrefix(text, []byte("<!")), bytes.HasPrefix(text, []byte("<?")):
 		s.send(len(s.window))
 	case bytes.HasPrefix(text, []byte("<")):
 		// Half a tag is of no use to a browser.
 	case s.Boot == "":
-		s.send(len(s.window))
+		s.sendMapped(s.Addresses.InText(), len(s.window), false)
 	case !isBlank(bytes.TrimSuffix(text, []byte("<"))) && s.mayPlaceBoot():
 		s.placeBoot()
-		s.send(len(s.window))
+		s.sendMapped(s.Addresses.InText(), len(s.window), false)
 	}
 }
 
@@ -241,10 +256,11 @@ func (s *stream) send(end int) {
 	}
 }
 
-func (s *stream) sendMapped(end int, final bool) {
-	for {
-		match := s.Addresses.Find(s.window[:end], s.sent, final)
-		if s.send(match.Start); match.With == "" {
+func (s *stream) sendMapped(addresses *addrmap.Replacer, end int, final bool) {
+	for s.sent < end {
+		match := addresses.Find(s.window[:end], s.sent, final)
+		s.send(match.Start)
+		if match.With == "" {
 			return
 		}
 		s.replace(match.End, match.With)

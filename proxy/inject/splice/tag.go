@@ -3,10 +3,14 @@ package splice
 import (
 	"bytes"
 	"iter"
+	"net/url"
 	"regexp"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"webmcpd/proxy/forward/addrmap"
 )
 
 // needsAttributes reports whether a tag's attributes decide if it, or the text in it, is mapped.
@@ -14,29 +18,85 @@ func (s *stream) needsAttributes(t token, end int) bool {
 	return t.opens(atom.Input) && end > s.sent || t.opens(atom.Script) && s.Pinned.Scripts || t.opens(atom.Style) && s.Pinned.Styles
 }
 
-// isCode reports whether an element's raw text is mapped.
-func (s *stream) isCode(element atom.Atom, attributes attributes) bool {
+// replacerFor returns what maps an element's raw text, or nil.
+func (s *stream) replacerFor(element atom.Atom, attributes attributes) *addrmap.Replacer {
 	switch element {
 	case atom.Script, atom.Style:
-		return !s.Pinned.Holds(element.String(), attributes.typ, attributes.nonce)
+		if s.Pinned.Holds(element.String(), attributes.typ, attributes.nonce) {
+			return nil
+		}
+		return s.Addresses
 	case atom.Iframe, atom.Noembed, atom.Noframes, atom.Noscript:
-		return true
+		return s.Addresses
+	case atom.Textarea:
+		if s.thirdParty() != nil {
+			return nil
+		}
 	}
-	return false
+	return s.Addresses.InText()
 }
 
 // sendTag maps a start tag, but for the attributes that must keep their text.
 func (s *stream) sendTag(t token, attributes attributes, end int) {
-	typed := t.name == atom.Input && !holdsChoice(attributes.typ)
-	if (typed || s.Pinned.Attributes) && s.Addresses.Find(s.window[:end], s.sent, true).With != "" {
-		for name, value := range s.attributeValues(end) {
-			if typed && name == "value" || s.Pinned.Attributes && (name == "style" || strings.HasPrefix(name, "on")) {
-				s.sendLinks(value.start)
-				s.send(value.end)
-			}
+	isInput := t.name == atom.Input
+	mayKeepText := isInput || s.Pinned.Attributes
+	if !mayKeepText || s.Addresses.Skip(s.window[:end], s.sent, true) == end {
+		s.sendLinks(end)
+		return
+	}
+	for name, value := range s.attributeValues(end) {
+		isCode := name == "style" || strings.HasPrefix(name, "on")
+		switch {
+		case isInput && name == "value":
+			s.sendLinks(value.start)
+			s.sendValue(attributes.typ, value.end)
+		case isCode && s.Pinned.Attributes:
+			s.sendLinks(value.start)
+			s.send(value.end)
 		}
 	}
 	s.sendLinks(end)
+}
+
+// sendValue sends an input's value. What goes to a third party never comes back through us, and may be signed.
+func (s *stream) sendValue(inputType string, end int) {
+	recipient := s.thirdParty()
+	switch {
+	case recipient != nil:
+		if s.OnHandover != nil && s.Addresses.Contains(s.window[s.sent:end]) {
+			s.OnHandover(recipient)
+			s.OnHandover = nil // once for a page
+		}
+		s.send(end)
+	case holdsChoice(inputType):
+		s.sendLinks(end)
+	default:
+		s.sendMapped(s.Addresses.InText(), end, true)
+	}
+}
+
+// passFormTag notes a form's start or end. Few forms hold an address, so the tag is parsed only when asked about.
+func (s *stream) passFormTag(opens bool, tag []byte) {
+	s.formTag, s.recipient = s.formTag[:0], nil
+	if opens && s.Addresses != nil && bytes.Contains(tag, []byte("//")) {
+		s.formTag = append(s.formTag, tag...)
+	}
+}
+
+// thirdParty returns where the open form is sent, or nil if that is the site.
+func (s *stream) thirdParty() *url.URL {
+	for _, attribute := range attributePattern.FindAllSubmatch(s.formTag, -1) {
+		if !bytes.EqualFold(attribute[1], []byte("action")) {
+			continue
+		}
+		action, err := url.Parse(html.UnescapeString(strings.Trim(string(attribute[2]), `"'`+spaces)))
+		if err == nil && s.Addresses.IsThirdParty(action) {
+			s.recipient = action
+		}
+		break
+	}
+	s.formTag = s.formTag[:0]
+	return s.recipient
 }
 
 // holdsChoice reports whether an input's value is one that nobody reads or edits,
