@@ -21,52 +21,55 @@ type Judged struct {
 	Element *page.Element
 }
 
-// Actions judges every link and button that an agent could reach, as the page stands.
-func (e *Engine) Actions(p *page.Page) []Judged { return e.open(p, &Call{}).actions() }
+// judge describes the elements of a document to the gate, and gets its verdicts.
+type judge struct{ *document }
 
-func (s *session) actions() []Judged {
+// Actions judges every link and button that an agent could reach, as the page stands.
+func (e *Engine) Actions(p *page.Page) []Judged { return judge{e.read(p)}.actions() }
+
+func (j judge) actions() []Judged {
 	var all []Judged
-	for _, element := range s.Page.Elements {
+	for _, element := range j.Page.Elements {
 		if element.Visibility < page.NotRendered && element.IsAction() && !element.Is(page.InWidget) {
-			all = append(all, s.judge(element))
+			all = append(all, j.click(element))
 		}
 	}
 	return all
 }
 
-func (s *session) decide(action gate.Action, e *page.Element) Judged {
-	action.Page, action.TrustMarkup = s.Page.URL, s.policy.TrustMarkup
+func (j judge) decide(action gate.Action, e *page.Element) Judged {
+	action.Page, action.TrustMarkup = j.Page.URL, j.policy.TrustMarkup
 	return Judged{action, gate.Judge(action), e}
 }
 
-// judge gives the verdict for clicking e.
-func (s *session) judge(e *page.Element) Judged {
-	if form := s.submittedBy(e); form != nil {
-		return s.judgeSubmit(form, e, nil)
+// click gives the verdict for clicking e.
+func (j judge) click(e *page.Element) Judged {
+	if form := j.submittedBy(e); form != nil {
+		return j.submit(form, e, nil)
 	}
 	action := describeClick(e)
 	href := strings.TrimSpace(e.Attr("href"))
 	if address := e.Resolve(href); e.IsLink() && href != "#" && address != nil && address.Scheme != "javascript" {
-		action.Kind, action.Destination, action.Method, action.Place = gate.Link, address, http.MethodGet, placeOf(e)
-		action.Method = cmp.Or(strings.ToUpper(e.Attrs("data-method", "data-turbo-method")), action.Method)
+		action.Kind, action.Destination = gate.Link, address
+		action.Place = placeOf(e)
+		action.Method = cmp.Or(strings.ToUpper(e.Attrs("data-method", "data-turbo-method")), http.MethodGet)
 	} else {
 		action.Scripted = true
 	}
-	subject := policy.Subject{Page: s.Page.URL, Node: e.Node, Method: action.Method, Action: action.Destination}
+	subject := policy.Subject{Page: j.Page.URL, Node: e.Node, Method: action.Method, Action: action.Destination}
 	if action.Destination != nil {
 		subject.Params = action.Destination.Query()
 	}
-	action.Rule = s.policy.RuleFor(subject)
-	return s.decide(action, e)
+	action.Rule = j.policy.RuleFor(subject)
+	return j.decide(action, e)
 }
 
-// submittedBy returns the form that a click on e sends, or nil.
-func (s *session) submittedBy(e *page.Element) *forms.Form {
-	form := s.FormOf(e)
-	if form != nil && (e.IsSubmitter() || slices.ContainsFunc(form.Buttons(), func(b forms.Button) bool { return b.Element == e })) {
-		return form
-	}
-	return nil
+// enter gives the verdict for pressing Enter in a field that has no form. Only its script knows to what effect.
+func (j judge) enter(field *forms.Field) Judged {
+	e := field.Element
+	action := gate.Action{Kind: gate.Control, Name: "Enter in " + field.Label(), NameIsVisible: true, Scripted: true, Markup: markupVerdict(e)}
+	action.Rule = j.policy.RuleFor(policy.Subject{Page: j.Page.URL, Node: e.Node})
+	return j.decide(action, e)
 }
 
 var scriptAttributes = []string{
@@ -94,9 +97,10 @@ func discloses(e *page.Element) bool {
 	if e.Role == "" && e.Previous() == nil && e.Parent != nil && e.Parent.Attr("aria-haspopup") == "true" {
 		return true
 	}
-	return e.Role == "tab" || e.Tag == "summary" || slices.ContainsFunc([]string{"aria-expanded", "popovertarget", "data-dismiss", "data-bs-dismiss"}, e.Has) ||
-		e.Has("aria-haspopup") && e.Attr("aria-haspopup") != "false" ||
-		slices.Contains([]string{"tab", "pill", "collapse", "dropdown", "modal"}, cmp.Or(e.Attr("data-bs-toggle"), e.Attr("data-toggle")))
+	isToggle := e.Role == "tab" || e.Tag == "summary" || slices.ContainsFunc([]string{"aria-expanded", "popovertarget", "data-dismiss", "data-bs-dismiss"}, e.Has)
+	hasPopup := e.Has("aria-haspopup") && e.Attr("aria-haspopup") != "false"
+	toggles := cmp.Or(e.Attr("data-bs-toggle"), e.Attr("data-toggle"))
+	return isToggle || hasPopup || slices.Contains([]string{"tab", "pill", "collapse", "dropdown", "modal"}, toggles)
 }
 
 func hasVisibleName(e *page.Element) bool {
@@ -115,21 +119,24 @@ func markupVerdict(e *page.Element) policy.Verdict {
 		if marked == nil {
 			continue
 		}
-		switch asked := marked.Keyword("data-agent-submit"); {
+		asked := marked.Keyword("data-agent-submit")
+		isAutomatic := asked == "auto" || marked.Has("toolautosubmit")
+		applies := e.IsSubmitter() || e == marked || marked.Tag != "form"
+		switch {
 		case asked == "never":
 			return policy.Prepare
 		case asked == "confirm":
 			verdict = policy.Confirm
-		case verdict == "" && (asked == "auto" || marked.Has("toolautosubmit")) && (e.IsSubmitter() || e == marked || marked.Tag != "form"):
+		case verdict == "" && isAutomatic && applies:
 			verdict = policy.Allow
 		}
 	}
 	return verdict
 }
 
-func (s *session) subjectOfForm(form *forms.Form, button, at *page.Element) policy.Subject {
+func (d *document) subjectOfForm(form *forms.Form, button, at *page.Element) policy.Subject {
 	method, address := form.Target(button)
-	subject := policy.Subject{Page: s.Page.URL, Node: at.Node, Method: method, Params: form.Params(button)}
+	subject := policy.Subject{Page: d.Page.URL, Node: at.Node, Method: method, Params: form.Params(button)}
 	if address != nil {
 		sent := *address
 		if method == http.MethodGet {
@@ -148,15 +155,16 @@ func addParams(params, more url.Values) {
 	}
 }
 
-// judgeSubmit gives the verdict for sending a form with a button, which may be nil.
+// submit gives the verdict for sending a form with a button, which may be nil.
 // adjust may change the action before it is judged.
-func (s *session) judgeSubmit(form *forms.Form, button *page.Element, adjust func(*gate.Action, *policy.Subject)) Judged {
+func (j judge) submit(form *forms.Form, button *page.Element, adjust func(*gate.Action, *policy.Subject)) Judged {
 	at := cmp.Or(button, form.Element)
-	action, subject := gate.Action{Markup: markupVerdict(at)}, s.subjectOfForm(form, button, at)
+	action, subject := gate.Action{Markup: markupVerdict(at)}, j.subjectOfForm(form, button, at)
 	if button != nil {
 		action = describeClick(button)
 	}
-	action.Kind, action.Method, action.Destination, action.Discloses = gate.Submit, subject.Method, subject.Action, false
+	action.Kind, action.Discloses = gate.Submit, false
+	action.Method, action.Destination = subject.Method, subject.Action
 	action.Form = &gate.Form{
 		Hints: form.Element.Attrs("id", "class", "name", "aria-label"), Entries: form.Entries(),
 		SearchRole: form.Element.Closest(page.WithRole("search")) != nil || form.Element.Find(page.WithRole("search")) != nil,
@@ -164,20 +172,22 @@ func (s *session) judgeSubmit(form *forms.Form, button *page.Element, adjust fun
 	if adjust != nil {
 		adjust(&action, &subject)
 	}
-	if action.Rule = s.policy.RuleFor(subject); action.Rule == nil {
+	action.Rule = j.policy.RuleFor(subject)
+	if action.Rule == nil {
 		subject.Node = form.Element.Node
-		action.Rule = s.policy.RuleFor(subject)
+		action.Rule = j.policy.RuleFor(subject)
 	}
-	return s.decide(action, at)
+	return j.decide(action, at)
 }
 
-// judgeAtRest gives the verdict for a form as it came, so that its tool does not change as it is filled.
-func (s *session) judgeAtRest(form *forms.Form, button *page.Element) Judged {
-	return s.judgeSubmit(form, button, func(action *gate.Action, about *policy.Subject) {
+// atRest gives the verdict for a form as it came, so that its tool does not change as it is filled.
+func (j judge) atRest(form *forms.Form, button *page.Element) Judged {
+	return j.submit(form, button, func(action *gate.Action, about *policy.Subject) {
 		for i := range action.Form.Entries {
 			if entry := &action.Form.Entries[i]; !entry.AtDefault || entry.Secret != "" {
 				about.Params.Del(entry.Name)
-				entry.Value, entry.ValueLabel, entry.Filled, entry.AtDefault = "", "", false, true
+				entry.Value, entry.ValueLabel = "", ""
+				entry.Filled, entry.AtDefault = false, true
 			}
 		}
 		if action.Method == http.MethodGet && action.Destination != nil {
@@ -187,12 +197,12 @@ func (s *session) judgeAtRest(form *forms.Form, button *page.Element) Judged {
 }
 
 // hasOtherUses reports whether some button or option would make a search form do more than search.
-func (s *session) hasOtherUses(form *forms.Form) bool {
+func (j judge) hasOtherUses(form *forms.Form) bool {
 	buttons := form.Buttons()
-	if slices.ContainsFunc(buttons[1:min(len(buttons), 10)], func(b forms.Button) bool { return !s.judgeAtRest(form, b.Element).Search }) {
+	if slices.ContainsFunc(buttons[1:min(len(buttons), 10)], func(b forms.Button) bool { return !j.atRest(form, b.Element).Search }) {
 		return true
 	}
-	judged := s.judgeAtRest(form, buttons[0].Element)
+	judged := j.atRest(form, buttons[0].Element)
 	for _, field := range form.Fields {
 		at := slices.IndexFunc(judged.Form.Entries, func(entry gate.Entry) bool { return entry.Type == "select" && entry.Name == field.Name() })
 		if at < 0 || len(field.Options()) > forms.MaxEnum {
@@ -201,7 +211,8 @@ func (s *session) hasOtherUses(form *forms.Form) bool {
 		entry := &judged.Form.Entries[at]
 		original := *entry
 		for i, option := range field.Options() {
-			entry.Value, entry.ValueLabel, entry.Filled, entry.AtDefault = option.Value, option.Label, option.Value != "", i == 0
+			entry.Value, entry.ValueLabel = option.Value, option.Label
+			entry.Filled, entry.AtDefault = option.Value != "", i == 0
 			if !gate.Judge(judged.Action).Search {
 				return true
 			}

@@ -2,7 +2,6 @@ package synth
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"net/http"
 	"net/url"
@@ -19,6 +18,7 @@ import (
 	"webmcpd/synth/reading"
 	"webmcpd/synth/records"
 	"webmcpd/synth/result"
+	"webmcpd/synth/schema"
 )
 
 // SearchSite is the tool that stands in for a page's search forms where there is no browser.
@@ -38,29 +38,26 @@ type Browserless struct {
 
 // BrowserlessTools returns the tools that work without a browser: the reads, each with a path.
 func (e *Engine) BrowserlessTools() []Tool {
-	text := typed("string", "")
-	tools := []Tool{*e.builtin(GetPageContext), *e.builtin(FindOnPage), *e.builtin(ReadTarget), {
-		Name: SearchSite, Description: "Search the site with the search form on the page at path. Returns the first results.",
-		InputSchema: strictObject(result.Object{}.With("query", text), "query"), Annotations: reads,
-	}}
-	tools[0].Description = "Get a page's title, headings, regions and messages. In any result, next is a cursor for more."
-	tools[1].Description = "Find links or text on a page, best first."
-	tools[2].Description = "Read a page as Markdown: its main content, or the region or heading with this ref. Links hold paths to read next."
-	tools[2].InputSchema = strictObject(result.Object{}.With("ref", text).With("cursor", text))
-	path := typed("string", "The page's path and query, such as /help?topic=2.")
-	for i, tool := range tools {
-		schema := tool.InputSchema.(result.Object)
-		tools[i].InputSchema = schema.With("properties", schema.Get("properties").(result.Object).With(pathParam, path))
+	var tools []Tool
+	for _, tool := range e.builtins {
+		if variant := tool.browserless; variant != nil {
+			tool.Description, tool.InputSchema = variant.Description, cmp.Or(variant.InputSchema, tool.InputSchema).CloneSchemas()
+			tools = append(tools, tool)
+		}
 	}
+	tools = append(tools, Tool{
+		Name: SearchSite, Title: "Search the site", Annotations: reads,
+		Description: "Search the site with the search form on the page at path. Returns the first results.",
+		InputSchema: schema.Object(schema.Required("query", schema.Text())),
+	})
 	for i := range e.policy.Tools {
 		if tool := &e.policy.Tools[i]; tool.Read != nil && cmp.Or(tool.Verdict, policy.Allow) == policy.Allow {
-			schema := records.Schema(tool)
-			if properties, _ := schema["properties"].(map[string]any); properties != nil && properties[pathParam] == nil {
-				properties[pathParam] = path
-			}
 			tools = slices.DeleteFunc(tools, func(other Tool) bool { return other.Name == tool.Name })
-			tools = append(tools, Tool{Name: tool.Name, Description: tool.Description, InputSchema: schema, Annotations: reads})
+			tools = append(tools, Tool{Name: tool.Name, Description: tool.Description, InputSchema: records.Schema(tool), Annotations: reads})
 		}
+	}
+	for _, tool := range tools {
+		schema.Add(tool.InputSchema, schema.Optional(pathParam, schema.Of("string", "The page's path and query, such as /help?topic=2.")))
 	}
 	return tools
 }
@@ -86,18 +83,18 @@ func (e *Engine) ReasonNotToGet(address *url.URL) string {
 // CallBrowserless runs one of BrowserlessTools to its end.
 func (e *Engine) CallBrowserless(tool string, args map[string]any, site Browserless) (result.Object, Record) {
 	v := &visit{Engine: e, Browserless: site, tool: tool, args: maps.Clone(args), address: site.Home}
-	res, err := v.run()
-	verdict, outlet := policy.Allow, result.Writer{Redactor: secrets.NewRedactor(e.policy.SecretPatterns()), Budget: e.policy.OutputBudget}
+	object, err := v.run()
+	verdict, writer := policy.Allow, result.Writer{Redactor: secrets.NewRedactor(e.policy.SecretPatterns()), Budget: e.policy.OutputBudget}
 	if err != nil {
-		failure := result.Fail(result.Invalid, "%s", err)
-		if errors.As(err, &failure); failure.Status == result.Refused {
+		failure := asFailure(err)
+		if failure.Status == result.Refused {
 			verdict = policy.Deny
 		}
-		res = outlet.Send(failure.Result())
+		object = writer.Send(failure.Result())
 	}
-	outlet.Redactor.LearnURL(v.address.String())
-	return res, Record{
-		Path: outlet.Label(v.address.Path, 300), Tool: outlet.Label(tool, 128), Status: res.Status(),
+	writer.Redactor.LearnURL(v.address.String())
+	return object, Record{
+		Path: writer.Label(v.address.Path, 300), Tool: writer.Label(tool, 128), Status: object.Status(),
 		Verdict: verdict, Rule: "public", Decision: "none", Fields: []string{},
 	}
 }
@@ -117,12 +114,13 @@ func (v *visit) run() (result.Object, error) {
 	if at < 0 {
 		return nil, result.Fail(result.Unavailable, "There is no such tool without a connected tab. %s", v.Advice)
 	}
-	if schema, isOurs := tools[at].InputSchema.(result.Object); isOurs {
-		if err := v.args.check(schema); err != nil {
+	// A read tool checks its own arguments, and takes "3" for 3.
+	read := v.readTool(v.tool)
+	if read == nil {
+		if err := schema.Check(tools[at].InputSchema, v.args); err != nil {
 			return nil, err
 		}
 	}
-	read := (&session{Engine: v.Engine}).readTool(v.tool)
 	if read == nil || !hasParam(read, pathParam) {
 		if err := v.takePath(); err != nil {
 			return nil, err
@@ -138,11 +136,11 @@ func (v *visit) run() (result.Object, error) {
 		return nil, err
 	case read == nil && v.tool == SearchSite:
 		return v.search(p)
-	case v.tool == ReadTarget && v.args.text("ref") == "":
-		s := v.open(p, &Call{})
-		s.LearnLinks()
-		res, err := s.Text(result.Result(result.OK).With("title", s.Label(p.Title, 120)), "text", reading.Markdown(s.Index, reading.Main(p)), v.args.text("cursor"))
-		return s.Send(res), err
+	case v.tool == readTargetName && v.args.text("ref") == "":
+		d := v.read(p)
+		d.LearnLinks()
+		text, err := d.Text(result.Result(result.OK).With("title", d.Label(p.Title, 120)), "text", reading.Markdown(d.Index, reading.Main(p)), v.args.text("cursor"))
+		return d.Send(text), err
 	}
 	return v.carryOut(p)
 }
@@ -155,15 +153,16 @@ func hasParam(tool *policy.Tool, name string) bool {
 // takePath leaves the path as it was spelled, so that the list of public pages judges what will be sent.
 func (v *visit) takePath() error {
 	path := strings.TrimSpace(v.args.text(pathParam))
-	if ref := v.args.text("ref"); v.tool == ReadTarget && strings.HasPrefix(ref, "/") {
+	if ref := v.args.text("ref"); v.tool == readTargetName && strings.HasPrefix(ref, "/") {
 		path, v.args["ref"] = ref, "" // a link's ref is its path
 	}
-	if delete(v.args, pathParam); path == "" {
+	delete(v.args, pathParam)
+	if path == "" {
 		return nil
 	}
 	address, err := url.Parse(path)
 	if err != nil || len(path) > 8000 || address.User != nil || address.Opaque != "" {
-		return invalid(pathParam, "is not an address")
+		return schema.Invalid(pathParam, "is not an address")
 	}
 	if address.Host == "" {
 		address.Host, address.Path = v.Home.Host, "/"+strings.TrimPrefix(address.Path, "/")
@@ -185,16 +184,16 @@ func (v *visit) load(address *url.URL) (*page.Page, error) {
 	case fetched.Status >= 300:
 		return nil, result.Fail(result.Invalid, "The site answered %d. Check the path.", fetched.Status)
 	case fetched.ContentType != "" && !strings.Contains(strings.ToLower(fetched.ContentType), "html"):
-		return nil, invalid(pathParam, "that is a file or data, not a page")
+		return nil, schema.Invalid(pathParam, "that is a file or data, not a page")
 	}
 	return page.Parse(fetched.Body, fetched.ContentType, cmp.Or(page.ParseURL(address, fetched.URL), address))
 }
 
 // carryOut plays the shim's part in a read: it fetches what the plan asks for.
 func (v *visit) carryOut(p *page.Page) (result.Object, error) {
-	call := &Call{Step: Start, Tool: v.tool, Args: v.args, Partial: true}
+	in := &Call{Step: Start, Tool: v.tool, Args: v.args, Partial: true}
 	for {
-		reply := v.Call(p, call)
+		reply := v.Call(p, in)
 		if reply.Result != nil {
 			// Forms would name tools that only a tab has.
 			return slices.DeleteFunc(reply.Result, func(m result.Member) bool { return m.Key == "forms" }), nil
@@ -202,13 +201,13 @@ func (v *visit) carryOut(p *page.Page) (result.Object, error) {
 		if reply.Act == nil || reply.Act.How != Fetch || reply.Act.Prompt != nil {
 			return nil, result.Fail(result.Refused, "That needs a person. %s", v.Advice)
 		}
-		call.Step, call.Plan, call.Outcome.Fetched = Report, reply.Plan, nil
+		in = &Call{Step: Report, Tool: v.tool, Args: v.args, Partial: true, Plan: reply.Plan}
 		for _, address := range reply.Act.Fetch {
 			fetched, err := v.Get(page.ParseURL(p.URL, address))
 			if err != nil {
 				return nil, err
 			}
-			call.Outcome.Fetched = append(call.Outcome.Fetched, fetched)
+			in.Outcome.Fetched = append(in.Outcome.Fetched, fetched)
 		}
 	}
 }
@@ -216,10 +215,10 @@ func (v *visit) carryOut(p *page.Page) (result.Object, error) {
 func (v *visit) search(p *page.Page) (result.Object, error) {
 	words := strings.TrimSpace(v.args.text("query"))
 	if words == "" || len(words) > 1000 {
-		return nil, invalid("query", "give a few words to search for")
+		return nil, schema.Invalid("query", "give a few words to search for")
 	}
-	s := v.open(p, &Call{})
-	address, err := s.searchAddress(words)
+	d := v.read(p)
+	address, err := listTools(v.Engine, d, previousList{}).searchAddress(words)
 	if err != nil {
 		return nil, err
 	}
@@ -227,21 +226,21 @@ func (v *visit) search(p *page.Page) (result.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := s.ReadAlso(results)
+	found := d.ReadAlso(results)
 	found.LearnLinks()
-	return s.Send(reading.SearchResults(found, result.Result(result.OK).With("url", s.Label(results.Short(results.URL), 200)), words)), nil
+	return d.Send(reading.SearchResults(found, result.Result(result.OK).With("url", d.Label(results.Short(results.URL), 200)), words)), nil
 }
 
 // searchAddress returns where the page's foremost search form would send the words.
-func (s *session) searchAddress(words string) (*url.URL, error) {
-	for _, listed := range s.list().definitions {
-		tool := s.list().byName[listed.Name]
+func (l *toolList) searchAddress(words string) (*url.URL, error) {
+	for _, listed := range l.definitions {
+		tool := l.byName[listed.Name]
 		if tool == nil || !tool.search {
 			continue
 		}
 		form := tool.rows[0]
 		boxes := slices.DeleteFunc(form.Settable(), func(f *forms.Field) bool { return f.Kind != forms.Text || f.Element.Attr("name") == "" })
-		subject := s.subjectOfForm(form, s.searchButton(form).Element, form.Element)
+		subject := l.subjectOfForm(form, searchButton(form).Element, form.Element)
 		if len(boxes) == 0 || subject.Action == nil || subject.Method != http.MethodGet {
 			continue
 		}
@@ -250,7 +249,7 @@ func (s *session) searchAddress(words string) (*url.URL, error) {
 		subject.Action.RawQuery = subject.Params.Encode()
 		return subject.Action, nil
 	}
-	return nil, invalid(pathParam, "that page has no search form. Give the path of one that has")
+	return nil, schema.Invalid(pathParam, "that page has no search form. Give the path of one that has")
 }
 
 // inCharset returns the bytes that a browser would send for the text from a page in this charset.
@@ -263,11 +262,11 @@ func inCharset(text, name string) string {
 
 // Markdown returns all that a person sees on a page, redacted.
 func (e *Engine) Markdown(p *page.Page) string {
-	s := e.open(p, &Call{})
-	s.LearnLinks()
-	text := reading.Markdown(s.Index, p.Elements[0])
-	if title := s.Label(p.Title, 200); title != "" {
+	d := e.read(p)
+	d.LearnLinks()
+	text := reading.Markdown(d.Index, p.Elements[0])
+	if title := d.Label(p.Title, 200); title != "" {
 		text = "---\ntitle: " + string(result.JSON(title)) + "\n---\n\n" + text
 	}
-	return s.Redactor.Text(text) + "\n"
+	return d.Redactor.Text(text) + "\n"
 }

@@ -1,5 +1,17 @@
 package synth
 
+// The steps of a call. Each brings a fresh page, and is answered with what comes next:
+//
+//	step      the engine                          next
+//	start     checks the arguments and plans      finish, fill or perform
+//	filled    reads the values back and judges    finish or perform
+//	request   judges what the page tried to send  finish or perform (release, park or drop)
+//	report    words what the shim saw             finish, or perform to fetch more
+//	tools     only lists the page's tools         carryOn
+//
+// The shim answers fill with "filled", and perform with any number of "request" and then "report".
+// An error at any step finishes the call and undoes its fill.
+
 import (
 	"cmp"
 	"errors"
@@ -8,96 +20,182 @@ import (
 	"webmcpd/policy"
 	"webmcpd/synth/page"
 	"webmcpd/synth/result"
+	"webmcpd/synth/schema"
 )
 
-// Call answers one step of a tool call on the page as it is now.
-func (e *Engine) Call(p *page.Page, call *Call) Reply {
-	s := e.open(p, call)
-	s.LearnLinks()
-	res, err := s.step()
-	if err != nil {
-		var failure *result.Failure
-		if !errors.As(err, &failure) {
-			failure = result.Fail(result.Invalid, "%s", err)
-		}
-		// A call that fails leaves the page as it found it.
-		res, s.reply.Act, s.reply.Fill, s.reply.Undo = failure.Result(), nil, false, call.Step != Start
-		if failure.Status == result.Refused {
-			s.plan.Verdict = policy.Deny
-		}
+// next is what a step decides.
+type next interface{ isNext() }
+
+type (
+	// finish ends the call with a result.
+	finish struct {
+		result   result.Object
+		undo     bool
+		prepared *Prepared
+		last     *LastAction
+		display  any
 	}
-	if res == nil {
-		s.reply.Plan = s.plan
-	} else {
-		s.reply.Result = s.Send(res)
-		s.reply.Prints, s.reply.Record = s.prints(s.reply.Result), s.record()
-	}
-	if !call.Partial {
-		manifest := s.manifest()
-		s.reply.Manifest = &manifest
-	}
-	return s.reply
+	// fill has the shim carry out the plan's steps.
+	fill struct{}
+	// perform has the shim act, once the person has approved any prompt.
+	perform struct{ act *Act }
+	// carryOn is for a message that is no agent's call: a relist, or the layout of a new page.
+	carryOn struct{ display any }
+)
+
+func (finish) isNext()  {}
+func (fill) isNext()    {}
+func (perform) isNext() {}
+func (carryOn) isNext() {}
+
+// answer ends a call that has nothing but a result or an error.
+func answer(object result.Object, err error) (next, error) { return finish{result: object}, err }
+
+// call is one step of a tool call, on one document.
+type call struct {
+	*document
+	engine *Engine
+	in     *Call
+	plan   *Plan
+	judge  judge
+	filler filler
+	// touched lists the elements to outline.
+	touched []int
+	// list is made on first use.
+	list *toolList
 }
 
-// step returns the call's result, or nil if the shim has more to do.
-func (s *session) step() (result.Object, error) {
-	switch s.call.Step {
+// Call answers one step of a tool call on the page as it is now.
+func (e *Engine) Call(p *page.Page, in *Call) Reply {
+	d := e.read(p)
+	d.LearnLinks()
+	plan := cmp.Or(in.Plan, &Plan{Tool: in.Tool, Verdict: policy.Allow})
+	c := &call{document: d, engine: e, in: in, plan: plan, judge: judge{d}, filler: filler{d, plan}}
+	decided, err := c.step()
+	if err != nil {
+		decided = c.fail(err)
+	}
+	return c.reply(decided)
+}
+
+func (c *call) step() (next, error) {
+	switch c.in.Step {
 	case Start, "":
-		return s.start()
+		return c.start()
 	case AfterFill:
-		return s.afterFill()
+		return afterFill(c)
 	case Intercepted:
-		return s.intercepted()
+		return intercepted(c)
 	case Report:
-		return s.report()
+		return c.report()
 	case Relist:
-		return nil, nil
+		return carryOn{}, nil
 	}
 	return nil, result.Fail(result.Unavailable, "This page's script is from another version. Reload the page.")
 }
 
-var handlers = map[string]func(*session, arguments) (result.Object, error){
-	GetPageContext: (*session).getPageContext,
-	FindOnPage:     (*session).findOnPage,
-	ReadTarget:     (*session).readTarget,
-	ActivateTarget: (*session).activateTarget,
-	SetField:       (*session).setField,
-	FillForm:       (*session).fillForm,
-	SubmitForm:     (*session).submitForm,
-}
-
-func (s *session) start() (result.Object, error) {
-	name, args := s.call.Tool, arguments(s.call.Args)
-	if s.call.Registered != nil {
-		return s.startRegistered(args)
+func (c *call) start() (next, error) {
+	name, args := c.in.Tool, arguments(c.in.Args)
+	if c.in.Registered != nil {
+		return startRegistered(c, args)
 	}
-	if tool := s.builtin(name); tool != nil {
-		if err := args.check(tool.InputSchema.(result.Object)); err != nil {
+	if tool := c.engine.builtin(name); tool != nil {
+		if err := schema.Check(tool.InputSchema, args); err != nil {
 			return nil, err
 		}
-		if handler := handlers[name]; handler != nil {
-			return handler(s, args)
-		}
-		return s.callDisplay(name, args)
+		return tool.start(c, args)
 	}
-	if tool := s.readTool(name); tool != nil {
-		return s.startRead(tool, args)
+	if tool := c.engine.readTool(name); tool != nil {
+		return startRead(c, tool, args)
 	}
-	if tool := s.list().byName[name]; tool != nil {
-		return s.callFormTool(tool, args)
+	if tool := c.tools().byName[name]; tool != nil {
+		return startFormTool(c, tool, args)
 	}
 	return nil, result.Fail(result.Stale, "This page no longer offers that tool. List the tools again, or use find_on_page.")
 }
 
-// record is made from what the browser sent, so every part is cleaned and bounded.
-func (s *session) record() *Record {
-	record := &Record{
-		Path: s.Label(s.Page.URL.Path, 300), Tool: s.Label(s.plan.Tool, 128), Status: s.reply.Result.Status(),
-		Verdict: policy.Verdict(s.Label(string(s.plan.Verdict), 10)), Rule: s.Label(s.plan.Rule, 100),
-		Decision: s.Label(cmp.Or(s.call.Outcome.Decision, "none"), 12), Fields: []string{},
+func (c *call) report() (next, error) {
+	r := newReporter(c)
+	if stopped, isStopped := r.stopped(); isStopped {
+		return stopped, nil
 	}
-	for _, name := range slices.Compact(slices.Clone(s.plan.Fields[:min(len(s.plan.Fields), 200)])) {
-		record.Fields = append(record.Fields, s.Label(name, 80))
+	if c.in.Registered != nil {
+		return reportRegistered(c)
+	}
+	if tool := c.engine.readTool(c.plan.Tool); tool != nil {
+		return reportRead(c, tool)
+	}
+	return r.action(), nil
+}
+
+// fail ends a call so that it leaves the page as it found it.
+func (c *call) fail(err error) finish {
+	failure := asFailure(err)
+	if failure.Status == result.Refused {
+		c.plan.Verdict = policy.Deny
+	}
+	return finish{result: failure.Result(), undo: c.in.Step != Start}
+}
+
+func asFailure(err error) *result.Failure {
+	if failure, ok := errors.AsType[*result.Failure](err); ok {
+		return failure
+	}
+	return result.Fail(result.Invalid, "%s", err)
+}
+
+// reply puts what was decided into the protocol's terms. Every result is redacted here.
+func (c *call) reply(decided next) Reply {
+	reply := Reply{Plan: c.plan}
+	switch decided := decided.(type) {
+	case fill:
+		reply.Fill = true
+	case perform:
+		reply.Act = decided.act
+	case carryOn:
+		reply.Display = decided.display
+	case finish:
+		reply = Reply{Result: c.Send(decided.result), Undo: decided.undo, Prepared: decided.prepared, Last: decided.last, Display: decided.display}
+		reply.Fingerprints = c.fingerprints(reply.Result, c.plan.Steps)
+		reply.Record = c.record(reply.Result.Status())
+	}
+	reply.Touched = c.touched
+	if !c.in.Partial {
+		reply.Manifest = new(c.tools().manifest())
+	}
+	return reply
+}
+
+func (c *call) tools() *toolList {
+	if c.list == nil {
+		c.list = listTools(c.engine, c.document, previousList{names: c.in.Known, journeys: c.in.Journeys, formsOnly: c.in.Step == Relist})
+	}
+	return c.list
+}
+
+func (c *call) touch(e *page.Element) {
+	if e != nil && len(c.touched) < 30 {
+		c.touched = append(c.touched, cmp.Or(e.StandIn, e).Number)
+	}
+}
+
+// target returns the element that the call's ref stands for, to act on it.
+func (c *call) target(args arguments) (*page.Element, error) {
+	return c.resolve(args.text("ref"), c.in.Fingerprint, true)
+}
+
+// record is made from what the browser sent, so every part is cleaned and bounded.
+func (c *call) record(status result.Status) *Record {
+	record := &Record{
+		Path: c.Label(c.Page.URL.Path, 300), Tool: c.Label(c.plan.Tool, 128), Status: status,
+		Verdict: policy.Verdict(c.Label(string(c.plan.Verdict), 10)), Rule: c.Label(c.plan.Rule, 100),
+		Decision: c.Label(cmp.Or(c.in.Outcome.Decision, "none"), 12), Fields: []string{},
+	}
+	for _, name := range slices.Compact(slices.Clone(first(c.plan.Fields, 200))) {
+		record.Fields = append(record.Fields, c.Label(name, 80))
 	}
 	return record
 }
+
+// first returns at most n items from the start of a list.
+func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"webmcpd/policy"
 	"webmcpd/safety/words"
 	"webmcpd/synth/display"
@@ -13,15 +15,11 @@ import (
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
+	"webmcpd/synth/schema"
 )
 
-// The names of the display tools.
-const (
-	SetDisplay    = "set_display"
-	ArrangePage   = "arrange_page"
-	RevertDisplay = "revert_display"
-	ResetDisplay  = "reset_display"
-)
+// displayModule is the module of the page script that runs the display tools.
+const displayModule = "display/call.js"
 
 // displayCall is what the page script sends in Call.Display.
 type displayCall struct {
@@ -38,127 +36,137 @@ type displayReply struct {
 	Placements []display.Placement `json:"placements"`
 }
 
-func displayTools(rules *policy.Policy) []Tool {
-	if !rules.Display.IsOn() {
-		return nil
-	}
-	text, none := typed("string", ""), result.Object{}
-	choice := func(options ...string) result.Object { return text.With("enum", options) }
-	settings := none.With("preset", choice(append(slices.Sorted(maps.Keys(display.Presets(rules.Display))), display.NoPreset)...)).
-		With("text_scale", typed("number", ""))
+func displaySchema(rules *policy.Policy) *jsonschema.Schema {
+	presets := append(slices.Sorted(maps.Keys(display.Presets(rules.Display))), display.NoPreset)
+	input := schema.Object(schema.Optional("preset", schema.Text(presets...)), schema.Optional("text_scale", schema.Of("number", "")))
 	for _, setting := range new(policy.Look).Settings() {
-		settings = settings.With(setting.Name, choice(setting.Choices...))
+		schema.Add(input, schema.Optional(setting.Name, schema.Text(setting.Choices...)))
 	}
-	var parameters result.Object
+	parameters := schema.Object()
 	for _, p := range rules.Display.Parameters {
-		schema := typed("number", p.Description).With("minimum", p.Min).With("maximum", p.Max)
+		property := &jsonschema.Schema{Type: "number", Minimum: new(p.Min), Maximum: new(p.Max)}
 		if p.Choices != nil {
-			schema = choice(slices.Sorted(maps.Keys(p.Choices))...).Maybe("description", p.Description)
+			property = schema.Text(slices.Sorted(maps.Keys(p.Choices))...)
 		}
-		parameters = parameters.With(p.Name, schema)
+		property.Description = p.Description
+		schema.Add(parameters, schema.Optional(p.Name, property))
 	}
-	if parameters != nil {
-		settings = settings.With("parameters", strictObject(parameters))
+	if len(parameters.Properties) > 0 {
+		schema.Add(input, schema.Optional("parameters", parameters))
 	}
-	return []Tool{{
-		Name: SetDisplay, Annotations: fills,
-		Description: "Restyle the site. text_scale 1 is normal.",
-		InputSchema: strictObject(settings.With("profile", choice("save", "apply", "delete", "export", "import")).
-			With("name", text).With("data", text).With("cursor", text)),
-	}, {
-		Name: ArrangePage, Annotations: fills,
-		Description: "Operations: {op:hide|show|move|sort,target,before|after,by:[field,-field]}. None: list targets.",
-		InputSchema: strictObject(none.With("operations", typed("array", "").With("items", typed("object", ""))).With("cursor", text)),
-	}, {
-		Name: RevertDisplay, Annotations: fills, Description: "Undo the last display call.", InputSchema: strictObject(none),
-	}, {
-		Name: ResetDisplay, Annotations: fills, Description: "Restore the original look.", InputSchema: strictObject(none),
-	}}
+	schema.Add(input, schema.Optional("profile", schema.Text("save", "apply", "delete", "export", "import")),
+		schema.Optional("name", schema.Text()), schema.Optional("data", schema.Text()), schema.Optional("cursor", schema.Text()))
+	return input
 }
 
-func (s *session) stage(placed []int) *display.Stage {
-	isConsequential := func(e *page.Element) bool { return s.judge(e).Verdict != policy.Allow || e.IsLink() }
-	return &display.Stage{Page: targets.Find(s.Page, s.policy.Display, isConsequential, s.Redactor.Text), Rules: s.policy.Display, Placed: placed}
+func (d *document) stage(placed []int) *display.Stage {
+	isConsequential := func(e *page.Element) bool { return judge{d}.click(e).Verdict != policy.Allow || e.IsLink() }
+	return &display.Stage{Page: targets.Find(d.Page, d.policy.Display, isConsequential, d.Redactor.Text), Rules: d.policy.Display, Placed: placed}
 }
 
-func (s *session) callDisplay(name string, args arguments) (res result.Object, err error) {
-	var call displayCall
-	if json.Unmarshal(s.call.Display, &call) != nil || !s.Page.Live {
-		return nil, result.Fail(result.Unavailable, "The display tools need the page to be open in a browser.")
+// styler is a display tool's view of a document: what the visitor has stored, and what can be arranged.
+type styler struct {
+	*document
+	store *display.Store
+	stage *display.Stage
+	// onlyRead is set by a tool that leaves the page's look alone.
+	onlyRead bool
+}
+
+// withDisplay opens the visitor's preferences for a display tool, and has the shim apply them afterwards.
+func withDisplay(tool func(*styler, arguments) (result.Object, error)) func(*call, arguments) (next, error) {
+	return func(c *call, args arguments) (next, error) {
+		var in displayCall
+		if json.Unmarshal(c.in.Display, &in) != nil || !c.Page.Live {
+			return nil, result.Fail(result.Unavailable, "The display tools need the page to be open in a browser.")
+		}
+		s := &styler{document: c.document, store: display.Open(in.Store, c.policy.Display), stage: c.stage(in.Placed)}
+		if in.Resume {
+			return carryOn{display: s.layOut()}, nil
+		}
+		object, err := tool(s, args)
+		if err != nil || s.onlyRead {
+			return answer(object, err)
+		}
+		return finish{result: object, display: s.layOut()}, nil
 	}
-	store, stage := display.Open(call.Store, s.policy.Display), s.stage(call.Placed)
+}
+
+func (s *styler) layOut() displayReply {
+	layout := s.stage.Play(s.store.Now)
+	s.store.Compile(s.policy.Display, layout)
+	return displayReply{s.store, layout.Hidden(), layout.Placements()}
+}
+
+func arrangePage(s *styler, args arguments) (result.Object, error) {
 	operations, _ := args["operations"].([]any)
-	switch {
-	case call.Resume:
-	case name == ArrangePage && len(operations) == 0:
-		return s.listTargets(stage, args.text("cursor"))
-	case name == ArrangePage:
-		next, reports, err := stage.Arrange(store.Now, operations)
-		if err != nil {
-			return nil, err
+	if len(operations) == 0 {
+		s.onlyRead = true
+		head := result.Result(result.OK)
+		if args.text("cursor") == "" {
+			head = head.Maybe("ids", s.stage.Overview(s.Budget/3))
 		}
-		store.Commit(next)
-		res = result.Result(result.Done).With("operations", reports)
-	case name == SetDisplay:
-		if res, err = s.setDisplay(store, args); err != nil {
-			return nil, err
-		}
-	case name == RevertDisplay && !store.Revert():
-		res = s.displayState(result.OK, store).With("message", "There is nothing to revert.")
-	case name == ResetDisplay && !store.Commit(display.Preferences{}):
-		res = s.displayState(result.OK, store).With("message", "The site already has its own look.")
-	default:
-		res = s.displayState(result.Done, store)
+		items := s.stage.Listing(s.Writer)
+		return s.Items(head.With("targets", []any{}), items, args.text("cursor"), len(items))
 	}
-	layout := stage.Play(store.Now)
-	store.Compile(s.policy.Display, layout)
-	s.reply.Display = displayReply{store, layout.Hidden(), layout.Placements()}
-	return res, nil
+	wanted, reports, err := s.stage.Arrange(s.store.Now, operations)
+	if err != nil {
+		return nil, err
+	}
+	s.store.Commit(wanted)
+	return result.Result(result.Done).With("operations", reports), nil
 }
 
-func (s *session) listTargets(stage *display.Stage, cursor string) (result.Object, error) {
-	head := result.Result(result.OK)
-	if cursor == "" {
-		head = head.Maybe("ids", stage.Overview(s.Budget/3))
+func revertDisplay(s *styler, _ arguments) (result.Object, error) {
+	if !s.store.Revert() {
+		return s.state(result.OK).With("message", "There is nothing to revert."), nil
 	}
-	items := stage.Listing(s.Writer)
-	return s.Items(head.With("targets", []any{}), items, cursor, len(items))
+	return s.state(result.Done), nil
 }
 
-func (s *session) setDisplay(store *display.Store, args arguments) (result.Object, error) {
-	action, name, next := args.text("profile"), args.text("name"), store.Now
+func resetDisplay(s *styler, _ arguments) (result.Object, error) {
+	if !s.store.Commit(display.Preferences{}) {
+		return s.state(result.OK).With("message", "The site already has its own look."), nil
+	}
+	return s.state(result.Done), nil
+}
+
+func setDisplay(s *styler, args arguments) (result.Object, error) {
+	action, name := args.text("profile"), args.text("name")
+	store, wanted := s.store, s.store.Now
 	var err error
 	switch {
 	case action == "" && name != "":
-		err = invalid("profile", "say what to do with the named profile")
+		err = schema.Invalid("profile", "say what to do with the named profile")
 	case action != "import" && args.text("data") != "":
-		err = invalid("data", "goes with profile: import")
+		err = schema.Invalid("data", "goes with profile: import")
 	case action == "apply", action == "export" && name != "":
-		next, err = store.Profile(name)
+		wanted, err = store.Profile(name)
 	case action == "import":
-		next, err = display.Import(args.text("data"), s.policy.Display)
+		wanted, err = display.Import(args.text("data"), s.policy.Display)
 	case action == "delete":
 		err = store.Delete(name)
 	}
 	if err == nil {
-		next, err = next.With(args, s.policy.Display)
+		wanted, err = wanted.With(args, s.policy.Display)
 	}
 	if err == nil && (action == "save" || action == "import" && name != "") {
-		err = store.Save(name, next)
+		err = store.Save(name, wanted)
 	}
 	switch {
 	case err != nil:
 		return nil, err
 	case action == "export":
-		return s.Text(result.Result(result.OK), "data", next.Export(), args.text("cursor"))
-	case !store.Commit(next) && len(args) == 0:
-		return s.displayState(result.OK, store), nil
+		return s.Text(result.Result(result.OK), "data", wanted.Export(), args.text("cursor"))
+	case !store.Commit(wanted) && len(args) == 0:
+		return s.state(result.OK), nil
 	}
-	return s.displayState(result.Done, store), nil
+	return s.state(result.Done), nil
 }
 
-// displayState says what is in force.
-func (s *session) displayState(status result.Status, store *display.Store) result.Object {
+// state says what is in force.
+func (s *styler) state(status result.Status) result.Object {
+	store := s.store
 	var settings map[string]any
 	_ = json.Unmarshal(result.JSON(store.Now.Effective(s.policy.Display)), &settings) // it was JSON a moment ago
 	var operations []string
@@ -170,20 +178,21 @@ func (s *session) displayState(status result.Status, store *display.Store) resul
 }
 
 // withDisplayTargets adds targets to find_on_page's results, if the query is about arranging the page.
-func (s *session) withDisplayTargets(items []result.Item, text, kind string) []result.Item {
+func withDisplayTargets(c *call, items []result.Item, text, kind string) []result.Item {
 	query := display.ReadQuery(text)
-	if query == nil || s.builtin(ArrangePage) == nil || !s.Page.Live || kind == reading.ActionKind || kind == reading.FieldKind {
+	wantsControls := kind == reading.ActionKind || kind == reading.FieldKind
+	if query == nil || wantsControls || c.engine.builtin(arrangeName) == nil || !c.Page.Live {
 		return items
 	}
-	stage := s.stage(nil)
+	stage := c.stage(nil)
 	var found []result.Item
 	for _, t := range stage.Search(query) {
 		if len(t.Elements) == 0 {
 			continue
 		}
 		found = append(found, result.Item{List: "results", ID: t.ID, Value: func() any {
-			return append(result.Object{}.With("ref", t.Elements[0].Ref()), stage.Describe(t, s.Writer)...).
-				With("name", s.Label(cmp.Or(t.Name, t.ID), 40)).With("context", "Pass id to arrange_page.")
+			return append(result.Object{}.With("ref", t.Elements[0].Ref()), stage.Describe(t, c.Writer)...).
+				With("name", c.Label(cmp.Or(t.Name, t.ID), 40)).With("context", "Pass id to arrange_page.")
 		}})
 	}
 	// A control that the query names, such as "Sort by", keeps its first place.
@@ -193,7 +202,7 @@ func (s *session) withDisplayTargets(items []result.Item, text, kind string) []r
 		ref, _ := best.Get("ref").(string)
 		name, _ := best.Get("name").(string)
 		isNamed := slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(words.Split(text), word) })
-		if e := s.Page.ByRef(ref); e != nil && isNamed && (e.IsAction() || e.IsControl()) {
+		if e := c.Page.ByRef(ref); e != nil && isNamed && (e.IsAction() || e.IsControl()) {
 			at = 1
 		}
 	}

@@ -1,13 +1,14 @@
 package synth
 
 import (
+	"slices"
 	"testing"
 
 	"webmcpd/policy"
 )
 
 func TestDisplayDefinitionsStayUnder500Tokens(t *testing.T) {
-	tools, tokens := displayTools(policy.Default()), 0
+	tools, tokens := slices.DeleteFunc(builtinTools(policy.Default()), func(t Tool) bool { return t.Module != displayModule }), 0
 	for _, tool := range tools {
 		tokens += tool.Tokens()
 	}

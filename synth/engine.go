@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"webmcpd/policy"
-	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 )
 
@@ -22,12 +21,9 @@ type Engine struct {
 
 // New returns an engine that works under the policy.
 func New(rules *policy.Policy) *Engine {
-	e := &Engine{policy: rules}
-	for _, tool := range append(primitives(), displayTools(rules)...) {
-		if !rules.Strict || tool.Annotations.ReadOnly {
-			e.builtins = append(e.builtins, tool)
-			e.builtinTokens += tool.Tokens()
-		}
+	e := &Engine{policy: rules, builtins: builtinTools(rules)}
+	for _, tool := range e.builtins {
+		e.builtinTokens += tool.Tokens()
 	}
 	return e
 }
@@ -41,6 +37,21 @@ func (e *Engine) Simulating() *Engine {
 
 // Builtins returns the tools that every page has.
 func (e *Engine) Builtins() []Tool { return slices.Clone(e.builtins) }
+
+// TabTools returns the built-in tools that act on the site, which only a browser can.
+func (e *Engine) TabTools() []Tool {
+	return slices.DeleteFunc(e.Builtins(), func(t Tool) bool { return t.browserless != nil || t.Module == displayModule })
+}
+
+// readTool returns the site-wide read tool of this name, or nil.
+func (e *Engine) readTool(name string) *policy.Tool {
+	for i := range e.policy.Tools {
+		if tool := &e.policy.Tools[i]; tool.Read != nil && tool.Name == name {
+			return tool
+		}
+	}
+	return nil
+}
 
 func (e *Engine) builtin(name string) *Tool {
 	if i := slices.IndexFunc(e.builtins, func(t Tool) bool { return t.Name == name }); i >= 0 {
@@ -72,37 +83,22 @@ type Manifest struct {
 }
 
 // Manifest lists a page's own tools.
-func (e *Engine) Manifest(p *page.Page) Manifest { return e.open(p, &Call{}).manifest() }
-
-// session is one page, read for one step of one call.
-type session struct {
-	*Engine
-	*forms.Index
-	call  *Call
-	plan  *Plan
-	reply Reply
-	// listing is made on first use.
-	listing *listing
+func (e *Engine) Manifest(p *page.Page) Manifest {
+	return listTools(e, e.read(p), previousList{}).manifest()
 }
 
-func (e *Engine) open(p *page.Page, call *Call) *session {
-	s := &session{Engine: e, Index: forms.Read(p, e.policy), call: call, plan: call.Plan}
-	if s.plan == nil {
-		s.plan = &Plan{Tool: call.Tool, Verdict: policy.Allow}
-	}
-	return s
-}
-
-func (s *session) manifest() Manifest {
-	manifest := Manifest{Tools: s.list().definitions, Journeys: s.list().heldJourneys}
-	for _, field := range s.Fields {
-		if name := field.Element.Attr("name"); field.Secret != "" && name != "" && !slices.Contains(manifest.Secret, name) {
+func (l *toolList) manifest() Manifest {
+	manifest := Manifest{Tools: l.definitions, Journeys: l.heldJourneys}
+	for _, field := range l.Fields {
+		name := field.Element.Attr("name")
+		if field.Secret != "" && name != "" && !slices.Contains(manifest.Secret, name) {
 			manifest.Secret = append(manifest.Secret, name)
 		}
 	}
-	for _, form := range s.Forms {
+	for _, form := range l.Forms {
 		for _, e := range form.Controls {
-			if e.IsNative() && e.Type() != "hidden" && (e.Visibility == page.Visible || e.Visibility == page.Withheld) {
+			isShown := e.Visibility == page.Visible || e.Visibility == page.Withheld
+			if isShown && e.IsNative() && e.Type() != "hidden" {
 				manifest.Shown++
 			}
 		}

@@ -2,15 +2,18 @@ package synth
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"webmcpd/policy"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/naming"
 	"webmcpd/synth/page"
-	"webmcpd/synth/result"
+	"webmcpd/synth/schema"
 )
 
 // maxParams is the number of fields past which a tool takes them as "values".
@@ -28,7 +31,8 @@ const (
 type formTool struct {
 	Tool
 	rows []*forms.Form
-	pin  *policy.Tool
+	// entry is what the policy says of the tool, or nil.
+	entry *policy.Tool
 	// search runs at once; mixed has other uses too, such as bulk actions.
 	search, mixed bool
 	// needsPerson is set if the person, not the agent, sends the form.
@@ -37,15 +41,15 @@ type formTool struct {
 	params map[string]int
 }
 
-func (s *session) newFormTool(rows []*forms.Form) *formTool {
+func (l *toolList) newFormTool(rows []*forms.Form) *formTool {
 	form := rows[0]
-	tool := &formTool{rows: rows, pin: s.policy.PinFor(s.subjectOfForm(form, form.Buttons()[0].Element, form.Element))}
-	if tool.pin == nil && s.call.Step == Relist {
-		tool.pin = s.knownPin(keyOf(form, len(rows) > 1))
+	tool := &formTool{rows: rows, entry: l.policy.PinFor(l.subjectOfForm(form, form.Buttons()[0].Element, form.Element))}
+	if tool.entry == nil {
+		tool.entry = l.previous.entryOf(rows, l.policy)
 	}
-	verdict := s.judgeAtRest(form, form.Buttons()[0].Element)
+	verdict := judge{l.document}.atRest(form, form.Buttons()[0].Element)
 	tool.search, tool.needsPerson = verdict.Search, verdict.Verdict == policy.Prepare
-	tool.mixed = tool.search && s.hasOtherUses(form)
+	tool.mixed = tool.search && judge{l.document}.hasOtherUses(form)
 	tool.Annotations = acts
 	if tool.search && !tool.mixed {
 		tool.Annotations = reads
@@ -53,74 +57,58 @@ func (s *session) newFormTool(rows []*forms.Form) *formTool {
 	return tool
 }
 
-// knownPin returns the pin that a form has in the browser. A snapshot that is
-// taken only to list forms has no values, so a pin's params cannot match it.
-func (s *session) knownPin(key string) *policy.Tool {
-	loose, _, _ := strings.Cut(key, ".")
-	for known, name := range s.call.Known {
-		at := slices.IndexFunc(s.policy.Tools, func(t policy.Tool) bool { return t.Match != nil && len(t.Match.Params) > 0 && t.Name == name })
-		if at >= 0 && strings.HasPrefix(known, loose+".") {
-			return &s.policy.Tools[at]
-		}
-	}
-	return nil
-}
-
 func (t *formTool) takesSubmit() bool { return !t.search || t.mixed }
 
 // define writes the tool's description and schema. A compact tool takes its fields as "values".
-func (s *session) define(t *formTool, compact bool) {
+func (t *formTool) define(d *document, compact bool) {
 	form := t.rows[0]
 	offered := slices.DeleteFunc(form.Settable(), func(f *forms.Field) bool {
 		setting := t.setting(f)
-		_, pinned := t.pinned(f)
-		return setting.Drop || setting.Fixed != nil || f.IsIncidental() && !pinned
+		return setting.Drop || setting.Fixed != nil || f.IsIncidental() && !t.hasSetting(f)
 	})
 	compact = compact || len(offered) > maxParams
-	var properties result.Object
-	var required, editable []string
+	input := schema.Object()
 	if len(t.rows) > 1 {
-		properties = properties.With(rowParam, typed("string", "Words that pick one of the "+strconv.Itoa(len(t.rows))+" rows, or a ref in it."))
-		required = append(required, rowParam)
+		schema.Add(input, schema.Required(rowParam, schema.Of("string", "Words that pick one of the "+strconv.Itoa(len(t.rows))+" rows, or a ref in it.")))
 	}
-	hasText := slices.ContainsFunc(offered, func(f *forms.Field) bool { return f.IsLongText() && f.StartsFilled() })
+	isEditable := func(f *forms.Field) bool { return f.IsLongText() && f.StartsFilled() }
+	reserved := map[string]bool{submitParam: true, valuesParam: compact, editParam: slices.ContainsFunc(offered, isEditable)}
+	taken := func(name string) bool { return reserved[name] || input.Properties[name] != nil }
+	var editable []string
 	t.params = map[string]int{}
-	taken := func(name string) bool {
-		return properties.Get(name) != nil || name == submitParam || name == valuesParam && compact || name == editParam && hasText
-	}
 	for _, field := range offered {
-		setting, name := t.setting(field), field.Label()
-		if _, pinned := t.pinned(field); !compact || pinned {
-			at := slices.Index(form.Fields, field)
-			param, schema := t.parameter(at, setting.Description)
-			name = naming.Unique(cmp.Or(setting.Name, param), taken)
-			t.params[name], properties = at, properties.With(name, schema)
-			if field.Required() && !field.StartsFilled() && !field.DependsOnChoice() {
-				required = append(required, name)
-			}
+		if compact && !t.hasSetting(field) {
+			continue
 		}
-		if field.IsLongText() && field.StartsFilled() && len(editable) < 5 {
+		setting, at := t.setting(field), slices.Index(form.Fields, field)
+		param, property := t.parameter(at, setting.Description)
+		name := naming.Unique(cmp.Or(setting.Name, param), taken)
+		t.params[name] = at
+		isRequired := field.Required() && !field.StartsFilled() && !field.DependsOnChoice()
+		schema.Add(input, schema.Property{Name: name, Schema: property, Required: isRequired})
+		if isEditable(field) {
 			editable = append(editable, name)
 		}
 	}
 	if len(t.params) < len(offered) {
-		properties = properties.With(valuesParam, typed("object", "Any of its "+strconv.Itoa(len(offered))+" fields, by label or ref from find_on_page."))
+		schema.Add(input, schema.Optional(valuesParam, schema.Of("object", "Any of its "+strconv.Itoa(len(offered))+" fields, by label or ref from find_on_page.")))
 	}
 	if len(editable) > 0 && !compact {
-		properties = properties.With(editParam, editSchema(editable))
+		edit := editSchema(schema.Required("field", schema.Text(first(editable, 5)...)), schema.Required("value", schema.Text()))
+		edit.Description = "Change part of a long text."
+		schema.Add(input, schema.Optional(editParam, edit))
 	}
 	if t.takesSubmit() {
-		schema, note := forms.ChoiceSchema(form.ButtonLabels())
-		properties = properties.With(submitParam, schema.Maybe("description", note))
+		schema.Add(input, schema.Optional(submitParam, forms.ChoiceSchema(form.ButtonLabels())))
 	}
-	t.Description, t.InputSchema = s.describe(t), strictObject(properties, required...)
+	t.Description, t.InputSchema = t.describe(d), input
 }
 
 // parameter returns the name and schema of a field. Rows that share a tool say only what they have in common.
-func (t *formTool) parameter(at int, description string) (string, result.Object) {
+func (t *formTool) parameter(at int, description string) (string, *jsonschema.Schema) {
 	field := t.rows[0].Fields[at]
 	differs := func(of func(*forms.Field) string) bool {
-		return slices.ContainsFunc(t.rows[1:min(len(t.rows), 50)], func(row *forms.Form) bool { return of(row.Fields[at]) != of(field) })
+		return slices.ContainsFunc(first(t.rows, 50)[1:], func(row *forms.Form) bool { return of(row.Fields[at]) != of(field) })
 	}
 	name := field.Param()
 	if differs((*forms.Field).Param) {
@@ -129,42 +117,42 @@ func (t *formTool) parameter(at int, description string) (string, result.Object)
 	if description == "" && differs((*forms.Field).Label) {
 		description = "Of that row."
 	}
-	if !differs(func(f *forms.Field) string { return string(result.JSON(f.Schema("-"))) }) {
-		return name, field.Schema(description)
+	property, bare := field.Schema(description), field.Schema("-")
+	for _, row := range first(t.rows, 50)[1:] {
+		if !reflect.DeepEqual(row.Fields[at].Schema("-"), bare) {
+			return name, schema.Of(property.Type, property.Description)
+		}
 	}
-	return name, slices.DeleteFunc(field.Schema(description), func(m result.Member) bool { return m.Key != "type" && m.Key != "description" })
+	return name, property
 }
 
-func editSchema(fields []string) result.Object {
-	properties := result.Object{}.With("field", typed("string", "").With("enum", fields)).With("value", typed("string", ""))
-	return strictObject(append(properties, editProperties()...), "field", "value").With("description", "Change part of a long text.")
-}
-
-func (t *formTool) pinned(field *forms.Field) (policy.Param, bool) {
-	if t.pin == nil {
-		return policy.Param{}, false
+func (t *formTool) hasSetting(field *forms.Field) bool {
+	if t.entry == nil {
+		return false
 	}
-	setting, ok := t.pin.Params[field.Name()]
-	return setting, ok
+	_, has := t.entry.Params[field.Name()]
+	return has
 }
 
 func (t *formTool) setting(field *forms.Field) policy.Param {
-	setting, _ := t.pinned(field)
-	return setting
+	if t.entry == nil {
+		return policy.Param{}
+	}
+	return t.entry.Params[field.Name()]
 }
 
 // describe builds a description from our own sentences. The page's words appear only in quotes.
-func (s *session) describe(t *formTool) string {
+func (t *formTool) describe(d *document) string {
 	form := t.rows[0]
-	if t.pin != nil && t.pin.Description != "" {
-		return t.pin.Description
+	if t.entry != nil && t.entry.Description != "" {
+		return t.entry.Description
 	}
 	declared := cmp.Or(form.Element.Attr("data-agent-description"), form.Element.Attr("tooldescription"))
-	if declared != "" && s.policy.TrustMarkup {
-		return s.Label(declared, 500)
+	if declared != "" && d.policy.TrustMarkup {
+		return d.Label(declared, 500)
 	}
 	subject := "the form"
-	if label := cmp.Or(s.Label(declared, 100), s.Label(form.Title(), 50)); label != "" && (len(t.rows) == 1 || declared != "") {
+	if label := cmp.Or(d.Label(declared, 100), d.Label(form.Title(), 50)); label != "" && (len(t.rows) == 1 || declared != "") {
 		subject += " " + forms.Quote(label)
 	}
 	switch {
@@ -183,12 +171,12 @@ func (s *session) describe(t *formTool) string {
 }
 
 // baseName is the tool's name before clashes are resolved.
-func (s *session) baseName(t *formTool, main *page.Element) string {
+func (t *formTool) baseName(d *document, main *page.Element) string {
 	form := t.rows[0]
-	if t.pin != nil {
-		return t.pin.Name
+	if t.entry != nil {
+		return t.entry.Name
 	}
-	if declared := naming.Clean(s.Redactor.Text(declaredName(form))); declared != "" {
+	if declared := naming.Clean(d.Redactor.Text(declaredName(form))); declared != "" {
 		return declared
 	}
 	clues := naming.Clues{
@@ -199,7 +187,7 @@ func (s *session) baseName(t *formTool, main *page.Element) string {
 	if _, address := form.Target(nil); address != nil && (form.Element.Attr("action") != "" || main.Contains(form.Element)) {
 		clues.Action = address.RequestURI()
 	}
-	for _, field := range form.Fields[:min(len(form.Fields), 30)] {
+	for _, field := range first(form.Fields, 30) {
 		clues.HasPassword = clues.HasPassword || field.Element.Type() == "password"
 		clues.Fields = append(clues.Fields, field.Name(), field.Label())
 		if t.search && field.Kind == forms.Text {
@@ -209,7 +197,7 @@ func (s *session) baseName(t *formTool, main *page.Element) string {
 	for _, e := range form.Controls {
 		if e.IsSubmitter() && len(clues.Hints) < 10 {
 			clues.Hints = append(clues.Hints, e.Attr("name"))
-		} else if value := e.Value(); e.Type() == "hidden" && len(value) < 24 && s.Redactor.Text(value) == value {
+		} else if value := e.Value(); e.Type() == "hidden" && len(value) < 24 && d.Redactor.Text(value) == value {
 			clues.Hidden[e.Attr("name")] = value
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"webmcpd/synth/forms"
 	"webmcpd/synth/reading"
@@ -32,39 +31,38 @@ const (
 	arrivalWindow = 3000
 )
 
-func (s *session) remember(status result.Status) {
-	plan := s.plan
+// remember returns the record of an action that has ended with this status.
+func remember(plan *Plan, in *Call, status result.Status) *LastAction {
 	last := &LastAction{Tool: plan.Tool, Button: plan.Button, Status: status, Writes: plan.Writes, FormKey: plan.FormKey, Errors: plan.Errors}
-	if s.call.Last != nil {
-		last.Sent = s.call.Last.Sent[max(len(s.call.Last.Sent)-maxSent, 0):]
+	if in.Last != nil {
+		last.Sent = in.Last.Sent[max(len(in.Last.Sent)-maxSent, 0):]
 	}
-	if plan.Writes && (status == result.Navigating || len(s.call.Outcome.Statuses) > 0) {
+	if plan.Writes && (status == result.Navigating || len(in.Outcome.Statuses) > 0) {
 		last.Sent = append(last.Sent, plan.Digest)
 	}
-	s.reply.Last = last
+	return last
 }
 
-// lastAction reports the last action. The page that it led to settles its outcome.
-func (s *session) lastAction(messages []reading.Message) result.Object {
-	last := s.call.Last
+// lastAction reports the last action. The page that it led to settles its outcome, which is then to be stored.
+func (d *document) lastAction(in *Call, messages []reading.Message) (report result.Object, settled *LastAction) {
+	last := in.Last
 	if last == nil {
-		return nil
+		return nil, nil
 	}
-	if last.Status == result.Navigating && s.call.Arrival.Time > last.Time-1 {
-		last.Status, last.Note = s.outcomeOf(last, messages)
-		s.reply.Last = last
+	if last.Status == result.Navigating && in.Arrival.Time > last.Time-1 {
+		last.Status, last.Note = d.outcomeOf(last, in.Arrival, messages)
+		settled = last
 	} else if last.Status == result.Navigating {
 		last.Note = "The request was sent, and this is still the old page. The answer is yet to come, or was a download or empty."
 	}
-	return result.Object{}.With("tool", s.Label(last.Tool, 128)).Maybe("target", s.Label(last.Button, 80)).
-		With("status", s.Label(string(last.Status), 12)).Maybe("note", s.Label(last.Note, 200))
+	return result.Object{}.With("tool", d.Label(last.Tool, 128)).Maybe("target", d.Label(last.Button, 80)).
+		With("status", d.Label(string(last.Status), 12)).Maybe("note", d.Label(last.Note, 200)), settled
 }
 
-func (s *session) outcomeOf(last *LastAction, messages []reading.Message) (result.Status, string) {
-	arrival := s.call.Arrival
+func (d *document) outcomeOf(last *LastAction, arrival Arrival, messages []reading.Message) (result.Status, string) {
 	has := func(test func(reading.Message) bool) bool { return slices.ContainsFunc(messages, test) }
 	newError := has(func(m reading.Message) bool { return m.IsError && !slices.Contains(last.Errors, digest(m.Text)) })
-	sameForm := slices.ContainsFunc(s.Forms, func(f *forms.Form) bool { return strings.HasPrefix(keyOf(f, false), last.FormKey+".") })
+	sameForm := slices.ContainsFunc(d.Forms, func(f *forms.Form) bool { return looseKey(keyOf(f, false)) == last.FormKey })
 	answered := "The site answered " + strconv.Itoa(arrival.Status) + "."
 	switch {
 	case math.Abs(arrival.Time-last.Time) > arrivalWindow && last.Writes:

@@ -2,6 +2,7 @@ package synth
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,8 +17,10 @@ func placeOf(link *page.Element) gate.Place {
 	within := func(test func(*page.Element) bool) bool { return link.Closest(test) != nil }
 	// The menu on a record holds that record's actions.
 	isSiteMenu := func(a *page.Element) bool {
-		return a.Role != "menu" && !a.HasHint("dropdown", "context", "actions") && reading.IsNavigation(a) &&
-			(row == nil || !row.Contains(a) || row.Role == "listitem" && row.Parent.Closest(reading.IsNavigation) != nil)
+		if a.Role == "menu" || a.HasHint("dropdown", "context", "actions") || !reading.IsNavigation(a) {
+			return false
+		}
+		return row == nil || !row.Contains(a) || row.Role == "listitem" && row.Parent.Closest(reading.IsNavigation) != nil
 	}
 	switch {
 	case within(isBreadcrumb):
@@ -67,8 +70,9 @@ func isInBareMenu(link, row *page.Element) bool {
 	list := cmp.Or(link.Parent.Closest(func(a *page.Element) bool { return a.Role == "list" && a.Size() < 200 }), blockOf(link))
 	// A frameset's menu is a whole document, whose links open in the frame beside it.
 	isFrameMenu := opensInOtherFrame(link)
-	if list.Tag == "body" && !isFrameMenu || row != nil && (row.Role != "listitem" || !list.Contains(row)) ||
-		link.Closest(page.WithRole("menu")) != nil || strings.ContainsFunc(pathAndQuery(link), unicode.IsDigit) {
+	isLoose := list.Tag == "body" && !isFrameMenu
+	isInRecord := row != nil && (row.Role != "listitem" || !list.Contains(row))
+	if isLoose || isInRecord || link.Closest(page.WithRole("menu")) != nil || strings.ContainsFunc(pathAndQuery(link), unicode.IsDigit) {
 		return false
 	}
 	links := 0
@@ -113,7 +117,7 @@ func isRowTitle(link, row *page.Element) bool {
 		}
 	}
 	emphasised := func(e *page.Element) bool {
-		return row.Contains(e) && (e.Tag == "th" || e.Tag == "strong" || e.Tag == "b" || e.Tag == "dt" || e.HasHint("title", "name", "subject"))
+		return row.Contains(e) && (slices.Contains([]string{"th", "strong", "b", "dt"}, e.Tag) || e.HasHint("title", "name", "subject"))
 	}
 	if link.Closest(emphasised) != nil || link.Find(emphasised) != nil {
 		return true

@@ -38,12 +38,12 @@ type Call struct {
 	Known map[string]string `json:"known"`
 	// Journeys are the latest manifest's, for a relist.
 	Journeys []string `json:"journeys"`
-	// Print is what the ref in Args stood for when the agent was given it.
-	Print string `json:"print"`
+	// Fingerprint is what the ref in Args stood for when the agent was given it.
+	Fingerprint string `json:"print"`
 	// MaxResults is the page's own limit for find_on_page.
 	MaxResults int `json:"maxResults"`
 	// Registered defines the tool if a page script registered it.
-	Registered *Tool       `json:"registered"`
+	Registered *PageTool   `json:"registered"`
 	Last       *LastAction `json:"last"`
 	Arrival    Arrival     `json:"arrival"`
 	// Holding is set after a fill if the page started requests that are now held.
@@ -65,6 +65,7 @@ type Arrival struct {
 // Plan is all that the engine remembers of a call. The shim carries it from step to step.
 type Plan struct {
 	Tool  string       `json:"tool"`
+	Phase phase        `json:"phase,omitempty"`
 	Steps []forms.Step `json:"steps,omitempty"`
 	// Fields names the field of each step.
 	Fields []string `json:"fields,omitempty"`
@@ -95,6 +96,16 @@ type Plan struct {
 	FollowedIndex bool `json:"followedIndex,omitempty"`
 }
 
+// phase is how far a call has come.
+type phase string
+
+const (
+	// filling means that fields are being set, and no action has been ruled on.
+	filling phase = "filling"
+	// acting means that an action or a request has been allowed, or put to the person.
+	acting phase = "acting"
+)
+
 type submitWhen string
 
 const (
@@ -115,8 +126,8 @@ type Reply struct {
 	Prepared *Prepared `json:"prepared,omitempty"`
 	// Manifest corrects the tool list.
 	Manifest *Manifest `json:"manifest,omitempty"`
-	// Prints says what each ref in the result stands for.
-	Prints map[string]string `json:"prints,omitempty"`
+	// Fingerprints says what each ref in the result stands for.
+	Fingerprints map[string]string `json:"prints,omitempty"`
 	// Display tells the shim how the page is to look.
 	Display any `json:"display,omitempty"`
 	// Last replaces the stored record of the last action.

@@ -9,89 +9,75 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/synth/result"
+	"webmcpd/synth/schema"
 )
 
-// startRegistered gates a tool that a page script gave to AgentReady.register.
-func (s *session) startRegistered(args arguments) (result.Object, error) {
-	tool := s.call.Registered
-	if err := checkAgainst(tool.InputSchema, args); err != nil {
-		return nil, result.Fail(result.Invalid, "The arguments do not fit the tool's schema: %s", s.Label(err.Error(), 400))
-	}
-	s.reply.Act, s.plan.Button, s.plan.Rule = &Act{How: Run}, s.Label(tool.Name, 80), "read-only-tool"
-	if tool.Annotations.ReadOnly {
-		return nil, nil
-	}
-	if rule := s.policy.RuleFor(policy.Subject{Page: s.Page.URL}); rule != nil && (rule.Verdict == policy.Deny || rule.Verdict == policy.Prepare) {
-		s.plan.Rule = rule.Source
-		return nil, result.Fail(result.Refused, "Agents may not act on this page. Ask the person to do it.")
-	}
-	s.plan.Writes, s.plan.Rule, s.reply.Act.Cleared = true, "registered-tool", true
-	s.askAboutTool(args, s.Label(tool.Description, 200))
-	if s.simulate {
-		s.reply.Act.How = Drop
-	}
-	return nil, nil
+// PageTool is a tool that a page script gave to AgentReady.register.
+type PageTool struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// InputSchema may be of any draft of JSON Schema, or none.
+	InputSchema json.RawMessage `json:"inputSchema"`
+	Annotations Annotations     `json:"annotations"`
 }
 
-// askAboutTool makes the planned act wait for a person, who is shown its arguments.
-func (s *session) askAboutTool(args arguments, reason string) {
-	prompt := &Prompt{Tool: s.plan.Tool, Kind: "tool", Button: s.plan.Button, Reason: reason}
-	for _, key := range slices.Sorted(maps.Keys(args)) {
-		text, isText := args[key].(string)
-		if !isText {
-			text = string(result.JSON(args[key]))
+func startRegistered(c *call, args arguments) (next, error) {
+	tool := c.in.Registered
+	var input *jsonschema.Schema
+	if json.Unmarshal(tool.InputSchema, &input) == nil && input != nil {
+		if err := schema.Validate(input, args); err != nil {
+			return nil, result.Fail(result.Invalid, "The arguments do not fit the tool's schema: %s", c.Label(err.Error(), 400))
 		}
-		s.plan.Fields = append(s.plan.Fields, key)
-		prompt.Values = append(prompt.Values, PromptValue{Label: s.Label(key, 80), Value: text, Changed: true})
 	}
-	s.plan.Verdict, s.reply.Act.Prompt = policy.Confirm, prompt
+	c.plan.Button = c.Label(tool.Name, 80)
+	return ruleOnRegistered(c, tool, args).apply(c.plan)
 }
 
-// checkAgainst lets by what it cannot judge: a page's schema may be of any draft, or none.
-func checkAgainst(definition any, args map[string]any) error {
-	var schema jsonschema.Schema
-	if definition == nil || json.Unmarshal(result.JSON(definition), &schema) != nil {
-		return nil //nolint:nilerr // see above
+func ruleOnRegistered(c *call, tool *PageTool, args arguments) ruling {
+	if tool.Annotations.ReadOnly {
+		return ruling{verdict: policy.Allow, rule: "read-only-tool", act: &Act{How: Run}}
 	}
-	resolved, err := schema.Resolve(nil)
-	if err != nil {
-		return nil //nolint:nilerr // see above
+	rule := c.policy.RuleFor(policy.Subject{Page: c.Page.URL})
+	if rule != nil && (rule.Verdict == policy.Deny || rule.Verdict == policy.Prepare) {
+		return ruling{verdict: rule.Verdict, rule: rule.Source, refusal: result.Fail(result.Refused, "Agents may not act on this page. Ask the person to do it.")}
 	}
-	if args == nil {
-		args = map[string]any{}
+	c.plan.Writes = true
+	return ruling{
+		verdict: policy.Confirm, rule: "registered-tool", simulated: c.engine.simulate,
+		act: &Act{How: Run, Cleared: true}, prompt: promptForTool(c, args, c.Label(tool.Description, 200)),
 	}
-	return resolved.Validate(args)
 }
 
-func (s *session) reportRegistered() (result.Object, error) {
-	outcome, status := s.call.Outcome, result.OK
+func reportRegistered(c *call) (next, error) {
+	outcome, status := c.in.Outcome, result.OK
 	switch {
-	case s.simulate && s.plan.Writes:
-		return result.Result(result.Simulated).With("message", "This is a simulation, so the tool was not run."), nil
+	case c.engine.simulate && c.plan.Writes:
+		return finish{result: result.Result(result.Simulated).With("message", "This is a simulation, so the tool was not run.")}, nil
 	case outcome.Error != "" && outcome.Navigation == "":
-		return nil, result.Fail(result.Unknown, "The page's tool failed, perhaps partway: %s", s.Label(outcome.Error, 300))
+		return nil, result.Fail(result.Unknown, "The page's tool failed, perhaps partway: %s", c.Label(outcome.Error, 300))
 	case outcome.Navigation != "":
 		status = result.Navigating
-	case s.plan.Writes:
+	case c.plan.Writes:
 		status = result.Done
 	}
-	res := result.Result(status)
+	reported := result.Result(status)
 	if object, ok := outcome.Output.(map[string]any); ok {
 		if object["isError"] == true {
-			res = result.Result(result.Invalid)
+			reported = result.Result(result.Invalid)
 		}
 		for _, key := range slices.Sorted(maps.Keys(object)) {
 			if key == "status" {
-				res = res.With("tool_status", object[key])
+				reported = reported.With("tool_status", object[key])
 			} else {
-				res = res.With(key, object[key])
+				reported = reported.With(key, object[key])
 			}
 		}
 	} else if outcome.Output != nil {
-		res = res.With("result", outcome.Output)
+		reported = reported.With("result", outcome.Output)
 	}
-	if s.plan.Writes || status == result.Navigating {
-		s.remember(res.Status())
+	done := finish{result: reported.Maybe("alerts", outcome.Alerts)}
+	if c.plan.Writes || status == result.Navigating {
+		done.last = remember(c.plan, c.in, reported.Status())
 	}
-	return res.Maybe("alerts", outcome.Alerts), nil
+	return done, nil
 }

@@ -1,7 +1,6 @@
 package synth
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -20,130 +19,139 @@ var unsent = map[string]result.Failure{
 	"changed":  {Status: result.Stale, Message: "The values or the target changed while the person was deciding. Nothing was sent. Look again."},
 }
 
-// report turns what the shim saw into the call's result. It claims no more than was seen.
-func (s *session) report() (result.Object, error) {
-	outcome, plan := s.call.Outcome, s.plan
-	if failure, ok := unsent[outcome.Decision]; ok {
-		// Values that somebody else has changed since are no longer ours to put back.
-		s.reply.Undo = outcome.Decision != "changed" && outcome.Decision != "unloaded"
-		return failure.Result(), nil
-	}
-	if outcome.Refusal != nil {
-		return nil, result.Fail(result.Declined, "The site asked %s and the person said no. Nothing was sent.", forms.Quote(s.Label(*outcome.Refusal, 200)))
-	}
-	if s.call.Registered != nil {
-		return s.reportRegistered()
-	}
-	if tool := s.readTool(plan.Tool); tool != nil {
-		return s.reportRead(tool)
-	}
-	var res result.Object
-	switch {
-	case plan.Simulated:
-		return result.Result(result.Simulated).With("message", "This is a simulation, so nothing was sent.").
-			With("would_send", plan.Sends).With("button", plan.Button).Maybe("values", s.readBack()), nil
-	case outcome.Navigation != "":
-		res = s.navigating()
-	case len(plan.Steps) > 0 && plan.Button == "" && len(outcome.Statuses) == 0 && !outcome.Blocked && !outcome.Moved:
-		return s.filled(), nil
-	default:
-		res = s.stayed()
-	}
-	s.remember(res.Status())
-	return res, nil
+// reporter words what the shim saw as a call's result. It claims no more than was seen.
+type reporter struct {
+	filler
+	in      *Call
+	outcome Outcome
+	// takesSubmit is set for a form's own tool, which can also send it.
+	takesSubmit bool
 }
 
-func (s *session) navigating() result.Object {
-	outcome, res := s.call.Outcome, result.Result(result.Navigating)
-	if to := page.ParseURL(s.Page.URL, outcome.Navigation); to != nil {
-		res = res.With("url", s.Label(s.Page.Short(to), 200))
+func newReporter(c *call) reporter {
+	return reporter{filler: c.filler, in: c.in, outcome: c.in.Outcome, takesSubmit: c.engine.builtin(c.plan.Tool) == nil}
+}
+
+// stopped reports a call that the person, the agent or the page ended before anything was sent.
+func (r reporter) stopped() (finish, bool) {
+	if failure, ok := unsent[r.outcome.Decision]; ok {
+		// Values that somebody else has changed since are no longer ours to put back.
+		undo := r.outcome.Decision != "changed" && r.outcome.Decision != "unloaded"
+		return finish{result: failure.Result(), undo: undo}, true
 	}
-	res = res.Maybe("alerts", outcome.Alerts)
+	if question := r.outcome.Refusal; question != nil {
+		failure := result.Fail(result.Declined, "The site asked %s and the person said no. Nothing was sent.", forms.Quote(r.Label(*question, 200)))
+		return finish{result: failure.Result(), undo: true}, true
+	}
+	return finish{}, false
+}
+
+// action reports a click, a submission or a fill.
+func (r reporter) action() finish {
+	sent := len(r.outcome.Statuses) > 0
+	hadEffect := sent || r.outcome.Blocked || r.outcome.Moved
+	var done finish
+	switch {
+	case r.plan.Simulated:
+		return finish{result: result.Result(result.Simulated).With("message", "This is a simulation, so nothing was sent.").
+			With("would_send", r.plan.Sends).With("button", r.plan.Button).Maybe("values", r.readBack())}
+	case r.outcome.Navigation != "":
+		done = finish{result: r.navigating()}
+	case r.plan.Phase == filling && !hadEffect:
+		return finish{result: r.filled()}
+	default:
+		done = finish{result: r.stayed(), undo: r.outcome.Blocked && !sent}
+	}
+	done.last = remember(r.plan, r.in, done.result.Status())
+	return done
+}
+
+func (r reporter) filled() result.Object {
+	object := result.Result(result.Filled).With("values", r.readBack())
+	if r.takesSubmit {
+		object = object.With("message", "Nothing was sent. To send the form, call again with submit.")
+	}
+	return r.withChanges(object)
+}
+
+func (r reporter) navigating() result.Object {
+	outcome, object := r.outcome, result.Result(result.Navigating)
+	if to := page.ParseURL(r.Page.URL, outcome.Navigation); to != nil {
+		object = object.With("url", r.Label(r.Page.Short(to), 200))
+	}
+	object = object.Maybe("alerts", outcome.Alerts)
 	for _, fetched := range outcome.Fetched {
-		if found, err := s.readFetched(fetched); err == nil && strings.Contains(fetched.ContentType, "html") {
-			return reading.SearchResults(found, res, s.plan.Searched)
+		if found, err := r.readFetched(fetched); err == nil && strings.Contains(fetched.ContentType, "html") {
+			return reading.SearchResults(found, object, r.plan.Searched)
 		}
 	}
-	if s.plan.Submit == "" && len(s.plan.Steps) > 0 {
-		return res.With("message", "Changing a field made the page send its form and reload. Check the outcome with get_page_context.").
-			With("values", s.readBack())
+	if r.plan.Submit == "" && len(r.plan.Steps) > 0 {
+		return object.With("message", "Changing a field made the page send its form and reload. Check the outcome with get_page_context.").
+			With("values", r.readBack())
 	}
-	if s.plan.Writes {
-		return res.With("message", "Submitted. get_page_context will tell the outcome.")
+	if r.plan.Writes {
+		return object.With("message", "Submitted. get_page_context will tell the outcome.")
 	}
-	return res
-}
-
-// readFetched reads a document that the shim fetched. Its secrets join those of the page.
-func (s *session) readFetched(fetched Fetched) (*forms.Index, error) {
-	p, err := page.Parse(fetched.Body, fetched.ContentType, cmp.Or(page.ParseURL(s.Page.URL, fetched.URL), s.Page.URL), fetched.Hiding...)
-	if err != nil {
-		return nil, err
-	}
-	return s.ReadAlso(p), nil
+	return object
 }
 
 // stayed describes an action after which the page is still there.
-func (s *session) stayed() result.Object {
-	outcome := s.call.Outcome
+func (r reporter) stayed() result.Object {
+	outcome := r.outcome
 	sent := len(outcome.Statuses) > 0
-	newError := slices.ContainsFunc(reading.Messages(s.Index), func(m reading.Message) bool { return m.IsError && m.IsNew })
+	newError := slices.ContainsFunc(reading.Messages(r.Index), func(m reading.Message) bool { return m.IsError && m.IsNew })
+	isObjection := newError || len(outcome.Alerts) > 0 && r.plan.Submit != ""
 	status, message := result.Done, ""
 	switch {
 	case outcome.Blocked:
-		s.reply.Undo = !sent
 		status, message = result.Refused, "The page tried to send a request that cannot wait for approval, so it was stopped. Ask the person to do this."
 	case slices.ContainsFunc(outcome.Statuses, func(code int) bool { return code == 0 || code >= 500 }):
 		status, message = result.Unknown, "The request was sent, but no good answer came. It may have taken effect: check before repeating it."
 	case slices.ContainsFunc(outcome.Statuses, func(code int) bool { return code >= 400 }):
 		status, message = result.Invalid, "The site refused the request."
 	case outcome.Rejected:
-		status, message = result.Invalid, "The form has a field that the browser will not send as it is."+s.complaints()
+		status, message = result.Invalid, "The form has a field that the browser will not send as it is."+r.complaints()
 	case newError && sent:
 		status, message = result.Invalid, "The request was sent, and the site shows an error."
-	case !sent && s.plan.Writes && (newError || len(outcome.Alerts) > 0 && s.plan.Submit != ""):
+	case !sent && r.plan.Writes && isObjection:
 		status, message = result.Invalid, "The site stopped it, and nothing was sent."
 	}
-	res := result.Result(status).Maybe("message", message)
+	object := result.Result(status).Maybe("message", message)
 	if outcome.Moved {
-		res = res.With("url", s.Label(s.Page.Short(s.Page.URL), 200)).With("title", s.Label(s.Page.Title, 120))
+		object = object.With("url", r.Label(r.Page.Short(r.Page.URL), 200)).With("title", r.Label(r.Page.Title, 120))
 	}
-	if len(s.plan.Steps) > 0 && s.plan.Submit == "" {
-		res = res.With("values", s.readBack())
+	if len(r.plan.Steps) > 0 && r.plan.Submit == "" {
+		object = object.With("values", r.readBack())
 	}
-	if res = s.withChanges(res); len(res) > 1 {
-		return res
+	object = r.withChanges(object)
+	if len(object) > 1 {
+		return object
 	}
 	switch {
-	case s.plan.Target != 0 && !s.isShown(s.plan.Target):
-		return res.With("message", "The control is no longer on the page.")
+	case r.plan.Target != 0 && !r.isShown(r.plan.Target):
+		return object.With("message", "The control is no longer on the page.")
 	case sent:
-		return res.With("message", "The site accepted the request. Nothing visible changed.")
+		return object.With("message", "The site accepted the request. Nothing visible changed.")
 	}
-	return res.With("message", "Nothing new appeared on the page.")
+	return object.With("message", "Nothing new appeared on the page.")
 }
 
-func (s *session) isShown(number int) bool {
-	e := s.Page.ByNumber(number)
-	return e != nil && e.Visibility < page.NotRendered
-}
-
-func (s *session) complaints() string {
-	for _, field := range s.Fields {
-		if field.Complaint() != "" && field.Form != nil && field.Form.Element.Number == s.plan.Form {
-			return " " + field.Label() + ": " + forms.Quote(s.Label(field.Complaint(), 200))
+func (r reporter) complaints() string {
+	for _, field := range r.Fields {
+		if field.Complaint() != "" && field.Form != nil && field.Form.Element.Number == r.plan.Form {
+			return " " + field.Label() + ": " + forms.Quote(r.Label(field.Complaint(), 200))
 		}
 	}
 	return ""
 }
 
 // withChanges adds what the site said, and what appeared, during the call.
-func (s *session) withChanges(res result.Object) result.Object {
-	messages := slices.DeleteFunc(reading.Messages(s.Index), func(m reading.Message) bool { return !m.IsNew })
-	limit := s.Budget / 3
-	if s.plan.Searched != "" {
-		limit = s.Budget * 2 / 3
+func (r reporter) withChanges(object result.Object) result.Object {
+	messages := slices.DeleteFunc(reading.Messages(r.Index), func(m reading.Message) bool { return !m.IsNew })
+	limit := r.Budget / 3
+	if r.plan.Searched != "" {
+		limit = r.Budget * 2 / 3
 	}
-	return res.Maybe("alerts", s.call.Outcome.Alerts).Maybe("messages", reading.Texts(messages)).
-		Maybe("changed", reading.Clip(s.Index, reading.Changes(s.Index, messages), limit))
+	return object.Maybe("alerts", r.outcome.Alerts).Maybe("messages", reading.Texts(messages)).
+		Maybe("changed", reading.Clip(r.Index, reading.Changes(r.Index, messages), limit))
 }

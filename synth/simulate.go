@@ -12,26 +12,26 @@ import (
 
 // isSimulated reports whether an action is to be described instead of sent. What the
 // proxy would stop is stopped here, and so is whatever else is not known to be harmless.
-func (s *session) isSimulated(judged Judged, form *forms.Form) bool {
-	if !s.simulate || judged.Kind == gate.Control {
+func isSimulated(c *call, judged Judged, form *forms.Form) bool {
+	if !c.engine.simulate || judged.Kind == gate.Control {
 		return false
 	}
 	if judged.Destination == nil {
-		return s.plan.Writes
+		return c.plan.Writes
 	}
 	request := simulation.Request{Subject: policy.Subject{
-		Page: s.Page.URL, Method: judged.Method, Action: judged.Destination, Params: judged.Destination.Query(),
+		Page: c.Page.URL, Method: judged.Method, Action: judged.Destination, Params: judged.Destination.Query(),
 	}}
 	if form != nil && judged.Method != http.MethodGet {
-		addParams(request.Params, form.Params(s.Page.ByNumber(s.plan.Target)))
+		addParams(request.Params, form.Params(c.Page.ByNumber(c.plan.Target)))
 		for _, field := range form.Fields {
 			if field.Secret == secrets.Password && field.Filled() {
 				request.Passwords = append(request.Passwords, field.Name())
 				request.Params.Set(field.Name(), secrets.Mask)
 			}
 		}
-	} else if s.call.Request != nil {
-		addParams(request.Params, bodyParams(s.call.Request.Body))
+	} else if c.in.Request != nil {
+		addParams(request.Params, bodyParams(c.in.Request.Body))
 	}
-	return simulation.Stops(s.policy, request) || s.plan.Writes && !simulation.Passes(s.policy, request)
+	return simulation.Stops(c.policy, request) || c.plan.Writes && !simulation.Passes(c.policy, request)
 }

@@ -45,22 +45,24 @@ type SurveyedTool struct {
 
 // Survey reads a page as Tools and Actions do. It masks the given secrets along with the page's own.
 func (e *Engine) Survey(p *page.Page, secrets ...string) *Survey {
-	s := e.open(p, &Call{})
+	d := e.read(p)
 	for _, secret := range secrets {
-		s.Redactor.Learn(secret)
+		d.Redactor.Learn(secret)
 	}
-	s.LearnLinks()
-	survey := &Survey{Index: s.Index, Actions: s.actions()}
-	for _, definition := range s.list().definitions {
+	d.LearnLinks()
+	survey := &Survey{Index: d.Index, Actions: judge{d}.actions()}
+	list := listTools(e, d, previousList{})
+	for _, definition := range list.definitions {
 		definition.Key = ""
-		tool := SurveyedTool{Tool: definition, Declared: s.readTool(definition.Name)}
-		if made := s.list().byName[definition.Name]; made != nil {
+		tool := SurveyedTool{Tool: definition, Declared: e.readTool(definition.Name)}
+		if made := list.byName[definition.Name]; made != nil {
 			form := made.rows[0]
-			tool.Forms, tool.Declared, tool.Search = made.rows, made.pin, made.search
-			tool.Selector, tool.Traits = s.selectorFor(form)
-			tool.Ambiguous = !slices.Equal(s.formsMatching(tool.Selector), made.rows)
-			for _, button := range form.Buttons()[:min(len(form.Buttons()), forms.MaxEnum)] {
-				tool.Buttons = append(tool.Buttons, s.judgeAtRest(form, button.Element))
+			tool.Forms, tool.Declared = made.rows, made.entry
+			tool.Search = made.search
+			tool.Selector, tool.Traits = d.selectorFor(form)
+			tool.Ambiguous = !slices.Equal(d.formsMatching(tool.Selector), made.rows)
+			for _, button := range first(form.Buttons(), forms.MaxEnum) {
+				tool.Buttons = append(tool.Buttons, judge{d}.atRest(form, button.Element))
 			}
 			tool.Params = map[string]*forms.Field{}
 			for name, i := range made.params {
@@ -88,15 +90,15 @@ var CommandNames = []string{"action", "act", "do", "op", "cmd", "task", "mode"}
 var steadyValue = regexp.MustCompile(`^[A-Za-z_][A-Za-z_\-\[\]$:.]{0,59}$`)
 
 // selectorFor describes a form by what is the same on every page that has it.
-func (s *session) selectorFor(form *forms.Form) (selector string, traits []string) {
+func (d *document) selectorFor(form *forms.Form) (selector string, traits []string) {
 	test := func(e *page.Element, attribute string) string {
-		if value := e.Attr(attribute); steadyValue.MatchString(value) && s.Redactor.Text(value) == value {
+		if value := e.Attr(attribute); steadyValue.MatchString(value) && d.Redactor.Text(value) == value {
 			return "[" + attribute + `="` + value + `"]`
 		}
 		return ""
 	}
 	tag := form.Element.Tag
-	if !steadyValue.MatchString(tag) || s.Redactor.Text(tag) != tag {
+	if !steadyValue.MatchString(tag) || d.Redactor.Text(tag) != tag {
 		tag = "*"
 	}
 	selector = tag + test(form.Element, "id") + test(form.Element, "name") + test(form.Element, "role")
@@ -118,12 +120,12 @@ func (s *session) selectorFor(form *forms.Form) (selector string, traits []strin
 		fields = hidden
 	}
 	fields = slices.Compact(fields)
-	return selector + strings.Join(fields[:min(len(fields), 2)], ""), traits
+	return selector + strings.Join(first(fields, 2), ""), traits
 }
 
-func (s *session) formsMatching(selector string) []*forms.Form {
+func (d *document) formsMatching(selector string) []*forms.Form {
 	matcher, err := cascadia.Parse(selector)
-	return slices.DeleteFunc(slices.Clone(s.Forms), func(form *forms.Form) bool {
+	return slices.DeleteFunc(slices.Clone(d.Forms), func(form *forms.Form) bool {
 		return err != nil || form.Visibility() > page.Collapsed || !matcher.Match(form.Element.Node)
 	})
 }

@@ -11,29 +11,36 @@ import (
 	"webmcpd/synth/result"
 )
 
+// unescaped undoes the escapes that the schema library writes, and that no model sees.
+var unescaped = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
+
 // Tokens estimates what the tool's name, description and schema cost a model.
 func (t Tool) Tokens() int {
-	return EstimateTokens(string(result.JSON(result.Object{}.
-		With("name", t.Name).With("description", t.Description).With("inputSchema", t.InputSchema)))) + 1
+	definition := result.Object{}.With("name", t.Name).With("description", t.Description).With("inputSchema", t.InputSchema)
+	return EstimateTokens(unescaped.Replace(string(result.JSON(definition)))) + 1
 }
 
 // wordOrMarks splits text as tokenizers do: ASCII words at their capitals, digits in threes, marks in runs.
 var wordOrMarks = regexp.MustCompile(`[A-Z]*[a-z]+|[A-Z]+|\d{1,3}|[!-/:-@\[-` + "`" + `{-~]+|[^ ]`)
 
 // ownWords holds the words of our own definitions, which are one token each.
-var ownWords = sync.OnceValue(func() map[string]bool {
-	known := map[string]bool{}
-	for _, word := range wordOrMarks.FindAllString(strings.ToLower(string(result.JSON(append(primitives(), displayTools(policy.Default())...))))+` input schema additional max min
+var (
+	ownWords     = map[string]bool{}
+	ownWordsOnce sync.Once
+)
+
+func learnOwnWords() {
+	for _, word := range wordOrMarks.FindAllString(strings.ToLower(string(result.JSON(builtinTools(policy.Default()))))+` input schema additional max min
 		length minimum maximum integer format pattern multiple email search sent given returns opens results their handed finish send
 		miss lists nearest change part long words rows site once which have approve select save settings submit`, -1) {
-		known[word] = len(word) < 12
+		ownWords[word] = len(word) < 12
 	}
-	return known
-})
+}
 
 // EstimateTokens guesses, on the high side, how many o200k_base tokens a text is.
 // It is calibrated on labels in some thirty languages, and on codes that are no words at all.
 func EstimateTokens(text string) int {
+	ownWordsOnce.Do(learnOwnWords)
 	tenths := 0
 	for _, part := range wordOrMarks.FindAllString(text, -1) {
 		switch r, _ := utf8.DecodeRuneInString(part); {
@@ -43,7 +50,7 @@ func EstimateTokens(text string) int {
 			tenths += 15 // a space before it is a token too
 		case !unicode.IsLetter(r):
 			tenths += marksTenths(part)
-		case ownWords()[strings.ToLower(part)] && part[1:] == strings.ToLower(part[1:]):
+		case ownWords[strings.ToLower(part)] && part[1:] == strings.ToLower(part[1:]):
 			tenths += 10
 		case part[1:] != strings.ToLower(part[1:]) || 4*countVowels(part) < len(part):
 			tenths += 4 + 6*len(part)

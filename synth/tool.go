@@ -1,16 +1,24 @@
 package synth
 
-import "webmcpd/synth/result"
+import "github.com/google/jsonschema-go/jsonschema"
 
 // Tool is a tool's definition, as WebMCP and MCP clients see it.
 type Tool struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	// InputSchema is a JSON Schema.
-	InputSchema any         `json:"inputSchema"`
-	Annotations Annotations `json:"annotations"`
+	Name string `json:"name"`
+	// Title names a built-in tool for people.
+	Title       string             `json:"-"`
+	Description string             `json:"description"`
+	InputSchema *jsonschema.Schema `json:"inputSchema"`
+	Annotations Annotations        `json:"annotations"`
 	// Key ties a form's tool to its form, however the page is rearranged. Agents do not see it.
 	Key string `json:"key,omitempty"`
+	// Module names the page script's module that runs a built-in tool, if the usual steps do not.
+	Module string `json:"-"`
+
+	// start answers the first step of a call to a built-in tool, whose arguments fit the schema.
+	start func(*call, arguments) (next, error)
+	// browserless is set if a built-in tool works without a browser. It holds what differs there.
+	browserless *Tool
 }
 
 // Annotations are WebMCP's hints about a tool.
@@ -26,12 +34,10 @@ var (
 	acts  = Annotations{Untrusted: true, Consequential: true}
 )
 
-// strictObject returns the schema of an object that has no properties but these.
-func strictObject(properties result.Object, required ...string) result.Object {
-	return result.Object{}.With("type", "object").With("properties", properties).
-		Maybe("required", required).With("additionalProperties", false)
-}
+// arguments are the input of a call.
+type arguments map[string]any
 
-func typed(kind any, description string) result.Object {
-	return result.Object{}.With("type", kind).Maybe("description", description)
+func (a arguments) text(key string) string {
+	text, _ := a[key].(string)
+	return text
 }

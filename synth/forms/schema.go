@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"webmcpd/synth/result"
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"webmcpd/synth/schema"
 )
 
 // MaxEnum is the number of options past which a schema says "string" and the engine checks.
@@ -28,57 +30,56 @@ var shapes = map[string]shape{
 }
 
 // Schema returns the field's JSON Schema. An empty description stands for its quoted label.
-func (f *Field) Schema(description string) result.Object {
-	var schema result.Object
-	note := ""
+func (f *Field) Schema(description string) *jsonschema.Schema {
+	s := &jsonschema.Schema{}
 	switch f.Kind {
 	case Text:
-		schema, note = f.textSchema()
+		s = f.textSchema()
 	case Number:
-		schema = f.numberSchema()
+		s = f.numberSchema()
 	case Toggle:
-		schema = schema.With("type", "boolean")
+		s.Type = "boolean"
 	case Choice:
-		schema, note = ChoiceSchema(f.Offered())
+		s = ChoiceSchema(f.Offered())
 	case Choices:
-		schema, note = ChoiceSchema(f.Offered())
-		schema = result.Object{}.With("type", "array").With("items", schema)
+		s = schema.List(ChoiceSchema(f.Offered()))
+		s.Description, s.Items.Description = s.Items.Description, ""
 	}
 	if declared := f.index.Label(f.Element.Attr("toolparamdescription"), 100); description == "" && declared != "" {
 		description = Quote(declared)
 	} else if description == "" && f.rawLabel != "" {
 		description = Quote(f.shortLabel(60))
 	}
-	return schema.Maybe("description", strings.TrimSpace(description+" "+note))
+	s.Description = strings.TrimSpace(description + " " + s.Description)
+	return s
 }
 
 // Quote marks a label as the page's words, in a way that the label cannot end.
 func Quote(label string) string { return `"` + strings.ReplaceAll(label, `"`, "'") + `"` }
 
-// ChoiceSchema returns the schema for one of these labels, and a note for the description.
-func ChoiceSchema(labels []string) (result.Object, string) {
-	schema := result.Object{}.With("type", "string")
+// ChoiceSchema returns the schema for one of these labels.
+func ChoiceSchema(labels []string) *jsonschema.Schema {
 	if len(labels) > MaxEnum {
-		return schema, "One of " + strconv.Itoa(len(labels)) + " options, by label; a miss lists the nearest."
+		return schema.Of("string", "One of "+strconv.Itoa(len(labels))+" options, by label; a miss lists the nearest.")
 	}
-	return schema.Maybe("enum", labels), ""
+	return schema.Text(labels...)
 }
 
-func (f *Field) textSchema() (result.Object, string) {
+func (f *Field) textSchema() *jsonschema.Schema {
 	e, syntax := f.Element, shapes[f.Element.Type()]
-	schema := result.Object{}.With("type", "string")
+	s := schema.Text()
 	if !e.Has("multiple") {
-		schema = schema.Maybe("format", syntax.format)
+		s.Format = syntax.format
 	}
 	// A pattern is page text too, so one that reads like a sentence is only enforced.
 	if pattern := f.pattern(); len(pattern) < 150 && strings.Count(pattern, " ") < 4 {
-		schema = schema.Maybe("pattern", cmp.Or(pattern, syntax.pattern))
+		s.Pattern = cmp.Or(pattern, syntax.pattern)
 	}
 	if length, ok := f.limit("minlength"); ok && length > 0 {
-		schema = schema.With("minLength", length)
+		s.MinLength = &length
 	}
 	if length, ok := f.limit("maxlength"); ok {
-		schema = schema.With("maxLength", length)
+		s.MaxLength = &length
 	}
 	var bounds []string
 	for _, bound := range [][2]string{{"min", "from "}, {"max", "to "}} {
@@ -86,7 +87,8 @@ func (f *Field) textSchema() (result.Object, string) {
 			bounds = append(bounds, bound[1]+moment)
 		}
 	}
-	return schema, strings.Join(bounds, " ")
+	s.Description = strings.Join(bounds, " ")
+	return s
 }
 
 func (f *Field) pattern() string {
@@ -140,19 +142,19 @@ func (f *Field) numberRange() numberRange {
 
 func isMultiple(value, step float64) bool { return math.Abs(value/step-math.Round(value/step)) < 1e-7 }
 
-func (f *Field) numberSchema() result.Object {
-	r, schema := f.numberRange(), result.Object{}.With("type", "number")
+func (f *Field) numberSchema() *jsonschema.Schema {
+	r, s := f.numberRange(), schema.Of("number", "")
 	if r.step != 0 && isMultiple(r.step, 1) && isMultiple(r.base, 1) {
-		schema = schema.With("type", "integer")
+		s.Type = "integer"
 	}
 	if !math.IsInf(r.low, 0) {
-		schema = schema.With("minimum", r.low)
+		s.Minimum = &r.low
 	}
 	if !math.IsInf(r.high, 0) {
-		schema = schema.With("maximum", r.high)
+		s.Maximum = &r.high
 	}
 	if r.step != 0 && r.step != 1 && isMultiple(r.base, r.step) {
-		schema = schema.With("multipleOf", r.step)
+		s.MultipleOf = &r.step
 	}
-	return schema
+	return s
 }

@@ -48,7 +48,8 @@ func TestEveryControlHasItsSchemaAndIsHeldToIt(t *testing.T) {
 	} {
 		field := readForm(t, c.html).Fields[0]
 		text := result.JSON(field.Schema(""))
-		if string(text) != "{"+c.schema+"}" {
+		var want jsonschema.Schema
+		if err := json.Unmarshal([]byte("{"+c.schema+"}"), &want); err != nil || string(text) != string(result.JSON(want)) {
 			t.Errorf("%s: schema %s", c.html, text)
 		}
 		var schema jsonschema.Schema

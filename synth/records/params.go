@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +11,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"webmcpd/policy"
+	"webmcpd/synth/result"
+	"webmcpd/synth/schema"
 )
 
 const (
@@ -19,40 +24,26 @@ const (
 )
 
 // Schema returns the JSON Schema of a read tool's input.
-func Schema(tool *policy.Tool) map[string]any {
-	properties := map[string]any{cursor: map[string]any{"type": "string"}}
-	var required []string
+func Schema(tool *policy.Tool) *jsonschema.Schema {
+	input := schema.Object()
 	for _, name := range slices.Sorted(maps.Keys(tool.Params)) {
-		properties[name] = property(tool.Params[name])
-		if isRequired(tool, name) {
-			required = append(required, name)
-		}
+		schema.Add(input, schema.Property{Name: name, Schema: property(tool.Params[name]), Required: isRequired(tool, name)})
 	}
-	schema := map[string]any{"type": "object", "properties": properties, "additionalProperties": false}
-	if len(required) > 0 {
-		schema["required"] = required
-	}
-	return schema
+	schema.Add(input, schema.Optional(cursor, schema.Text()))
+	slices.Sort(input.PropertyOrder)
+	return input
 }
 
-func property(p policy.Param) map[string]any {
-	property := map[string]any{"type": string(policy.String)}
-	if p.Type != "" {
-		property["type"] = string(p.Type)
-	}
-	if p.Description != "" {
-		property["description"] = p.Description
-	}
+func property(p policy.Param) *jsonschema.Schema {
+	property := schema.Of(string(cmp.Or(p.Type, policy.String)), p.Description)
 	// Loading the policy has checked the choices and the default against the type.
-	if len(p.Enum) > 0 {
-		choices := make([]any, len(p.Enum))
-		for i, choice := range p.Enum {
-			choices[i], _ = p.Typed(choice)
-		}
-		property["enum"] = choices
+	for _, choice := range p.Enum {
+		typed, _ := p.Typed(choice)
+		property.Enum = append(property.Enum, typed)
 	}
 	if p.Default != "" {
-		property["default"], _ = p.Typed(p.Default)
+		typed, _ := p.Typed(p.Default)
+		property.Default = result.JSON(typed)
 	}
 	return property
 }

@@ -1,0 +1,97 @@
+package synth
+
+import (
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"webmcpd/policy"
+	"webmcpd/synth/reading"
+	"webmcpd/synth/schema"
+)
+
+// The built-in tools that other code calls or looks for.
+const (
+	GetPageContext = "get_page_context"
+	readTargetName = "read_target"
+	arrangeName    = "arrange_page"
+)
+
+// builtinTools is the one table of the tools that every page has. The page script, MCP and scan all learn them from it.
+func builtinTools(rules *policy.Policy) []Tool {
+	required, optional := schema.Required, schema.Optional
+	ref := func() schema.Property { return required("ref", schema.Text()) }
+	cursor := func() schema.Property { return optional("cursor", schema.Text()) }
+	anyValue := &jsonschema.Schema{Types: []string{"string", "number", "boolean", "array"}, Items: schema.Text()}
+	kinds := schema.Text(reading.AnyKind, reading.ActionKind, reading.FieldKind, reading.ContentKind)
+	tools := []Tool{{
+		Name: GetPageContext, Title: "Page overview", Annotations: reads, start: getPageContext,
+		Description: "Get the page's title, URL, headings, regions, forms, messages and how the last action ended. Pass next as cursor for more.",
+		InputSchema: schema.Object(cursor()),
+		browserless: &Tool{Description: "Get a page's title, headings, regions and messages. In any result, next is a cursor for more."},
+	}, {
+		Name: "find_on_page", Title: "Find on the page", Annotations: reads, start: findOnPage,
+		Description: `Find links, buttons, fields or text on this page, best first, with refs. Add a row's words to pick it: "edit Blue mug".`,
+		InputSchema: schema.Object(required("query", schema.Text()), optional("kind", kinds), cursor()),
+		browserless: &Tool{Description: "Find links or text on a page, best first."},
+	}, {
+		Name: readTargetName, Title: "Read part of the page", Annotations: reads, start: readTarget,
+		Description: "Read a region, form or heading's section as Markdown with refs, or a field's exact value and options.",
+		InputSchema: schema.Object(ref(), cursor()),
+		browserless: &Tool{
+			Description: "Read a page as Markdown: its main content, or the region or heading with this ref. Links hold paths to read next.",
+			InputSchema: schema.Object(optional("ref", schema.Text()), cursor()),
+		},
+	}, {
+		Name: "activate_target", Title: "Click", Annotations: acts, start: activateTarget,
+		Description: "Click a link, button or tab. What may change something waits for the person's approval.",
+		InputSchema: schema.Object(ref()),
+	}, {
+		Name: "set_field", Title: "Set a field", Annotations: fills, start: setField,
+		Description: "Set one field. Options go by label or value.",
+		InputSchema: editSchema(ref(), required("value", anyValue)),
+	}, {
+		Name: "fill_form", Title: "Fill a form", Annotations: fills, start: fillForm,
+		Description: "Fill a form's fields. Never submits.",
+		InputSchema: schema.Object(ref(), required("values", schema.Of("object", "By field name or label."))),
+	}, {
+		Name: "submit_form", Title: "Submit a form", Annotations: acts, start: submitForm,
+		Description: "Submit a form, by the ref of the form or one of its buttons. Unless it is a search, the person approves first.",
+		InputSchema: schema.Object(ref(), optional("summary", schema.Of("string", "Why, for the person."))),
+	}, {
+		Name: "set_display", Title: "Restyle the site", Annotations: fills, Module: displayModule, start: withDisplay(setDisplay),
+		Description: "Restyle the site. text_scale 1 is normal.",
+		InputSchema: displaySchema(rules),
+	}, {
+		Name: arrangeName, Title: "Arrange the page", Annotations: fills, Module: displayModule, start: withDisplay(arrangePage),
+		Description: "Operations: {op:hide|show|move|sort,target,before|after,by:[field,-field]}. None: list targets.",
+		InputSchema: schema.Object(optional("operations", schema.List(schema.Of("object", ""))), cursor()),
+	}, {
+		Name: "revert_display", Title: "Undo a display change", Annotations: fills, Module: displayModule, start: withDisplay(revertDisplay),
+		Description: "Undo the last display call.",
+		InputSchema: schema.Object(),
+	}, {
+		Name: "reset_display", Title: "Restore the original look", Annotations: fills, Module: displayModule, start: withDisplay(resetDisplay),
+		Description: "Restore the original look.",
+		InputSchema: schema.Object(),
+	}}
+	return slices.DeleteFunc(tools, func(tool Tool) bool { return !isOffered(tool, rules) })
+}
+
+func isOffered(builtin Tool, rules *policy.Policy) bool {
+	switch {
+	case rules.Strict && !builtin.Annotations.ReadOnly:
+		return false
+	case builtin.Module == displayModule && !rules.Display.IsOn():
+		return false
+	}
+	// A policy written before the built-in existed keeps the name for its own tool.
+	return !slices.ContainsFunc(rules.Tools, func(own policy.Tool) bool { return own.Name == builtin.Name })
+}
+
+// editSchema returns an object's schema with the parameters that change part of a text.
+func editSchema(properties ...schema.Property) *jsonschema.Schema {
+	return schema.Object(append(properties,
+		schema.Optional("append", schema.Of("boolean", "Add value to the end of the text.")),
+		schema.Optional("replace", schema.Of("string", "Put value in place of this passage only.")))...)
+}

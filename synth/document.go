@@ -1,0 +1,86 @@
+package synth
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"webmcpd/policy"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+)
+
+// document is a page as the engine has analysed it: its forms and fields, its refs, and the redactor of its secrets.
+type document struct {
+	*forms.Index
+	policy *policy.Policy
+}
+
+func (e *Engine) read(p *page.Page) *document { return &document{forms.Read(p, e.policy), e.policy} }
+
+// formAt returns the form that e belongs to, or the only one inside it.
+func (d *document) formAt(e *page.Element) *forms.Form {
+	if form := d.FormOf(e); form != nil {
+		return form
+	}
+	inside := slices.DeleteFunc(slices.Clone(d.Forms), func(f *forms.Form) bool { return !e.Contains(f.Element) || f.Visibility() > page.Collapsed })
+	if len(inside) == 1 {
+		return inside[0]
+	}
+	return nil
+}
+
+// submittedBy returns the form that a click on e sends, or nil.
+func (d *document) submittedBy(e *page.Element) *forms.Form {
+	form := d.FormOf(e)
+	if form != nil && (e.IsSubmitter() || slices.ContainsFunc(form.Buttons(), func(b forms.Button) bool { return b.Element == e })) {
+		return form
+	}
+	return nil
+}
+
+// searchButton prefers the button that stands next to the search box.
+func searchButton(form *forms.Form) forms.Button {
+	buttons := form.Buttons()
+	if box := slices.IndexFunc(form.Fields, func(f *forms.Field) bool { return f.Element.Role == "searchbox" }); box >= 0 {
+		for _, button := range buttons {
+			if button.Element != nil && button.Element.Index() > form.Fields[box].Element.Index() {
+				return button
+			}
+		}
+	}
+	return buttons[0]
+}
+
+func searchedWords(form *forms.Form) string {
+	var words []string
+	if form != nil {
+		for _, field := range form.Settable() {
+			if field.Kind == forms.Text {
+				words = append(words, field.Element.Value())
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func (d *document) controlName(e *page.Element) string {
+	if field := d.FieldOf(e); field != nil {
+		return cmp.Or(field.Name(), field.Label())
+	}
+	return e.Role
+}
+
+func (d *document) isShown(number int) bool {
+	e := d.Page.ByNumber(number)
+	return e != nil && e.Visibility < page.NotRendered
+}
+
+// readFetched reads a document that the shim fetched. Its secrets join those of the page.
+func (d *document) readFetched(fetched Fetched) (*forms.Index, error) {
+	p, err := page.Parse(fetched.Body, fetched.ContentType, cmp.Or(page.ParseURL(d.Page.URL, fetched.URL), d.Page.URL), fetched.Hiding...)
+	if err != nil {
+		return nil, err
+	}
+	return d.ReadAlso(p), nil
+}

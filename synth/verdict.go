@@ -1,0 +1,149 @@
+package synth
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	"webmcpd/policy"
+	"webmcpd/safety/gate"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
+)
+
+// ruling is a verdict on something that a call would do, with what each verdict needs.
+type ruling struct {
+	verdict policy.Verdict
+	rule    string
+	// refusal is for Deny, and for Prepare if there is no handOver.
+	refusal *result.Failure
+	// handOver leaves the action to the person.
+	handOver func() finish
+	act      *Act
+	// prompt is for Confirm. It is nil if the person has approved already.
+	prompt *Prompt
+	// simulated is set if the act is to be described instead of carried out.
+	simulated bool
+}
+
+// apply is the one place where a verdict becomes a refusal, a hand-over, a question or a go-ahead.
+// Clicks, submissions, requests, fields, read tools and a page's own tools all come here.
+func (r ruling) apply(plan *Plan) (next, error) {
+	plan.Verdict, plan.Rule = r.verdict, r.rule
+	switch {
+	case r.verdict == policy.Prepare && r.handOver != nil:
+		return r.handOver(), nil
+	case r.verdict == policy.Confirm:
+		r.act.Prompt = r.prompt
+	case r.verdict != policy.Allow:
+		return nil, r.refusal
+	}
+	plan.Phase = acting
+	if r.simulated {
+		plan.Simulated = true
+		r.act.How = Drop
+		r.act.Cleared, r.act.Search = false, false
+	}
+	return perform{r.act}, nil
+}
+
+// goesWithAction reports whether a request needs no ruling of its own, because the action's covers it.
+func goesWithAction(judged Judged, isApproved bool) bool {
+	isPlain := judged.Verdict == policy.Allow && !judged.Search && judged.Action.Rule == nil
+	isOrdinary := judged.Verdict == policy.Allow || judged.Verdict == policy.Confirm
+	return isPlain || isApproved && isOrdinary
+}
+
+// bareRuling has a judgement's verdict and refusal, and nothing to act with.
+func bareRuling(judged Judged) ruling {
+	refusal := result.Fail(result.Refused, "Agents may not do that here. %s Ask the person to do it.", judged.Reason)
+	return ruling{verdict: judged.Verdict, rule: judged.Judgement.Rule, refusal: refusal}
+}
+
+// ruleOn notes a judged action in the plan, and returns its ruling. form is the form that it sends, or nil.
+func ruleOn(c *call, judged Judged, form *forms.Form, act *Act) ruling {
+	r := bareRuling(judged)
+	if r.verdict == policy.Deny {
+		return r
+	}
+	c.touch(judged.Element)
+	noteAction(c, judged, form)
+	prompt, shown := promptFor(c, judged, form)
+	if r.verdict == policy.Confirm || judged.byOperator() {
+		// What a control sends is not known beforehand, so the operator's rules get to see it.
+		isKnown := judged.Kind != gate.Control && !isScripted(c, judged, form)
+		act.Cleared = isKnown || r.verdict != policy.Confirm
+		act.Covers = shown
+	}
+	if judged.Element != nil && judged.Element.Row() != nil {
+		act.Row = judged.Element.Row().Number
+	}
+	if prompt.Rememberable {
+		act.Remember = digest(c.Page.URL.Path, c.nameDigest(judged.Element), rowDigest(judged.Element), judged.Element.Attr("id"))
+	}
+	if judged.Kind == gate.Link {
+		act.URL = judged.Destination.String()
+	}
+	act.Search = judged.Search
+	r.act, r.prompt = act, prompt
+	r.simulated = isSimulated(c, judged, form)
+	r.handOver = func() finish { return handOver(c, judged, form) }
+	return r
+}
+
+// noteAction keeps what the later steps, and the next page, need to know of an action.
+func noteAction(c *call, judged Judged, form *forms.Form) {
+	plan := c.plan
+	plan.Button = cmp.Or(c.Label(judged.Name, 80), plan.Button)
+	if plan.Button == "" && judged.Element != nil {
+		plan.Button = c.Label(judged.Element.IconName(), 40)
+	}
+	plan.Button = cmp.Or(plan.Button, "(no name)")
+	if judged.Destination != nil {
+		plan.Sends = judged.Method + " " + c.Label(c.Page.Short(judged.Destination), 300)
+	}
+	plan.Writes = judged.mayWrite()
+	if judged.Search {
+		plan.Searched = searchedWords(form)
+	}
+	if form != nil {
+		plan.FormKey = looseKey(keyOf(form, false))
+	}
+	for _, message := range reading.Messages(c.Index) {
+		if message.IsError && !slices.Contains(plan.Errors, digest(message.Text)) {
+			plan.Errors = append(plan.Errors, digest(message.Text))
+		}
+	}
+}
+
+func (j Judged) byOperator() bool {
+	return j.Action.Rule != nil || j.TrustMarkup && j.Markup == policy.Allow
+}
+
+func (j Judged) mayWrite() bool {
+	isPlainGet := j.Kind == gate.Request && j.Method == http.MethodGet && !gate.Acts(j.Destination)
+	hasWriteMethod := j.Method != http.MethodGet && j.Method != ""
+	return j.Verdict == policy.Confirm && !isPlainGet || j.byOperator() && hasWriteMethod
+}
+
+// handOver marks an action as left for the person, and says what they have to add.
+func handOver(c *call, judged Judged, form *forms.Form) finish {
+	prepared := &Prepared{Needs: []string{}}
+	if e := judged.Element; e != nil {
+		prepared.Form, prepared.Button = e.Number, e.Number
+	}
+	if form != nil {
+		prepared.Form = form.Element.Number
+		for _, field := range form.Fields {
+			isNeeded := field.Secret != "" || field.Required()
+			if isNeeded && !field.Filled() && field.Lock() == "" {
+				prepared.Needs = append(prepared.Needs, field.Label())
+			}
+		}
+	}
+	object := result.Result(result.Prepared).
+		With("message", "Nothing was sent. Ask the person to finish this on the page and press "+forms.Quote(c.plan.Button)+".").
+		Maybe("needs", prepared.Needs).Maybe("values", c.filler.readBack())
+	return finish{result: object, prepared: prepared, last: remember(c.plan, c.in, result.Prepared)}
+}
