@@ -157,7 +157,8 @@ func (s *Site) check(f *file, n *node) {
 	}
 }
 
-// builtInTools are the names that the engine's own tools take.
+// builtInTools are the names that no policy could ever use. The list does not grow, or stored policies
+// would stop loading: a later built-in tool gives way to a policy's tool of its name.
 var builtInTools = []string{
 	"get_page_context", "find_on_page", "read_target", "activate_target", "set_field", "fill_form", "submit_form",
 	"set_display", "arrange_page", "revert_display", "reset_display",

@@ -18,8 +18,8 @@ import (
 	"webmcpd/synth/schema"
 )
 
-// displayModule is the module of the page script that runs the display tools.
-const displayModule = "display/call.js"
+// displayModule is the part of the page script that runs the display tools.
+const displayModule = "display"
 
 // displayCall is what the page script sends in Call.Display.
 type displayCall struct {

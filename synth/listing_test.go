@@ -66,7 +66,7 @@ func TestLargeFormsGiveSmallToolsThatReachTheirLastPart(t *testing.T) {
 		{"<form method=post>" + times(184, "<label>Setting # <input name=s#></label>") + "<button>Save</button>",
 			map[string]any{"values": map[string]any{"Setting 184": "x"}}, "s184"},
 		{"<form method=post><select name=city>" + times(3000, "<option>City #") + "</select><button>Save</button>",
-			map[string]any{"city": "city 3000"}, "[2999]"},
+			map[string]any{"city": "city 3000"}, "City 3000"},
 		{"<table>" + times(500, "<tr><td>Order #<td><form method=post><input name=note#><button>Save</button></form>"),
 			map[string]any{"row": "Order 500", "note": "x"}, "note500"},
 	} {

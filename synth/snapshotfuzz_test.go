@@ -47,9 +47,9 @@ func FuzzAnySnapshotIsAnsweredWithinBudget(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		calls := []*synth.Call{{Tool: synth.GetPageContext}, {Tool: synth.FindOnPage, Args: map[string]any{"query": "edit a"}}}
+		calls := []*synth.Call{{Tool: synth.GetPageContext}, {Tool: "find_on_page", Args: map[string]any{"query": "edit a"}}}
 		for _, e := range p.Elements {
-			calls = append(calls, &synth.Call{Tool: synth.ReadTarget, Args: map[string]any{"ref": e.Ref()}, Partial: true})
+			calls = append(calls, &synth.Call{Tool: "read_target", Args: map[string]any{"ref": e.Ref()}, Partial: true})
 		}
 		for _, call := range calls {
 			if res := defaultEngine.Call(p, call).Result; res.Status() == "" || result.Length(string(result.JSON(res))) > 1500 {

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
-	"slices"
 
 	"github.com/klauspost/compress/gzhttp"
 
@@ -71,21 +70,25 @@ type bootConfig struct {
 func compact(tools []synth.Tool) [][]any {
 	var rows [][]any
 	for _, tool := range tools {
-		schema, effect := tool.InputSchema.(result.Object), 1
+		effect := 1
 		if tool.Annotations.ReadOnly {
 			effect = 0
 		} else if tool.Annotations.Consequential {
 			effect = 2
 		}
-		properties := slices.Clone(schema.Get("properties").(result.Object))
-		for i, property := range properties {
-			properties[i].Value = slices.DeleteFunc(slices.Clone(property.Value.(result.Object)), func(m result.Member) bool {
-				return m.Key == "type" && m.Value == "string"
-			})
+		properties := result.Object{}
+		for _, name := range tool.InputSchema.PropertyOrder {
+			property := *tool.InputSchema.Properties[name]
+			if property.Type == "string" {
+				property.Type = ""
+			}
+			properties = properties.With(name, property)
 		}
 		row := []any{tool.Name, tool.Description, effect, properties}
-		if required := schema.Get("required"); required != nil {
-			row = append(row, required)
+		if tool.Module != "" {
+			row = append(row, tool.InputSchema.Required, tool.Module)
+		} else if tool.InputSchema.Required != nil {
+			row = append(row, tool.InputSchema.Required)
 		}
 		rows = append(rows, row)
 	}

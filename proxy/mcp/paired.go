@@ -8,6 +8,8 @@ import (
 	"errors"
 	"time"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/synth"
 	"webmcpd/synth/result"
@@ -27,7 +29,7 @@ type paired struct {
 	handle string
 }
 
-func (p *paired) tools(ctx context.Context) ([]synth.Tool, error) {
+func (p *paired) tools(ctx context.Context) ([]*sdk.Tool, error) {
 	listing, err := p.pairing.Listing(ctx)
 	if err != nil {
 		return nil, err
@@ -38,17 +40,18 @@ func (p *paired) tools(ctx context.Context) ([]synth.Tool, error) {
 	}
 	// Some clients list only once, perhaps before the person has opened a page.
 	if json.Unmarshal(listing.Tools, &tools) != nil {
-		return p.engine.Builtins(), nil //nolint:nilerr // there is no list yet
+		return definitions(p.engine.Builtins()...), nil //nolint:nilerr // there is no list yet
 	}
-	var listed []synth.Tool
+	var listed []*sdk.Tool
 	for _, tool := range tools {
 		// A page script may register any schema, and clients refuse a whole list over one.
 		var schema struct{ Type string }
-		tool.InputSchema = tool.Schema
+		definition := definitions(tool.Tool)[0]
+		definition.InputSchema = tool.Schema
 		if json.Unmarshal(tool.Schema, &schema) != nil || schema.Type != "object" {
-			tool.InputSchema = map[string]any{"type": "object"}
+			definition.InputSchema = map[string]any{"type": "object"}
 		}
-		listed = append(listed, tool.Tool)
+		listed = append(listed, definition)
 	}
 	return listed, nil
 }
@@ -97,7 +100,7 @@ func watchTools(ctx context.Context, pairing relay.Pairing, known relay.Listing,
 // agent so in a result, where an HTTP error would reach only the client's log.
 type unreachable struct{ err error }
 
-func (u unreachable) tools(context.Context) ([]synth.Tool, error) { return nil, u.err }
+func (u unreachable) tools(context.Context) ([]*sdk.Tool, error) { return nil, u.err }
 
 func (unreachable) call(context.Context, string, json.RawMessage, progressFunc) json.RawMessage {
 	return result.JSON(relay.ErrNoStore.Result())

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/netip"
-	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -18,18 +17,13 @@ type personal struct {
 	reader *reader
 }
 
-func (p personal) tools(ctx context.Context) ([]synth.Tool, error) {
+func (p personal) tools(ctx context.Context) ([]*sdk.Tool, error) {
 	if listing, err := p.tab.pairing.Listing(ctx); err == nil && listing.Attached {
 		return p.tab.tools(ctx)
 	}
 	tools, err := p.reader.tools(ctx)
 	// Some clients list only once, before a tab can have been connected.
-	for _, tool := range p.tab.engine.Builtins() {
-		if slices.Contains([]string{synth.ActivateTarget, synth.SetField, synth.FillForm, synth.SubmitForm}, tool.Name) {
-			tools = append(tools, tool)
-		}
-	}
-	return tools, err
+	return append(tools, definitions(p.tab.engine.TabTools()...)...), err
 }
 
 func (p personal) call(ctx context.Context, tool string, args json.RawMessage, progress progressFunc) json.RawMessage {

@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 	"strings"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/synth"
@@ -40,8 +42,8 @@ func (r *reader) instructions() string {
 	return "Without a connected tab, these tools read the site's public pages by path, not logged in. " + r.howToConnect()
 }
 
-func (r *reader) tools(context.Context) ([]synth.Tool, error) {
-	tools := r.engine.BrowserlessTools()
+func (r *reader) tools(context.Context) ([]*sdk.Tool, error) {
+	tools := definitions(r.engine.BrowserlessTools()...)
 	// Not every client shows its model the instructions.
 	tools[0].Description += " " + r.howToConnect()
 	return tools, nil

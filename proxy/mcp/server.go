@@ -18,7 +18,7 @@ import (
 
 // A backend is what one client's tools come from.
 type backend interface {
-	tools(ctx context.Context) ([]synth.Tool, error)
+	tools(ctx context.Context) ([]*sdk.Tool, error)
 	// call returns a result as JSON, or nil if ctx ends first.
 	call(ctx context.Context, tool string, args json.RawMessage, progress progressFunc) json.RawMessage
 }
@@ -69,15 +69,20 @@ func (s *server) list(ctx context.Context) ([]*sdk.Tool, error) {
 	if err != nil && !errors.Is(err, relay.ErrNotPaired) {
 		err = errors.New(relay.ErrNoStore.Message) // the cause may name a private address
 	}
-	listed := []*sdk.Tool{}
+	return append([]*sdk.Tool{}, tools...), err
+}
+
+// definitions puts tools in MCP's terms.
+func definitions(tools ...synth.Tool) []*sdk.Tool {
+	var listed []*sdk.Tool
 	for _, tool := range tools {
 		listed = append(listed, &sdk.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema,
+			Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema,
 			// To MCP, a tool that is not destructive only adds. Filling a field replaces its value.
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.Annotations.ReadOnly, DestructiveHint: new(!tool.Annotations.ReadOnly)},
 		})
 	}
-	return listed, err
+	return listed
 }
 
 func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

@@ -15,6 +15,7 @@ import (
 	"webmcpd/synth/forms"
 	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
+	"webmcpd/synth/schema"
 )
 
 // The estimates behind an effort, in tokens.
@@ -61,7 +62,7 @@ func describe(tool synth.Tool, outlet result.Writer) report.Tool {
 	const longestDescription = 500
 	return report.Tool{
 		Name: outlet.Label(tool.Name, maxName), Description: outlet.Label(tool.Description, longestDescription),
-		InputSchema: result.JSON(outlet.Redact(tool.InputSchema)), Annotations: tool.Annotations, Pages: []string{},
+		InputSchema: result.JSON(schema.Redact(tool.InputSchema, outlet.Redactor.Text)), Annotations: tool.Annotations, Pages: []string{},
 	}
 }
 

@@ -5,8 +5,6 @@ import { failure, host, setHost } from './host.js';
 import { showInspector } from './ui/inspector.js';
 import { markTouched } from './ui/marks.js';
 
-const READS = /^(get_page_context|find_on_page|read_target)$/;
-const DISPLAY = /^(set_display|arrange_page|revert_display|reset_display)$/;
 const MOST_ACTIVITY = 100;
 
 /**
@@ -109,7 +107,7 @@ export async function call(tool, args, signal) {
   host.activity.splice(0, host.activity.length - MOST_ACTIVITY);
   showActivity();
   self.report('running');
-  const result = await (READS.test(tool.name) && !tool.execute ? run(self) : enqueue(self));
+  const result = await (tool.isRead ? run(self) : enqueue(self));
   entry.message = result.message;
   self.report(result.status);
   return result;
@@ -134,7 +132,7 @@ async function run(self) {
   if (self.signal?.aborted) return failure('declined', 'The call was cancelled. Nothing was done.');
   if (awaitsNextPage(self.tool)) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
   try {
-    if (DISPLAY.test(self.tool.name) && !self.tool.execute) return await (await import('./display/call.js')).run(self);
+    if (self.tool.module) return await (await import(`./${self.tool.module}/call.js`)).run(self);
     const answer = await self.ask('start');
     return answer.result && !answer.prepared ? answer.result : await (await import('./act.js')).carryOut(self, answer);
   } catch (/** @type {any} */ error) {

@@ -10,6 +10,10 @@ interface ToolDefinition {
   inputSchema?: object;
   annotations?: { readOnlyHint?: boolean; untrustedContentHint?: boolean; consequentialHint?: boolean };
   key?: string;
+  /** Set for a built-in tool that only reads, and so need not wait for other calls. */
+  isRead?: boolean;
+  /** The folder whose call.js carries out a built-in tool, if the usual steps do not. */
+  module?: string;
 }
 
 type Execute = (input: any, options?: { signal?: AbortSignal }) => any;
@@ -29,7 +33,7 @@ interface Manifest {
 /** Built into the boot script by the proxy. */
 interface BootConfig {
   /** The effect is 0 for reading, 1 for changing the page and 2 for what may have consequences. */
-  tools: [name: string, description: string, effect: number, properties: Record<string, { type?: unknown }>, required?: string[]][];
+  tools: [name: string, description: string, effect: number, properties: Record<string, object>, required?: string[] | null, module?: string][];
   inspector: boolean;
   console?: boolean;
   eager?: string[];
@@ -53,6 +57,7 @@ interface Activity {
 /** What the boot script shares with the modules. The page never gets hold of it. */
 interface Host {
   config: BootConfig;
+  builtinTools: ToolDefinition[];
   /** The built-ins as they were before the page's scripts ran. */
   builtins: Pick<typeof globalThis, 'Map' | 'Set' | 'URL' | 'Request' | 'FormData' | 'Event' | 'fetch'>;
   stringify(value: unknown): string;

@@ -35,8 +35,8 @@ const shelf = `read: {url: "/shelf/{id}.json?q={q}&page={page}&sale={sale}&sort=
   params: {id: {}, q: {description: Words.}, page: {type: integer, default: 1}, sale: {type: boolean}, sort: {enum: [Name, price]}}`
 
 func TestTheSchemaIsTypedAndClosed(t *testing.T) {
-	want := `{"additionalProperties":false,"properties":{"cursor":{"type":"string"},"id":{"type":"string"},"page":{"default":1,"type":"integer"},` +
-		`"q":{"description":"Words.","type":"string"},"sale":{"type":"boolean"},"sort":{"enum":["Name","price"],"type":"string"}},"required":["id"],"type":"object"}`
+	want := `{"type":"object","properties":{"cursor":{"type":"string"},"id":{"type":"string"},"page":{"type":"integer","default":1},` +
+		`"q":{"type":"string","description":"Words."},"sale":{"type":"boolean"},"sort":{"type":"string","enum":["Name","price"]}},"required":["id"],"additionalProperties":false}`
 	if got := asJSON(records.Schema(tool(t, shelf))); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -104,7 +104,7 @@ func (f *formObserver) observeField(field *forms.Field) {
 	e := field.Element
 	key, subject := f.key+"/"+page.WithoutDigits(field.Name()+field.Label()), "field "+forms.Quote(f.Label(cmp.Or(field.Name(), field.Label()), 40))+" in "+f.name
 	labelled := e.DeclaredName() != ""
-	description, _ := field.Schema("").Get("description").(string)
+	description := field.Schema("").Description
 	f.add(fieldLabels, key, subject, labelled, labelled || strings.HasPrefix(description, `"`))
 	if field.Secret != "" {
 		f.observeSecret(field, key, subject)

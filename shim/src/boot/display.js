@@ -8,7 +8,7 @@
 function restoreDisplay(host, source) {
   try {
     const { version, css, early } = host.parse(localStorage['webmcpd:display']);
-    if (version !== 1 || !css || !/,set_display,/.test(/** @type {any} */ (host.config.tools))) return;
+    if (version !== 1 || !css || !host.builtinTools.some((tool) => tool.module === 'display')) return;
     const sheet = (host.sheet = new CSSStyleSheet());
     sheet.replaceSync(css + early);
     document.adoptedStyleSheets.push(sheet);

@@ -62,17 +62,17 @@ function run(config, source, parsed, watchesNodes) {
 
   /** @type {(effect: number) => ToolDefinition['annotations']} */
   const hints = (effect) => ({ readOnlyHint: !effect, untrustedContentHint: true, consequentialHint: effect > 1 });
-  const builtinTools = config.tools.map(([name, description, effect, properties, required]) => {
-    for (const key in properties) properties[key].type ??= 'string';
+  const builtinTools = config.tools.map(([name, description, effect, properties, required, module]) => {
+    for (const key in properties) properties[key] = { type: 'string', ...properties[key] };
     return {
-      name, description, annotations: hints(effect),
+      name, description, module, isRead: !effect, annotations: hints(effect),
       inputSchema: { type: 'object', properties, ...(required && { required }), additionalProperties: false },
     };
   });
 
   /** @type {Host} */
   const host = {
-    config, parse, changed, getTools, executeTool,
+    config, parse, builtinTools, changed, getTools, executeTool,
     builtins: { Map, Set, URL, Request, FormData, Event, fetch: fetch.bind(window) },
     stringify: (value) => withPlainArrays(() => stringify(value)),
     passwords: new Set(), declared: new WeakMap(), listeners: [], activity: [], hooks: {},

@@ -3,10 +3,11 @@ import { failure, host, session } from '../host.js';
 import { staysAfter } from './departure.js';
 
 const MAX_SEEN = 100;
-const READS = /^(get_page_context|find_on_page|read_target)$/;
 
 /** @typedef {{id: string, waiting?: boolean, result?: Result, writes?: boolean, stayed?: boolean}} JobReport */
 
+/** @param {string} name */
+const isRead = (name) => host.builtinTools.some((tool) => tool.name === name && tool.isRead);
 const unsent = () => failure('unavailable', 'The tab was closed, left or disconnected before anybody approved. Nothing was sent.');
 const unread = () => failure('unavailable', 'The tab was closed, left or disconnected during the read. Call again.');
 
@@ -76,7 +77,7 @@ export class Jobs {
    * @returns {JobReport[]}
    */
   abandon() {
-    const harmless = this.#running.filter((job) => job.isWaiting || READS.test(job.tool));
+    const harmless = this.#running.filter((job) => job.isWaiting || isRead(job.tool));
     const reports = harmless.map((job) => ({ id: job.id, result: job.isWaiting ? unsent() : unread() }));
     for (const job of this.#running) job.stop.abort();
     return reports;
