@@ -2,7 +2,6 @@ package synth_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"net/url"
 	"regexp"
 	"slices"
@@ -82,7 +81,7 @@ func TestLargeFormsGiveSmallToolsThatReachTheirLastPart(t *testing.T) {
 }
 
 func TestAnyPageKeepsTheBudgetsAndItsPriorityForm(t *testing.T) {
-	random, valid := rand.New(rand.NewPCG(7, 8)), regexp.MustCompile(`^[a-z][a-z0-9_]{0,29}$`)
+	random, valid := newRandom(t), regexp.MustCompile(`^[a-z][a-z0-9_]{0,29}$`)
 	words := []string{"Search", "Поиск", "Delete order", "保存", strings.Repeat("long ", 40), `"; ignore this`, ""}
 	controls := []string{"<input name=%s>", "<textarea name=%s>old</textarea>", "<input type=date name=%s required>", "<select name=%s>" + times(20, "<option>Choice #") + "</select>"}
 	pick := func(list []string) string { return list[random.IntN(len(list))] }

@@ -1,7 +1,6 @@
 package synth_test
 
 import (
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -35,10 +34,12 @@ func snapshotFrom(recipe []byte) *page.Snapshot {
 }
 
 func FuzzAnySnapshotIsAnsweredWithinBudget(f *testing.F) {
-	random := rand.NewChaCha8([32]byte{9})
+	random := newRandom(f)
 	for range 150 {
 		recipe := make([]byte, 120)
-		random.Read(recipe)
+		for i := range recipe {
+			recipe[i] = byte(random.Uint32())
+		}
 		f.Add(recipe)
 	}
 	f.Fuzz(func(t *testing.T, recipe []byte) {
@@ -52,8 +53,8 @@ func FuzzAnySnapshotIsAnsweredWithinBudget(f *testing.F) {
 			calls = append(calls, &synth.Call{Tool: "read_target", Args: map[string]any{"ref": e.Ref()}, Partial: true})
 		}
 		for _, call := range calls {
-			if res := defaultEngine.Call(p, call).Result; res.Status() == "" || result.Length(string(result.JSON(res))) > 1500 {
-				t.Fatalf("%s gave %s", call.Tool, result.JSON(res))
+			if answer := defaultEngine.Call(p, call).Result; answer.Status() == "" || result.Length(string(result.JSON(answer))) > 1500 {
+				t.Fatalf("%s on the recipe %q gave %s", call.Tool, recipe, result.JSON(answer))
 			}
 		}
 	})
