@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func (p *Policy) check(f *file, n *node) {
 	}
 	for i, name := range p.Presets {
 		if name != "" && !slices.Contains(p.Presets[:i], name) {
-			p.merge(f.loader.loadPreset(name))
+			merge(reflect.ValueOf(p).Elem(), reflect.ValueOf(f.loader.loadPreset(name)).Elem())
 		}
 	}
 }

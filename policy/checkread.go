@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"webmcpd/policy/spelling"
 )
 
 // entryValues lists what the entries of a feed or a sitemap offer to `fields`.
@@ -109,7 +111,7 @@ func (t *Tool) checkReadTool(f *file, n *node) {
 		name := found[1]
 		if _, declared := t.Params[name]; !declared {
 			advice := "declare it under `params`"
-			if near := nearest(name, slices.Sorted(maps.Keys(t.Params))); near != "" {
+			if near := spelling.Correct(name, slices.Sorted(maps.Keys(t.Params))); near != "" {
 				name, advice = near, "did you mean `{"+near+"}`?"
 			}
 			f.reportKey(n.find("read").value, "url", "`%s` is not a parameter; %s", found[0], advice)

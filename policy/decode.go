@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"webmcpd/policy/spelling"
 )
 
 // The YAML library's decoder stops at the first mistake. This one goes on, so
@@ -134,7 +136,7 @@ func (f *file) knownEntries(n *node, names []string) (known *node, understood bo
 	for _, e := range n.entries {
 		if !slices.Contains(names, e.key) {
 			f.report(e.line, "unknown key `%s`; %s", e.key, suggest(e.key, names))
-			if e.key = nearest(e.key, names); e.key == "" || n.has(e.key) || known.has(e.key) {
+			if e.key = spelling.Correct(e.key, names); e.key == "" || n.has(e.key) || known.has(e.key) {
 				understood = false
 				continue
 			}

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"webmcpd/policy/filetype"
 )
 
 // Glob matches a whole text: * stands for anything, and {a,b} for either.
@@ -86,7 +88,7 @@ func (g *PathGlob) UnmarshalText(text []byte) error {
 	if strings.ContainsAny(glob, "?#") {
 		return fmt.Errorf("`%s` has a query or fragment, but only its path can be matched here", glob)
 	}
-	g.insideScript = scriptOf(glob) != ""
+	g.insideScript = filetype.ScriptOf(glob) != ""
 	return g.glob.compile(glob, "[^/]*", decoding(url.PathUnescape))
 }
 
@@ -98,14 +100,14 @@ func matchesPath(re *regexp.Regexp, path string) bool {
 // mayCover reports whether some server could take the path for one that the glob names.
 func (g PathGlob) mayCover(decoded string) bool {
 	cleaned := cleanPath(decoded)
-	script := scriptOf(cleaned)
+	script := filetype.ScriptOf(cleaned)
 	return matchesPath(g.glob.anyCase, cleaned) || script != "" && matchesPath(g.glob.anyCase, script)
 }
 
 // surelyCovers reports whether every server takes the path for one that the glob names.
 func (g PathGlob) surelyCovers(address *url.URL) bool {
 	decoded, plain := plainPath(address)
-	script := scriptOf(decoded)
+	script := filetype.ScriptOf(decoded)
 	return plain && matchesPath(g.glob.exact, decoded) &&
 		(script == "" || g.insideScript || matchesPath(g.glob.exact, script))
 }

@@ -13,6 +13,7 @@ type key struct {
 	typ       reflect.Type
 	required  bool
 	short     bool // a single value in place of the mapping is this key's
+	own       bool // only the operator can set it, not a preset
 	named     bool // a slice written as a mapping, whose keys go into each element's Name
 }
 
@@ -37,6 +38,7 @@ func keysOf(t reflect.Type) []key {
 				name: options[0], doc: field.Tag.Get("doc"), index: field.Index, typ: field.Type,
 				required: slices.Contains(options[1:], "required"),
 				short:    slices.Contains(options[1:], "short"),
+				own:      slices.Contains(options[1:], "own"),
 				named:    slices.Contains(options[1:], "named"),
 			})
 		}

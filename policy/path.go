@@ -17,8 +17,6 @@ import (
 var (
 	pathParameters = regexp.MustCompile(`;[^/]*`)
 	javaSession    = regexp.MustCompile(`(?i);jsessionid=[\w.!-]*$`)
-	// A script takes whatever follows its name as an argument: /admin.php/logo.png runs admin.php.
-	scriptAndRest = regexp.MustCompile(`(?i)^(.*?\.(?:php\d?|aspx?|ashx|jsp|cgi|pl|cfm))/`)
 
 	encodedSeparator = regexp.MustCompile(`(?i)%(2e|2f)`)
 	ambiguity        = regexp.MustCompile(strings.Join([]string{
@@ -46,12 +44,4 @@ func plainPath(address *url.URL) (string, bool) {
 		!encodedSeparator.MatchString(address.RawPath) && !ambiguity.MatchString(narrow) &&
 		strings.Count(narrow, "/") == strings.Count(decoded, "/")
 	return decoded, plain
-}
-
-// scriptOf returns the script that a path runs, or "" if nothing follows a script's name.
-func scriptOf(decoded string) string {
-	if found := scriptAndRest.FindStringSubmatch(decoded); found != nil {
-		return found[1]
-	}
-	return ""
 }

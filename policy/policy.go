@@ -11,11 +11,11 @@ const DefaultOutputBudget = 1500
 // Policy is a policy file with its presets merged in after its own entries.
 type Policy struct {
 	Version      int        `yaml:"version" doc:"The format's version. Only 1 exists."`
-	Presets      []Preset   `yaml:"presets" doc:"Built-in policies to apply after this file's own entries."`
+	Presets      []Preset   `yaml:"presets,own" doc:"Built-in policies to apply after this file's own entries."`
 	Exclude      []PathGlob `yaml:"exclude" doc:"Paths that are served untouched."`
 	Hide         []Selector `yaml:"hide" doc:"Elements that agents never see."`
 	Secrets      Secrets    `yaml:"secrets" doc:"Secrets beyond those recognised without a policy."`
-	Public       []URLGlob  `yaml:"public" doc:"Addresses that may be read over MCP without a browser."`
+	Public       []URLGlob  `yaml:"public,own" doc:"Addresses that may be read over MCP without a browser."`
 	Rules        []Rule     `yaml:"rules" doc:"Verdicts for actions. The first rule that matches wins."`
 	Background   []Match    `yaml:"background" doc:"Requests that a page's scripts may send without approval."`
 	Simulate     Simulate   `yaml:"simulate" doc:"Settings for --simulate."`
@@ -27,7 +27,7 @@ type Policy struct {
 	OutputBudget int        `yaml:"output_budget" doc:"The largest tool result, in UTF-16 units. The default is 1500."`
 	Inspector    *bool      `yaml:"inspector" doc:"False hides the inspector. The approval panel always stays."`
 	ScriptFile   string     `yaml:"script" doc:"A JavaScript file beside the policy, to run on every page."`
-	Sites        []Site     `yaml:"sites" doc:"Several sites served by one process, told apart by host name."`
+	Sites        []Site     `yaml:"sites,own" doc:"Several sites served by one process, told apart by host name."`
 
 	// Script is the content of ScriptFile, or nil.
 	Script []byte `yaml:"-"`

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agext/levenshtein"
+	"webmcpd/policy/spelling"
 )
 
 // Problem is one mistake in a policy file.
@@ -58,27 +58,9 @@ func printable(message string) string {
 	return out.String()
 }
 
-// nearest returns the choice that word is most likely a slip for, or "".
-func nearest(word string, choices []string) string {
-	const longestWord = 64
-	best, least := "", 3+len(word)/8
-	if len(word) < 4 || len(word) > longestWord {
-		least = 2
-	}
-	for _, choice := range choices {
-		if max(len(word), len(choice)) > longestWord {
-			continue
-		}
-		if distance := levenshtein.Distance(strings.ToLower(word), strings.ToLower(choice), nil); distance < least {
-			best, least = choice, distance
-		}
-	}
-	return best
-}
-
 // suggest ends a message about a word that is not among the choices.
 func suggest(word string, choices []string) string {
-	if choice := nearest(word, choices); choice != "" {
+	if choice := spelling.Correct(word, choices); choice != "" {
 		return "did you mean `" + choice + "`?"
 	}
 	return "use one of " + strings.Join(choices, ", ")

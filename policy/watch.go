@@ -123,17 +123,5 @@ func (w *watcher) removesSomething() bool {
 			return true
 		}
 	}
-	return w.latest.policy.restrictions() < w.inForce.policy.restrictions()
-}
-
-// restrictions counts the entries whose loss would show or permit more.
-func (p *Policy) restrictions() int {
-	count := len(p.Rules) + len(p.Hide) + len(p.Exclude) + len(p.Secrets.Fields) + len(p.Secrets.Patterns)
-	if p.Strict {
-		count++
-	}
-	for _, site := range p.Sites {
-		count += 1 + site.Policy.restrictions()
-	}
-	return count
+	return w.latest.policy.lacksSomeOf(w.inForce.policy)
 }

@@ -1,12 +1,10 @@
 package display
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
-
+	"webmcpd/policy/spelling"
 	"webmcpd/safety/words"
 	"webmcpd/synth/display/targets"
 	"webmcpd/synth/page"
@@ -88,18 +86,12 @@ func (s *Stage) neighbours(of *targets.Target) []string {
 }
 
 // nearest returns the ids that are most like a text that is none of them.
-func (s *Stage) nearest(text string) (ids []string) {
-	text = words.Fold(text[:min(len(text), 80)])
-	likeness := map[*targets.Target]float64{}
+func (s *Stage) nearest(text string) []string {
+	var ids []string
 	for _, t := range s.All {
-		last := t.ID[strings.LastIndexAny(t.ID, "./")+1:]
-		likeness[t] = max(levenshtein.Similarity(text, t.ID, nil), levenshtein.Similarity(text, last, nil))
-	}
-	ranked := slices.SortedStableFunc(slices.Values(s.All), func(a, b *targets.Target) int { return cmp.Compare(likeness[b], likeness[a]) })
-	for _, t := range ranked[:min(len(ranked), mostOptions)] {
 		ids = append(ids, t.ID)
 	}
-	return ids
+	return spelling.Nearest(text, ids, mostOptions, words.Fold)
 }
 
 // queryWords turns what a person would call a target into its role. The roles under "plain" are also

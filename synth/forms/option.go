@@ -7,8 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agext/levenshtein"
-
+	"webmcpd/policy/spelling"
 	"webmcpd/safety/words"
 	"webmcpd/synth/page"
 )
@@ -166,19 +165,5 @@ func Nearest(text string, candidates []string) []string {
 	if len(candidates) <= count {
 		return candidates
 	}
-	wanted := loosely(text)
-	wanted = wanted[:min(len(wanted), 80)]
-	scores := make(map[string]float64, len(candidates))
-	for _, candidate := range candidates {
-		folded := loosely(candidate)
-		scores[candidate] = max(levenshtein.Match(wanted, folded, nil), levenshtein.Match(wanted, path.Base(folded), nil))
-		for word := range strings.FieldsSeq(wanted) {
-			if strings.Contains(folded, word) {
-				scores[candidate] += 0.5
-			}
-		}
-	}
-	ranked := slices.Clone(candidates)
-	slices.SortStableFunc(ranked, func(a, b string) int { return cmp.Compare(scores[b], scores[a]) })
-	return ranked[:count]
+	return spelling.Nearest(text, candidates, count, loosely)
 }
