@@ -89,7 +89,7 @@ func TestSkippedPagesAreUntouchedAndSayWhy(t *testing.T) {
 		"amp lightning":    {"<!doctype html><html \u26a1 lang=en><head></head>", nil, inject.SkipAMP},
 		"download":         {page, []string{"Content-Disposition", "Attachment; filename=a.html"}, inject.SkipDownload},
 		"unknown coding":   {page, []string{"Content-Encoding", "x-other"}, inject.SkipEncoding},
-		"two codings":      {page, []string{"Content-Encoding", "gzip, br"}, inject.SkipEncoding},
+		"two codings":      {page, []string{"Content-Encoding", "gzip, x-other"}, inject.SkipEncoding},
 		"false coding":     {page, []string{"Content-Encoding", "gzip"}, inject.SkipUnreadable},
 		"no scripts":       {page, []string{"Content-Security-Policy", "script-src 'none'"}, inject.SkipNoScripts},
 		"meta, no scripts": {`<!doctype html><link><meta http-equiv=content-security-policy content="default-src 'none'">`, nil, inject.SkipNoScripts},

@@ -110,7 +110,9 @@ func HostName(host string) string {
 func (r *Request) setForwarding(out http.Header) {
 	trusted := r.site.options.TrustedProxies.trustsPeer(r.Request)
 	for name := range out {
-		if !trusted && isForwarding(name) {
+		// No front proxy spells one with an underscore, and few can remove those that a visitor sends.
+		mayBeVisitors := !trusted || strings.Contains(name, "_")
+		if mayBeVisitors && isForwarding(name) {
 			delete(out, name)
 		}
 	}

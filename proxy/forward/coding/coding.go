@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
 )
 
 // A Coding is the name of a content coding, as Content-Encoding has it.
@@ -26,19 +28,35 @@ var (
 	gzipFirst = []Coding{Gzip, Zstd, Brotli, Deflate}
 )
 
+// maxLayers bounds how often one body may have been compressed.
+const maxLayers = 3
+
 // Parse returns the coding that Content-Encoding values name, and whether we can decode it.
+// Several codings are joined by commas, in the order in which they were applied.
 func Parse(contentEncoding []string) (Coding, bool) {
-	found := Identity
+	var layers []string
 	for name := range items(contentEncoding) {
-		if name == "identity" || name == "none" {
+		if namesNoCoding(string(name)) {
 			continue
 		}
-		if found != Identity || !slices.Contains(preferred, name) {
+		if len(layers) == maxLayers || !slices.Contains(preferred, name) {
 			return name, false
 		}
-		found = name
+		layers = append(layers, string(name))
 	}
-	return found, true
+	return Coding(strings.Join(layers, ",")), true
+}
+
+// namesNoCoding knows what sites put in Content-Encoding by mistake, and browsers ignore: a charset, a type or a word from mail.
+func namesNoCoding(name string) bool {
+	switch name {
+	case "gzip", "br", "zstd", "deflate":
+		return false
+	case "identity", "none", "7bit", "8bit", "binary", "chunked", "plain", "text":
+		return true
+	}
+	_, notCharset := htmlindex.Get(name)
+	return notCharset == nil || strings.Contains(name, "/")
 }
 
 // Offer returns the Accept-Encoding for the upstream: what the client accepts and we can decode.

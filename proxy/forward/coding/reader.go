@@ -2,8 +2,10 @@ package coding
 
 import (
 	"bufio"
+	"encoding/binary"
 	"errors"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/andybalholm/brotli"
@@ -23,6 +25,10 @@ type Reader struct {
 	coding  Coding
 	src     io.Reader
 	decoded io.Reader
+	// outer undoes the codings that were applied after this one.
+	outer *Reader
+	// srcEnded is set once src has come to a clean end.
+	srcEnded bool
 
 	buffered *bufio.Reader
 	gzip     gzip.Reader
@@ -35,7 +41,12 @@ var readers = sync.Pool{New: func() any { return &Reader{buffered: bufio.NewRead
 // NewReader returns a Reader that undoes a coding from Parse. Call Release after its last Read has returned.
 func NewReader(coding Coding, src io.Reader) *Reader {
 	r := readers.Get().(*Reader)
-	r.coding, r.src = coding, src
+	first, later, isLayered := strings.Cut(string(coding), ",")
+	r.coding, r.src = Coding(first), src
+	if isLayered {
+		r.outer = NewReader(Coding(later), src)
+		r.src = r.outer
+	}
 	return r
 }
 
@@ -46,11 +57,32 @@ func (r *Reader) Read(p []byte) (n int, err error) {
 			return 0, err
 		}
 	}
-	return r.decoded.Read(p)
+	n, err = r.decoded.Read(p)
+	if err != nil && r.isSloppyEnd(err) {
+		err = io.EOF
+	}
+	return n, err
+}
+
+// isSloppyEnd reports whether browsers would take a decoder's error for the end of the body.
+// They leave it to HTTP to say that a body broke off, and check no gzip trailer.
+func (r *Reader) isSloppyEnd(err error) bool {
+	endsEarly := r.srcEnded && errors.Is(err, io.ErrUnexpectedEOF)
+	hasExcess := r.coding == Brotli && strings.Contains(err.Error(), "excessive input") // the error is not exported
+	return endsEarly || hasExcess || errors.Is(err, gzip.ErrChecksum)
+}
+
+// source reads a Reader's src.
+type source Reader
+
+func (s *source) Read(p []byte) (int, error) {
+	n, err := s.src.Read(p)
+	s.srcEnded = errors.Is(err, io.EOF)
+	return n, err
 }
 
 func (r *Reader) start() (_ io.Reader, err error) {
-	r.buffered.Reset(r.src)
+	r.buffered.Reset((*source)(r))
 	switch r.coding {
 	case Gzip:
 		return &gzipMembers{member: &r.gzip, src: r.buffered}, r.gzip.Reset(r.buffered)
@@ -68,7 +100,7 @@ func (r *Reader) start() (_ io.Reader, err error) {
 		return r.zstd, r.zstd.Reset(r.buffered)
 	case Deflate:
 		// Old servers leave out the zlib wrapper, and browsers accept that.
-		if header, _ := r.buffered.Peek(2); len(header) == 2 && header[0]&0x0f == 8 && (int(header[0])<<8|int(header[1]))%31 == 0 {
+		if header, _ := r.buffered.Peek(2); isZlibHeader(header) {
 			return zlib.NewReader(r.buffered)
 		}
 		return flate.NewReader(r.buffered), nil
@@ -76,9 +108,18 @@ func (r *Reader) start() (_ io.Reader, err error) {
 	return r.src, nil
 }
 
+func isZlibHeader(start []byte) bool {
+	const deflateMethod = 8
+	return len(start) == 2 && start[0]&0x0f == deflateMethod && binary.BigEndian.Uint16(start)%31 == 0
+}
+
 // Release gives the Reader's memory back for reuse.
 func (r *Reader) Release() {
+	if r.outer != nil {
+		r.outer.Release()
+	}
 	r.src, r.decoded = nil, nil
+	r.outer, r.srcEnded = nil, false
 	r.buffered.Reset(nil)
 	readers.Put(r)
 }
@@ -105,7 +146,8 @@ func (g *gzipMembers) Read(p []byte) (int, error) {
 	}
 	g.member.Multistream(false)
 	n, err := g.member.Read(p)
-	if g.ended = errors.Is(err, io.EOF); g.ended {
+	g.ended = errors.Is(err, io.EOF)
+	if g.ended {
 		err = nil
 	}
 	return n, err

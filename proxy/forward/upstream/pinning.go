@@ -68,7 +68,8 @@ func bindsConnection(authorization []string) (bound, ntlm bool) {
 		scheme := strings.ToLower(value[:min(len(value), len("negotiate"))])
 		isNTLM := strings.HasPrefix(scheme, "ntlm")
 		if isNTLM || strings.HasPrefix(scheme, "negotiate") || strings.HasPrefix(scheme, "kerberos") {
-			bound, ntlm = true, ntlm || isNTLM || strings.Contains(value, ntlmSignature)
+			bound = true
+			ntlm = ntlm || isNTLM || strings.Contains(value, ntlmSignature)
 		}
 	}
 	return bound, ntlm

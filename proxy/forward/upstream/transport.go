@@ -22,6 +22,9 @@ var ErrOutcomeUnknown = errors.New("the request was sent but not answered")
 
 var errClosed = errors.New("the site closed the connection")
 
+// dialTimeout bounds connecting, with the TLS handshake.
+const dialTimeout = 15 * time.Second
+
 // Options configure a Transport. Zero durations mean no limit.
 type Options struct {
 	// Roots are the trusted authorities; nil means the system's.
@@ -39,7 +42,8 @@ var WebSocketHeaders = []string{
 	"Sec-WebSocket-Key", "Sec-WebSocket-Version", "Sec-WebSocket-Protocol", "Sec-WebSocket-Extensions", "Sec-WebSocket-Accept",
 }
 
-// Transport is an http.RoundTripper that speaks HTTP/1.1, and neither asks for compression nor undoes it.
+// Transport is an http.RoundTripper that speaks HTTP/1.1 and reads responses as leniently as a browser.
+// It neither asks for compression nor undoes it.
 type Transport struct {
 	shared *http.Transport
 	// spellings is keyed by Go's spelling.
@@ -48,11 +52,19 @@ type Transport struct {
 
 // New returns a Transport.
 func New(options Options) *Transport {
+	plain := &net.Dialer{Timeout: dialTimeout}
+	secure := &tls.Dialer{
+		NetDialer: plain,
+		Config:    &tls.Config{RootCAs: options.Roots, ClientSessionCache: tls.NewLRUClientSessionCache(0)},
+	}
 	t := &Transport{spellings: map[string]string{}, shared: &http.Transport{
-		Proxy:                 refuseReplay,
-		DialContext:           (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		TLSClientConfig:       &tls.Config{RootCAs: options.Roots, ClientSessionCache: tls.NewLRUClientSessionCache(0)},
-		TLSHandshakeTimeout:   10 * time.Second,
+		Proxy: refuseReplay,
+		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			return newLenientConn(plain.DialContext(ctx, network, address))
+		},
+		DialTLSContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			return newLenientConn(secure.DialContext(ctx, network, address))
+		},
 		DisableCompression:    true,
 		MaxIdleConnsPerHost:   512,
 		IdleConnTimeout:       options.Idle,
@@ -85,6 +97,7 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 		trace = new(httptrace.ClientTrace)
 		ctx = httptrace.WithClientTrace(ctx, trace)
 	}
+	trace.GotConn = func(got httptrace.GotConnInfo) { got.Conn.(*lenientConn).awaited.Store(r) }
 	trace.WroteHeaders = func() { sent.Store(true) }
 	if !isStaticFile(r) {
 		ctx = context.WithValue(ctx, sentKey{}, sent)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 
 	"github.com/PuerkitoBio/goquery"
@@ -38,13 +39,47 @@ func (s subject) strayAddresses(ctx context.Context, client *fetch.Client) []Fin
 			findings = append(findings, Finding{file.EscapedPath() + " " + verb + " the site's address, but integrity pins it, so it is not mapped.", pinnedFix})
 		}
 	}
-	for _, action := range s.addresses("form", "action") {
-		if target := addrmap.OriginOf(action); target != own && action.Host != "" {
-			findings = append(findings, Finding{fmt.Sprintf("A form is sent to %s, past the proxy.", target),
-				fmt.Sprintf("If that is this site under another name, use --upstream %s. Otherwise none is needed: the approval panel shows it.", target)})
+	return slices.Compact(findings)
+}
+
+// returnParameter tells a login or payment link from one that only shares the page.
+var returnParameter = regexp.MustCompile(`(?i)(?:^|&)[^=&]*(?:redirect|return|callback|service|reply|success|continue|SAMLRequest)[^=&]*=`)
+
+// thirdParties lists the forms that are sent elsewhere, and the links that ask to have the visitor sent back.
+func (s subject) thirdParties() []Finding {
+	own := addrmap.OriginOf(s.URL)
+	var findings []Finding
+	for _, form := range s.document.Find("form[action]").EachIter() {
+		action, err := s.URL.Parse(form.AttrOr("action", ""))
+		if err != nil || action.Host == "" || addrmap.OriginOf(action) == own {
+			continue
+		}
+		target := addrmap.OriginOf(action)
+		returnFields := form.Find("input").FilterFunction(func(_ int, field *goquery.Selection) bool {
+			return field.AttrOr("name", "") == "SAMLRequest" || addrmap.IsNamedIn(own, field.AttrOr("value", ""))
+		})
+		// Behind a running proxy, own is the public address, which is the right one to hand over.
+		if !s.proxied && (returnFields.Length() > 0 || addrmap.HandsOverAddress(own, action)) {
+			findings = append(findings, handover("A form is sent to", target))
+			continue
+		}
+		findings = append(findings, Finding{fmt.Sprintf("A form is sent to %s, past the proxy.", target),
+			fmt.Sprintf("If that is this site under another name, use --upstream %s. "+
+				"If it must send visitors back, as a payment does, serve with --preserve-host. Otherwise none is needed: the approval panel shows it.", target)})
+	}
+	for _, link := range s.addresses("a", "href") {
+		if !s.proxied && returnParameter.MatchString(link.RawQuery) && addrmap.HandsOverAddress(own, link) {
+			findings = append(findings, handover("A link leads to", addrmap.OriginOf(link)))
 		}
 	}
 	return slices.Compact(findings)
+}
+
+func handover(how string, thirdParty addrmap.Origin) Finding {
+	return Finding{
+		fmt.Sprintf("%s %s with a return address, as a login or a payment does. That address is not mapped, so visitors come back to it.", how, thirdParty),
+		"Unless it is the public address already, set the site's base URL to that, register it with the service, and serve with --preserve-host.",
+	}
 }
 
 // pinnedInline returns the inline code that the proxy leaves alone.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 
 	"github.com/PuerkitoBio/goquery"
 
@@ -72,7 +73,7 @@ func Page(ctx context.Context, address *url.URL, config Options) (*Report, error
 		return nil, err
 	}
 	s := subject{Response: res, document: goquery.NewDocumentFromNode(report.Page.Root), config: config, proxied: report.Proxied}
-	report.Warnings = append(s.nativeObstacles(), s.strayAddresses(ctx, client)...)
+	report.Warnings = slices.Concat(s.nativeObstacles(), s.strayAddresses(ctx, client), s.thirdParties())
 	if len(res.Body) > inject.MaxPage {
 		report.Warnings = append(report.Warnings, Finding{
 			fmt.Sprintf("The page is over %d MiB, so it loads with the primitives only.", inject.MaxPage>>20),
@@ -98,9 +99,12 @@ func explainRedirect(from *url.URL, redirect *fetch.RedirectError) *Finding {
 	case own.Host == target.Host && own.Scheme == "http" && target.Scheme == "https":
 		return &Finding{"The site redirects to HTTPS, which through the proxy would be a redirect loop.",
 			fmt.Sprintf("Use --upstream %s. If that is the proxy's own public address, serve with --preserve-host.", target)}
+	case addrmap.HandsOverAddress(own, redirect.To):
+		return new(handover("The site redirects to", target))
 	}
 	return &Finding{fmt.Sprintf("The site redirects to %s. Visitors would leave the proxy or, if that is the proxy's address, be caught in a redirect loop.", target),
-		fmt.Sprintf("If it is the proxy's public address, serve with --preserve-host. If it is the site's own, use --upstream %s. If it is a login service, none is needed.", target)}
+		fmt.Sprintf("If it is the proxy's public address, serve with --preserve-host. If it is the site's own, use --upstream %s. "+
+			"If it is a login service, that must send visitors back to the public address, which takes --preserve-host.", target)}
 }
 
 var skips = map[inject.Skip]Finding{

@@ -13,6 +13,9 @@ import (
 	"webmcpd/testsites/suites/shipping/authority"
 )
 
+const forwardingHeaders = `X-Forwarded-For X-Real-Ip Forwarded Forwarded-For Client-Ip X-Client-Ip True-Client-Ip X-Cluster-Client-Ip
+	Cf-Connecting-Ip X-Original-Url X-Rewrite-Url X-Url-Scheme Front-End-Https X-Forwarded-Prefix X-Forwarded-Ssl X-Forwarded-User X_Forwarded_For Client_Ip`
+
 // frontSetup is what a snippet's example values are replaced with.
 type frontSetup struct{ listen, webmcpd, certFile, keyFile string }
 
@@ -85,7 +88,11 @@ func TestTheFrontProxySnippetsCarryPagesCallsStreamsAndSockets(t *testing.T) {
 				return res
 			}
 			claim := []string{"203.0.113.9"}
-			seen, _ := io.ReadAll(ask("GET", "/", "", http.Header{"X-Forwarded-For": claim, "X-Real-Ip": claim}).Body)
+			claims := http.Header{}
+			for name := range strings.FieldsSeq(forwardingHeaders) {
+				claims[name] = claim
+			}
+			seen, _ := io.ReadAll(ask("GET", "/", "", claims).Body)
 			if strings.Contains(string(seen), claim[0]) {
 				t.Errorf("the site was told the visitor's own claim:\n%s", seen)
 			}
