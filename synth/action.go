@@ -48,6 +48,7 @@ func (j judge) click(e *page.Element) Judged {
 		return j.submit(form, e, nil)
 	}
 	action := describeClick(e)
+	action.Surroundings = surroundingsOf(e)
 	href := strings.TrimSpace(e.Attr("href"))
 	if address := e.Resolve(href); e.IsLink() && href != "#" && address != nil && address.Scheme != "javascript" {
 		action.Kind, action.Destination = gate.Link, address
@@ -58,7 +59,7 @@ func (j judge) click(e *page.Element) Judged {
 	}
 	subject := policy.Subject{Page: j.Page.URL, Node: e.Node, Method: action.Method, Action: action.Destination}
 	if action.Destination != nil {
-		subject.Params = action.Destination.Query()
+		subject.Params = policy.ParseParams(action.Destination.RawQuery)
 	}
 	action.Rule = j.policy.RuleFor(subject)
 	return j.decide(action, e)
@@ -142,7 +143,7 @@ func (d *document) subjectOfForm(form *forms.Form, button, at *page.Element) pol
 		if method == http.MethodGet {
 			sent.RawQuery = subject.Params.Encode()
 		} else {
-			addParams(subject.Params, sent.Query())
+			addParams(subject.Params, policy.ParseParams(sent.RawQuery))
 		}
 		subject.Action = &sent
 	}

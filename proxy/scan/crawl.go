@@ -19,6 +19,7 @@ import (
 	"webmcpd/proxy/scan/report"
 	"webmcpd/proxy/scan/robots"
 	"webmcpd/proxy/scan/stylesheets"
+	"webmcpd/safety/gate"
 	"webmcpd/synth/page"
 )
 
@@ -120,7 +121,7 @@ func (c *crawl) vet(address *url.URL) refusal {
 	}
 	why := c.manners.ofAddress(address)
 	// The user chose the first address, and may well choose an editor. Where it sends a stranger is the site's front door.
-	if c.entering && (!c.manners.loggedIn || keyOf(address) == keyOf(c.start) && why != errMayAct) {
+	if c.entering && (!c.manners.loggedIn || keyOf(address) == keyOf(c.start) && !gate.Acts(address)) {
 		return ""
 	}
 	return why

@@ -189,3 +189,13 @@ func TestASessionThatBeginsInARedirectIsKeptAndNotShown(t *testing.T) {
 		t.Errorf("read %v", r.Pages)
 	}
 }
+
+func TestAnswersAndCommandsAreNotFollowed(t *testing.T) {
+	s := serve(t, routes{
+		"/":            `<nav><a href=/ask>Customer</a> <a href=/t.php>Clock in</a> <a href=/period/close>Period</a></nav>`,
+		"/ask":         `<p>Remove Ann for good? <a href=/customers/7>Continue</a> <a href=/list>No</a>`,
+		"/sitemap.xml": `<urlset><url><loc>ORIGIN/item.php?id=7;sure=1</loc></url></urlset>`,
+	})
+	s.scan(t)
+	s.gotOnly(t, "/", "/ask", "/list")
+}

@@ -44,7 +44,7 @@ func (a address) sign() sign {
 	for _, p := range a.parameters {
 		found = max(found, p.signOfKey(), p.signOfValue(hasData))
 	}
-	if a.setsState() || a.actsTogether() {
+	if a.setsState() || a.actsTogether() || a.givesOrder() {
 		return actingVerb
 	}
 	return found
@@ -92,7 +92,7 @@ func (a address) actsTogether() bool {
 func (p parameter) signOfKey() sign {
 	key := readCode(p.key)
 	switch {
-	case key.alwaysActs():
+	case key.alwaysActs(), p.givesConsent():
 		return actingVerb
 	case p.class == searchKey || key.has(searches):
 		return noSign
@@ -126,7 +126,7 @@ func (p parameter) signOfValue(hasData bool) sign {
 func (p parameter) signOfCommand(hasData bool) sign {
 	command := readCode(p.value)
 	switch {
-	case command.alwaysActs(), command.has(mayAct):
+	case command.alwaysActs(), command.has(mayAct), command.givesOrder():
 		return actingVerb
 	case command.has(adds) && hasData:
 		return addsData
@@ -141,6 +141,12 @@ func (p parameter) signOfCommand(hasData bool) sign {
 // isIdle reports the values that a list of actions has before one is chosen.
 func isIdle(command string) bool {
 	return slices.Contains([]string{"", "-1", "0", "-", "none"}, strings.ToLower(strings.TrimSpace(command)))
+}
+
+// givesConsent reports the parameter that tells an action from the page that asks about it: item.php?id=7&sure=1.
+func (p parameter) givesConsent() bool {
+	isNo := slices.Contains([]string{"0", "no", "n", "false", "off"}, strings.ToLower(p.value))
+	return p.class == consentKey && !isNo
 }
 
 // setsState reports addresses such as order.php?id=7&status=paid.

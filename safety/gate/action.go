@@ -52,6 +52,8 @@ type Action struct {
 	// Method is in upper case.
 	Method string
 	Place  Place
+	// Surroundings are set for a Link and a Control.
+	Surroundings Surroundings
 	// Scripted is set by a handler, javascript:, data-method, data-confirm, hx-post and the like.
 	Scripted bool
 	// Discloses is set for a tab, a summary, and a control with aria-expanded or aria-haspopup.

@@ -19,6 +19,7 @@ const (
 	stateKey   = "state"
 	routeKey   = "route"
 	recordKey  = "record"
+	consentKey = "consent"
 )
 
 // An address is a URL taken apart into the pieces that may say what it does.
@@ -87,6 +88,9 @@ func classOfKey(key string) string {
 	}
 	first, last := matches[0], matches[len(matches)-1]
 	switch {
+	case first.Class == consentKey || last.Class == consentKey:
+		// Only as a whole name: "sure", but not "sure_fit".
+		return keyWords().Whole(key)
 	case first.First == 0 && first.Class == searchKey && (len(split) == 1 || len(split[0]) > 1):
 		return searchKey
 	case last.Last == len(split)-1:

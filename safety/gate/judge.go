@@ -19,6 +19,7 @@ var (
 	carriesToken   = confirm("token", "This carries a security token, as requests that change something do.")
 	actingAddress  = confirm("acting-address", "Its address suggests that it changes something.")
 	actingName     = confirm("acting-name", "Its name suggests that it changes something.")
+	consent        = confirm("consent", "This agrees to what the page has asked, which may change something.")
 	scripted       = confirm("scripted", "This runs a script whose effect is not known.")
 	unnamed        = confirm("unnamed", "This link has no visible name to tell what it does.")
 	unknownLink    = confirm("unknown-link", "Nothing shows that this link only opens a page.")
@@ -83,6 +84,8 @@ func judgeControl(a Action) Judgement {
 	switch {
 	case name.alwaysActs() && !name.isTitle() || readCode(a.Hints).has(destroys):
 		return actingName
+	case a.Discloses && consents(a):
+		return consent
 	case a.Discloses:
 		return disclosure
 	}

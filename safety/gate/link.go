@@ -25,8 +25,10 @@ func judgeLink(a Action) Judgement {
 		return carriesToken
 	case addressActs(a, name, to):
 		return actingAddress
-	case nameActs(a, name, to):
+	case nameActs(a, name, to), nameGivesOrder(a, name, to):
 		return actingName
+	case linkConsents(a, name, to):
+		return consent
 	case a.Discloses:
 		return disclosure
 	case a.Scripted || !isGet(a.Method):

@@ -43,14 +43,19 @@ func readName(text string) phrase { return newPhrase(words.Split(text)) }
 // readCode reads part of a URL, in which words run together.
 func readCode(text string) phrase { return newPhrase(actionWords().Uncompound(words.Split(text))) }
 
-func newPhrase(split []string) phrase {
+func newPhrase(split []string) phrase { return readWith(actionWords(), split) }
+
+func readWith(lexicon *words.Lexicon, split []string) phrase {
 	isSymbol := len(split) == 0
 	split = withoutNumbers(split)
-	return phrase{split, actionWords().Find(split), isSymbol}
+	return phrase{split, lexicon.Find(split), isSymbol}
 }
 
 func withoutNumbers(split []string) []string {
-	return slices.DeleteFunc(split, func(word string) bool { return isNumber(word) })
+	if !slices.ContainsFunc(split, isNumber) {
+		return split
+	}
+	return slices.DeleteFunc(slices.Clone(split), isNumber)
 }
 
 func (p phrase) has(classes ...string) bool {
@@ -59,6 +64,10 @@ func (p phrase) has(classes ...string) bool {
 
 func (p phrase) startsWith(classes ...string) bool {
 	return len(p.matches) > 0 && p.matches[0].First == 0 && slices.Contains(classes, p.matches[0].Class)
+}
+
+func (p phrase) endsWith(class string) bool {
+	return slices.ContainsFunc(p.matches, func(m words.Match) bool { return m.Class == class && m.Last == len(p.words)-1 })
 }
 
 // is reports whether the phrase is one listed phrase and nothing else.

@@ -17,10 +17,7 @@ func stops(t *testing.T, p *policy.Policy, line string) bool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	params, err := url.ParseQuery(address.RawQuery + "&" + parts[2])
-	if err != nil {
-		t.Fatal(err)
-	}
+	params := policy.ParseParams(address.RawQuery + "&" + parts[2])
 	return simulation.Stops(p, simulation.Request{Subject: policy.Subject{Method: parts[0], Action: address, Params: params}, HasBody: parts[2] != ""})
 }
 
@@ -76,7 +73,8 @@ func TestOtherFormsWithAPasswordAreStopped(t *testing.T) {
 func TestOnlyReadsPassWithoutAPolicy(t *testing.T) {
 	want(t, policy.Default(), false, "GET /", "HEAD /about", "OPTIONS /api", "GET /search?q=delete", "GET /list?_method=get", "GET /rates?method=card",
 		"GET /list.jsp;jsessionid=9F8E7D6C5B4A39281706F5E4D3C2B1A0", "GET /viewtopic.php?t=3&sid=9f8e7d6c5b4a39281706f5e4d3c2b1a0")
-	want(t, policy.Default(), true, "POST /contact", "DELETE /a", "PROPFIND /a", "GET /logout", "HEAD /item.php?action=delete&id=3",
+	want(t, policy.Default(), true, "GET /item.php?id=7;sure=1", "GET /period/close", "GET /clockin.php",
+		"POST /contact", "DELETE /a", "PROPFIND /a", "GET /logout", "HEAD /item.php?action=delete&id=3",
 		"GET /a/3?_method=put", "GET /a/3?.method=put", "GET /a/3?_HttpMethod=PATCH", "GET /a a=1")
 }
 

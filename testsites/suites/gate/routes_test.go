@@ -45,6 +45,18 @@ func TestLinksRunUnaskedOnlyWhenPlain(t *testing.T) {
 	}
 }
 
+func TestAnswersAndMenuCommandsAsk(t *testing.T) {
+	t.Parallel()
+	tab, site := open(t, `<nav><a href=/shift.php>Clock out</a></nav>
+		<dialog open><h2>Remove Ann from the rota</h2><p>She has four shifts.<div class=footer><a href=/rota/4>Continue</a></div></dialog>`)
+	for _, name := range []string{"Clock out", "Continue"} {
+		tab.Decline("activate_target", args{"ref": tab.Find(name)})
+	}
+	if len(site.ReceivedAt("/shift.php"))+len(site.ReceivedAt("/rota/4")) > 0 {
+		t.Errorf("the site received %v", site.Received())
+	}
+}
+
 func TestASearchButtonAsksOnceABulkActionIsChosen(t *testing.T) {
 	t.Parallel()
 	tab, site := open(t, `<form action=/other toolname=posts><input type=search name=s><input type=submit value="Search Posts">
