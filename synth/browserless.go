@@ -69,7 +69,7 @@ func (e *Engine) ReasonNotToGet(address *url.URL) string {
 		Kind: gate.Link, Name: "Page", NameIsVisible: true, Place: gate.Navigation, Method: "GET",
 		Page: &url.URL{Scheme: address.Scheme, Host: address.Host}, Destination: address,
 	}
-	rule := e.policy.RuleFor(policy.Subject{Page: address, Method: "GET", Action: address, Params: address.Query()})
+	rule := e.policy.RuleFor(policy.Subject{Page: address, Method: "GET", Action: address, Params: policy.ParseParams(address.RawQuery)})
 	// A rule that allows whatever is on a page does not vouch for every query that can be put to it.
 	if rule != nil && (rule.Verdict != policy.Allow || rule.Match.Action != nil || rule.Match.Params != nil) {
 		action.Rule = rule

@@ -28,7 +28,7 @@ func intercepted(c *call) (next, error) {
 		return perform{&Act{How: Drop}}, nil
 	}
 	subject := policy.Subject{Page: c.Page.URL, Method: request.Method, Action: address, Params: bodyParams(request.Body)}
-	addParams(subject.Params, address.Query())
+	addParams(subject.Params, policy.ParseParams(address.RawQuery))
 	judged, form := judgeRequest(c, subject)
 	isBackground := request.Kind != "form" && request.Kind != "navigation" && c.policy.IsBackground(subject)
 	switch {
@@ -97,8 +97,7 @@ func describeChange(field *forms.Field) *gate.Change {
 func bodyParams(body string) url.Values {
 	var object map[string]json.RawMessage
 	if json.Unmarshal([]byte(body), &object) != nil {
-		params, _ := url.ParseQuery(body) // whatever can be read is of use
-		return params
+		return policy.ParseParams(body)
 	}
 	params := url.Values{}
 	for key, raw := range object {

@@ -20,7 +20,7 @@ func isSimulated(c *call, judged Judged, form *forms.Form) bool {
 		return c.plan.Writes
 	}
 	request := simulation.Request{Subject: policy.Subject{
-		Page: c.Page.URL, Method: judged.Method, Action: judged.Destination, Params: judged.Destination.Query(),
+		Page: c.Page.URL, Method: judged.Method, Action: judged.Destination, Params: policy.ParseParams(judged.Destination.RawQuery),
 	}}
 	if form != nil && judged.Method != http.MethodGet {
 		addParams(request.Params, form.Params(c.Page.ByNumber(c.plan.Target)))
