@@ -70,7 +70,8 @@ func ClassifyAll(fields []Field) []Secret {
 	secrets := slices.Clone(alone)
 	for i, f := range fields {
 		near := alone[max(0, i-reach):min(len(alone), i+reach+1)]
-		if alone[i] == "" && f.Type != "checkbox" && f.Type != "radio" && slices.Contains(near, Card) && f.mentions("expiry", "month and year") {
+		isBox := f.Type == "checkbox" || f.Type == "radio"
+		if alone[i] == "" && !isBox && slices.Contains(near, Card) && f.mentions("expiry", "month and year") {
 			secrets[i] = Card
 		}
 	}

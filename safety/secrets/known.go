@@ -41,8 +41,7 @@ func (k *knownSecrets) add(value string) {
 		return
 	}
 	if k.learned == nil {
-		k.learned, k.pieces, k.numbers = map[string]bool{}, map[string]bool{}, map[string]bool{}
-		k.lengths = new([1 << bucketBits]uint64)
+		*k = knownSecrets{learned: map[string]bool{}, pieces: map[string]bool{}, numbers: map[string]bool{}, lengths: new([1 << bucketBits]uint64)}
 	}
 	k.learned[value] = true
 	digits, isNumber := digitsOf(value)
@@ -136,8 +135,8 @@ func isChance(s string, found span) bool {
 	continues := func(test func(byte) bool) bool {
 		return found.start > 0 && test(s[found.start-1]) || found.end < len(s) && test(s[found.end])
 	}
-	return len(match) < shortestKnown && continues(isAlnum) ||
-		len(match) <= longestChance && all(match, isDigit) && continues(isDigit)
+	isShortNumber := len(match) <= longestChance && all(match, isDigit)
+	return len(match) < shortestKnown && continues(isAlnum) || isShortNumber && continues(isDigit)
 }
 
 // findShort finds the words that could be a short secret, whatever their value.
@@ -152,8 +151,9 @@ func (k *knownSecrets) findShort(s string) []span {
 			continue
 		}
 		bit := uint64(1) << min(end-at, pieceLength)
-		if k.shortNumbers&bit != 0 && all(s[at:end], isDigit) && followsSecretName(s[:at], 2) ||
-			k.shortWords&bit != 0 && isAssigned(s[:at]) && followsSecretName(s[:at], 1) {
+		isCode := k.shortNumbers&bit != 0 && all(s[at:end], isDigit) && followsSecretName(s[:at], 2)
+		isPassword := k.shortWords&bit != 0 && isAssigned(s[:at]) && followsSecretName(s[:at], 1)
+		if isCode || isPassword {
 			spans = append(spans, span{at, end})
 		}
 		at = end

@@ -26,7 +26,8 @@ func Label(s string, maxRunes int) string {
 		if spaced {
 			label, spaced = append(label, ' '), false
 		}
-		if label = append(label, r); len(label) > maxRunes {
+		label = append(label, r)
+		if len(label) > maxRunes {
 			return strings.TrimRight(string(label[:maxRunes-1]), " ") + "…"
 		}
 	}

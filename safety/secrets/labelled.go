@@ -91,8 +91,10 @@ func isPlausibleSecret(value string, quoted bool) bool {
 	if len(value) < shortestKnown {
 		return all(value, isDigit)
 	}
-	return hasDigit(value) || quoted && !all(value, isLower) || LooksRandom(value) ||
-		strings.ContainsAny(value, symbols) && symbolInWord.MatchString(value)
+	if hasDigit(value) || quoted && !all(value, isLower) {
+		return true
+	}
+	return LooksRandom(value) || strings.ContainsAny(value, symbols) && symbolInWord.MatchString(value)
 }
 
 const symbols = "!#$%^*@"

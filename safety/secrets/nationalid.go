@@ -25,7 +25,8 @@ var nationalIDs = []struct {
 // nationalIDLength returns the length of the id at s[at].
 func nationalIDLength(s string, at int) int {
 	const shortest = 9
-	if len(s)-at < shortest || isLower(s[at+1]) || at > 1 && s[at-1] == '-' && isAlnum(s[at-2]) {
+	followsPrefix := at > 1 && s[at-1] == '-' && isAlnum(s[at-2])
+	if len(s)-at < shortest || isLower(s[at+1]) || followsPrefix {
 		return 0
 	}
 	for _, id := range nationalIDs {
@@ -52,7 +53,7 @@ func hasShape(s, shape string) bool {
 	}
 	for i := range len(shape) {
 		b, want := s[i], shape[i]
-		if fits := b == want || want == '9' && isDigit(b) || want == 'A' && isUpper(b) || want == 'f' && isHex(b); !fits {
+		if isOfClass := shapeClasses[want]; b != want && (isOfClass == nil || !isOfClass(b)) {
 			return false
 		}
 	}
@@ -64,7 +65,8 @@ func isMonthAndDay(s string) bool {
 }
 
 func isSocialSecurityNumber(id string) bool {
-	return id[:3] != "000" && id[:3] != "666" && id[0] != '9' && id[3:5] != "00" && id[5:] != "0000"
+	isIssuedArea := id[:3] != "000" && id[:3] != "666" && id[0] != '9'
+	return isIssuedArea && id[3:5] != "00" && id[5:] != "0000"
 }
 
 func isNationalInsuranceNumber(id string) bool {
@@ -96,7 +98,8 @@ func isCPF(id string) bool {
 func isPersonnummer(id string) bool {
 	century, id := id[:len(id)-10], id[len(id)-10:]
 	// From 2020 on, it is far more likely an order number that starts with its date.
-	return (century == "" || century == "19" || century == "20" && id[0] < '2') && isMonthAndDay(id[2:]) && passesLuhn(id)
+	isBirthYear := century == "" || century == "19" || century == "20" && id[0] < '2'
+	return isBirthYear && isMonthAndDay(id[2:]) && passesLuhn(id)
 }
 
 func isKoreanID(id string) bool { return isMonthAndDay(id[2:]) && '1' <= id[6] && id[6] <= '8' }
@@ -115,3 +118,6 @@ func isFrenchID(id string) bool {
 }
 
 func isCodiceFiscale(id string) bool { return strings.IndexByte("ABCDEHLMPRST", id[8]) >= 0 }
+
+// shapeClasses holds the bytes that stand for a class in a shape.
+var shapeClasses = [256]func(byte) bool{'9': isDigit, 'A': isUpper, 'f': isHex}

@@ -43,7 +43,8 @@ func groupedNumberLength(s string, start int, known map[string]bool) int {
 		if len(digits)+end-at > longestCard || !endsWord(s, end) {
 			break
 		}
-		isCardLike = isCardLike && (groups == 0 || end-at >= 3 && (groups > 1 || len(digits) == 4))
+		fitsCard := groups == 0 || end-at >= 3 && (groups > 1 || len(digits) == 4)
+		isCardLike = isCardLike && fitsCard
 		digits = append(digits, s[at:end]...)
 		if known[string(digits)] || isCardLike && isCard(digits) {
 			length = end - start

@@ -93,7 +93,8 @@ func (t *passages) labelOf(e *page.Element) (*page.Element, string) {
 			label = label.Previous()
 		}
 	default:
-		if label = holder.ColumnHeader(); label == nil && holder.Previous() != nil && holder.Previous().Previous() == nil {
+		label = holder.ColumnHeader()
+		if label == nil && holder.Previous() != nil && holder.Previous().Previous() == nil {
 			label = holder.Previous()
 		}
 	}

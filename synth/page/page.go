@@ -149,6 +149,7 @@ func (p *Page) Short(u *url.URL) string {
 		return u.String()
 	}
 	local := *u
-	local.Scheme, local.Host, local.User = "", "", nil
+	local.Scheme, local.Host = "", ""
+	local.User = nil
 	return cmp.Or(local.String(), "/")
 }

@@ -131,7 +131,7 @@ func formsByTagOrder(text []byte) map[string][]int {
 			open = -1
 		case tag == "form" && open < 0:
 			open, count = count, count+1
-		case kind != html.EndTagToken && (tag == "input" || tag == "select" || tag == "textarea" || tag == "button"):
+		case kind != html.EndTagToken && isNativeTag(tag):
 			attrs := map[string]string{}
 			for more {
 				var key, value []byte

@@ -68,8 +68,10 @@ func (e *Element) Type() string {
 }
 
 // IsNative reports whether e is an input, select, textarea or button.
-func (e *Element) IsNative() bool {
-	return e.Tag == "input" || e.Tag == "select" || e.Tag == "textarea" || e.Tag == "button"
+func (e *Element) IsNative() bool { return isNativeTag(e.Tag) }
+
+func isNativeTag(tag string) bool {
+	return tag == "input" || tag == "select" || tag == "textarea" || tag == "button"
 }
 
 // IsControl reports whether e holds a value that a person sets.
@@ -100,7 +102,8 @@ func (e *Element) IsAction() bool {
 	if e.IsLink() || e.Tag == "button" && !e.IsControl() {
 		return true
 	}
-	return (e.Is(HasHandler) || e.Is(Pointer) && !e.onlyLooksClickable()) && !e.IsControl() && e.Tag != "label" && e.Tag != "body" && e.Tag != "option" && e.size < 30
+	takesClicks := e.Is(HasHandler) || e.Is(Pointer) && !e.onlyLooksClickable()
+	return takesClicks && !e.IsControl() && !Tagged("label", "body", "option")(e) && e.size < 30
 }
 
 // onlyLooksClickable reports the hand cursor on a whole menu, on an empty anchor, or on a box that is drawn beside its input.
@@ -112,7 +115,8 @@ func (e *Element) onlyLooksClickable() bool {
 		return false
 	}
 	before := e.Previous()
-	return e.Tag == "a" && !e.Has("class") || before != nil && before.Tag == "input" && before.Is(Offscreen)
+	drawsInput := before != nil && before.Tag == "input" && before.Is(Offscreen)
+	return drawsInput || e.Tag == "a" && !e.Has("class")
 }
 
 // IsDisabled reports whether e is disabled, by itself or by a fieldset.
@@ -160,7 +164,8 @@ func (e *Element) HasAttrWord(name string, words ...string) bool {
 				return true
 			}
 		}
-		if start = end; !letter {
+		start = end
+		if !letter {
 			start++
 		}
 	}

@@ -18,7 +18,8 @@ func (e *Element) Row() *Element {
 	}
 	var lone *Element
 	for row := e; row != nil && row.size <= maxRowSize && !row.boundsRows(); row = row.Parent {
-		if row == e && e.Tag != "form" || !row.Is(Block) && row.Role != "listitem" && row.Role != "row" {
+		isInline := !row.Is(Block) && row.Role != "listitem" && row.Role != "row"
+		if isInline || row == e && e.Tag != "form" {
 			continue
 		}
 		repeats := row.Role == "row" && row.HeaderRow() != nil || row.repeats(e)
@@ -42,7 +43,8 @@ func (e *Element) rowOfControls() *Element {
 			return row
 		case next.Form != e || next.Type() == "hidden":
 		case row == nil:
-			if row = next.Row(); row == nil {
+			row = next.Row()
+			if row == nil {
 				return nil
 			}
 		case !row.Contains(next):
@@ -68,8 +70,10 @@ func (e *Element) saysMoreThan(inner *Element) bool {
 		return e.RowText() != "" && (inner.Tag == "form" || e.RowText() != inner.Text())
 	}
 	return strings.ContainsFunc(e.TextWithout(func(d *Element) bool {
-		return d == inner || d.Visibility > e.Visibility || d.Role == "button" || d.Tag == "label" && inner.Tag == "form" ||
-			d.IsLink() && d.Parent == inner.Parent && inner.IsLink() && (d.Parent != e || e.Role != "listitem")
+		isSiblingLink := d.IsLink() && d.Parent == inner.Parent && inner.IsLink()
+		isOtherAction := d.Role == "button" || isSiblingLink && (d.Parent != e || e.Role != "listitem")
+		isOwnPart := d == inner || d.Tag == "label" && inner.Tag == "form"
+		return isOwnPart || isOtherAction || d.Visibility > e.Visibility
 	}), IsAlphanumeric)
 }
 
@@ -81,8 +85,13 @@ func (e *Element) isRecord() bool {
 	if e.Tag == "tr" {
 		return e.IsDataRow() && e.hasNeighbour(func(other *Element) bool { return e.IsLike(other) && other.IsDataRow() })
 	}
-	return e.Role == "row" || e.Role == "listitem" || e.Role == "article"
+	return e.HasRecordRole()
 }
+
+// HasRecordRole reports whether e is a row, a list item or an article.
+func (e *Element) HasRecordRole() bool { return e.Role == "row" || e.isItem() }
+
+func (e *Element) isItem() bool { return e.Role == "listitem" || e.Role == "article" }
 
 func (e *Element) hasNeighbour(test func(*Element) bool) bool {
 	for _, step := range []func(*Element) *Element{(*Element).Next, (*Element).Previous} {
@@ -103,7 +112,7 @@ func (e *Element) repeats(inner *Element) bool {
 			return false
 		}
 		// Siblings that the site marks as one kind may differ inside, as a product on sale does.
-		marked := e.Role == "listitem" || e.Role == "article" || e.Tag != "tr" && e.Attr("class") != "" && e.opensLike(other)
+		marked := e.isItem() || e.Tag != "tr" && e.Attr("class") != "" && e.opensLike(other)
 		return slices.ContainsFunc(other.Subtree(), func(twin *Element) bool {
 			return twin.Tag == inner.Tag && twin.Role == inner.Role && (marked || standsAlike(inner, e, twin, other))
 		})
@@ -125,15 +134,15 @@ func (e *Element) IsLike(other *Element) bool {
 	switch {
 	case e.Tag != other.Tag || other.size > maxRowSize:
 		return false
-	case e.Role == "listitem" || e.Role == "article":
+	case e.isItem():
 		return true
 	case max(e.size, other.size) > 3*min(e.size, other.size)+4:
 		return false
 	case e.Role == "row":
-		return e.countChildren() == other.countChildren()
+		return e.countChildren(anyElement) == other.countChildren(anyElement)
 	case e.Role == "cell":
 		// Old shops lay their products out one to a cell.
-		return e.size >= 4 && other.size >= 4 && e.Attr("class") == other.Attr("class") && e.opensLike(other) && e.HeaderRow() == nil
+		return min(e.size, other.size) >= 4 && e.Attr("class") == other.Attr("class") && e.opensLike(other) && e.HeaderRow() == nil
 	case e.Attr("class") == "" || other.Attr("class") == "":
 		return e.opensLike(other) && WithoutDigits(e.Attr("id")) == WithoutDigits(other.Attr("id"))
 	}
@@ -165,7 +174,8 @@ func WithoutDigits(text string) string {
 func (e *Element) RowText() string {
 	if e.rowText == nil {
 		text := e.TextWithout(func(d *Element) bool {
-			return d.Visibility > e.Visibility || d.Role == "timer" || d.Tag == "button" || d.Is(Struck) && oldPrice.MatchString(d.Text())
+			isOldPrice := d.Is(Struck) && oldPrice.MatchString(d.Text())
+			return d.Visibility > e.Visibility || d.Role == "timer" || d.Tag == "button" || isOldPrice
 		})
 		e.rowText = &text
 	}

@@ -70,7 +70,8 @@ func (n *Numbers) UnmarshalJSON(data []byte) error {
 func (s *Snapshot) Page() (*Page, error) {
 	address, err := url.Parse(s.URL)
 	if err != nil {
-		if address = ParseURL(&url.URL{}, s.URL); address == nil {
+		address = ParseURL(&url.URL{}, s.URL)
+		if address == nil {
 			return nil, fmt.Errorf("%w: %w", errMalformed, err)
 		}
 	}
@@ -85,7 +86,8 @@ func (s *Snapshot) Page() (*Page, error) {
 	}
 	for _, e := range p.Elements {
 		if e.IsNative() || e.Tag == "html" || e.IsControl() {
-			if e.State = s.States[e.Number]; e.State != nil && e.State.Form+e.State.StandIn != 0 {
+			e.State = s.States[e.Number]
+			if e.State != nil && e.State.Form+e.State.StandIn != 0 {
 				e.Form, e.StandIn = p.ByNumber(e.State.Form), p.ByNumber(e.State.StandIn)
 			}
 		}

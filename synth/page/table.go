@@ -18,17 +18,21 @@ func (e *Element) isTable() bool {
 	return e.Tag == "table" || e.Role == "table" || e.Role == "grid" || e.Role == "treegrid"
 }
 
-func (e *Element) countChildren() int {
+func anyElement(*Element) bool { return true }
+
+func (e *Element) countChildren(test func(*Element) bool) int {
 	count := 0
-	for range e.Children() {
-		count++
+	for child := range e.Children() {
+		if test(child) {
+			count++
+		}
 	}
 	return count
 }
 
 // IsDataRow tells a row of data from one that lays out the page.
 func (e *Element) IsDataRow() bool {
-	cells := e.countChildren()
+	cells := e.countChildren(anyElement)
 	return e.Role == "row" && cells > 1 && e.size < 40*cells && e.Find(func(d *Element) bool {
 		return d.isTable() || d.Role == "heading" || d.boundsRows()
 	}) == nil
@@ -48,41 +52,43 @@ func (e *Element) HeaderRow() *Element {
 
 func (e *Element) findHeaderRow() *Element {
 	first := e.Find(WithRole("row"))
-	if first != nil && first.countChildren() == 1 && first.Next() != nil && first.size < 10 {
+	if first != nil && first.countChildren(anyElement) == 1 && first.Next() != nil && first.size < 10 {
 		first = first.Next() // below a title that spans the table
 	}
 	if first == nil {
 		return nil
 	}
-	headers, bold, cells := 0, 0, 0
-	for cell := range first.Children() {
-		if cells++; cell.Tag == "th" || cell.Role == "columnheader" {
-			headers++
-		} else if cell.isBoldOrEmpty() {
-			bold++
-		}
-	}
-	if first.Parent.Tag == "thead" || headers >= 2 && headers >= cells-1 && (cells > 2 || headers == cells) {
-		return first
-	}
-	// Old pages mark their headers with bold type, a colour or a class.
-	next := first.Next()
-	if cells >= 2 && next != nil && next.countChildren() == cells && first.IsDataRow() && next.IsDataRow() &&
-		(bold == cells || first.HasHint("header", "head", "heading") || first.hasOwnColour()) &&
-		first.Text() != "" && first.Find((*Element).IsControl) == nil {
+	if first.Parent.Tag == "thead" || first.hasHeaderCells() || first.looksLikeHeader() {
 		return first
 	}
 	return nil
 }
 
+// hasHeaderCells allows one cell that is no header, such as an empty corner.
+func (e *Element) hasHeaderCells() bool {
+	headers := e.countChildren(func(cell *Element) bool { return cell.Tag == "th" || cell.Role == "columnheader" })
+	others := e.countChildren(anyElement) - headers
+	return headers >= 2 && others <= 1
+}
+
+// looksLikeHeader reports a row that is marked with bold type, a colour or a class, as on old pages.
+func (e *Element) looksLikeHeader() bool {
+	cells, next := e.countChildren(anyElement), e.Next()
+	headsData := next != nil && next.countChildren(anyElement) == cells && e.IsDataRow() && next.IsDataRow()
+	if !headsData || e.Text() == "" || e.Find((*Element).IsControl) != nil {
+		return false
+	}
+	return e.countChildren((*Element).isBoldOrEmpty) == cells || e.HasHint("header", "head", "heading") || e.hasOwnColour()
+}
+
 func (e *Element) hasOwnColour() bool {
 	colour, second := e.Keyword("bgcolor"), e.Next()
-	return colour != "" && colour != second.Keyword("bgcolor") && (second.Next() == nil || colour != second.Next().Keyword("bgcolor")) &&
-		e.Text() == WithoutDigits(e.Text())
+	recurs := colour == second.Keyword("bgcolor") || second.Next() != nil && colour == second.Next().Keyword("bgcolor")
+	return colour != "" && !recurs && e.Text() == WithoutDigits(e.Text())
 }
 
 func (e *Element) isBoldOrEmpty() bool {
-	return !strings.ContainsFunc(e.TextWithout(Tagged("b", "strong")), IsAlphanumeric)
+	return e.Tag != "th" && !strings.ContainsFunc(e.TextWithout(Tagged("b", "strong")), IsAlphanumeric)
 }
 
 // column counts the columns before a cell.
@@ -110,7 +116,8 @@ func (e *Element) ColumnHeader() *Element {
 func (e *Element) CellOver(cell *Element) *Element {
 	column := cell.column()
 	for own := range e.Children() {
-		if column -= own.Span(); column < 0 {
+		column -= own.Span()
+		if column < 0 {
 			return own
 		}
 	}

@@ -76,7 +76,8 @@ func (e *Element) HoldsNoText() bool {
 	case "select", "textarea", "datalist", "script", "style", "template", "noscript", "svg", "canvas", "video", "audio":
 		return true
 	}
-	return e.Is(Editable) || e.Is(InWidget) && e.Parent != nil && !e.Parent.Is(InWidget) && e.Role != "cell"
+	isWidget := e.Is(InWidget) && e.Parent != nil && !e.Parent.Is(InWidget)
+	return e.Is(Editable) || isWidget && e.Role != "cell"
 }
 
 // RawText returns e's own text as written, for a textarea or an option.

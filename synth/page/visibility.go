@@ -65,13 +65,16 @@ func (p *Page) computeVisibility() {
 // drawnBy returns the label that is drawn in place of a hidden box or radio, or nil.
 // The shim finds only those that are on screen, and not those in a closed tab.
 func (e *Element) drawnBy() *Element {
-	if e.StandIn != nil || e.Tag != "input" || e.Role != "checkbox" && e.Role != "radio" || !e.Is(DisplayNone|Offscreen) {
+	isBox := e.Tag == "input" && (e.Role == "checkbox" || e.Role == "radio")
+	if !isBox || e.StandIn != nil || !e.Is(DisplayNone|Offscreen) {
 		return nil
 	}
 	// A transparent box may lie over the picture of one in the label beside it.
-	if label := e.Next(); len(e.labels) == 0 && !e.Is(DisplayNone) && e.Attr("tabindex") != "-1" && e.Parent.Visibility == Visible &&
-		label != nil && label.Tag == "label" && label.Visibility == Visible && label.Labelled() == nil {
-		return label
+	isReachable := !e.Is(DisplayNone) && e.Attr("tabindex") != "-1" && e.Parent.Visibility == Visible
+	next := e.Next()
+	hasLooseLabel := next != nil && next.Tag == "label" && next.Visibility == Visible && next.Labelled() == nil
+	if len(e.labels) == 0 && isReachable && hasLooseLabel {
+		return next
 	}
 	for _, label := range e.labels {
 		if (label.Visibility == Collapsed || label.Visibility == Visible && !e.Page.Live) && e.Parent.Visibility <= Collapsed {
@@ -84,7 +87,7 @@ func (e *Element) drawnBy() *Element {
 // isEmptiedForm reports whether e is a form between a table's rows. The parser leaves it
 // empty and browsers do not render it, yet the controls that follow are its own.
 func (e *Element) isEmptiedForm() bool {
-	return e.Tag == "form" && e.Parent != nil && (e.Parent.Tag == "table" || e.Parent.Tag == "tbody" || e.Parent.Tag == "tr")
+	return e.Tag == "form" && e.Parent != nil && Tagged("table", "tbody", "tr")(e.Parent)
 }
 
 func (e *Element) ownVisibility(opened map[string]bool) Visibility {
@@ -105,9 +108,11 @@ func (e *Element) canBeOpened(opened map[string]bool) bool {
 	if e.IsNative() || e.Role == "dialog" || e.Role == "listbox" || e.HasHint("modal", "dialog", "template", "prototype") {
 		return false
 	}
-	return e.Role == "tabpanel" || e.Role == "menu" || opened[e.Attr("id")] || e.Keyword("hidden") == "until-found" ||
-		e.HasHint("tab", "tabs", "tabpanel", "tabcontent", "pane", "collapse", "accordion", "submenu", "dropdown") ||
-		e.size > 1 && (e.holdsMenu() || e.wrapsOpenable(opened))
+	isDeclared := e.Role == "tabpanel" || e.Role == "menu" || opened[e.Attr("id")] || e.Keyword("hidden") == "until-found"
+	if isDeclared || e.HasHint("tab", "tabs", "tabpanel", "tabcontent", "pane", "collapse", "accordion", "submenu", "dropdown") {
+		return true
+	}
+	return e.size > 1 && (e.holdsMenu() || e.wrapsOpenable(opened))
 }
 
 // wrapsOpenable reports whether e is the drawer around a panel that some button opens.
@@ -161,7 +166,8 @@ func (p *Page) VisibleTree() *html.Node {
 	var copyInto func(parent *html.Node, e *Element)
 	copyInto = func(parent *html.Node, e *Element) {
 		metadata := e.Tag == "head" || e.Parent != nil && e.Parent.Tag == "head" || e.Keyword("type") == "application/ld+json"
-		if e.Visibility == Withheld || e.Visibility > Collapsed && !metadata || e.Tag == "input" || e.Tag == "textarea" {
+		isHidden := e.Visibility == Withheld || e.Visibility > Collapsed && !metadata
+		if isHidden || e.Tag == "input" || e.Tag == "textarea" {
 			return
 		}
 		node := &html.Node{Type: html.ElementNode, Data: e.Tag, DataAtom: e.Node.DataAtom, Attr: e.Node.Attr}

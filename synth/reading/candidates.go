@@ -101,7 +101,8 @@ func (c *candidate) describeAction() bool {
 	if isPart {
 		return false
 	}
-	c.kind, c.role, c.name, c.extra = ActionKind, cmp.Or(e.Role, "button"), e.Name(), e.Hints()
+	c.kind, c.role = ActionKind, cmp.Or(e.Role, "button")
+	c.name, c.extra = e.Name(), e.Hints()
 	if c.name == "" && !e.IsLink() {
 		c.name = e.IconName()
 	}
@@ -114,10 +115,12 @@ func (c *candidate) describeAction() bool {
 // describeForm leaves out a row's small form, for which its button stands.
 func (c *candidate) describeForm(form *forms.Form) bool {
 	e := c.element
-	if form == nil || form.Element != e || form.Visibility() > page.Collapsed || e.Row() != nil && len(form.Fields) < 2 {
+	isShownForm := form != nil && form.Element == e && form.Visibility() <= page.Collapsed
+	if !isShownForm || e.Row() != nil && len(form.Fields) < 2 {
 		return false
 	}
-	c.kind, c.role, c.name, c.extra = FieldKind, "form", form.Title(), e.Attrs("id", "name")
+	c.kind, c.role = FieldKind, "form"
+	c.name, c.extra = form.Title(), e.Attrs("id", "name")
 	return true
 }
 
@@ -138,11 +141,13 @@ func onlyLabels(row *page.Element, field *forms.Field) bool {
 
 func (c *candidate) describeField() {
 	field, e := c.field, c.element
-	c.kind, c.role, c.name, c.extra = FieldKind, cmp.Or(e.Role, "textbox"), field.Label(), e.Attrs("name", "id", "placeholder", "type")
+	c.kind, c.role = FieldKind, cmp.Or(e.Role, "textbox")
+	c.name, c.extra = field.Label(), e.Attrs("name", "id", "placeholder", "type")
 	switch {
 	case field.Secret != "":
 	case len(field.Controls) > 1 || e.Role == "radio":
-		c.name, c.context, c.extra = field.OptionOf(e).Label, field.Label(), c.extra+" "+field.Label()
+		c.name, c.context = field.OptionOf(e).Label, field.Label()
+		c.extra += " " + field.Label()
 	case field.Kind >= forms.Choice:
 		c.extra += " " + strings.Join(field.Offered(), " ")
 	case field.Kind != forms.Toggle:
@@ -160,7 +165,8 @@ func (c *candidate) describeContent() bool {
 	case e.IsDataRow() && e.Size() < 120:
 		c.name, c.context = cellTexts(e), cmp.Or(headersOf(e), c.context)
 	case e.Role != "cell" && e.Role != "main" && regionRole(e) != "" && regionName(e) != "":
-		c.role, c.name, c.context = regionRole(e), regionName(e), ""
+		c.role, c.name = regionRole(e), regionName(e)
+		c.context = ""
 	case e.Is(page.Block) && e.Closest(func(a *page.Element) bool { return a.HoldsNoText() || a.IsAction() }) == nil:
 		if !strings.ContainsFunc(e.TextWithout(func(d *page.Element) bool {
 			return d.Visibility > page.Visible || d.Is(page.Block) || d.IsAction() || d.Tag == "label"

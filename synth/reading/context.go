@@ -25,8 +25,9 @@ func Outline(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 		if role := regionRole(e); role != "" && e != main && e.Size() > 1 {
 			regions = append(regions, regionItem(x, e, role))
 		}
-		if text := ""; e.Role == "heading" {
-			if text = e.Text(); text == "" {
+		if e.Role == "heading" {
+			text := e.Text()
+			if text == "" {
 				continue
 			}
 			item := result.Item{List: "headings", ID: e.Ref() + text, Value: func() any {
@@ -74,7 +75,8 @@ func formItems(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 			}
 			return entry
 		}}
-		if rows[tool]++; tool == "" {
+		rows[tool]++
+		if tool == "" {
 			rest = append(rest, item)
 		} else if rows[tool] == 1 {
 			first = append(first, item)

@@ -83,7 +83,7 @@ func preferControls(found []candidate) {
 		switch c := &found[i]; {
 		case c.kind == ContentKind:
 			around, outer = c, c.score
-		case around != nil && around.element.Contains(c.element) && (c.asked == 1 || c.field != nil && c.named) && !around.holdsMoreThan(c, nil):
+		case around != nil && around.element.Contains(c.element) && c.isAskedFor() && !around.holdsMoreThan(c, nil):
 			// The controls of one row keep their own order.
 			c.score, around.score = max(c.score, outer+c.score/100), outer*0.99
 			around.restates = true
@@ -115,7 +115,9 @@ func worthShowing(ranked []*candidate, weights []float64) []*candidate {
 			}
 			completed = true
 		}
-		if c != best && (c.restates && c.role == "row" && c.element.HeaderRow() == nil || !adds && best.kind != ContentKind && best.holdsMoreThan(c, weights)) {
+		restatesControl := c.restates && c.role == "row" && c.element.HeaderRow() == nil
+		isOutdone := !adds && best.kind != ContentKind && best.holdsMoreThan(c, weights)
+		if c != best && (restatesControl || isOutdone) {
 			continue
 		}
 		// The same link in a header and a footer is one result.
@@ -155,13 +157,15 @@ func (q query) collect(x *forms.Index, kind string) (found []candidate, total in
 	}
 	candidates(x, kind, func(c candidate) {
 		total++
-		name, extra, context, role := strengths(c.name), strengths(c.extra), strengths(c.context), strengths(roleWords[c.role])
+		name, extra := strengths(c.name), strengths(c.extra)
+		context, role := strengths(c.context), strengths(roleWords[c.role])
 		contextWeight := sectionWeight
 		if c.inRow && c.kind != ContentKind {
 			contextWeight = rowWeight
 		}
-		if slices.Max(name)+slices.Max(extra) == 0 && (contextWeight != rowWeight || slices.Max(context) == 0) &&
-			(len(q.terms) > 2 || slices.Max(role) < 1) {
+		matchesRow := contextWeight == rowWeight && slices.Max(context) != 0
+		matchesRole := len(q.terms) <= 2 && slices.Max(role) >= 1
+		if slices.Max(name)+slices.Max(extra) == 0 && !matchesRow && !matchesRole {
 			return
 		}
 		for i := range q.terms {
@@ -253,3 +257,6 @@ func (c *candidate) rank(q query, weights []float64, main *page.Element) {
 		c.score *= 1.03
 	}
 }
+
+// isAskedFor reports whether the query names the control itself, and not only its row.
+func (c *candidate) isAskedFor() bool { return c.asked == 1 || c.field != nil && c.named }

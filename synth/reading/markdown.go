@@ -27,7 +27,8 @@ func Markdown(x *forms.Index, e *page.Element) string {
 	w.endsAt = func(d *page.Element) bool { return d != e && d.Role == "heading" && headingLevel(d) <= headingLevel(e) }
 	started := false
 	for text, child := range start.Parent.Content() {
-		if started = started || child == start; started {
+		started = started || child == start
+		if started {
 			w.child(text, child)
 		}
 	}
@@ -138,7 +139,7 @@ func (w *writer) element(e *page.Element) {
 		w.controlsIn(e)
 	case field != nil:
 		w.field(e, field)
-	case e.IsControl() && e.IsNative() || e.HoldsNoText() || w.plain && (e.Tag == "form" && e.Size() < 150 || IsNavigation(e)):
+	case e.IsControl() && e.IsNative(), e.HoldsNoText(), w.plain && isFurniture(e):
 	case e.Role == "heading":
 		w.space("\n\n")
 		w.marker = strings.Repeat("#", headingLevel(e)) + " "
@@ -284,3 +285,6 @@ func (w *writer) reference(name string, e *page.Element) {
 	w.gap = ""
 	w.write("](" + Address(e) + ")")
 }
+
+// isFurniture reports a menu or a small form, which plain text leaves out.
+func isFurniture(e *page.Element) bool { return e.Tag == "form" && e.Size() < 150 || IsNavigation(e) }

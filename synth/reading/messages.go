@@ -31,7 +31,8 @@ func Messages(x *forms.Index) []Message {
 	var messages []Message
 	var outer *page.Element
 	for _, e := range x.Page.Elements {
-		if outer != nil && outer.Contains(e) || e.Visibility != page.Visible || e.Size() > 400 || !IsMessage(e) || visibleSize(e) > 40 {
+		isRead := outer != nil && outer.Contains(e)
+		if isRead || e.Visibility != page.Visible || !isShortMessage(e) {
 			continue
 		}
 		text := x.Label(e.TextWithout(func(d *page.Element) bool { return d.Visibility > page.Visible || d.Role == "button" }), 240)
@@ -50,6 +51,10 @@ func Messages(x *forms.Index) []Message {
 	}
 	slices.SortStableFunc(messages, func(a, b Message) int { return urgency(b) - urgency(a) })
 	return messages[:min(len(messages), maxMessages)]
+}
+
+func isShortMessage(e *page.Element) bool {
+	return e.Size() <= 400 && IsMessage(e) && visibleSize(e) <= 40
 }
 
 func visibleSize(e *page.Element) int {
@@ -83,13 +88,23 @@ func urgency(m Message) int {
 
 func isChanged(e *page.Element) bool { return e.Is(page.Changed) }
 
+// The words by which a class or an id tells an outcome.
+var (
+	successWords = []string{"success", "updated"}
+	errorWords   = append(withCompounds("error"), "errors", "err", "danger", "invalid", "failure", "failed")
+	// noticeWords mark a notice wherever it stands, and blockWords only on a line of its own.
+	noticeWords = append(withCompounds("success"), "flash", "toast", "snackbar")
+	blockWords  = append(withCompounds("warning"), "notice", "message", "messages", "msg", "alert", "notification", "notify", "updated", "confirmation")
+)
+
+// withCompounds returns a word, and the names that run it into a container's, as "errorbox" does.
+func withCompounds(word string) []string {
+	return []string{word, word + "box", word + "list", word + "msg"}
+}
+
+// isError lets a word of success win, since one component often shows every outcome and is named for errors.
 func isError(e *page.Element) bool {
-	// Some sites keep every outcome in one "errors" component.
-	if e.HasHint("success", "updated") {
-		return false
-	}
-	return e.HasHint("error", "errors", "errorbox", "errorlist", "errormsg", "err", "danger", "invalid", "failure", "failed") ||
-		isRed(e)
+	return !e.HasHint(successWords...) && (e.HasHint(errorWords...) || isRed(e))
 }
 
 var (
@@ -99,35 +114,46 @@ var (
 
 // isRed reports red text. A style counts only with an id, as on the labels and validators that a server or script fills in.
 func isRed(e *page.Element) bool {
-	return e.Tag == "font" && slices.Contains([]string{"red", "#ff0000", "#f00", "#cc0000"}, e.Keyword("color")) ||
-		e.Has("style") && e.Has("id") && redStyle.MatchString(e.Attr("style"))
+	if e.Tag == "font" && slices.Contains([]string{"red", "#ff0000", "#f00", "#cc0000"}, e.Keyword("color")) {
+		return true
+	}
+	return e.Has("style") && e.Has("id") && redStyle.MatchString(e.Attr("style"))
 }
 
 // IsMessage reports whether e is a notice of the site, by its role or by what the site calls it.
 func IsMessage(e *page.Element) bool {
-	declared := e.Role == "alert" || e.Role == "status" || e.Role == "alertdialog" || e.Has("aria-live") && e.Attr("aria-live") != "off"
-	if len(e.Node.Attr) == 0 && !declared || e.IsAction() || e.IsControl() || e.Role == "heading" || e.Role == "row" {
+	isLive := e.Has("aria-live") && e.Attr("aria-live") != "off"
+	isDeclared := isLive || e.Role == "alert" || e.Role == "status" || e.Role == "alertdialog"
+	if !isDeclared && !isNamedAsMessage(e) {
 		return false
 	}
-	hinted := isError(e) || e.HasHint("success", "successbox", "flash", "toast", "snackbar", "warningbox") ||
-		e.Is(page.Block) && (e.Keyword("class") == "info" ||
-			e.HasHint("notice", "message", "messages", "msg", "alert", "warning", "notification", "notify", "updated", "confirmation"))
-	if !declared && !hinted || e.Find(func(d *page.Element) bool { return d.IsControl() && d.Visibility <= page.Collapsed }) != nil {
+	hasOtherRole := e.IsAction() || e.IsControl() || e.Role == "heading" || e.Role == "row"
+	if hasOtherRole || e.Find(func(d *page.Element) bool { return d.IsControl() && d.Visibility <= page.Collapsed }) != nil {
 		return false
 	}
-	if declared {
+	return isDeclared || !isContent(e)
+}
+
+func isNamedAsMessage(e *page.Element) bool {
+	if len(e.Node.Attr) == 0 {
+		return false
+	}
+	// "info" is part of many names, such as "user-info", and means a notice only by itself.
+	isNoticeBlock := e.Is(page.Block) && (e.Keyword("class") == "info" || e.HasHint(blockWords...))
+	return isNoticeBlock || isError(e) || e.HasHint(noticeWords...)
+}
+
+// isContent reports what only looks like a message: a menu's "Messages", a price in red, "(required)", or one of many chat messages.
+func isContent(e *page.Element) bool {
+	if e.Closest(func(a *page.Element) bool { return a.IsAction() || a.Role == "navigation" || a.Is(page.Editable) }) != nil {
 		return true
 	}
-	// A price in red, a menu's "Messages" and one of many chat messages are content.
-	if e.Closest(func(a *page.Element) bool { return a.IsAction() || a.Role == "navigation" || a.Is(page.Editable) }) != nil {
-		return false
-	}
-	if row := e.Row(); row != nil && row.Find((*page.Element).IsControl) == nil && !e.HasHint("error") || (e.Tag == "font" || isRed(e) && !e.HasHint("error")) && len(e.Text()) < 12 {
-		return false
-	}
-	// So is a remark in red brackets, such as "(required)".
-	if isRed(e) && inBrackets.MatchString(e.Text()) {
-		return false
+	row := e.Row()
+	isInRecord := row != nil && row.Find((*page.Element).IsControl) == nil && !e.HasHint("error")
+	isOnlyColoured := e.Tag == "font" || isRed(e) && !e.HasHint("error")
+	isRemark := isOnlyColoured && len(e.Text()) < 12 || isRed(e) && inBrackets.MatchString(e.Text())
+	if isInRecord || isRemark {
+		return true
 	}
 	alike := 0
 	for other := e.Next(); other != nil && alike < 4 && other.Attr("class") == e.Attr("class"); other = other.Next() {
@@ -136,5 +162,5 @@ func IsMessage(e *page.Element) bool {
 	for other := e.Previous(); other != nil && alike < 4 && other.Attr("class") == e.Attr("class"); other = other.Previous() {
 		alike++
 	}
-	return alike < 4 || isError(e)
+	return alike >= 4 && !isError(e)
 }

@@ -35,8 +35,9 @@ func SearchResults(x *forms.Index, head result.Object, searched string) result.O
 	for _, h := range hits {
 		items = append(items, result.Item{List: "results", Value: func() any {
 			rest := h.record.TextWithout(func(d *page.Element) bool {
-				return d == h.link || d.Visibility > page.Visible || d.Role == "button" || d.Is(page.Struck) ||
-					d.Size() < 20 && d.HasHint("actions") || d.Role == "heading" && !d.Contains(h.link) && d.Index() < h.link.Index()
+				isAction := d == h.link || d.Role == "button" || d.Size() < 20 && d.HasHint("actions")
+				isHeadingAbove := d.Role == "heading" && !d.Contains(h.link) && d.Index() < h.link.Index()
+				return isAction || isHeadingAbove || d.Visibility > page.Visible || d.Is(page.Struck)
 			})
 			return result.Object{}.With("name", x.Label(h.link.Caption(), 80)).With("url", x.Label(Address(h.link), 200)).
 				Maybe("context", x.Label(q.focus(x.Redactor.Text(rest), 160), 160))
@@ -60,7 +61,8 @@ func Clip(x *forms.Index, text string, limit int) string {
 func bestList(q query, main *page.Element) []hit {
 	groups, order := map[string][]*page.Element{}, []string(nil)
 	for _, e := range main.Descendants() {
-		if !e.IsLink() || e.Visibility != page.Visible || strings.HasPrefix(e.Attr("href"), "#") || e.Caption() == "" || isInSentence(e) ||
+		leadsAway := e.IsLink() && e.Visibility == page.Visible && !strings.HasPrefix(e.Attr("href"), "#")
+		if !leadsAway || e.Caption() == "" || isInSentence(e) ||
 			e.Closest(func(a *page.Element) bool {
 				return main.Contains(a) && a != main && (IsNavigation(a) || a.Tag == "thead")
 			}) != nil {
@@ -113,8 +115,9 @@ func records(links []*page.Element, main *page.Element) []hit {
 	for i, link := range links {
 		record := link
 		for up := record.Parent; up != main && up.Size() <= maxHitSize; record, up = up, up.Parent {
-			if i > 0 && up.Contains(links[i-1]) || i+1 < len(links) && up.Contains(links[i+1]) ||
-				record.Role == "row" || record.Role == "listitem" && len(links) == 1 || record.Role == "article" ||
+			holdsAnother := i > 0 && up.Contains(links[i-1]) || i+1 < len(links) && up.Contains(links[i+1])
+			isWhole := record.Role == "row" || record.Role == "listitem" && len(links) == 1 || record.Role == "article"
+			if holdsAnother || isWhole ||
 				up.Find(func(d *page.Element) bool { return (d.Tag == "h1" || d.Role == "searchbox") && !record.Contains(d) }) != nil {
 				break
 			}
@@ -132,17 +135,17 @@ func likeness(q query, hits []hit, main *page.Element) float64 {
 			return a != main && main.Contains(a) && a.HasHint("result", "results", "searchresult", "searchresults", "hit", "product", "products")
 		}) != nil
 		titled := h.link.Closest(func(a *page.Element) bool {
-			return h.record.Contains(a) && (a.Role == "heading" || a.Tag == "dt" || a.Tag == "strong" || a.Tag == "b" || a.HasHint("title", "heading", "name"))
+			return h.record.Contains(a) && (a.Role == "heading" || page.Tagged("dt", "strong", "b")(a) || a.HasHint("title", "heading", "name"))
 		}) != nil || h.link.Find(page.Tagged("b", "strong", "h2", "h3", "h4")) != nil
 		mentions := len(q.terms) > 0 && slices.Max(q.strengths(h.record.Text())) > 0
-		listed := h.record.Role == "row" || h.record.Role == "listitem" || h.record.Role == "article"
+		isMarked := labelled || titled || h.record.HasRecordRole()
 		points := 0.0
-		for _, sign := range []bool{labelled, titled, mentions, listed, len(h.record.Text()) > len(h.link.Text())+10} {
+		for _, sign := range []bool{labelled, titled, mentions, h.record.HasRecordRole(), len(h.record.Text()) > len(h.link.Text())+10} {
 			if sign {
 				points++
 			}
 		}
-		evidence = evidence || points >= 3 && (labelled || titled || listed)
+		evidence = evidence || points >= 3 && isMarked
 		score += points * points
 	}
 	if !evidence {

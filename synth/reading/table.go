@@ -8,14 +8,18 @@ import (
 
 // isFieldRow reports whether a row's first cell only labels the fields in its others.
 func (w *writer) isFieldRow(row *page.Element) bool {
-	control := row.Find(func(e *page.Element) bool { return e.Tag != "label" && w.index.FieldOf(e) != nil })
+	control := w.firstControl(row)
 	return control != nil && row.HeaderRow() == nil && !row.Descendants()[0].Contains(control)
+}
+
+func (w *writer) firstControl(row *page.Element) *page.Element {
+	return row.Find(func(e *page.Element) bool { return e.Tag != "label" && w.index.FieldOf(e) != nil })
 }
 
 func (w *writer) fieldRow(row *page.Element) {
 	w.space("\n")
 	first := row.Descendants()[0]
-	field := w.index.FieldOf(row.Find(func(e *page.Element) bool { return e.Tag != "label" && w.index.FieldOf(e) != nil }))
+	field := w.index.FieldOf(w.firstControl(row))
 	repeatsLabel := len(field.Controls) == 1 && first.Find((*page.Element).IsAction) == nil &&
 		strings.HasPrefix(field.Label(), strings.TrimRight(first.Text(), " :*"))
 	w.inline++

@@ -73,7 +73,8 @@ func readField(x *forms.Index, head result.Object, field *forms.Field, e *page.E
 	if text, ok := field.Value().(string); ok && field.Kind < forms.Choice {
 		return x.Text(head, "value", text, cursor)
 	}
-	if head = head.With("value", field.Value()); len(field.Controls) > 1 {
+	head = head.With("value", field.Value())
+	if len(field.Controls) > 1 {
 		head = head.With("checked", e.IsChosen())
 	}
 	var items []result.Item
@@ -90,16 +91,19 @@ func Changes(x *forms.Index, messages []Message) string {
 	var outer *page.Element
 	main, length := Main(x.Page), 0
 	for _, e := range x.Page.Elements {
-		if !e.Is(page.Changed) || e.Visibility != page.Visible || outer != nil && outer.Contains(e) || length > 2*x.Budget {
+		isRead := outer != nil && outer.Contains(e)
+		if !e.Is(page.Changed) || e.Visibility != page.Visible || isRead || length > 2*x.Budget {
 			continue
 		}
-		if outer = e; e.Closest((*page.Element).HoldsNoText) != nil ||
+		outer = e
+		if e.Closest((*page.Element).HoldsNoText) != nil ||
 			slices.ContainsFunc(messages, func(m Message) bool { return m.Text == x.Label(e.Text(), 240) }) {
 			continue
 		}
 		outer = lineAround(e)
 		text := Markdown(x, outer)
-		if length += len(text); text != "" && main.Contains(e) {
+		length += len(text)
+		if text != "" && main.Contains(e) {
 			parts = append(parts, text)
 		} else if text != "" {
 			margins = append(margins, text)
