@@ -117,9 +117,9 @@ func (t *formTool) parameter(at int, description string) (string, *jsonschema.Sc
 	if description == "" && differs((*forms.Field).Label) {
 		description = "Of that row."
 	}
-	property, bare := field.Schema(description), field.Schema("-")
+	property := field.Schema(description)
 	for _, row := range first(t.rows, 50)[1:] {
-		if !reflect.DeepEqual(row.Fields[at].Schema("-"), bare) {
+		if !reflect.DeepEqual(row.Fields[at].Schema("-"), field.Schema("-")) {
 			return name, schema.Of(property.Type, property.Description)
 		}
 	}
