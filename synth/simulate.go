@@ -6,7 +6,6 @@ import (
 	"webmcpd/policy"
 	"webmcpd/safety/gate"
 	"webmcpd/safety/secrets"
-	"webmcpd/safety/simulation"
 	"webmcpd/synth/forms"
 )
 
@@ -19,7 +18,7 @@ func isSimulated(c *call, judged Judged, form *forms.Form) bool {
 	if judged.Destination == nil {
 		return c.plan.Writes
 	}
-	request := simulation.Request{Subject: policy.Subject{
+	request := gate.Outgoing{Subject: policy.Subject{
 		Page: c.Page.URL, Method: judged.Method, Action: judged.Destination, Params: policy.ParseParams(judged.Destination.RawQuery),
 	}}
 	if form != nil && judged.Method != http.MethodGet {
@@ -33,5 +32,5 @@ func isSimulated(c *call, judged Judged, form *forms.Form) bool {
 	} else if c.in.Request != nil {
 		addParams(request.Params, bodyParams(c.in.Request.Body))
 	}
-	return simulation.Stops(c.policy, request) || c.plan.Writes && !simulation.Passes(c.policy, request)
+	return gate.SimulationStops(c.policy, request) || c.plan.Writes && !gate.SimulationPasses(c.policy, request)
 }

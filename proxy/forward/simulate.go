@@ -12,7 +12,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy/api/inbound"
-	"webmcpd/safety/simulation"
+	"webmcpd/safety/gate"
 )
 
 // maxInspected is how much of a body is read to judge and describe it. Login pages with a large view state fit.
@@ -34,7 +34,7 @@ func (r *Request) StopSimulated(w http.ResponseWriter) bool {
 		return true
 	}
 	sent := readSent(r.Request, start)
-	request := simulation.Request{
+	request := gate.Outgoing{
 		Subject:  policy.Subject{Method: r.Method, Action: r.Address(), Params: sent.params(), Partial: sent.partial},
 		Upgrades: r.Header.Get("Upgrade") != "", HasBody: len(start) > 0, Passwords: marked["password"],
 		Embedded: isEmbedded(r.Request),
@@ -43,11 +43,11 @@ func (r *Request) StopSimulated(w http.ResponseWriter) bool {
 		request.Page = page
 	}
 	for name, values := range r.Header {
-		if simulation.IsOverride(name) {
+		if gate.IsOverride(name) {
 			request.Overrides = append(request.Overrides, values...)
 		}
 	}
-	if !simulation.Stops(r.site.options.Policy, request) {
+	if !gate.SimulationStops(r.site.options.Policy, request) {
 		if len(start) > 0 {
 			r.Body = struct {
 				io.Reader

@@ -59,7 +59,7 @@ func signOfPath(segments []segment, hasData, goesOn bool) sign {
 		}
 		// A slug stands for a record as well as an id does: /block/sam, /users/sam/block.
 		hasObject := hasData || goesOn || i+1 < len(segments)
-		isCommand := isScript || s.isFamiliar()
+		isCommand := isScript || s.isAllListed()
 		switch {
 		case s.alwaysActs(), s.isBareCommand() && i == len(segments)-1,
 			isCommand && s.has(mayAct) && (hasObject || i >= 2),
@@ -96,7 +96,7 @@ func (p parameter) signOfKey() sign {
 		return actingVerb
 	case p.class == searchKey || key.has(searches):
 		return noSign
-	case key.has(mayAct) && key.isFamiliar(), key.startsWith(mayAct) && (p.class == recordKey || p.class == stateKey):
+	case key.has(mayAct) && key.isAllListed(), key.startsWith(mayAct) && (p.class == recordKey || p.class == stateKey):
 		return actingVerb
 	case key.startsWith(adds) && p.value != "" && p.class != viewingKey:
 		return addsData

@@ -20,6 +20,7 @@ const (
 	routeKey   = "route"
 	recordKey  = "record"
 	consentKey = "consent"
+	unknownKey = ""
 )
 
 // An address is a URL taken apart into the pieces that may say what it does.
@@ -38,14 +39,14 @@ type segment struct {
 
 type parameter struct {
 	key, value string
-	// class is the key's class in parameters.txt, or "".
+	// class is the key's class in parameters.txt.
 	class string
 }
 
 // readAddress reads u, with the route in its fragment if it has one.
 func readAddress(u *url.URL) address {
-	route, routeQuery := "", ""
-	if strings.HasPrefix(u.Fragment, "/") || strings.HasPrefix(u.Fragment, "!") {
+	var route, routeQuery string
+	if hasRoute(u) {
 		route, routeQuery, _ = strings.Cut(u.Fragment[1:], "?")
 	}
 	return address{
@@ -53,6 +54,10 @@ func readAddress(u *url.URL) address {
 		parameters: readParameters(u.RawQuery + "&" + routeQuery),
 		hasToken:   u.User != nil || len(secrets.URLTokens(u.RequestURI()+"#"+u.EscapedFragment())) > 0,
 	}
+}
+
+func hasRoute(u *url.URL) bool {
+	return strings.HasPrefix(u.Fragment, "/") || strings.HasPrefix(u.Fragment, "!")
 }
 
 func readSegments(urlPath string) []segment {
@@ -103,7 +108,9 @@ func classOfKey(key string) string {
 
 func isID(text string) bool {
 	const shortestHash = 8
-	return isNumber(text) || secrets.IsUUID(text) || len(text) >= shortestHash && strings.Trim(text, "0123456789abcdefABCDEF") == "" && hasDigit(text)
+	isHex := strings.Trim(text, "0123456789abcdefABCDEF") == ""
+	isHash := isHex && len(text) >= shortestHash && hasDigit(text)
+	return isHash || isNumber(text) || secrets.IsUUID(text)
 }
 
 type fileKind int
@@ -138,16 +145,26 @@ func (a address) fileKind() fileKind {
 // namesRecord reports whether the address singles out a record by its id.
 func (a address) namesRecord() bool {
 	return slices.ContainsFunc(a.segments, func(s segment) bool { return s.isID }) ||
-		slices.ContainsFunc(a.parameters, func(p parameter) bool {
-			return isID(p.value) && (p.class == recordKey || p.class == "" || p.class == routeKey && p.key != "page")
-		})
+		slices.ContainsFunc(a.parameters, parameter.namesRecord)
+}
+
+func (p parameter) namesRecord() bool {
+	return isID(p.value) && p.key != "page" && p.isOf(recordKey, routeKey, unknownKey)
 }
 
 // carriesData reports whether the address holds anything for a verb to act on.
 func (a address) carriesData() bool {
-	return a.namesRecord() || slices.ContainsFunc(a.parameters, func(p parameter) bool {
-		return p.value != "" && (p.class == "" || p.class == recordKey || p.class == stateKey || p.key == "name")
-	})
+	return a.namesRecord() || slices.ContainsFunc(a.parameters, parameter.carriesData)
+}
+
+func (p parameter) carriesData() bool {
+	return p.value != "" && (p.key == "name" || p.isOf(recordKey, stateKey, unknownKey))
+}
+
+func (p parameter) isOf(classes ...string) bool { return slices.Contains(classes, p.class) }
+
+func (a address) hasParameterOf(class string) bool {
+	return slices.ContainsFunc(a.parameters, func(p parameter) bool { return p.class == class })
 }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, digits) == "" }

@@ -82,7 +82,7 @@ func judgeByDefault(a Action) Judgement {
 func judgeControl(a Action) Judgement {
 	name := readName(a.Name)
 	switch {
-	case name.alwaysActs() && !name.isTitle() || readCode(a.Hints).has(destroys):
+	case name.alwaysActs() && !name.isTitle(), readCode(a.Hints).has(destroys):
 		return actingName
 	case a.Discloses && consents(a):
 		return consent
@@ -108,7 +108,9 @@ func judgeRequest(a Action) Judgement {
 
 // acts tells a menu of commands, and a record's own field, from a menu of places to jump to.
 func (c *Change) acts(to address) bool {
-	return !to.saysView() && (readName(c.Option).isCommand() && to.carriesData() || c.InRecord && to.namesRecord())
+	isCommand := readName(c.Option).isCommand() && to.carriesData()
+	editsRecord := c.InRecord && to.namesRecord()
+	return (isCommand || editsRecord) && !to.saysView()
 }
 
 // isGet reports the method of a link or form that names none, too.

@@ -44,8 +44,8 @@ func judgeLink(a Action) Judgement {
 // staysOnPage reports a link to an anchor, or to "#", which requests nothing.
 func staysOnPage(a Action) bool {
 	to := a.Destination
-	isRoute := strings.HasPrefix(to.Fragment, "/") || strings.HasPrefix(to.Fragment, "!")
-	return samePath(a.Page, to) && to.RawQuery == a.Page.RawQuery && !isRoute && (to.Fragment != "" || a.Discloses)
+	isThisPage := samePath(a.Page, to) && to.RawQuery == a.Page.RawQuery
+	return isThisPage && !hasRoute(to) && (to.Fragment != "" || a.Discloses)
 }
 
 func samePath(a, b *url.URL) bool {
@@ -53,10 +53,11 @@ func samePath(a, b *url.URL) bool {
 }
 
 func judgeAnchor(a Action, name phrase) Judgement {
+	isInContents := a.Place == Navigation || a.Place == Prose || name.isTitle()
 	switch {
 	case a.Discloses || a.Scripted:
 		return judgeControl(a)
-	case a.Place != Navigation && a.Place != Prose && !name.isTitle() && (name.alwaysActs() || readCode(a.Hints).has(destroys)):
+	case !isInContents && (name.alwaysActs() || readCode(a.Hints).has(destroys)):
 		// Outside a table of contents, "Delete" at an anchor is a button whose handler we cannot see.
 		return actingName
 	}
@@ -88,30 +89,32 @@ func nameActs(a Action, name phrase, to address) bool {
 	if name.isTitle() || isHeadline(a, name, to) {
 		return false
 	}
-	if a.Place == ColumnHeader && slices.ContainsFunc(to.parameters, func(p parameter) bool { return p.class == viewingKey }) && !to.namesRecord() {
+	if a.Place == ColumnHeader && to.hasParameterOf(viewingKey) && !to.namesRecord() {
 		return name.has(destroys)
 	}
 	if name.alwaysActs() || name.isBareCommand() || readCode(a.Hints).has(destroys) {
 		return true
 	}
-	isCommand := name.isFamiliar() || len(name.words) <= 2 && a.Place != RowTitle && a.Place != Prose && !to.mentions(name)
+	mayBeTitle := len(name.words) > 2 || a.Place == RowTitle || a.Place == Prose || to.mentions(name)
+	isCommand := name.isAllListed() || !mayBeTitle
 	switch {
 	case name.startsWith(searches, looks, edits):
 		return false
 	case len(name.words) == 1 && name.words[0] == "x":
 		return to.namesRecord()
-	case isCommand && name.startsWith(mayAct, adds), name.isFamiliar() && name.has(mayAct, adds):
+	case isCommand && name.startsWith(mayAct, adds), name.isAllListed() && name.has(mayAct, adds):
 		hasSlug := slices.ContainsFunc(to.parameters, func(p parameter) bool { return p.class == recordKey && p.value != "" })
 		return (to.namesRecord() || hasSlug && len(to.commands()) == 0) && !to.saysView()
 	}
-	return name.is(nounOrVerb) && !hasDigit(a.Name) && to.namesRecord() && !to.saysView() && !to.mentions(name)
+	isVerb := name.is(nounOrVerb) && !hasDigit(a.Name) && !to.mentions(name)
+	return isVerb && to.namesRecord() && !to.saysView()
 }
 
 // isHeadline reports a row's or sentence's link whose words are a record's title,
 // since its address says that it only shows or edits the record.
 func isHeadline(a Action, name phrase, to address) bool {
 	const shortest = 3
-	if a.Place != RowTitle && a.Place != Prose || len(name.words) < shortest || name.isFamiliar() {
+	if a.Place != RowTitle && a.Place != Prose || len(name.words) < shortest || name.isAllListed() {
 		return false
 	}
 	return to.saysView() || slices.ContainsFunc(to.segments, func(s segment) bool { return s.isSlug() })
@@ -134,7 +137,7 @@ func (a address) saysView() bool {
 		return !slices.ContainsFunc(commands, func(p parameter) bool { return !readCode(p.value).opensView() })
 	}
 	last, ok := a.lastNamed()
-	return ok && last.opensView() && last.isFamiliar() ||
+	return ok && last.opensView() && last.isAllListed() ||
 		slices.ContainsFunc(a.parameters, func(p parameter) bool { return readCode(p.key).is(edits, looks) && p.class != viewingKey })
 }
 
@@ -149,23 +152,33 @@ func (a address) lastNamed() (segment, bool) {
 
 // isKnownToRead reports an address whose path and parameters are all of shapes that read.
 func (a address) isKnownToRead(link Action, name phrase) bool {
-	here := readParameters(link.Page.RawQuery)
 	if name.isSymbol && a.namesRecord() {
 		return false
 	}
 	isThisScript := samePath(link.Page, link.Destination) && link.Destination.Fragment == ""
-	if len(a.commands()) > 0 && a.saysView() || isThisScript && name.startsWith(searches, looks, edits) && !a.namesRecord() {
+	commandsView := len(a.commands()) > 0 && a.saysView()
+	namesViewHere := isThisScript && name.startsWith(searches, looks, edits) && !a.namesRecord()
+	if commandsView || namesViewHere {
 		return true
 	}
 	last, _ := a.lastNamed()
 	isViewer := last.namesView() && last.has(looks) // view_order.php takes ids under any name
-	for _, p := range a.parameters {
-		key := readCode(p.key)
-		if p.class == "" && p.value != "" && (!isViewer || !isID(p.value)) && !slices.Contains(here, p) && !key.namesView() && !key.is(nounOrVerb) {
+	for _, p := range a.addedParameters(link) {
+		isViewersID := isViewer && isID(p.value)
+		if p.isUnexplained() && !isViewersID {
 			return false
 		}
 	}
 	return isThisScript || a.pathReads(name) || slices.ContainsFunc(a.commands(), func(p parameter) bool { return readCode(p.value).namesView() })
+}
+
+// isUnexplained reports a value whose name gives no hint that it only chooses what to show.
+func (p parameter) isUnexplained() bool {
+	if p.class != unknownKey || p.value == "" {
+		return false
+	}
+	key := readCode(p.key)
+	return !key.namesView() && !key.is(nounOrVerb)
 }
 
 func (a address) pathReads(name phrase) bool {
@@ -199,5 +212,6 @@ func (a address) endsInMember(name phrase) bool {
 		return a.segments[count-3].is(collection) && len(last.words) > 1 && slices.Equal(last.words, name.words)
 	}
 	isUnderFrontController := a.segments[0].is(section) && fileKinds[a.segments[0].extension] == scriptFile
-	return parent.is(collection) || isUnderFrontController && (count == 2 || name.opensView() || name.namesView())
+	namesPage := count == 2 || name.opensView() || name.namesView()
+	return parent.is(collection) || isUnderFrontController && namesPage
 }

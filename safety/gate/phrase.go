@@ -75,8 +75,8 @@ func (p phrase) is(classes ...string) bool {
 	return p.startsWith(classes...) && len(p.matches) == 1 && p.matches[0].Last == len(p.words)-1
 }
 
-// isFamiliar reports whether every word is listed, as in "block user" but not in "block of flats".
-func (p phrase) isFamiliar() bool {
+// isAllListed reports whether every word is listed, as in "block user" but not in "block of flats".
+func (p phrase) isAllListed() bool {
 	next := 0
 	for _, match := range p.matches {
 		if match.First > next {
@@ -106,7 +106,7 @@ func (p phrase) opensView() bool {
 
 // namesView reports a phrase made of words for things to read.
 func (p phrase) namesView() bool {
-	return p.isFamiliar() && !p.has(destroys, acts, mayAct) && p.has(searches, looks, edits, collection, section)
+	return p.isAllListed() && !p.has(destroys, acts, mayAct) && p.has(searches, looks, edits, collection, section)
 }
 
 // isTitle reports a sentence whose verb is its topic: "how to delete a file".
@@ -118,5 +118,6 @@ func (p phrase) isTitle() bool {
 // isSlug reports a path segment that is an article's title, even if a verb is in it.
 func (p phrase) isSlug() bool {
 	const shortest = 5
-	return p.isTitle() || len(p.words) >= shortest && p.has(filler) && !p.isFamiliar() && !p.startsWith(destroys, acts, mayAct, adds)
+	isSentence := len(p.words) >= shortest && p.has(filler) && !p.isAllListed()
+	return p.isTitle() || isSentence && !p.startsWith(destroys, acts, mayAct, adds)
 }

@@ -97,22 +97,31 @@ func (f *Form) addressWithoutTypedText(a Action) address {
 }
 
 func (f *Form) looksLikeSearch(a Action, button phrase, to address) bool {
-	hasSearchBox, onlyViews, visible := false, true, 0
-	for _, e := range f.Entries {
-		if !e.isVisible() {
-			continue
-		}
-		if e.Secret != "" && (e.Filled || e.Secret == secrets.Password) {
-			return false
-		}
-		class := classOfKey(e.Name)
-		hasSearchBox = hasSearchBox || e.Type == "search" || class == searchKey || e.isTyped() && readName(e.Label+" "+e.Placeholder).startsWith(searches)
-		onlyViews = onlyViews && !e.isTyped() && (class == viewingKey || e.Name == "page")
-		visible++
-	}
+	visible := slices.DeleteFunc(slices.Clone(f.Entries), func(e Entry) bool { return !e.isVisible() })
 	last, _ := to.lastNamed()
-	return f.SearchRole || hasSearchBox || button.has(searches) || button.isFamiliar() && purposeWords().Has(a.Name, "showing") ||
-		onlyViews && visible > 0 && samePath(a.Page, a.Destination) || readCode(f.Hints).has(searches) || last.has(searches)
+	switch {
+	case slices.ContainsFunc(visible, Entry.sendsSecret):
+		return false
+	case f.SearchRole, slices.ContainsFunc(visible, Entry.isSearchBox):
+		return true
+	case button.has(searches), readCode(f.Hints).has(searches), last.has(searches):
+		return true
+	case button.isAllListed() && purposeWords().Has(a.Name, "showing"):
+		return true
+	}
+	onlyChoosesView := len(visible) > 0 && !slices.ContainsFunc(visible, func(e Entry) bool { return !e.choosesView() })
+	return onlyChoosesView && samePath(a.Page, a.Destination)
+}
+
+func (e Entry) sendsSecret() bool { return e.Secret == secrets.Password || e.Secret != "" && e.Filled }
+
+func (e Entry) isSearchBox() bool {
+	saysSearch := e.isTyped() && readName(e.Label+" "+e.Placeholder).startsWith(searches)
+	return saysSearch || e.Type == "search" || classOfKey(e.Name) == searchKey
+}
+
+func (e Entry) choosesView() bool {
+	return !e.isTyped() && (classOfKey(e.Name) == viewingKey || e.Name == "page")
 }
 
 func buttonActs(a Action, button phrase, to address) bool {
@@ -137,60 +146,19 @@ func buttonActs(a Action, button phrase, to address) bool {
 }
 
 // usesToken reports whether the form sends a token that may authorise something.
-// A list's search carries the token of its bulk actions, which is idle while they
-// are, and while the list is empty and shows none.
+// A token needs a command or a selection to authorise, so one that merely shares
+// a form with the page's search box is idle.
 func (f *Form) usesToken(a Action, button phrase, to address) bool {
 	if !to.hasToken || f.hasIdleActions() {
 		return false
 	}
-	searchesThisList := button.has(searches) && samePath(a.Page, a.Destination) && len(to.commands()) == 0 &&
-		slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.Type == "search" }) &&
-		!slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.Type == "checkbox" && e.Filled || e.isChoice() && !e.AtDefault })
-	return !searchesThisList
+	hasSearchBox := slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.Type == "search" })
+	searchesThisPage := hasSearchBox && button.has(searches) && samePath(a.Page, a.Destination)
+	return !searchesThisPage || len(to.commands()) > 0 || slices.ContainsFunc(f.Entries, Entry.isSelection)
 }
 
-// waitsForPerson reports an empty secret or file that is required, or that
-// belongs to a login or payment form.
-func waitsForPerson(a Action) bool {
-	if a.Form == nil {
-		return false
-	}
-	return slices.ContainsFunc(a.Form.Entries, func(e Entry) bool {
-		if e.Secret == "" || e.Filled || e.Type == "hidden" {
-			return false
-		}
-		switch e.Secret {
-		case secrets.Card:
-			return true
-		case secrets.Password, secrets.OneTimeCode:
-			return e.Required || isLogin(a)
-		case secrets.BankAccount:
-			return e.Required || purposeOf(a, "payment")
-		case secrets.Token, secrets.NationalID, secrets.File:
-		}
-		return e.Required
-	})
-}
-
-// isLogin tells a form that is about its password from a profile or settings
-// form, in which an empty password means "leave it as it is".
-func isLogin(a Action) bool {
-	const mostLoginFields, mostSignUpFields = 2, 10
-	others, passwords := 0, 0
-	for _, e := range a.Form.Entries {
-		switch {
-		case e.Secret == secrets.Password:
-			passwords++
-		case e.Secret == "" && e.isTyped():
-			others++
-		}
-	}
-	isBare := passwords <= 1 && others <= mostLoginFields && !purposeOf(a, "saving")
-	return isBare || others == 0 || others <= mostSignUpFields && purposeOf(a, "login")
-}
-
-func purposeOf(a Action, class string) bool {
-	return purposeWords().Has(a.Name+" "+a.Form.Hints, class)
+func (e Entry) isSelection() bool {
+	return e.Type == "checkbox" && e.Filled || e.isChoice() && !e.AtDefault
 }
 
 // NamesSending reports whether a name is that of a button that saves or sends its form.

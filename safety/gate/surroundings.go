@@ -54,7 +54,7 @@ func isYes(name string) bool {
 		return len([]rune(name)) <= longestUnspaced
 	}
 	firstClause, _, _ := strings.Cut(name, ",")
-	return answer.isFamiliar() || readAnswer(firstClause).is(saysYes)
+	return answer.isAllListed() || readAnswer(firstClause).is(saysYes)
 }
 
 // consents reports a name that agrees to what the page proposes.
@@ -98,13 +98,11 @@ func (a address) onlyChangesView(link Action) bool {
 	if !samePath(link.Page, link.Destination) || len(added) == 0 {
 		return false
 	}
-	return !slices.ContainsFunc(added, func(p parameter) bool {
-		return p.class != viewingKey && p.class != searchKey && p.key != "page"
-	})
+	return !slices.ContainsFunc(added, func(p parameter) bool { return !p.isOf(viewingKey, searchKey) && p.key != "page" })
 }
 
 func (a address) addsUnknownParameter(link Action) bool {
-	isUnknown := func(p parameter) bool { return p.class == "" }
+	isUnknown := func(p parameter) bool { return p.class == unknownKey }
 	return samePath(link.Page, link.Destination) && slices.ContainsFunc(a.addedParameters(link), isUnknown)
 }
 

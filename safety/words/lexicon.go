@@ -115,7 +115,8 @@ func (n *node) grow(edge byte) *node {
 // longest returns the class and length of the longest phrase that text starts with.
 func (n *node) longest(text string) (class string, length int) {
 	for i := range len(text) {
-		if n = n.child(text[i]); n == nil {
+		n = n.child(text[i])
+		if n == nil {
 			break
 		}
 		if n.whole != "" && (i+1 == len(text) || text[i+1] == ' ') {

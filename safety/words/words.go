@@ -41,7 +41,8 @@ func isDecoration(r rune) bool {
 	if r < utf8.RuneSelf {
 		return false
 	}
-	return r == tatweel || unicode.Is(unicode.Cf, r) || (r < 0x700 || r >= 0xfe00) && unicode.Is(unicode.Mn, r)
+	isOptionalMark := unicode.Is(unicode.Mn, r) && (r < 0x700 || r >= 0xfe00)
+	return isOptionalMark || r == tatweel || unicode.Is(unicode.Cf, r)
 }
 
 // IsASCII reports whether s holds only ASCII.

@@ -1,6 +1,4 @@
-// Package simulation decides which requests still reach the site under --simulate.
-// The proxy enforces the decision; the engine asks too, so that its results agree.
-package simulation
+package gate
 
 import (
 	"maps"
@@ -11,12 +9,11 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/safety/gate"
 	"webmcpd/safety/secrets"
 )
 
-// A Request is what is about to go to the site. Its Action is set.
-type Request struct {
+// An Outgoing is a request that is about to go to the site. Its Action is set.
+type Outgoing struct {
 	policy.Subject
 	// Overrides are the methods that its headers ask the server to assume.
 	Overrides []string
@@ -28,26 +25,28 @@ type Request struct {
 	Passwords []string
 }
 
-// Stops reports whether the request must be kept from the site.
-func Stops(p *policy.Policy, r Request) bool {
+// SimulationStops reports whether --simulate must keep the request from the site.
+// The proxy enforces this; the engine asks too, so that its results agree.
+func SimulationStops(p *policy.Policy, r Outgoing) bool {
 	methods := r.methods()
 	onlyReads := !r.Upgrades && !r.HasBody && !slices.ContainsFunc(methods, func(method string) bool { return !reads(method) })
 	isFile := r.Embedded && staticFile.MatchString(r.Action.Path)
-	if onlyReads && (isFile || !gate.Acts(r.bareAddress())) && !p.RestrictsRequest(asGet(r.Subject)) {
+	if onlyReads && (isFile || !Acts(r.bareAddress())) && !p.RestrictsRequest(asGet(r.Subject)) {
 		return false
 	}
-	return !Passes(p, r)
+	return !SimulationPasses(p, r)
 }
 
-// Passes reports whether the request is a login or one that the policy lists.
-func Passes(p *policy.Policy, r Request) bool {
+// SimulationPasses reports whether the request is a login or one that the policy lists.
+func SimulationPasses(p *policy.Policy, r Outgoing) bool {
 	methods := r.methods()
 	isListed := !slices.ContainsFunc(methods, func(method string) bool {
 		subject := r.Subject
 		subject.Method = method
 		return !p.PassesSimulation(subject)
 	})
-	return isListed || slices.Equal(methods, []string{http.MethodPost}) && !r.Upgrades && !r.Partial && isLogin(r)
+	isPlainPost := slices.Equal(methods, []string{http.MethodPost}) && !r.Upgrades && !r.Partial
+	return isListed || isPlainPost && isLoginRequest(r)
 }
 
 var (
@@ -56,24 +55,27 @@ var (
 	// Some sites put the session in every address, and mean nothing else by it.
 	sessionInPath = regexp.MustCompile(`(?i);jsessionid=[^/]*|/\(S\(\w+\)\)`)
 	sessionName   = regexp.MustCompile(`(?i)^(phpsessid|jsessionid|sid|oscsid|zenid|cfid|cftoken|session_?id)$`)
-	opaque        = regexp.MustCompile(`^[\w%=.~-]{16,}$`)
+	opaque        = regexp.MustCompile(`^[\w+/,=.~-]{16,}$`)
 )
 
 // bareAddress leaves out what looks like a token but authorises nothing: the
 // session, and the hash by which a script's or style sheet's version is known.
-func (r Request) bareAddress() *url.URL {
+func (r Outgoing) bareAddress() *url.URL {
 	bare := *r.Action
 	bare.Path, bare.RawPath = sessionInPath.ReplaceAllString(bare.Path, ""), ""
-	bare.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(bare.RawQuery, "&"), func(pair string) bool {
-		name, value, _ := strings.Cut(pair, "=")
-		isVersion := r.Embedded && strings.ContainsAny(value, "0123456789") && secrets.Classify(secrets.Field{Type: "text", Name: name}) == ""
-		return opaque.MatchString(value) && (isVersion || sessionName.MatchString(name))
-	}), "&")
+	params := policy.ParseParams(bare.RawQuery)
+	for name := range params {
+		params[name] = slices.DeleteFunc(params[name], func(value string) bool {
+			isVersion := r.Embedded && hasDigit(value) && secrets.Classify(secrets.Field{Type: "text", Name: name}) == ""
+			return opaque.MatchString(value) && (isVersion || sessionName.MatchString(name))
+		})
+	}
+	bare.RawQuery = params.Encode()
 	return &bare
 }
 
 // methods returns every method that a server might take the request for.
-func (r Request) methods() []string {
+func (r Outgoing) methods() []string {
 	methods := append([]string{r.Method}, r.Overrides...)
 	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
 		// PHP reads a dot or a space in a name as an underscore.

@@ -1,4 +1,4 @@
-package simulation_test
+package gate_test
 
 import (
 	"net/url"
@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"webmcpd/policy"
-	"webmcpd/safety/simulation"
+	"webmcpd/safety/gate"
 )
 
 // stops judges "METHOD target body".
@@ -18,7 +18,7 @@ func stops(t *testing.T, p *policy.Policy, line string) bool {
 		t.Fatal(err)
 	}
 	params := policy.ParseParams(address.RawQuery + "&" + parts[2])
-	return simulation.Stops(p, simulation.Request{Subject: policy.Subject{Method: parts[0], Action: address, Params: params}, HasBody: parts[2] != ""})
+	return gate.SimulationStops(p, gate.Outgoing{Subject: policy.Subject{Method: parts[0], Action: address, Params: params}, HasBody: parts[2] != ""})
 }
 
 func want(t *testing.T, p *policy.Policy, stopped bool, lines ...string) {

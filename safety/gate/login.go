@@ -1,11 +1,10 @@
-package simulation
+package gate
 
 import (
 	"net/url"
 	"slices"
 	"strings"
 
-	"webmcpd/safety/gate"
 	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 )
@@ -14,12 +13,14 @@ var loginWords = words.Load("login")
 
 // The classes of login.txt.
 const (
-	login      = "login"
-	contrary   = "contrary"
-	userName   = "user name"
-	email      = "email"
-	incidental = "incidental"
-	button     = "button"
+	login         = "login"
+	contrary      = "contrary"
+	userName      = "user name"
+	email         = "email"
+	incidental    = "incidental"
+	buttonName    = "button"
+	session       = "session"
+	shortPassword = "short password"
 )
 
 const (
@@ -29,22 +30,27 @@ const (
 	longestCaption = 40
 )
 
-// evidence is what a request's names and values say about its purpose.
-type evidence struct {
-	passwords, codes, userNames, others int
-	saysLogin, saysOtherwise            bool
+// loginEvidence is what a request's names and values say about its purpose.
+type loginEvidence struct {
+	passwords, shortPasswords, codes, userNames, others int
+	saysLogin, saysOtherwise                            bool
 }
 
-// isLogin reports whether a POST only signs somebody in. Many other forms ask for
+// isLoginRequest reports whether a POST only signs somebody in. Many other forms ask for
 // a password too, so one is not enough: the request must speak of logging in, or
 // hold nothing but a user name beside it, and must speak of nothing else.
-func isLogin(r Request) bool {
-	var e evidence
+func isLoginRequest(r Outgoing) bool {
+	var e loginEvidence
 	e.read(r.Action.Path)
 	for name, values := range r.Params {
 		for _, value := range values {
-			e.weigh(name, value, slices.Contains(r.Passwords, name) || name == "p" && value != "" && r.Params.Has("u"))
+			e.weigh(name, value, slices.Contains(r.Passwords, name))
 		}
+	}
+	if e.saysLogin && e.passwords == 0 {
+		e.passwords = e.shortPasswords
+	} else {
+		e.others += e.shortPasswords
 	}
 	if e.saysOtherwise || e.passwords > 1 || e.others > mostOthers {
 		return false
@@ -52,16 +58,16 @@ func isLogin(r Request) bool {
 	if e.saysLogin {
 		return e.passwords+e.codes > 0
 	}
-	return e.passwords == 1 && e.userNames == 1 && e.others == 0 && !gate.Acts(&url.URL{Path: r.Action.Path})
+	return e.passwords == 1 && e.userNames == 1 && e.others == 0 && !Acts(&url.URL{Path: r.Action.Path})
 }
 
-func (e *evidence) read(text string) {
-	classes := loginWords().Classes(text)
-	e.saysLogin = e.saysLogin || slices.Contains(classes, login)
-	e.saysOtherwise = e.saysOtherwise || slices.Contains(classes, contrary)
+func (e *loginEvidence) read(text string) {
+	said := readWith(loginWords(), words.Split(text))
+	e.saysLogin = e.saysLogin || said.has(login, session)
+	e.saysOtherwise = e.saysOtherwise || said.has(contrary)
 }
 
-func (e *evidence) weigh(name, value string, isPassword bool) {
+func (e *loginEvidence) weigh(name, value string, isPassword bool) {
 	secret := secrets.Classify(secrets.Field{Type: "text", Name: name, WasPassword: isPassword})
 	switch {
 	case value == "" && !isPassword:
@@ -73,7 +79,9 @@ func (e *evidence) weigh(name, value string, isPassword bool) {
 	case secret == secrets.Token, strings.HasPrefix(name, "__") && name != "__EVENTTARGET", loginWords().Has(name, incidental):
 	case secret != "":
 		e.saysOtherwise = true
-	case loginWords().Whole(name) == login:
+	case loginWords().Whole(name) == shortPassword:
+		e.shortPasswords++
+	case loginWords().Whole(name) == login, loginWords().Whole(name) == session:
 		// It is the button, or the name with which the person logs in.
 		e.saysLogin = true
 	case isIdentity(name, userName):
@@ -83,7 +91,7 @@ func (e *evidence) weigh(name, value string, isPassword bool) {
 		e.others++
 		e.read(name)
 	default:
-		if !loginWords().Has(name, button) {
+		if !loginWords().Has(name, buttonName) {
 			e.others++
 		}
 		e.read(name)
@@ -97,7 +105,7 @@ func (e *evidence) weigh(name, value string, isPassword bool) {
 
 // isIdentity goes by the end of a name, since frameworks put the form's name first.
 func isIdentity(name, class string) bool {
-	split := words.Split(name)
-	matches := loginWords().Find(split)
-	return len(matches) > 0 && matches[len(matches)-1].Class == class && matches[len(matches)-1].Last == len(split)-1
+	said := phrase{words: words.Split(name)}
+	said.matches = loginWords().Find(said.words)
+	return said.endsWith(class)
 }
