@@ -4,12 +4,12 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"webmcpd/policy"
+	"webmcpd/policy/filetype"
 	"webmcpd/safety/gate"
 	"webmcpd/synth"
 )
@@ -28,9 +28,6 @@ const (
 )
 
 var errMayStart = refusalOf(gate.MayStart)
-
-var fileExtensions = strings.Fields(`.7z .atom .avi .avif .bmp .bz2 .css .csv .dmg .doc .docx .eps .epub .exe .gif .gz .ico .ics .iso .jar .jpeg .jpg .js .json
-	.m4a .mov .mp3 .mp4 .msi .odt .ogg .pdf .png .ppt .pptx .rar .rss .rtf .svg .tar .tgz .tif .tiff .txt .wav .webm .webp .xls .xlsx .xml .xz .zip`)
 
 // manners decide which addresses a crawl requests.
 type manners struct {
@@ -60,7 +57,9 @@ func (m manners) ofLink(link synth.Judged) refusal {
 // ofPage is ofAddress for what should be a page.
 func (m manners) ofPage(address *url.URL) refusal {
 	// MediaWiki's File:Logo.png is a page.
-	if name := path.Base(address.Path); slices.Contains(fileExtensions, strings.ToLower(path.Ext(name))) && !strings.Contains(name, ":") {
+	name := path.Base(address.Path)
+	kind := filetype.Of(name)
+	if (kind.IsStatic() || kind == filetype.Data) && !strings.Contains(name, ":") {
 		return errNotHTML
 	}
 	return m.ofAddress(address)

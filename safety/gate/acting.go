@@ -33,8 +33,8 @@ func Acts(u *url.URL) bool {
 
 func (a address) sign() sign {
 	found, hasData := noSign, a.carriesData()
-	isAsset := a.fileKind() == assetFile && !hasData &&
-		!slices.ContainsFunc(a.segments, func(s segment) bool { return fileKinds[s.extension] == scriptFile })
+	isAsset := a.fileKind().IsStatic() && !hasData &&
+		!slices.ContainsFunc(a.segments, func(s segment) bool { return isScript(s.kind) })
 	segments := a.segments
 	if isAsset {
 		// /icons/delete.png is a picture, but /delete/photo.png is not.
@@ -53,13 +53,12 @@ func (a address) sign() sign {
 func signOfPath(segments []segment, hasData, goesOn bool) sign {
 	found := noSign
 	for i, s := range segments {
-		isScript := fileKinds[s.extension] == scriptFile
-		if !isScript && s.isSlug() {
+		if !isScript(s.kind) && s.isSlug() {
 			continue
 		}
 		// A slug stands for a record as well as an id does: /block/sam, /users/sam/block.
 		hasObject := hasData || goesOn || i+1 < len(segments)
-		isCommand := isScript || s.isAllListed()
+		isCommand := isScript(s.kind) || s.isAllListed()
 		switch {
 		case s.alwaysActs(), s.isBareCommand() && i == len(segments)-1,
 			isCommand && s.has(mayAct) && (hasObject || i >= 2),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/policy/filetype"
 	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 )
@@ -32,9 +33,8 @@ type address struct {
 
 type segment struct {
 	phrase
-	// extension is in lower case, without its dot.
-	extension string
-	isID      bool
+	kind filetype.Kind
+	isID bool
 }
 
 type parameter struct {
@@ -63,13 +63,11 @@ func hasRoute(u *url.URL) bool {
 func readSegments(urlPath string) []segment {
 	var segments []segment
 	for text := range strings.FieldsFuncSeq(urlPath, func(r rune) bool { return r == '/' || r == ';' }) {
-		extension := strings.ToLower(strings.TrimPrefix(path.Ext(text), "."))
-		if fileKinds[extension] == 0 {
-			extension = ""
-		} else {
-			text = text[:len(text)-len(extension)-1]
+		kind := filetype.Of(text)
+		if kind != "" {
+			text = strings.TrimSuffix(text, path.Ext(text))
 		}
-		segments = append(segments, segment{phrase: readCode(text), extension: extension, isID: isID(text)})
+		segments = append(segments, segment{phrase: readCode(text), kind: kind, isID: isID(text)})
 	}
 	return segments
 }
@@ -113,33 +111,14 @@ func isID(text string) bool {
 	return isHash || isNumber(text) || secrets.IsUUID(text)
 }
 
-type fileKind int
+// isScript includes data such as /delete.json, which a program may answer.
+func isScript(kind filetype.Kind) bool { return kind == filetype.Script || kind == filetype.Data }
 
-const (
-	scriptFile fileKind = iota + 1
-	documentFile
-	assetFile
-)
-
-var fileKinds = func() map[string]fileKind {
-	kinds := map[string]fileKind{}
-	for kind, extensions := range map[fileKind]string{
-		scriptFile:   "php php3 php5 phtml asp aspx ashx asmx jsp jspx jsf do action cgi pl py rb cfm dll exe json xml",
-		documentFile: "html htm shtml xhtml",
-		assetFile:    "pdf txt md csv doc docx xls xlsx ppt pptx odt ods zip gz png jpg jpeg gif svg webp avif ico css js mjs map woff woff2 ttf mp3 mp4 webm",
-	} {
-		for extension := range strings.FieldsSeq(extensions) {
-			kinds[extension] = kind
-		}
-	}
-	return kinds
-}()
-
-func (a address) fileKind() fileKind {
+func (a address) fileKind() filetype.Kind {
 	if len(a.segments) == 0 {
-		return 0
+		return ""
 	}
-	return fileKinds[a.segments[len(a.segments)-1].extension]
+	return a.segments[len(a.segments)-1].kind
 }
 
 // namesRecord reports whether the address singles out a record by its id.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/policy/filetype"
 	"webmcpd/safety/words"
 )
 
@@ -62,7 +63,7 @@ func (a address) isArticle() bool {
 	if len(a.commands()) > 0 {
 		return false
 	}
-	if kind := a.fileKind(); kind == documentFile || kind == assetFile {
+	if kind := a.fileKind(); kind == filetype.Page || kind.IsStatic() {
 		return true
 	}
 	namesArticle := func(p parameter) bool { return p.key == "title" || p.key == "id" && !isID(p.value) }

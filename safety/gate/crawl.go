@@ -60,7 +60,7 @@ func (c Crawler) JudgeAddress(u *url.URL) Judgement {
 	}
 	for _, s := range to.segments {
 		// An editor's script has nothing to lock until it is given a record.
-		isIdleEditor := fileKinds[s.extension] == scriptFile && s.startsWith(edits) && !to.namesRecord()
+		isIdleEditor := isScript(s.kind) && s.startsWith(edits) && !to.namesRecord()
 		if !isIdleEditor || readWith(carefulWords(), s.words).has("starts") {
 			parts = append(parts, s.words)
 		}

@@ -189,9 +189,9 @@ func (a address) pathReads(name phrase) bool {
 		return true
 	case last.is(adds):
 		return !a.carriesData() || name.startsWith(edits)
-	case a.fileKind() == scriptFile:
+	case isScript(a.fileKind()):
 		return false
-	case a.fileKind() != 0 && len(a.parameters) == 0 && !a.namesRecord(), a.fileKind() == assetFile:
+	case a.fileKind() != "" && len(a.parameters) == 0 && !a.namesRecord(), a.fileKind().IsStatic():
 		return true
 	case len(last.words) >= shortestSlug && slices.Equal(last.words, name.words):
 		return true
@@ -211,7 +211,7 @@ func (a address) endsInMember(name phrase) bool {
 		// One word after an id may be a command in a language that we do not know.
 		return a.segments[count-3].is(collection) && len(last.words) > 1 && slices.Equal(last.words, name.words)
 	}
-	isUnderFrontController := a.segments[0].is(section) && fileKinds[a.segments[0].extension] == scriptFile
+	isUnderFrontController := a.segments[0].is(section) && isScript(a.segments[0].kind)
 	namesPage := count == 2 || name.opensView() || name.namesView()
 	return parent.is(collection) || isUnderFrontController && namesPage
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/policy/filetype"
 	"webmcpd/safety/secrets"
 )
 
@@ -30,7 +31,7 @@ type Outgoing struct {
 func SimulationStops(p *policy.Policy, r Outgoing) bool {
 	methods := r.methods()
 	onlyReads := !r.Upgrades && !r.HasBody && !slices.ContainsFunc(methods, func(method string) bool { return !reads(method) })
-	isFile := r.Embedded && staticFile.MatchString(r.Action.Path)
+	isFile := r.Embedded && filetype.Of(r.Action.Path) == filetype.Resource && filetype.ScriptOf(r.Action.Path) == ""
 	if onlyReads && (isFile || !Acts(r.bareAddress())) && !p.RestrictsRequest(asGet(r.Subject)) {
 		return false
 	}
@@ -50,8 +51,6 @@ func SimulationPasses(p *policy.Policy, r Outgoing) bool {
 }
 
 var (
-	// staticFile has no script's name before it, as /delete.php/x.png does.
-	staticFile = regexp.MustCompile(`(?i)^(/[^/.]*|/[^/]*\.\d[^/]*)*/[^/]*\.(css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|otf)$`)
 	// Some sites put the session in every address, and mean nothing else by it.
 	sessionInPath = regexp.MustCompile(`(?i);jsessionid=[^/]*|/\(S\(\w+\)\)`)
 	sessionName   = regexp.MustCompile(`(?i)^(phpsessid|jsessionid|sid|oscsid|zenid|cfid|cftoken|session_?id)$`)
