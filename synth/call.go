@@ -4,7 +4,7 @@ package synth
 //
 //	step      the engine                          next
 //	start     checks the arguments and plans      finish, fill or perform
-//	filled    reads the values back and judges    finish or perform
+//	filled    reads the values back and judges    finish, fill or perform
 //	request   judges what the page tried to send  finish or perform (release, park or drop)
 //	report    words what the shim saw             finish, or perform to fetch more
 //	tools     only lists the page's tools         carryOn
@@ -18,6 +18,7 @@ import (
 	"slices"
 
 	"webmcpd/policy"
+	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/result"
 	"webmcpd/synth/schema"
@@ -35,8 +36,8 @@ type (
 		last     *LastAction
 		display  any
 	}
-	// fill has the shim carry out the plan's steps.
-	fill struct{}
+	// fill has the shim set controls or, if there are none to set, wait for the page to change.
+	fill struct{ writes []forms.Write }
 	// perform has the shim act, once the person has approved any prompt.
 	perform struct{ act *Act }
 	// carryOn is for a message that is no agent's call: a relist, or the layout of a new page.
@@ -149,13 +150,19 @@ func (c *call) reply(decided next) Reply {
 	reply := Reply{Plan: c.plan}
 	switch decided := decided.(type) {
 	case fill:
-		reply.Fill = true
+		reply.Fill, reply.Writes = true, decided.writes
 	case perform:
 		reply.Act = decided.act
 	case carryOn:
 		reply.Display = decided.display
 	case finish:
 		reply = Reply{Result: c.Send(decided.result), Undo: decided.undo, Prepared: decided.prepared, Last: decided.last, Display: decided.display}
+		if decided.undo && len(c.plan.Steps) > 0 {
+			reply.IfNotUndone = c.Send(withNote(decided.result, "The old values could not all be put back: read the form before going on."))
+			if c.in.Step == AfterFill {
+				reply.Result = c.Send(withNote(decided.result, "The old values were put back."))
+			}
+		}
 		reply.Fingerprints = c.fingerprints(reply.Result, c.plan.Steps)
 		reply.Record = c.record(reply.Result.Status())
 	}
@@ -164,6 +171,12 @@ func (c *call) reply(decided next) Reply {
 		reply.Manifest = new(c.tools().manifest())
 	}
 	return reply
+}
+
+// withNote returns a copy of a result with one more sentence in its message.
+func withNote(object result.Object, note string) result.Object {
+	message, _ := object.Get("message").(string)
+	return slices.Clone(object).With("message", message+" "+note)
 }
 
 func (c *call) tools() *toolList {

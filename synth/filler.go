@@ -2,6 +2,7 @@ package synth
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -20,17 +21,31 @@ type filler struct {
 }
 
 func (f filler) set(field *forms.Field, key string, value any, strict bool) error {
-	steps, err := field.Set(key, value, strict)
-	return f.add(field, steps, err)
+	step, err := field.Set(key, value, strict)
+	if isNotYet(err) {
+		return f.add(field, field.Postpone(key, value), nil)
+	}
+	return f.add(field, step, err)
 }
+
+func isNotYet(err error) bool { return errors.As(err, &forms.NotYetError{}) }
 
 func (f filler) tick(field *forms.Field, box *page.Element, on bool) error {
-	steps, err := field.Tick(box, on)
-	return f.add(field, steps, err)
+	step, err := field.Tick(box, on)
+	return f.add(field, step, err)
 }
 
-// add puts a field's steps into the plan, and returns the field's problem with them. The policy's refusal comes first.
-func (f filler) add(field *forms.Field, steps []forms.Step, problem error) error {
+// add puts a field's step into the plan, and returns the field's problem with it. The policy's refusal comes first.
+func (f filler) add(field *forms.Field, step forms.Step, problem error) error {
+	if err := f.checkAllowed(field); err != nil {
+		return err
+	}
+	f.plan.Steps = append(f.plan.Steps, step)
+	f.plan.Fields = append(f.plan.Fields, field.Name())
+	return problem
+}
+
+func (f filler) checkAllowed(field *forms.Field) error {
 	rule := f.policy.RuleFor(policy.Subject{Page: f.Page.URL, Node: field.Element.Node})
 	if rule != nil && rule.Verdict == policy.Deny {
 		refusal := field.Fail("", result.Refused, "the site's operator does not let agents set it")
@@ -40,11 +55,7 @@ func (f filler) add(field *forms.Field, steps []forms.Step, problem error) error
 	if field.Secret != "" {
 		f.plan.Rule = "secret-field"
 	}
-	f.plan.Steps = append(f.plan.Steps, steps...)
-	for range max(len(steps), 1) {
-		f.plan.Fields = append(f.plan.Fields, field.Name())
-	}
-	return problem
+	return nil
 }
 
 func (f filler) edit(field *forms.Field, key string, args arguments) error {
@@ -55,13 +66,17 @@ func (f filler) edit(field *forms.Field, key string, args arguments) error {
 	if args["append"] == true && args.text("replace") != "" {
 		return schema.Invalid("replace", "give either append or replace")
 	}
-	steps, err := field.Edit(key, forms.Edit{Replace: args.text("replace"), Value: value})
-	return f.add(field, steps, err)
+	step, err := field.Edit(key, forms.Edit{Replace: args.text("replace"), Value: value})
+	return f.add(field, step, err)
 }
 
 func (f filler) setAll(form *forms.Form, values map[string]any) error {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		field, err := form.Field(key)
+		if isNotYet(err) {
+			f.plan.Steps = append(f.plan.Steps, forms.Step{Key: key, Value: values[key], Waiting: true})
+			continue
+		}
 		if err != nil {
 			return err
 		}
@@ -78,14 +93,10 @@ func (f filler) setAll(form *forms.Form, values map[string]any) error {
 	return nil
 }
 
-// stepControl returns the control of a step, or the one that the page has put in its place.
+// stepControl returns the control of a step, or the one that the page has put in its place. It may be nil.
 func (f filler) stepControl(i int) *page.Element {
-	if e := f.Page.ByNumber(f.plan.Steps[i].Element); e != nil || i >= len(f.plan.Fields) {
-		return e
-	}
-	same := slices.DeleteFunc(slices.Clone(f.Fields), func(other *forms.Field) bool { return f.controlName(other.Element) != f.plan.Fields[i] })
-	if len(same) == 1 && len(same[0].Controls) == 1 {
-		return same[0].Element
+	if field := f.FieldOfStep(f.plan.Steps[i]); field != nil {
+		return field.Element
 	}
 	return nil
 }
@@ -93,14 +104,16 @@ func (f filler) stepControl(i int) *page.Element {
 // readBack returns what the plan's fields hold now.
 func (f filler) readBack() result.Object {
 	values := result.Object{}
-	for i := range f.plan.Steps {
-		if e := f.stepControl(i); e != nil && f.FieldOf(e) != nil && f.FieldOf(e).Secret == "" && len(values) < 25 {
-			value := f.FieldOf(e).Value()
-			if text, ok := value.(string); ok {
-				value = reading.Clip(f.Index, text, 120)
-			}
-			values = values.With(f.FieldOf(e).Label(), value)
+	for _, step := range f.plan.Steps {
+		field := f.FieldOfStep(step)
+		if field == nil || field.Secret != "" || len(values) == 25 {
+			continue
 		}
+		value := field.Value()
+		if text, ok := value.(string); ok {
+			value = reading.Clip(f.Index, text, 120)
+		}
+		values = values.With(field.Label(), value)
 	}
 	return values
 }

@@ -68,6 +68,13 @@ func (t *formTool) planFields(f filler, form *forms.Form, args arguments, loose 
 			return schema.Invalid(key, "this tool does not set that field")
 		}
 	}
+	if t.entry != nil {
+		for name, setting := range t.entry.Params {
+			if setting.Drop || setting.Fixed != nil {
+				f.plan.Reserved = append(f.plan.Reserved, name)
+			}
+		}
+	}
 	if err := f.setAll(form, loose); err != nil {
 		return err
 	}

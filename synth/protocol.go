@@ -69,7 +69,14 @@ type Plan struct {
 	Steps []forms.Step `json:"steps,omitempty"`
 	// Fields names the field of each step.
 	Fields []string `json:"fields,omitempty"`
-	// Form and Target are element numbers.
+	// Reserved names the fields that the policy keeps this tool from setting, should one appear during the fill.
+	Reserved []string `json:"reserved,omitempty"`
+	// Waits counts the rounds of a fill that only waited for the page.
+	Waits int `json:"waits,omitempty"`
+	// UsedUp is set if the page took a value and emptied its field again.
+	UsedUp bool `json:"usedUp,omitempty"`
+	// Form, Target and Scope, which holds fields that have no form, are element numbers.
+	Scope  int `json:"scope,omitempty"`
 	Form   int `json:"form,omitempty"`
 	Target int `json:"target,omitempty"`
 	// Submit says whether the form is sent once it is filled.
@@ -117,10 +124,13 @@ const (
 type Reply struct {
 	Result result.Object `json:"result,omitempty"`
 	Plan   *Plan         `json:"plan,omitempty"`
-	// Fill asks for the plan's steps to be carried out, and Undo for them to be put back.
-	Fill bool `json:"fill,omitempty"`
-	Undo bool `json:"undo,omitempty"`
-	Act  *Act `json:"act,omitempty"`
+	// Fill asks for Writes to be carried out or, if there are none, for a wait until the page changes.
+	Fill   bool          `json:"fill,omitempty"`
+	Writes []forms.Write `json:"writes,omitempty"`
+	// Undo asks for the fill to be put back. IfNotUndone is the result if that fails.
+	Undo        bool          `json:"undo,omitempty"`
+	IfNotUndone result.Object `json:"ifNotUndone,omitempty"`
+	Act         *Act          `json:"act,omitempty"`
 	// Touched lists the elements to outline.
 	Touched  []int     `json:"touched,omitempty"`
 	Prepared *Prepared `json:"prepared,omitempty"`
@@ -243,6 +253,9 @@ type Outcome struct {
 	// Blocked is set if a synchronous request or a new window had to be stopped, since it cannot wait.
 	Blocked bool `json:"blocked"`
 	Moved   bool `json:"moved"`
+	// Skipped lists the controls that had left the page when their turn came. Still is set if a wait saw no change.
+	Skipped []int `json:"skipped"`
+	Still   bool  `json:"still"`
 	// Error says why a field could not be set or a registered tool failed.
 	Error   string    `json:"error"`
 	Output  any       `json:"output"`

@@ -68,7 +68,9 @@ func (r reporter) action() finish {
 
 func (r reporter) filled() result.Object {
 	object := result.Result(result.Filled).With("values", r.readBack())
-	if r.takesSubmit {
+	if r.plan.UsedUp {
+		object = result.Result(result.Done).With("message", "The page used the value and emptied the field again. Nothing was sent.")
+	} else if r.takesSubmit {
 		object = object.With("message", "Nothing was sent. To send the form, call again with submit.")
 	}
 	return r.withChanges(object)

@@ -2,7 +2,9 @@
 import { isApproved } from './approval.js';
 import { markLeaving, markStaying } from './departure.js';
 import { fire, press } from './fields/gestures.js';
-import { rememberField, writeField } from './fields/write.js';
+import { Memory } from './fields/undo.js';
+import { network, waitForChange } from './fields/waiting.js';
+import { writeField } from './fields/write.js';
 import { attributeTo } from './guard/attribution.js';
 import { Capture } from './guard/capture.js';
 import { isBackgroundRead, later } from './guard/hooks.js';
@@ -21,7 +23,8 @@ import { markPrepared } from './ui/marks.js';
  * @typedef {object} Action
  * @property {import('./core.js').Call} call
  * @property {Outcome} outcome
- * @property {(ReturnType<typeof noteValue> & {undo(): Promise<void>})[]} values what it has set
+ * @property {ReturnType<typeof noteValue>[]} values what it has set
+ * @property {Memory} [memory] what was there before
  * @property {Capture} [capture]
  * @property {Act} [act] what it has clicked or run
  * @property {string} [address] where the page was
@@ -41,7 +44,7 @@ async function follow(call, answer) {
   /** @type {Action} */
   const action = { call, outcome: { statuses: [], alerts: [] }, values: [], address: location.href };
   try {
-    if (answer.fill) answer = await fill(action, answer);
+    while (answer.fill) answer = await fill(action, answer);
     while (!answer.result) answer = await perform(action, answer);
   } catch (error) {
     if (call.acted) depart(action);
@@ -50,8 +53,12 @@ async function follow(call, answer) {
   } finally {
     endCapture(action);
   }
-  if (answer.undo) await undo(action, answer);
-  else if (answer.result.status === 'navigating' || action.act?.cleared) depart(action);
+  if (answer.undo) {
+    const isUndone = await undo(action, answer);
+    if (!isUndone && answer.ifNotUndone) return answer.ifNotUndone;
+  } else if (answer.result.status === 'navigating' || action.act?.cleared) {
+    depart(action);
+  }
   const { prepared, snapshot } = answer;
   if (prepared?.form) await markPrepared(snapshot.element(prepared.form), snapshot.element(prepared.button), prepared.needs);
   return answer.result;
@@ -76,11 +83,21 @@ function endCapture(action) {
 }
 
 /** @type {(action: Action, answer: Answer, capture: Capture) => Promise<void>} */
-async function writeFields({ call, values }, { plan, snapshot }, capture) {
-  for (const { element, value } of plan?.steps ?? []) {
+async function writeFields(action, { plan, writes = [], snapshot }, capture) {
+  const { call, values, outcome } = action;
+  const memory = (action.memory ??= new Memory());
+  memory.note(writes.map(({ element }) => snapshot.element(element)));
+  outcome.skipped = [];
+  outcome.still = !writes.length && !await waitForChange(snapshot.element(plan?.form) ?? document.body);
+  for (const { element, value } of writes) {
     if (call.signal?.aborted || !capture.is('watching')) break;
     const control = snapshot.element(element), earlier = [...capture.held];
-    values.push(Object.assign(noteValue(control, value), { undo: rememberField(control) }));
+    if (!control.isConnected) {
+      outcome.skipped.push(element);
+      continue;
+    }
+    values.push(noteValue(control, value));
+    memory.markWritten(control);
     attributeTo(capture);
     await writeField(control, value);
     // A form that one field sent is sent with the later fields too.
@@ -108,9 +125,14 @@ async function runInCapture(capture, work) {
 /** @type {(action: Action, answer: Answer) => Promise<Answer>} */
 async function fill(action, answer) {
   const { call: { signal }, outcome } = action;
-  const capture = beginCapture(action, answer, 'hold');
+  // The rounds of one fill share a capture, so that what the first set off stays held.
+  const capture = action.capture ?? beginCapture(action, answer, 'hold');
+  capture.enter('watching');
+  network.isLoading = () => capture.pending.reads > 0;
+  // A choice may refill a later list after a delay.
+  const mayRefill = (answer.writes ?? []).filter(({ value }) => Array.isArray(value)).length > 1;
   const writing = runInCapture(capture, () => writeFields(action, answer, capture));
-  const ended = await decideHeld(action, capture, isBackgroundRead, false).finally(() => writing);
+  const ended = await decideHeld(action, capture, isBackgroundRead, mayRefill).finally(() => writing);
   capture.enter('reporting');
   if (signal?.aborted) outcome.decision = 'aborted';
   if (ended || !goesAhead(outcome.decision) || outcome.refusal !== undefined) return ended ?? report(action);
@@ -191,15 +213,16 @@ async function report(action) {
   return /** @type {Answer} */ ({ result: failure('declined', 'The page was left before anybody approved. Nothing was sent.') });
 }
 
-/** @type {(action: Action, answer: Answer) => Promise<void>} Puts values back, unless they may have been sent. */
+/** @type {(action: Action, answer: Answer) => Promise<boolean>} Puts values back, unless they may have been sent, and reports whether it did. */
 async function undo(action, answer) {
-  const { call, outcome, values } = action;
-  if (call.acted && outcome.refusal === undefined) return;
+  const { call, outcome, values, memory } = action;
+  if (call.acted && outcome.refusal === undefined) return false;
   const capture = beginCapture(action, answer, 'drop');
   if (outcome.decision || values.length) decline(values);
-  for (const value of [...values].reverse()) await value.undo().catch(() => {});
+  const isUndone = await memory?.restore(() => capture.settle(() => false, false)) ?? true;
   await capture.settle(() => false, false);
   endCapture(action);
+  return isUndone;
 }
 
 /** @param {Action} action */

@@ -91,9 +91,11 @@ interface Host {
 /** The engine's reply to one step of a call. synth/protocol.go explains each member. */
 interface Reply {
   result?: Result;
-  plan?: { steps?: { element: number; value: import('./fields/read.js').Value }[] };
+  plan?: { form?: number };
   fill?: boolean;
+  writes?: { element: number; value: import('./fields/read.js').Value }[];
   undo?: boolean;
+  ifNotUndone?: Result;
   act?: Act;
   touched?: number[];
   prepared?: { form: number; button?: number; needs: string[] };
@@ -118,6 +120,8 @@ interface Act {
 }
 
 interface Outcome {
+  skipped?: number[];
+  still?: boolean;
   decision?: string;
   navigation?: string;
   statuses: number[];

@@ -15,16 +15,16 @@ type Edit struct {
 }
 
 // Edit returns the step that applies an edit to the field's present text.
-func (f *Field) Edit(key string, edit Edit) ([]Step, error) {
+func (f *Field) Edit(key string, edit Edit) (Step, error) {
 	if err := f.CheckSettable(key); err != nil {
-		return nil, err
+		return Step{}, err
 	}
 	if f.Kind != Text {
-		return nil, f.Fail(key, result.Invalid, "only text can be changed in part. Pass the whole value")
+		return Step{}, f.Fail(key, result.Invalid, "only text can be changed in part. Pass the whole value")
 	}
 	whole, redact := f.Element.Value(), f.index.Redactor.Text
 	if strings.Contains(whole, secrets.Mask) {
-		return nil, f.Fail(key, result.Refused, "it holds a secret that was withheld, so only the person can change it")
+		return Step{}, f.Fail(key, result.Refused, "it holds a secret that was withheld, so only the person can change it")
 	}
 	edit.Value = strings.ReplaceAll(edit.Value, "\r\n", "\n")
 	edited := whole + edit.Value
@@ -36,16 +36,16 @@ func (f *Field) Edit(key string, edit Edit) ([]Step, error) {
 			if count > 1 {
 				problem = "the passage to replace occurs more than once. Include more of the text around it"
 			}
-			return nil, f.Fail(key, result.Invalid, problem)
+			return Step{}, f.Fail(key, result.Invalid, problem)
 		}
 		at := locate(whole, edit.Replace, strings.Index(shown, edit.Replace), redact)
 		if at < 0 {
-			return nil, f.Fail(key, result.Invalid, "the passage holds "+secrets.Mask+". Replace the text before or after it")
+			return Step{}, f.Fail(key, result.Invalid, "the passage holds "+secrets.Mask+". Replace the text before or after it")
 		}
 		edited = whole[:at] + edit.Value + whole[at+len(edit.Replace):]
 	}
 	if strings.Count(redact(edited), secrets.Mask) < strings.Count(shown, secrets.Mask) {
-		return nil, f.Fail(key, result.Refused, "that change runs into a secret in the text. Keep a space or a line break between them")
+		return Step{}, f.Fail(key, result.Refused, "that change runs into a secret in the text. Keep a space or a line break between them")
 	}
 	return f.Set(key, edited, true)
 }

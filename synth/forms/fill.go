@@ -12,24 +12,6 @@ import (
 	"webmcpd/synth/result"
 )
 
-// Step sets one control. The shim carries it out, and Took checks it afterwards.
-type Step struct {
-	// Element is the control's number.
-	Element int `json:"element"`
-	// Value is text, a boolean, or the Picks of a select.
-	Value any `json:"value"`
-}
-
-// Pick names an option by what it is. Its place may change before it is chosen.
-type Pick struct {
-	Value string `json:"value"`
-	Text  string `json:"text"`
-}
-
-func pickOf(option *page.Element) Pick {
-	return Pick{Value: option.Value(), Text: page.Squeeze(cmp.Or(option.Attr("label"), option.RawText()))}
-}
-
 // Fail returns a failure that names the field as the agent did.
 func (f *Field) Fail(key string, status result.Status, reason string) *result.Failure {
 	return result.Fail(status, "%s: %s.", cmp.Or(key, f.Label()), reason).With("field", cmp.Or(key, f.Label()))
@@ -41,25 +23,25 @@ func (f *Field) CheckSettable(key string) error {
 		return f.Fail(key, result.Refused, "only the person can fill this "+string(f.Secret)+" field. Fill the rest and submit, and they will be asked for it")
 	}
 	if lock := f.Lock(); lock != "" {
-		return f.Fail(key, result.Invalid, "the field is "+lock+". Leave it out")
+		return NotYetError{f.Fail(key, result.Invalid, "the field is "+lock+". Leave it out")}
 	}
 	return nil
 }
 
-// Set checks a value and returns the steps that give it to the field. Key is the
+// Set checks a value and returns the step that gives it to the field. Key is the
 // agent's name for the field. When strict, the value's JSON type must be the schema's.
-func (f *Field) Set(key string, value any, strict bool) ([]Step, error) {
+func (f *Field) Set(key string, value any, strict bool) (Step, error) {
 	if err := f.CheckSettable(key); err != nil {
-		return nil, err
+		return Step{}, err
 	}
 	if f.Kind >= Choice {
 		return f.choose(key, value, strict)
 	}
 	converted, err := f.convert(value, strict)
 	if err != nil {
-		return nil, f.Fail(key, result.Invalid, err.Error())
+		return Step{}, f.Fail(key, result.Invalid, err.Error())
 	}
-	return []Step{{f.Element.Number, converted}}, nil
+	return f.step(key, converted, Write{f.Element.Number, converted}), nil
 }
 
 func (f *Field) convert(value any, strict bool) (any, error) {
@@ -112,66 +94,86 @@ func asBool(value any) (on, ok bool) {
 	return false, false
 }
 
-func (f *Field) choose(key string, value any, strict bool) ([]Step, error) {
+func (f *Field) choose(key string, value any, strict bool) (Step, error) {
 	list, isList := value.([]any)
 	if !isList {
 		list = []any{value}
 	}
 	if f.Kind == Choice && isList {
-		return nil, f.Fail(key, result.Invalid, "takes one option, not a list")
+		return Step{}, f.Fail(key, result.Invalid, "takes one option, not a list")
 	}
 	if f.Kind == Choices && !isList && strict {
-		return nil, f.Fail(key, result.Invalid, "must be a list of options")
+		return Step{}, f.Fail(key, result.Invalid, "must be a list of options")
 	}
-	picked := []int{}
+	var picked []Option
+	labels := []any{}
 	for _, item := range list {
-		text, scalar := asText(item)
-		at := f.findOption(text)
-		if !scalar || at < 0 {
-			return nil, f.Fail(key, result.Invalid, "has no such option. Pass one of the options").With("options", Nearest(text, f.Offered()))
+		option, err := f.optionFor(key, item)
+		if err != nil {
+			return Step{}, err
 		}
-		if option := f.Options()[at]; option.Disabled && !option.Chosen {
-			return nil, f.Fail(key, result.Invalid, "that option is disabled").With("options", Nearest(text, f.Offered()))
+		if !slices.Contains(picked, option) {
+			picked, labels = append(picked, option), append(labels, option.Label)
 		}
-		picked = append(picked, at)
 	}
-	slices.Sort(picked)
-	return f.stepsFor(slices.Compact(picked)), nil
+	if f.Kind == Choice {
+		return f.step(key, labels[0], f.writesFor(picked)...), nil
+	}
+	return f.step(key, labels, f.writesFor(picked)...), nil
 }
 
-func (f *Field) stepsFor(picked []int) []Step {
+func (f *Field) optionFor(key string, item any) (Option, error) {
+	text, isScalar := asText(item)
+	at := f.findOption(text)
+	problem := "has no such option. Pass one of the options"
+	if isScalar && at >= 0 {
+		option := f.Options()[at]
+		if !option.Disabled || option.Chosen {
+			return option, nil
+		}
+		problem = "that option is disabled"
+	}
+	return Option{}, NotYetError{f.Fail(key, result.Invalid, problem).With("options", Nearest(text, f.Offered()))}
+}
+
+func (f *Field) writesFor(picked []Option) []Write {
 	if f.Element.Tag == "select" {
 		picks := []Pick{}
-		for _, at := range picked {
-			picks = append(picks, pickOf(f.Options()[at].Element))
+		for _, option := range picked {
+			picks = append(picks, pickOf(option.Element))
 		}
-		return []Step{{f.Element.Number, picks}}
+		return []Write{{f.Element.Number, picks}}
 	}
-	var steps []Step
-	for i, option := range f.Options() {
-		_, wanted := slices.BinarySearch(picked, i)
+	var writes []Write
+	for _, option := range f.Options() {
+		wanted := slices.Contains(picked, option)
 		switch {
 		case option.Element.Role == "option" && f.Kind == Choice && wanted:
-			steps = append(steps, Step{f.Element.Number, option.Element.Name()})
+			writes = append(writes, Write{f.Element.Number, option.Element.Name()})
 		case wanted || f.Kind == Choices && option.Chosen && !option.Disabled:
-			steps = append(steps, Step{option.Element.Number, wanted})
+			writes = append(writes, Write{option.Element.Number, wanted})
 		}
 	}
-	return steps
+	return writes
 }
 
 // Tick returns the step that turns one box or radio of the field on or off.
-func (f *Field) Tick(control *page.Element, on bool) ([]Step, error) {
+func (f *Field) Tick(control *page.Element, on bool) (Step, error) {
 	if err := f.CheckSettable(""); err != nil {
-		return nil, err
+		return Step{}, err
 	}
 	if control.IsDisabled() {
-		return nil, f.Fail("", result.Invalid, "that option is disabled")
+		return Step{}, f.Fail("", result.Invalid, "that option is disabled")
 	}
 	if control.Role == "radio" && !on {
-		return nil, f.Fail("", result.Invalid, "a radio is turned off by choosing another").With("options", Nearest("", f.Offered()))
+		return Step{}, f.Fail("", result.Invalid, "a radio is turned off by choosing another").With("options", Nearest("", f.Offered()))
 	}
-	return []Step{{control.Number, on}}, nil
+	step := f.step("", on, Write{control.Number, on})
+	step.Element = control.Number
+	if f.Kind >= Choice {
+		step.Option = f.OptionOf(control).Label
+	}
+	return step, nil
 }
 
 // Field returns the field that an agent means by a name, a label or a ref.
@@ -209,6 +211,6 @@ func (f *Form) Field(key string) (*Field, error) {
 	for _, field := range f.Settable() {
 		labels = append(labels, field.Label())
 	}
-	return nil, result.Fail(result.Invalid, "%s: the form has no such field that a person could fill.", key).
-		With("field", key).With("options", Nearest(key, labels))
+	failure := result.Fail(result.Invalid, "%s: the form has no such field that a person could fill.", key)
+	return nil, NotYetError{failure.With("field", key).With("options", Nearest(key, labels))}
 }

@@ -16,23 +16,23 @@ var (
 	markedDigit = regexp.MustCompile(`\d[.,:]\d|^\d{1,4}[/-]\d\d?[/-]\d{1,4}\b`)
 )
 
-// Took reports whether a control holds what a step gave it. The step has been through JSON.
-func Took(e *page.Element, step Step) bool {
-	switch wanted := step.Value.(type) {
-	case bool:
-		return e.IsChosen() == wanted
-	case []any:
-		chosen := chosenOptions(e)
-		return len(chosen) == len(wanted) && !slices.ContainsFunc(wanted, func(item any) bool {
-			pick, _ := item.(map[string]any)
-			return !slices.ContainsFunc(chosen, func(option *page.Element) bool { return pickOf(option).Text == pick["text"] })
-		})
-	case string:
-		return sameText(e, wanted) || slices.ContainsFunc(ariaOptions(e), func(option *page.Element) bool {
-			return option.IsChosen() && option.Name() == wanted
-		})
+// Holds reports whether the field has what a step gave it.
+func (f *Field) Holds(step Step) bool {
+	if step.Option != "" {
+		option := f.optionOfStep(step)
+		return option != nil && option.Chosen == step.Value
 	}
-	return false
+	if text, isText := step.Value.(string); isText && f.Kind < Choice {
+		return sameText(f.Element, text)
+	}
+	wanted, isList := step.Value.([]any)
+	if !isList {
+		return f.Kind != Choices && f.Value() == step.Value
+	}
+	isWanted := func(option Option) bool { return slices.Contains(wanted, any(option.Label)) }
+	// A disabled box stays as it is.
+	chosen := slices.DeleteFunc(slices.Clone(f.Options()), func(o Option) bool { return !o.Chosen || o.Disabled && !isWanted(o) })
+	return len(chosen) == len(wanted) && !slices.ContainsFunc(chosen, func(o Option) bool { return !isWanted(o) })
 }
 
 // sameText allows for a mask, a date picker or an editor writing the same thing in its own way.

@@ -57,7 +57,7 @@ func TestEveryControlHasItsSchemaAndIsHeldToIt(t *testing.T) {
 		if resolved, err := schema.Resolve(nil); err != nil || resolved.Validate(c.good) != nil {
 			t.Errorf("%s: another validator rejects the schema (%v) or %v", c.html, err, c.good)
 		}
-		if steps, err := field.Set("f", c.good, true); err != nil || len(steps) == 0 {
+		if step, err := field.Set("f", c.good, true); err != nil || len(step.Writes) == 0 {
 			t.Errorf("%s: %v was not taken: %v", c.html, c.good, err)
 		}
 		for _, bad := range c.bad {
@@ -80,8 +80,8 @@ func TestEveryOptionOfALongSelectIsReachedByLabelOrValue(t *testing.T) {
 	}
 	for _, option := range field.Options() {
 		for _, text := range []string{option.Label, option.Value} {
-			if steps, err := field.Set("c", text, true); err != nil || !slices.Equal(steps[0].Value.([]Pick), []Pick{pickOf(option.Element)}) {
-				t.Fatalf("%q gave %v, %v", text, steps, err)
+			if step, err := field.Set("c", text, true); err != nil || !slices.Equal(step.Writes[0].Value.([]Pick), []Pick{pickOf(option.Element)}) {
+				t.Fatalf("%q gave %v, %v", text, step, err)
 			}
 		}
 	}
@@ -101,8 +101,8 @@ func TestPartialEditsChangeOnlyTheirPassage(t *testing.T) {
 		text, passage := strings.Join(lines, "\n"), fmt.Sprintf("line %d.", random.IntN(len(lines)))
 		field := readForm(t, "<textarea name=t>"+text+"</textarea>").Fields[0]
 		for edit, want := range map[Edit]string{{Replace: passage, Value: "$1"}: strings.Replace(text, passage, "$1", 1), {Value: "\r\nend"}: text + "\nend"} {
-			if steps, err := field.Edit("t", edit); err != nil || steps[0].Value != want {
-				t.Fatalf("%v on %q gave %v, %v", edit, text, steps, err)
+			if step, err := field.Edit("t", edit); err != nil || step.Value != want {
+				t.Fatalf("%v on %q gave %v, %v", edit, text, step, err)
 			}
 		}
 	}

@@ -62,9 +62,7 @@ const pickOf = (option) => ({ value: option.value, text: squeeze(option.label) }
  */
 function findPick(select, pick) {
   const named = [...select.options].filter((option) => pickOf(option).text === pick.text);
-  const option = named.find(({ value }) => value === pick.value) ?? (named.length === 1 ? named[0] : undefined);
-  if (!option) throw new Error(`The list no longer offers "${pick.text}".`);
-  return option;
+  return named.find(({ value }) => value === pick.value) ?? (named.length === 1 ? named[0] : undefined);
 }
 
 /**
@@ -86,12 +84,15 @@ const boxOf = (select) => select.closest(COMBOBOX) ?? beside(select, ANY_BOX);
 
 /** @type {(select: HTMLSelectElement, picks: Pick[]) => Promise<void>} */
 async function choose(select, picks) {
-  const options = picks.map((pick) => findPick(select, pick));
+  const find = () => picks.flatMap((pick) => findPick(select, pick) ?? []);
+  const options = find();
+  // An earlier field has refilled the list. The engine sees that when it reads back, and plans again.
+  if (options.length < picks.length) return;
   // Choosing the same again is no change to a person, and a change may submit the form.
   if (options.length === select.selectedOptions.length && options.every((option) => option.selected)) return;
   const setSelect = () => {
     // Some pages fill the list when it gets the focus.
-    const present = picks.map((pick) => findPick(select, pick));
+    const present = find();
     select.selectedIndex = -1;
     for (const option of present) option.selected = true;
     fire(select, 'input');
