@@ -154,7 +154,7 @@ func (e *Element) IsLike(other *Element) bool {
 
 // opensLike reports whether the two begin with the same kind of element, or both with none.
 func (e *Element) opensLike(other *Element) bool {
-	if e.size == 1 || other.size == 1 {
+	if e.size <= 1 || other.size <= 1 {
 		return e.size == other.size
 	}
 	return e.Descendants()[0].Tag == other.Descendants()[0].Tag

@@ -34,7 +34,7 @@ func TestAListIsRefilledByAnEarlierFieldOfTheSameCall(t *testing.T) {
 
 func TestOneCallFillsFieldsThatAppearAndWaitsForTheButton(t *testing.T) {
 	p := open(t, "dependent")
-	_, _ = p.Start(p.ToolLike("nickname"), values{
+	_, _ = p.Start(p.formTool(), values{
 		"finish": "Gloss", "gift": true, "nickname": "alto", "submit": "Save", "values": values{"Greeting": "Hello", "Wrapping": "Gold"},
 	}).Outcome()
 	p.WaitUntil("the form to arrive", func() bool { return len(p.site.Writes()) > 0 })

@@ -99,3 +99,9 @@ func (p *page) submit() url.Values {
 	p.WaitUntil("the form to arrive", func() bool { return len(p.site.Writes()) > 0 })
 	return p.site.Writes()[0].Form
 }
+
+// formTool returns the name of the tool for the page's one form, as it is once an agent has looked at the page.
+func (p *page) formTool() string {
+	p.t.Helper()
+	return p.Call("get_page_context", nil).List("forms")[0].String("tool")
+}
