@@ -11,6 +11,9 @@ type cursor struct {
 func (c *cursor) take(choices []string) []byte {
 	rest := c.text[c.at:]
 	for _, choice := range choices {
+		if len(rest) > 0 && rest[0]|0x20 != choice[0]|0x20 {
+			continue
+		}
 		if hasPrefixFold(rest, choice) {
 			c.at += len(choice)
 			return rest[:len(choice)]

@@ -35,6 +35,8 @@ type finder struct {
 	hosts []string
 	// anchor is the part of the host that is searched for. It has no letter case, if that may vary.
 	anchor []byte
+	// anchorOffsets say where it stands in each of the hosts.
+	anchorOffsets []int
 	// holdsScheme leaves even a bare "http" undecided, for a replacement that may be in capitals.
 	holdsScheme bool
 }
@@ -47,7 +49,11 @@ func newFinder(origin Origin, strictness strictness) *finder {
 	if mayVary && len(caseless) > 0 {
 		anchor = slices.MaxFunc(caseless, func(a, b string) int { return len(a) - len(b) })
 	}
-	return &finder{Origin: origin, strictness: strictness, hosts: hosts, anchor: []byte(anchor)}
+	f := &finder{Origin: origin, strictness: strictness, hosts: hosts, anchor: []byte(anchor)}
+	for _, host := range hosts {
+		f.anchorOffsets = append(f.anchorOffsets, strings.Index(host, anchor))
+	}
+	return f
 }
 
 // next returns the first mention in text[from:until]. Unless final, more text may follow,
@@ -62,15 +68,24 @@ func (f *finder) next(text []byte, from, until int, final bool) (mention, outcom
 			break
 		}
 		at += distance
-		if m, result := f.around(text, from, at, final); result != absent {
-			return m, result
+		hostAt := f.hostAround(text, from, at)
+		if hostAt < 0 {
+			continue
+		}
+		for start := earliestStart(text, from, hostAt-longestPrefix); start < hostAt; start++ {
+			if !mayStart(text[start:]) {
+				continue
+			}
+			if m, result := f.read(text, start, final); result != absent {
+				return m, result
+			}
 		}
 	}
 	if final || until < len(text) {
 		return mention{}, absent
 	}
 	longestStart := longestPrefix + len(f.hosts[len(f.hosts)-1])
-	for start := max(earliestStart(text, from), len(text)-longestStart); start < len(text); start++ {
+	for start := earliestStart(text, from, len(text)-longestStart); start < len(text); start++ {
 		if !mayStart(text[start:]) || !f.holdsScheme && isSchemeStart(text[start:]) {
 			continue
 		}
@@ -81,37 +96,29 @@ func (f *finder) next(text []byte, from, until int, final bool) (mention, outcom
 	return mention{}, absent
 }
 
-// earliestStart is from, or the start of a scheme that from cuts.
-func earliestStart(text []byte, from int) int {
-	for start := max(0, from-len("http")); start < from; start++ {
+// earliestStart is from, or the start of a scheme that from cuts, but not before limit.
+func earliestStart(text []byte, from, limit int) int {
+	for start := max(0, limit, from-len("http")); start < from; start++ {
 		if isSchemeStart(text[start:from]) {
 			return start
 		}
 	}
-	return from
+	return max(from, limit)
 }
 
 func isSchemeStart(text []byte) bool {
 	return len(text) <= len("http") && (strings.HasPrefix("http", string(text)) || strings.HasPrefix("ws", string(text)))
 }
 
-// around looks for a mention whose host has its anchor at the given place.
-func (f *finder) around(text []byte, from, anchorAt int, final bool) (mention, outcome) {
-	for _, host := range f.hosts {
-		hostAt := anchorAt - strings.Index(host, string(f.anchor))
-		if hostAt < from || !hasPrefixFold(text[hostAt:], host) {
-			continue
-		}
-		for start := max(earliestStart(text, from), hostAt-longestPrefix); start < hostAt; start++ {
-			if !mayStart(text[start:]) {
-				continue
-			}
-			if m, result := f.read(text, start, final); result != absent {
-				return m, result
-			}
+// hostAround returns where the host starts that has its anchor at the given place, or -1.
+func (f *finder) hostAround(text []byte, from, anchorAt int) int {
+	for i, host := range f.hosts {
+		hostAt := anchorAt - f.anchorOffsets[i]
+		if hostAt >= from && hasPrefixFold(text[hostAt:], host) {
+			return hostAt
 		}
 	}
-	return mention{}, absent
+	return -1
 }
 
 // read says whether a mention starts exactly at start.

@@ -35,6 +35,8 @@ type mention struct {
 	fingerprint fingerprint
 }
 
+func (m mention) exists() bool { return m.host != nil }
+
 func (m mention) isPercentEncoded() bool { return m.slash[0] == '%' }
 
 // standsAlone is false for slashes that belong to another scheme or to a path.

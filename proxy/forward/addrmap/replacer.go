@@ -57,10 +57,10 @@ func (r *Replacer) find(text []byte, from int, final bool, depth int) Match {
 func (r *Replacer) findAddress(text []byte, from int, final bool) Match {
 	for {
 		m, stop := r.nextMention(text, from, final)
-		if m == nil {
+		if !m.exists() {
 			return Match{Start: stop}
 		}
-		with := r.replacement(*m, text[:m.start])
+		with := r.replacement(m, text[:m.start])
 		if with != "" && with != string(text[m.start:m.end]) {
 			// The start of its scheme may have been passed on already.
 			return Match{Start: stop, End: m.end, With: with[stop-m.start:]}
@@ -71,7 +71,7 @@ func (r *Replacer) findAddress(text []byte, from int, final bool) Match {
 
 // nextMention returns the next mention of the origin to replace, if any, and up to where text needs no change.
 // It notes mentions of the other origin on the way, since those must not change on their way back.
-func (r *Replacer) nextMention(text []byte, from int, final bool) (*mention, int) {
+func (r *Replacer) nextMention(text []byte, from int, final bool) (mention, int) {
 	m, result := r.from.next(text, from, len(text), final)
 	stop := len(text)
 	if result != absent {
@@ -83,7 +83,7 @@ func (r *Replacer) nextMention(text []byte, from int, final bool) (*mention, int
 			break
 		}
 		if otherResult == undecided {
-			return nil, max(from, other.start)
+			return mention{}, max(from, other.start)
 		}
 		if r.place == inBody {
 			r.memory.personTypedOwn(other)
@@ -93,9 +93,9 @@ func (r *Replacer) nextMention(text []byte, from int, final bool) (*mention, int
 		at = other.end
 	}
 	if result != found {
-		return nil, stop
+		return mention{}, stop
 	}
-	return new(m), stop
+	return m, stop
 }
 
 // replacement returns "" for a mention that stays.
@@ -120,7 +120,7 @@ func (r *Replacer) Skip(text []byte, from int, final bool) int {
 		return len(text)
 	}
 	m, stop := r.nextMention(text, from, final)
-	if m == nil && final {
+	if !m.exists() && final {
 		return stop
 	}
 	for _, colon := range serializedColons {
@@ -137,7 +137,7 @@ func (r *Replacer) Contains(text []byte) bool {
 		return false
 	}
 	m, _ := r.nextMention(text, 0, true)
-	return m != nil
+	return m.exists()
 }
 
 // Append appends text[from:] to dst with its addresses replaced, and returns

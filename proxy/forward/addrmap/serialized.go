@@ -22,7 +22,7 @@ const (
 )
 
 var (
-	serializedColons = []string{":", "%3A", "%3a"}
+	serializedColons = []string{":", "%3a"}
 	serializedQuotes = []string{`"`, `\"`, `\\\"`, `\u0022`, "&quot;", "&#34;", "&#034;", "&#x22;", `\&quot;`, `\&#34;`, "%22", "%5c%22", "%5c%5c%5c%22"}
 )
 
@@ -43,7 +43,8 @@ func nextSerialized(text []byte, from, until int, colon string, final bool) (ser
 		}
 		at += distance
 		lengthAt := at + len(colon)
-		if text[at-1] != 's' || lengthAt < from || lengthAt >= until || string(text[at:lengthAt]) != colon {
+		inRange := from <= lengthAt && lengthAt < until
+		if text[at-1] != 's' || !inRange || !hasPrefixFold(text[at:], colon) {
 			continue
 		}
 		c := cursor{text: text, at: lengthAt}
