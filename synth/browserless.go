@@ -186,7 +186,7 @@ func (v *visit) load(address *url.URL) (*page.Page, error) {
 	case fetched.ContentType != "" && !strings.Contains(strings.ToLower(fetched.ContentType), "html"):
 		return nil, schema.Invalid(pathParam, "that is a file or data, not a page")
 	}
-	return page.Parse(fetched.Body, fetched.ContentType, cmp.Or(page.ParseURL(address, fetched.URL), address))
+	return fetched.parse(address)
 }
 
 // carryOut plays the shim's part in a read: it fetches what the plan asks for.

@@ -78,7 +78,7 @@ func (d *document) isShown(number int) bool {
 
 // readFetched reads a document that the shim fetched. Its secrets join those of the page.
 func (d *document) readFetched(fetched Fetched) (*forms.Index, error) {
-	p, err := page.Parse(fetched.Body, fetched.ContentType, cmp.Or(page.ParseURL(d.Page.URL, fetched.URL), d.Page.URL), fetched.Hiding...)
+	p, err := fetched.parse(d.Page.URL)
 	if err != nil {
 		return nil, err
 	}

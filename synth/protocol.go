@@ -1,10 +1,14 @@
 package synth
 
 import (
+	"cmp"
+	"net/url"
+
 	"encoding/json"
 
 	"webmcpd/policy"
 	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
 	"webmcpd/synth/result"
 )
 
@@ -268,8 +272,18 @@ type Fetched struct {
 	Status      int    `json:"status"`
 	ContentType string `json:"contentType"`
 	Body        []byte `json:"body"`
-	// Hiding holds the selectors that the site's stylesheets hide.
-	Hiding []string `json:"hiding"`
+	// Hiding holds the shim's rules of the site's stylesheets, and Styles loads them where there is no shim.
+	Hiding []string         `json:"hiding"`
+	Styles page.StyleLoader `json:"-"`
+}
+
+// parse reads a fetched page, whose address is relative to base.
+func (f Fetched) parse(base *url.URL) (*page.Page, error) {
+	address := cmp.Or(page.ParseURL(base, f.URL), base)
+	if f.Styles == nil {
+		f.Styles = page.StylesFromRules(address, f.Hiding)
+	}
+	return page.ParseWithStyles(f.Body, f.ContentType, address, f.Styles)
 }
 
 // Record describes a finished call for the audit log. It holds no values.

@@ -61,6 +61,7 @@ func reportRegistered(c *call) (next, error) {
 		status = result.Done
 	}
 	reported := result.Result(status)
+	c.LearnData(outcome.Output)
 	if object, ok := outcome.Output.(map[string]any); ok {
 		if object["isError"] == true {
 			reported = result.Result(result.Invalid)

@@ -117,6 +117,8 @@ func extract(c *call, tool *policy.Tool, fetched Fetched) ([]records.Record, err
 		}
 		source.Root = other.Page.VisibleTree()
 		asksForLogin = slices.ContainsFunc(other.Fields, func(f *forms.Field) bool { return f.Secret == secrets.Password })
+	} else {
+		c.LearnData(string(fetched.Body))
 	}
 	found, err := records.Extract(tool, c.in.Args, source, time.Now())
 	// An empty list would be a wrong answer. A page may also have a login box beside a list that is empty.

@@ -11,27 +11,15 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
-
-	"webmcpd/synth/page/style"
 )
 
 const maxHead = 64 << 10
 
 var metaCharset = regexp.MustCompile(`(?i)<meta\s[^>]*charset[^>]*>`)
 
-// Parse reads a document in any charset that browsers do. It runs no script. The
-// rules, if any, are CSS that stands in for the stylesheets that the page links to.
-func Parse(body []byte, contentType string, address *url.URL, rules ...string) (*Page, error) {
-	if len(rules) == 0 {
-		return ParseWithStyles(body, contentType, address, nil)
-	}
-	sheet := style.Parse(strings.Join(rules, "\n"))
-	return ParseWithStyles(body, contentType, address, func(link *url.URL) *style.Sheet {
-		if link.Host != address.Host {
-			return nil
-		}
-		return sheet
-	})
+// Parse reads a document in any charset that browsers do. It runs no script and loads no stylesheet.
+func Parse(body []byte, contentType string, address *url.URL) (*Page, error) {
+	return ParseWithStyles(body, contentType, address, nil)
 }
 
 // ParseWithStyles is Parse with a source of the stylesheets that the page links to, which may be nil.

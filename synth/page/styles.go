@@ -12,6 +12,17 @@ import (
 // StyleLoader returns the stylesheet at an address, or nil if it cannot be had.
 type StyleLoader func(*url.URL) *style.Sheet
 
+// StylesFromRules returns a loader that gives the same CSS rules for each of the site's own sheets.
+func StylesFromRules(site *url.URL, rules []string) StyleLoader {
+	sheet := style.Parse(strings.Join(rules, "\n"))
+	return func(link *url.URL) *style.Sheet {
+		if link.Host != site.Host {
+			return nil
+		}
+		return sheet
+	}
+}
+
 // The limits on the stylesheets of one page.
 const (
 	maxSheets      = 100

@@ -29,11 +29,9 @@ function createWatcher(host, isNative) {
    * @param {any} event
    */
   function notePasswordsInAddress({ target: form }) {
-    if (/post/i.test(Element.prototype.getAttribute.call(form, 'method') ?? '')) return;
+    within(form, PASSWORD).forEach(notePassword);
     try {
-      for (const field of [...passwords, ...document.querySelectorAll(PASSWORD)]) {
-        if (field.form === form) sessionStorage.setItem('webmcpd:secret:' + field.name, '1');
-      }
+      for (const field of passwords) if (field.form === form && form.method !== 'post') sessionStorage['webmcpd:secret:' + field.name] = 1;
     } catch {
       // Without storage, nothing is remembered.
     }

@@ -183,3 +183,18 @@ func TestThePanelShowsThatASecretIsFilledButNotItsValue(t *testing.T) {
 		t.Errorf("the panel says %q", text)
 	}
 }
+
+func TestSecretsInAToolsDataAndInTheNextAddressAreMasked(t *testing.T) {
+	t.Parallel()
+	tab, _ := open(t, `<form action=/other><label>Password <input type=password name=w></label><button>Enter</button></form>
+		<script>AgentReady.register({name: 'settings', description: 'Shows settings.', annotations: {readOnlyHint: true}, inputSchema: {type: 'object'},
+		execute: () => ({id: 'b7Kq2Lx9Vm4Tz8Rw', next: '/more?access_token=CANARY77aa01', smtp_password: 'CANARY2019',
+		  env: [{name: 'MAPS_KEY', value: 'CANARYq7Lm2XvB9rTz4KpW8n'}]})})</script>`)
+	said := tab.Expect("ok", "settings", args{}).JSON()
+	if !strings.Contains(said, "b7Kq2Lx9Vm4Tz8Rw") {
+		t.Errorf("the id is lost: %s", said)
+	}
+	tab.Fill("[name=w]", "CANARY pear 4")
+	tab.Navigation(func() { tab.Click("button") })
+	wantNoLeak(t, said+everythingShown(tab), "CANARY")
+}

@@ -93,11 +93,11 @@ var secretTours = map[realapp.Kind]func(*secretsSurvey){
 		s.inspect(regexp.MustCompile(`[A-Z2-7]{32,}`).FindString(s.tab.Text("body")))
 		s.open("/admin/warehouse/settings/hooks/gitea/new")
 		s.set("#payload_url", "http://127.0.0.1/hook")
-		s.set("#secret", noteKey)
-		s.set("#authorization_header", "token "+noteToken)
+		s.set("[name=secret]", noteKey)
+		s.set("[name=authorization_header]", "token "+noteToken)
 		s.inspect(noteKey, noteToken)
 		s.open("/admin/warehouse/settings/actions/runners")
-		s.tab.Click(".ui.top.attached.header .dropdown, .ui.top.attached.header button")
+		s.tab.Click(".ui.top.attached.header button")
 		s.inspect(s.column("SELECT token FROM action_runner_token")...)
 		s.visit("/admin/warehouse", "/admin/warehouse/commits/branch/shifts", "/admin/warehouse/pulls/4", "/admin/warehouse/branches")
 		s.visit("/admin/warehouse/commit/"+s.column("SELECT commit_id FROM branch WHERE name = 'shifts'")[0], "/admin/warehouse/graph", "/")
@@ -130,8 +130,10 @@ var secretTours = map[realapp.Kind]func(*secretsSurvey){
 		s.tab.Click("#red-ui-clipboard-dialog-cancel")
 		s.tab.WaitFor("!document.querySelector('.ui-widget-overlay')")
 		s.tab.Eval(`RED.actions.invoke('core:edit-flow')`, nil)
-		s.tab.Click("[id^=editor-tab-env][id$=link-button], a[href*=editor-tab-env], .red-ui-tab-link-button:has(.fa-list)")
-		s.values(".node-input-env-value")
+		const environmentTab = "document.querySelector('.red-ui-tray .red-ui-tab-link-button:has(.fa-list)')"
+		s.tab.WaitFor(environmentTab)
+		s.tab.Eval(environmentTab+".click()", nil)
+		s.tab.WaitFor("document.querySelector('.node-input-env-name')?.offsetWidth")
 		s.inspect(value)
 	},
 }
