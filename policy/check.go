@@ -130,7 +130,8 @@ func (s *Site) check(f *file, n *node) {
 	for _, key := range []string{"upstream", "public_url"} {
 		text := n.find(key).value.text
 		address, err := url.Parse(text)
-		if n.has(key) && (err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https") {
+		isWeb := err == nil && address.Hostname() != "" && (address.Scheme == "http" || address.Scheme == "https")
+		if n.has(key) && !isWeb {
 			f.reportKey(n, key, "`%s` must be an address that starts with http:// or https://", key)
 		}
 	}

@@ -42,7 +42,8 @@ func (f *file) decode(e entry, target reflect.Value) {
 		}
 	case *bool:
 		value, ok := truth[strings.ToLower(n.text)]
-		if *typed = value; f.expect(e, scalar) && !ok {
+		*typed = value
+		if f.expect(e, scalar) && !ok {
 			f.report(n.line, "`%s` must be true or false, not `%s`", e.key, n.text)
 		}
 	case *int:
@@ -136,7 +137,8 @@ func (f *file) knownEntries(n *node, names []string) (known *node, understood bo
 	for _, e := range n.entries {
 		if !slices.Contains(names, e.key) {
 			f.report(e.line, "unknown key `%s`; %s", e.key, suggest(e.key, names))
-			if e.key = spelling.Correct(e.key, names); e.key == "" || n.has(e.key) || known.has(e.key) {
+			e.key = spelling.Correct(e.key, names)
+			if e.key == "" || n.has(e.key) || known.has(e.key) {
 				understood = false
 				continue
 			}
@@ -157,7 +159,8 @@ func (f *file) isEmptySection(e entry, owner reflect.Type, k key) bool {
 		return false
 	}
 	kind := k.typ.Kind()
-	return e.value.kind == null && f.cutOff(e) == "" && (kind == reflect.Slice || kind == reflect.Struct || kind == reflect.Map)
+	isCollection := kind == reflect.Slice || kind == reflect.Struct || kind == reflect.Map
+	return e.value.kind == null && f.cutOff(e) == "" && isCollection
 }
 
 func (f *file) decodeNamed(e entry, target reflect.Value) {
@@ -233,7 +236,8 @@ func (f *file) cutOff(e entry) string {
 		return ""
 	}
 	if e.value.kind == null {
-		if before = e.key + ":"; !strings.Contains(line, before) {
+		before = e.key + ":"
+		if !strings.Contains(line, before) {
 			before = "-"
 		}
 	}

@@ -44,7 +44,8 @@ func (g *Glob) compile(glob, star string, decode func(string) string) error {
 		return fmt.Errorf("`%s` has a { without its }", glob)
 	}
 	var err error
-	if g.exact, err = regexp.Compile("(?s)^" + expr + "$"); err == nil {
+	g.exact, err = regexp.Compile("(?s)^" + expr + "$")
+	if err == nil {
 		g.anyCase, err = regexp.Compile("(?is)^" + expr + "$")
 	}
 	if err != nil {
@@ -108,8 +109,8 @@ func (g PathGlob) mayCover(decoded string) bool {
 func (g PathGlob) surelyCovers(address *url.URL) bool {
 	decoded, plain := plainPath(address)
 	script := filetype.ScriptOf(decoded)
-	return plain && matchesPath(g.glob.exact, decoded) &&
-		(script == "" || g.insideScript || matchesPath(g.glob.exact, script))
+	coversScript := script == "" || g.insideScript || matchesPath(g.glob.exact, script)
+	return plain && coversScript && matchesPath(g.glob.exact, decoded)
 }
 
 // URLGlob is a PathGlob that may go on with a query, as in /doku.php?id=*&do={show,search}.

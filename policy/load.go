@@ -110,11 +110,13 @@ func toUTF8(data []byte) (text []byte, line int, err error) {
 	if len(data) > maxFileSize {
 		return nil, 0, errTooLarge
 	}
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
 		return nil, 0, err
 	}
 	for content := range bytes.Lines(text) {
-		if line++; !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
+		line++
+		if !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
 			return nil, line, errors.New("it is not UTF-8 text; save it as UTF-8")
 		}
 	}

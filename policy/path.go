@@ -40,8 +40,7 @@ func plainPath(address *url.URL) (string, bool) {
 	}
 	// Some servers turn full-width dots and slashes into ASCII ones.
 	narrow := norm.NFKC.String(decoded)
-	plain := address.Opaque == "" && decoded[0] == '/' && utf8.ValidString(decoded) &&
-		!encodedSeparator.MatchString(address.RawPath) && !ambiguity.MatchString(narrow) &&
-		strings.Count(narrow, "/") == strings.Count(decoded, "/")
-	return decoded, plain
+	isWellFormed := address.Opaque == "" && decoded[0] == '/' && utf8.ValidString(decoded)
+	hidesSeparator := encodedSeparator.MatchString(address.RawPath) || strings.Count(narrow, "/") != strings.Count(decoded, "/")
+	return decoded, isWellFormed && !hidesSeparator && !ambiguity.MatchString(narrow)
 }

@@ -69,7 +69,9 @@ func schemaOf(t reflect.Type, definitions schema) schema {
 }
 
 func objectSchema(t reflect.Type, definitions schema) schema {
-	properties, required, short := schema{}, []string{}, false
+	properties := schema{}
+	required := []string{}
+	short := false
 	for _, k := range keysOf(t) {
 		if k.named {
 			k.typ = reflect.MapOf(reflect.TypeFor[string](), k.typ.Elem())

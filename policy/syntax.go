@@ -221,7 +221,8 @@ func (f *file) convertMapping(n *node, pairs []*ast.MappingValueNode, anchors ma
 			f.report(n.line, "`<<` takes keys and values, not %s", source.kind)
 		}
 		// Past the limit, the file is refused, and copying more would only take time.
-		if f.mergedKeys += len(source.entries); f.mergedKeys > maxValues {
+		f.mergedKeys += len(source.entries)
+		if f.mergedKeys > maxValues {
 			n.values = maxValues + 1
 			return
 		}

@@ -109,7 +109,8 @@ func (w *watcher) reload() {
 }
 
 func (w *watcher) accept() {
-	if w.due = (time.Time{}); w.latest.err == nil {
+	w.due = (time.Time{})
+	if w.latest.err == nil {
 		w.inForce = w.latest
 	}
 }

@@ -42,7 +42,8 @@ func (s *Sites) Reload(next *policy.Policy) error {
 	}
 	old, proxies := *s.byHost.Load(), map[string]*Proxy{}
 	for host, config := range configs {
-		if proxies[host], err = New(config); err != nil {
+		proxies[host], err = New(config)
+		if err != nil {
 			return err
 		}
 		if before := old[host]; before != nil {
@@ -80,13 +81,17 @@ func (s *Sites) configs(next *policy.Policy) (map[string]Config, error) {
 
 // forSite returns c with the settings of one of a policy's sites.
 func (c Config) forSite(site policy.Site) (_ Config, err error) {
-	c.name, c.Policy, c.Domains = site.Host, site.Policy, nil
+	c.name = site.Host
+	c.Policy = site.Policy
+	c.Domains = nil
 	c.PreserveHost = c.PreserveHost || site.PreserveHost
 	c.AllowedHosts = slices.Concat(c.AllowedHosts, []string{site.Host})
-	if c.Upstream, err = ParseSiteURL(site.Upstream); err != nil {
+	c.Upstream, err = ParseSiteURL(site.Upstream)
+	if err != nil {
 		return c, fmt.Errorf("the `upstream` of %s: %w", site.Host, err)
 	}
-	if c.PublicURL, err = ParsePublicURL(site.PublicURL); err != nil {
+	c.PublicURL, err = ParsePublicURL(site.PublicURL)
+	if err != nil {
 		return c, fmt.Errorf("the `public_url` of %s: %w", site.Host, err)
 	}
 	return c, nil

@@ -50,7 +50,8 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := c.site.read(&c.config); err != nil {
 		return err
 	}
-	if c.config.PublicURL, err = parsePublicURL(c.publicURL); err != nil {
+	c.config.PublicURL, err = parsePublicURL(c.publicURL)
+	if err != nil {
 		return err
 	}
 	if c.site.policyFile != "" {

@@ -25,7 +25,8 @@ func newHealthCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			address := server.LocalURL(cmp.Or(adminAddress, listen))
-			if address.Path = api.Prefix; adminAddress != "" {
+			address.Path = api.Prefix
+			if adminAddress != "" {
 				address.Path = admin.ReadyPath
 			}
 			// A transport of its own heeds no HTTP_PROXY.

@@ -119,7 +119,8 @@ func (c *scanCommand) checkFlags() error {
 
 // load does all that can fail before the site is troubled.
 func (c *scanCommand) load() (err error) {
-	if c.options.Credentials, err = scan.ParseCredentials(c.headers, c.cookies); err != nil {
+	c.options.Credentials, err = scan.ParseCredentials(c.headers, c.cookies)
+	if err != nil {
 		return err
 	}
 	if c.compare != "" {

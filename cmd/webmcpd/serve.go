@@ -86,7 +86,8 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if c.config.MCP = hub; hub != nil {
+	c.config.MCP = hub
+	if hub != nil {
 		defer hub.Close()
 	}
 	return runService(cmd.Context(), &c.service, c.config, c.service.Announce)
@@ -94,17 +95,20 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 
 func (c *serveCommand) configure(cmd *cobra.Command) (err error) {
 	if c.upstream != "" {
-		if c.config.Upstream, err = parseOrigin("upstream", c.upstream); err != nil {
+		c.config.Upstream, err = parseOrigin("upstream", c.upstream)
+		if err != nil {
 			return err
 		}
 		if path := c.config.Upstream.Path; path != "" && path != "/" {
 			slog.Warn("the whole of the upstream's origin is served, not only the path in --upstream")
 		}
 	}
-	if c.config.PublicURL, err = parsePublicURL(c.publicURL); err != nil {
+	c.config.PublicURL, err = parsePublicURL(c.publicURL)
+	if err != nil {
 		return err
 	}
-	if c.config.TrustedProxies, err = parseNetworks(c.trustedProxies); err != nil {
+	c.config.TrustedProxies, err = parseNetworks(c.trustedProxies)
+	if err != nil {
 		return fmt.Errorf("--trusted-proxies: %w", err)
 	}
 	if min(c.service.DrainDelay, c.service.DrainTimeout) < 0 {

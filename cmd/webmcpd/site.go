@@ -64,12 +64,14 @@ func (f *siteFlags) chooseSite(config *proxy.Config) error {
 func (f *siteFlags) read(config *proxy.Config) (err error) {
 	config.Policy = policy.Default()
 	if f.policyFile != "" {
-		if config.Policy, err = policy.Load(f.policyFile); err != nil {
+		config.Policy, err = policy.Load(f.policyFile)
+		if err != nil {
 			return err
 		}
 	}
 	if f.caFile != "" {
-		if config.UpstreamRoots, err = certs.LoadRoots(f.caFile); err != nil {
+		config.UpstreamRoots, err = certs.LoadRoots(f.caFile)
+		if err != nil {
 			return fmt.Errorf("--upstream-ca: %w", err)
 		}
 	}

@@ -27,7 +27,8 @@ func newAssets(build string, bootConfig []byte, extra map[string][]byte) (*asset
 	}
 	files := maps.Clone(modules)
 	maps.Copy(files, extra)
-	if files[bootFile], err = shim.Boot(bootConfig); err != nil {
+	files[bootFile], err = shim.Boot(bootConfig)
+	if err != nil {
 		return nil, err
 	}
 	hash := sha256.New()

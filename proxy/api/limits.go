@@ -35,7 +35,8 @@ func newLimits() *limits {
 
 // enter admits a request at once or not at all. release must be called when it is over.
 func (l *limits) enter(address netip.Addr) (release func(), ok bool) {
-	if release, ok = l.inFlight.Acquire(inbound.Visitor(address)); ok && !l.requests.Allow(address) {
+	release, ok = l.inFlight.Acquire(inbound.Visitor(address))
+	if ok && !l.requests.Allow(address) {
 		release()
 		return nil, false
 	}

@@ -62,7 +62,8 @@ func (f *frontier) push(v visit) bool {
 	f.known[key] = true
 	if datedAddress.MatchString(v.address.RequestURI()) {
 		series := page.WithoutDigits(strings.ReplaceAll(key, "=-", "="))
-		if f.calendars[series]++; f.calendars[series] > maxCalendar {
+		f.calendars[series]++
+		if f.calendars[series] > maxCalendar {
 			return false
 		}
 	}

@@ -100,7 +100,9 @@ func (i *inspector) inspect(p *page.Page, res *fetch.Response) *findings {
 	f.asksPassword = slices.ContainsFunc(survey.Forms, isLoginForm)
 	f.isSparse = f.asksPassword && len(reading.Main(p).Text()) < sparseText
 	if f.untouched == "" {
-		f.tools, f.secrets, f.approvals = i.proposeTools(survey), secretsOf(survey), approvalsOf(survey)
+		f.tools = i.proposeTools(survey)
+		f.secrets = secretsOf(survey)
+		f.approvals = approvalsOf(survey)
 	}
 	return f
 }

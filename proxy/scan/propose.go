@@ -36,10 +36,14 @@ func (i *inspector) proposeTools(survey *synth.Survey) []report.Tool {
 	for _, made := range survey.Tools {
 		tool := describe(made.Tool, survey.Writer)
 		if len(made.Forms) == 0 {
-			tool.Kind, tool.Verdict, tool.Reason = report.Read, cmp.Or(made.Declared.Verdict, policy.Allow), "The policy declares this read."
+			tool.Kind = report.Read
+			tool.Verdict = cmp.Or(made.Declared.Verdict, policy.Allow)
+			tool.Reason = "The policy declares this read."
 			tool.Why = []string{"It returns records from any page, without navigating."}
 		} else {
-			tool.Kind, tool.Verdict, tool.Reason = report.Form, made.Buttons[0].Verdict, made.Buttons[0].Reason
+			tool.Kind = report.Form
+			tool.Verdict = made.Buttons[0].Verdict
+			tool.Reason = made.Buttons[0].Reason
 			if made.Search {
 				tool.Kind = report.Search
 			}
@@ -70,7 +74,9 @@ func builtinsOf(engine *synth.Engine) []report.Tool {
 	var tools []report.Tool
 	for _, builtin := range engine.Builtins() {
 		tool := describe(builtin, result.Writer{Redactor: secrets.NewRedactor(nil)})
-		tool.Kind, tool.Verdict, tool.Reason = report.Builtin, policy.Allow, "It sends nothing to the site."
+		tool.Kind = report.Builtin
+		tool.Verdict = policy.Allow
+		tool.Reason = "It sends nothing to the site."
 		if builtin.Annotations.Consequential {
 			tool.Verdict, tool.Reason = policy.Confirm, "It asks unless the action is known to be harmless."
 		}

@@ -57,7 +57,8 @@ func (h *HTTPS) Configure(first *policy.Policy) (err error) {
 	case h.CertFile != "" && h.Agree:
 		return errors.New("give either --tls-cert, for your own certificate, or --acme-agree, for automatic ones")
 	case h.CertFile != "":
-		if h.source, err = certs.LoadFiles(h.CertFile, cmp.Or(h.KeyFile, h.CertFile)); err != nil {
+		h.source, err = certs.LoadFiles(h.CertFile, cmp.Or(h.KeyFile, h.CertFile))
+		if err != nil {
 			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
 	case h.Automatic():
@@ -78,7 +79,8 @@ func (h *HTTPS) configureAuthority() (err error) {
 		h.Options.Email = contact.Address
 	}
 	if h.RootsFile != "" {
-		if h.Options.Roots, err = certs.LoadRoots(h.RootsFile); err != nil {
+		h.Options.Roots, err = certs.LoadRoots(h.RootsFile)
+		if err != nil {
 			return fmt.Errorf("--acme-ca: %w", err)
 		}
 	}
@@ -144,7 +146,8 @@ func (h *HTTPS) open(open listeners) (*tls.Config, error) {
 
 func (h *HTTPS) openStorage() (err error) {
 	if h.Redis != "" {
-		if h.client, err = store.Client(h.Redis); err != nil {
+		h.client, err = store.Client(h.Redis)
+		if err != nil {
 			return fmt.Errorf("--redis: %w", err)
 		}
 		h.Options.Storage = certs.Redis(h.client)
@@ -157,7 +160,8 @@ func (h *HTTPS) openStorage() (err error) {
 		}
 		h.Storage = filepath.Join(base, "webmcpd")
 	}
-	if h.Options.Storage, err = certs.Folder(h.Storage); err != nil {
+	h.Options.Storage, err = certs.Folder(h.Storage)
+	if err != nil {
 		return fmt.Errorf("--storage: certificates need a folder that can be written and that lasts (%w)", err)
 	}
 	return nil

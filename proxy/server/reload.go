@@ -53,7 +53,8 @@ func (s *Service) reload(next Reload) {
 	if err == nil {
 		err = s.sites.Reload(next.policy)
 	}
-	if s.monitor.Reloaded(err); err != nil {
+	s.monitor.Reloaded(err)
+	if err != nil {
 		slog.Error("the policy was not reloaded, so the old one stays", "error", err)
 		return
 	}

@@ -70,7 +70,8 @@ func (s *Service) Run(ctx context.Context, first *policy.Policy, ready func()) (
 		return err
 	}
 	public := s.sites.Server()
-	if public.TLSConfig, err = s.HTTPS.open(s.listeners); err != nil {
+	public.TLSConfig, err = s.HTTPS.open(s.listeners)
+	if err != nil {
 		return err
 	}
 	defer s.HTTPS.close()

@@ -91,7 +91,8 @@ func (l *Layout) hide(target *targets.Target) (result.Object, error) {
 	for _, e := range target.Elements {
 		why := l.stage.WhyShown(e)
 		// A column without some of its cells would put values under the wrong heading.
-		if reason = cmp.Or(reason, why); why != "" && e.Span() > 0 && target.Field != nil {
+		reason = cmp.Or(reason, why)
+		if why != "" && e.Span() > 0 && target.Field != nil {
 			count = 0
 			break
 		} else if why == "" {
@@ -228,7 +229,8 @@ func (s *Stage) readStep(operation any) (step Step, target *targets.Target, err 
 	}
 	for i, key := range step.By {
 		if field, isReversed := sortKey(target.List, key); field != nil {
-			if step.By[i] = field.Name; isReversed {
+			step.By[i] = field.Name
+			if isReversed {
 				step.By[i] = "-" + field.Name
 			}
 		}

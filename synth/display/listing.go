@@ -61,7 +61,8 @@ func (s *Stage) firstList() *targets.List {
 func (s *Stage) Overview(room int) []string {
 	var ids []string
 	for _, t := range s.All {
-		if room -= len(t.ID) + 3; room > 0 && t.Item == nil && !strings.Contains(t.ID, "/") {
+		room -= len(t.ID) + 3
+		if room > 0 && t.Item == nil && !strings.Contains(t.ID, "/") {
 			ids = append(ids, t.ID)
 		}
 	}
@@ -135,11 +136,15 @@ type Query struct{ roles, others []string }
 // ReadQuery returns nil unless the text is about arranging the page.
 func ReadQuery(text string) *Query {
 	split := words.Split(text)
-	q, hasVerb, isPlain, next := &Query{}, false, false, 0
+	q := &Query{}
+	hasVerb := false
+	isPlain := false
+	next := 0
 	for _, match := range queryWords.Find(split) {
 		q.others, next = append(q.others, split[next:match.First]...), match.Last+1
 		role, plain := strings.CutPrefix(match.Class, "plain_")
-		if hasVerb, isPlain = hasVerb || role == "verb", isPlain || plain; role != "verb" && role != "filler" {
+		hasVerb, isPlain = hasVerb || role == "verb", isPlain || plain
+		if role != "verb" && role != "filler" {
 			q.roles = append(q.roles, role)
 		}
 	}

@@ -127,7 +127,8 @@ func (l *Layout) move(target, anchor *targets.Target, isAfter bool) (result.Obje
 func (l *Layout) moveField(target, anchor *targets.Target, how string) (result.Object, error) {
 	items := slices.Concat(target.List.Heads, target.List.Items)
 	if target.Item != nil {
-		if items = []*targets.Item{target.Item}; len(target.List.Heads) > 0 {
+		items = []*targets.Item{target.Item}
+		if len(target.List.Heads) > 0 {
 			return nil, refused("One cell cannot be moved. Move its column.")
 		}
 	}
@@ -159,14 +160,21 @@ func (l *Layout) place(e *page.Element, how string, anchor *page.Element) (Place
 	if reason := l.stage.Protection(e); reason != "" {
 		return Placement{}, refused("It cannot be moved: it is or holds %s.", reason)
 	}
-	// Policy rules and links go by what an element is inside.
-	isBound := func(d *page.Element) bool { return d.Visibility == page.Withheld || d.IsNative() }
-	around := func(d *page.Element) *page.Element { return d.Parent.Closest((*page.Element).IsAction) }
-	if e.Contains(anchor) || anchor.Contains(e) || e.Parent != anchor.Parent && (targets.IsSlotted(e) || targets.IsSlotted(anchor) ||
-		slices.ContainsFunc(e.Subtree(), isBound) || around(anchor) != nil && slices.ContainsFunc(e.Subtree(), (*page.Element).IsAction)) {
+	isNested := e.Contains(anchor) || anchor.Contains(e)
+	if isNested || e.Parent != anchor.Parent && !canChangeParent(e, anchor) {
 		return Placement{}, refused("It cannot be moved there: the page nests the two differently. Try moving the other.")
 	}
 	return Placement{e.Number, how, anchor.Number}, l.checkMove(e, anchor, targets.CommonAncestor(e, anchor))
+}
+
+// canChangeParent reports whether e means the same beside the anchor. Policy rules and links go by what an element is inside.
+func canChangeParent(e, anchor *page.Element) bool {
+	isBound := func(d *page.Element) bool { return d.Visibility == page.Withheld || d.IsNative() }
+	if targets.IsSlotted(e) || targets.IsSlotted(anchor) || slices.ContainsFunc(e.Subtree(), isBound) {
+		return false
+	}
+	isAction := (*page.Element).IsAction
+	return anchor.Parent.Closest(isAction) == nil || !slices.ContainsFunc(e.Subtree(), isAction)
 }
 
 // checkMove refuses a move to where another element is, if a form or the keyboard would notice.
@@ -194,9 +202,11 @@ func (l *Layout) checkMove(e, to, within *page.Element) error {
 		if !d.Has("form") && d.Form != to.Parent.Closest(isForm) {
 			return refused("That would change which form owns a control.")
 		}
-		if d.Form != nil && isSent(d) && (within == nil || within.Find(func(other *page.Element) bool {
-			return other.Form == d.Form && isSent(other) && !e.Contains(other) && (d.Has("name") && other.Has("name") || d.IsSubmitter() && other.IsSubmitter())
-		}) != nil) {
+		isOrderedWith := func(other *page.Element) bool {
+			orderMatters := d.Has("name") && other.Has("name") || d.IsSubmitter() && other.IsSubmitter()
+			return orderMatters && other.Form == d.Form && isSent(other) && !e.Contains(other)
+		}
+		if d.Form != nil && isSent(d) && (within == nil || within.Find(isOrderedWith) != nil) {
 			return refused("That would change the order in which a form submits its values. Use the site's own sorting, if it has any.")
 		}
 	}

@@ -72,14 +72,16 @@ func invalid(field, format string, args ...any) *result.Failure {
 // With returns p with the preset and settings among set_display's arguments, whose types and choices are already checked.
 func (p Preferences) With(args map[string]any, rules policy.Display) (Preferences, error) {
 	if name, given := args["preset"].(string); given {
-		if p.Preset = name; name == NoPreset {
+		p.Preset = name
+		if name == NoPreset {
 			p.Preset = ""
 		}
 		p = p.yieldingTo(Presets(rules)[name])
 	}
 	var wanted policy.Look
 	if scale, given := args["text_scale"].(float64); given {
-		if wanted.TextScale = scale; scale < policy.MinTextScale || scale > policy.MaxTextScale {
+		wanted.TextScale = scale
+		if scale < policy.MinTextScale || scale > policy.MaxTextScale {
 			return p, invalid("text_scale", "must be from %v to %v, where 1 is as designed", policy.MinTextScale, policy.MaxTextScale)
 		}
 	}

@@ -45,7 +45,9 @@ func (s *Store) Compile(rules policy.Display, layout *Layout) {
 		Arranges   bool
 		Schemes    []string
 	}{look, properties, recolours, len(steps) > 0, strings.Fields(cmp.Or(string(look.Theme), "light dark"))})
-	s.CSS, s.Early, s.Needs = page.Squeeze(sheet.String()), "", nil
+	s.CSS = page.Squeeze(sheet.String())
+	s.Early = ""
+	s.Needs = nil
 	for need, isNeeded := range map[string]bool{"layout": len(steps) > 0, "colours": recolours, "fit": look.TextScale > 1} {
 		if isNeeded {
 			s.Needs = append(s.Needs, need)

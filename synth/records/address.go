@@ -62,7 +62,9 @@ func URL(tool *policy.Tool, args map[string]any, site *url.URL) (*url.URL, error
 		}
 	}
 	address.RawQuery = strings.Join(append(pairs, expandQuery(queryTemplate, values)...), "&")
-	address.Fragment, address.RawFragment, address.ForceQuery = "", "", false
+	address.Fragment = ""
+	address.RawFragment = ""
+	address.ForceQuery = false
 	return address, nil
 }
 

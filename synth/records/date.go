@@ -50,7 +50,8 @@ func parseDate(text string, zone *time.Location) (start, end time.Time, ok bool)
 	parse := func(layouts []string, text string) bool {
 		for _, layout := range layouts {
 			var err error
-			if start, err = time.ParseInLocation(layout, text, zone); err == nil {
+			start, err = time.ParseInLocation(layout, text, zone)
+			if err == nil {
 				return true
 			}
 		}

@@ -117,7 +117,9 @@ func indexError(links []string, index *url.URL) error {
 		case policy.SameOrigin(address, index):
 			here = append(here, address)
 		default:
-			address.Scheme, address.Host, address.User = index.Scheme, index.Host, nil
+			address.Scheme = index.Scheme
+			address.Host = index.Host
+			address.User = nil
 			moved = append(moved, address)
 		}
 	}

@@ -16,7 +16,8 @@ import (
 func filter(tool *policy.Tool, values map[string]string, records []Record, now time.Time) ([]Record, error) {
 	if field := tool.Read.Upcoming; field != "" {
 		var err error
-		if records, err = upcoming(records, field, now); err != nil {
+		records, err = upcoming(records, field, now)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -40,7 +41,8 @@ func upcoming(records []Record, field string, now time.Time) ([]Record, error) {
 	records = slices.DeleteFunc(records, func(record Record) bool {
 		for _, text := range record.texts(field) {
 			if _, end, ok := parseDate(text, now.Location()); ok {
-				if dated++; !end.Before(now) {
+				dated++
+				if !end.Before(now) {
 					return false
 				}
 			}

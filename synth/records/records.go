@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -155,10 +156,11 @@ func (it item) record(fields []policy.Field, base *url.URL, redact func(string) 
 
 func clean(field *policy.Field, text string, base *url.URL) string {
 	text = strings.TrimSpace(text)
-	switch attribute := field.Locator.Attribute; {
+	isLink := slices.Contains([]string{"href", "src", "action"}, field.Locator.Attribute)
+	switch {
 	case field.Type == policy.Markup:
 		return markupText(text)
-	case field.Type == policy.Address || field.Type == "" && (attribute == "href" || attribute == "src" || attribute == "action"):
+	case field.Type == policy.Address || field.Type == "" && isLink:
 		return absolute(base, text)
 	default:
 		return text

@@ -14,7 +14,8 @@ func DropCookie(header http.Header, name string) {
 	others := slices.DeleteFunc(strings.Split(strings.Join(header["Cookie"], "; "), ";"), func(pair string) bool {
 		return strings.HasPrefix(strings.TrimSpace(pair), name+"=")
 	})
-	if header.Del("Cookie"); len(others) > 0 {
+	header.Del("Cookie")
+	if len(others) > 0 {
 		header.Set("Cookie", strings.TrimSpace(strings.Join(others, ";")))
 	}
 }

@@ -74,7 +74,8 @@ func (l *ConcurrencyLimit[K]) Acquire(key K) (release func(), ok bool) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.free++
-		if l.taken[key]--; l.taken[key] == 0 {
+		l.taken[key]--
+		if l.taken[key] == 0 {
 			delete(l.taken, key)
 		}
 	}, true

@@ -71,7 +71,10 @@ func (d Documents) Supply(request *http.Request, res *http.Response) bool {
 		return false
 	}
 	res.Body.Close()
-	res.StatusCode, res.Body, res.ContentLength, res.Trailer = http.StatusOK, io.NopCloser(bytes.NewReader(ours.body)), int64(len(ours.body)), nil
+	res.StatusCode = http.StatusOK
+	res.Body = io.NopCloser(bytes.NewReader(ours.body))
+	res.ContentLength = int64(len(ours.body))
+	res.Trailer = nil
 	res.Header = http.Header{
 		"Content-Type": {ours.contentType}, "Content-Length": {strconv.Itoa(len(ours.body))},
 		"Cache-Control": {"no-cache"}, "X-Content-Type-Options": {"nosniff"},

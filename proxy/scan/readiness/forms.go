@@ -74,8 +74,7 @@ func (f *formObserver) observeDeclaration(agentReady bool) {
 	described := e.Attr("tooldescription") != ""
 	f.add(formTools, f.key, f.name, e.Attr("toolname") != "" && described || agentReady, f.tool != nil)
 	described = described || agentReady && e.Attr("data-agent-description") != ""
-	f.add(descriptions, f.key, f.name, described,
-		f.tool != nil && (described || f.tool.Search || f.tool.Declared != nil && f.tool.Declared.Description != "" || strings.Contains(f.tool.Description, `"`)))
+	f.add(descriptions, f.key, f.name, described, f.tool != nil && (described || f.toolIsDescribed()))
 }
 
 func (f *formObserver) observeSending(announces, agentReady, gated bool) {
@@ -91,13 +90,21 @@ func (f *formObserver) observeSending(announces, agentReady, gated bool) {
 	declaresWait := e.Has("toolname") && !e.Has("toolautosubmit") || agentReady && e.Keyword("data-agent-submit") != "auto"
 	f.add(approvals, f.key, f.name, declaresWait || asks(e) || asks(button), gated)
 	// A form that a script sends may end without a new page to report.
-	isScripted := e.Tag != "form" || strings.HasPrefix(e.Keyword("action"), "javascript:") || e.Attr("action") == "#" || button != nil && !button.IsSubmitter()
+	goesNowhere := strings.HasPrefix(e.Keyword("action"), "javascript:") || e.Attr("action") == "#"
+	isScripted := e.Tag != "form" || goesNowhere || button != nil && !button.IsSubmitter()
 	f.add(outcomes, f.key, f.name, announces, announces || !isScripted)
 }
 
+// toolIsDescribed reports whether the tool's description says more than a generic one. A quotation is the page's own words.
+func (f *formObserver) toolIsDescribed() bool {
+	isDeclared := f.tool.Declared != nil && f.tool.Declared.Description != ""
+	return f.tool.Search || isDeclared || strings.Contains(f.tool.Description, `"`)
+}
+
 func (f *formObserver) isSearch() bool {
-	return f.tool != nil && f.tool.Search || f.form.Element.Closest(page.WithRole("search")) != nil ||
-		len(f.form.Fields) == 1 && f.form.Fields[0].Element.Type() == "search" || f.tool != nil && strings.HasPrefix(f.tool.Name, "search")
+	hasSearchTool := f.tool != nil && (f.tool.Search || strings.HasPrefix(f.tool.Name, "search"))
+	isSearchBox := len(f.form.Fields) == 1 && f.form.Fields[0].Element.Type() == "search"
+	return hasSearchTool || isSearchBox || f.form.Element.Closest(page.WithRole("search")) != nil
 }
 
 func (f *formObserver) observeField(field *forms.Field) {

@@ -63,14 +63,15 @@ func (o *observer) observeStructure() {
 	hasTitle := o.Page.Title != ""
 	o.add(pageTitles, o.address, "", hasTitle, hasTitle)
 	hasHeading := o.has(func(e *page.Element) bool {
-		return (e.Tag == "h1" || e.Role == "heading" && e.Attr("aria-level") == "1") && e.Visibility < page.NotRendered && e.Name() != ""
+		isTopLevel := e.Tag == "h1" || e.Role == "heading" && e.Attr("aria-level") == "1"
+		return isTopLevel && e.Visibility < page.NotRendered && e.Name() != ""
 	})
 	o.add(mainHeadings, o.address, "", hasHeading, hasHeading)
 	main := reading.Main(o.Page)
 	o.add(mainContent, o.address, "", main.Role == "main", main.Role == "main" || !page.Tagged("html", "body", "frameset")(main))
 	o.add(pageTools, o.address, "", o.has(func(e *page.Element) bool {
-		return e.Tag == "form" && e.Has("toolname") || loadsAgentReady(e) ||
-			e.Tag == "script" && strings.Contains(e.RawText(), "modelContext") && strings.Contains(e.RawText(), "registerTool")
+		registersTools := e.Tag == "script" && strings.Contains(e.RawText(), "modelContext") && strings.Contains(e.RawText(), "registerTool")
+		return e.Tag == "form" && e.Has("toolname") || loadsAgentReady(e) || registersTools
 	}), true)
 }
 

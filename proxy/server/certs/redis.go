@@ -94,7 +94,8 @@ func (s *redisStorage) List(ctx context.Context, folder string, recursive bool) 
 		key := folder
 		for _, part := range strings.Split(strings.TrimPrefix(file, folder), "/")[1:] {
 			key = path.Join(key, part)
-			if keys = append(keys, key); !recursive {
+			keys = append(keys, key)
+			if !recursive {
 				break
 			}
 		}

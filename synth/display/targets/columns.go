@@ -54,7 +54,8 @@ func (p *Page) readColumns(list *List) {
 		if field.Role == titleRole && list.Field(titleRole) != nil {
 			field.Role = textRole
 		}
-		if field.Name = fieldName(p.redact(field.Label)); field.Name == "" || slices.ContainsFunc(list.Fields, func(f *Field) bool { return f.Name == field.Name }) {
+		field.Name = fieldName(p.redact(field.Label))
+		if field.Name == "" || slices.ContainsFunc(list.Fields, func(f *Field) bool { return f.Name == field.Name }) {
 			field.Name = "column_" + strconv.Itoa(column+1)
 		}
 		list.Fields = append(list.Fields, field)
@@ -72,7 +73,9 @@ func (p *Page) readColumns(list *List) {
 }
 
 func (p *Page) columnRole(header *page.Element, cells []*page.Element) string {
-	votes, isRepeated, filled := map[string]int{}, map[string]bool{}, 0
+	votes := map[string]int{}
+	isRepeated := map[string]bool{}
+	filled := 0
 	for _, cell := range cells {
 		text := p.text(cell)
 		if p.has(cell, hasContent) {

@@ -45,13 +45,15 @@ func (p *Page) gatherFacts() {
 			continue
 		}
 		underMark[i] = isMarked(e) || e.Parent != nil && underMark[e.Parent.Index()]
-		if e.Visibility == page.Visible || underMark[i] && e.Visibility != page.Withheld && (isMarked(e) || !e.Is(page.DisplayNone|page.Offscreen)) {
+		isHiddenByUs := underMark[i] && e.Visibility != page.Withheld && (isMarked(e) || !e.Is(page.DisplayNone|page.Offscreen))
+		if e.Visibility == page.Visible || isHiddenByUs {
 			p.facts[i] = shown
 		}
 	}
 	for i, e := range slices.Backward(elements) {
 		if p.has(e, shown) {
-			if p.facts[i] |= p.ownFacts(e); e.Parent != nil {
+			p.facts[i] |= p.ownFacts(e)
+			if e.Parent != nil {
 				p.facts[e.Parent.Index()] |= p.facts[i]
 			}
 		}
@@ -74,15 +76,18 @@ func (p *Page) ownFacts(e *page.Element) (own facts) {
 		if child != nil || !strings.ContainsFunc(text, isSign) {
 			continue
 		}
-		if own |= hasText; strings.ContainsFunc(text, unicode.IsDigit) {
-			if own |= hasDigit; isPrice(page.Squeeze(text)) {
+		own |= hasText
+		if strings.ContainsFunc(text, unicode.IsDigit) {
+			own |= hasDigit
+			if isPrice(page.Squeeze(text)) {
 				own |= hasPrice
 			}
 		}
 	}
 	all := own | p.facts[e.Index()]
 	// The currency sign may have an element of its own.
-	if all&(hasDigit|hasPrice) == hasDigit && e.Size() > 1 && e.Size() < 7 && e.Tag != "tr" && isPrice(p.text(e)) {
+	isSmallGroup := e.Size() > 1 && e.Size() < 7 && e.Tag != "tr"
+	if all&(hasDigit|hasPrice) == hasDigit && isSmallGroup && isPrice(p.text(e)) {
 		own |= hasPrice
 	}
 	if all&hasText != 0 && e.IsLink() {
@@ -156,7 +161,8 @@ func (p *Page) isWrapped(e *page.Element, label int) bool {
 // withWrappers returns the outermost element below limit that holds only e and its label.
 // It stops short of the parts of tables and lists, which their neighbours depend on.
 func (p *Page) withWrappers(e, limit *page.Element, label int) *page.Element {
-	for e.Parent != nil && e.Parent != limit && e.Parent != p.main && !IsSlotted(e) && !IsSlotted(e.Parent) && e.Parent.Tag != "body" && p.isWrapped(e, label) {
+	isBoundary := func(d *page.Element) bool { return d == nil || d == limit || d == p.main || d.Tag == "body" }
+	for !isBoundary(e.Parent) && !IsSlotted(e) && !IsSlotted(e.Parent) && p.isWrapped(e, label) {
 		e = e.Parent
 	}
 	return e
@@ -178,7 +184,8 @@ func (p *Page) Branches(a, b *page.Element) (ofA, ofB *page.Element) {
 		}
 		return e
 	}
-	if ofA, ofB = climb(a), climb(b); ofA == nil || ofB == nil {
+	ofA, ofB = climb(a), climb(b)
+	if ofA == nil || ofB == nil {
 		return nil, nil
 	}
 	return ofA, ofB

@@ -33,12 +33,17 @@ const longestLabel = 24
 var stylingWords = strings.Fields(`row col card product item text muted small body block inner wrap wrapper box list grid clearfix
 	left right center bold light dark primary secondary info flex float align auto font uppercase gray grey has layout flow content container`)
 
+func isButtonLike(e *page.Element) bool {
+	return e.Role == "button" || e.IsSubmitter() || e.IsLink() && e.HasHint("btn", "button")
+}
+
 // className returns the last word of e's markup that says what it is, or "".
 func className(e *page.Element) string {
 	for class := range strings.FieldsSeq(e.Attrs("itemprop", "class")) {
 		if parts := words.Split(class); len(parts) > 0 {
-			if last := parts[len(parts)-1]; len(last) > 2 && len(last) < 20 && !strings.ContainsFunc(class, unicode.IsDigit) &&
-				!slices.Contains(stylingWords, last) && !slices.Contains(stateClasses, last) {
+			last := parts[len(parts)-1]
+			isWord := len(last) > 2 && len(last) < 20 && !strings.ContainsFunc(class, unicode.IsDigit)
+			if isWord && !slices.Contains(stylingWords, last) && !slices.Contains(stateClasses, last) {
 				return last
 			}
 		}
@@ -107,7 +112,8 @@ func (p *Page) readCard(list *List, item *Item) {
 			case titleRole, imageRole:
 				label = 0
 			case textRole:
-				if field.Name = className(p.withWrappers(e, item.Element, 0)); field.Name == "" || field.Name == titleRole || field.Name == priceRole {
+				field.Name = className(p.withWrappers(e, item.Element, 0))
+				if field.Name == "" || field.Name == titleRole || field.Name == priceRole {
 					unnamed++
 					field.Name = textRole + strings.TrimSuffix("_"+strconv.Itoa(unnamed), "_1")
 				}
@@ -144,7 +150,7 @@ func (p *Page) roleOf(e, title *page.Element) string {
 		return ratingRole
 	case !p.has(e, hasContent):
 		return ""
-	case !p.has(e, hasPrice) && (e.Tag == "form" || e.Role == "button" || e.IsSubmitter() || e.IsLink() && e.HasHint("btn", "button")):
+	case !p.has(e, hasPrice) && (e.Tag == "form" || isButtonLike(e)):
 		return actionsRole
 	case p.isBadge(e):
 		return promotionRole
@@ -167,7 +173,8 @@ func (p *Page) isDate(e *page.Element) bool {
 	if e.Tag == "time" {
 		return true
 	}
-	return e.Size() < 4 && p.has(e, hasDigit) && !p.has(e, hasHeading) && (!p.has(e, hasLink) || len(p.text(e)) < 30) && values.IsDate(p.text(e))
+	isTitle := p.has(e, hasHeading) || p.has(e, hasLink) && len(p.text(e)) >= 30
+	return e.Size() < 4 && p.has(e, hasDigit) && !isTitle && values.IsDate(p.text(e))
 }
 
 // isOnePrice reports whether e is a price, perhaps with its label and the price that it replaces.

@@ -55,7 +55,8 @@ func (p *Page) holdsThePrice(e *page.Element) bool {
 	}
 	if item := p.itemAround(e); item != nil {
 		return p.find(item.Element, func(d *page.Element) bool {
-			return p.has(d, hasPrice) && !d.Contains(e) && !e.Contains(d) && d.Closest(p.isPreviousPrice) == nil && p.find(d, p.isPreviousPrice) == nil
+			isOtherPrice := p.has(d, hasPrice) && !d.Contains(e) && !e.Contains(d)
+			return isOtherPrice && d.Closest(p.isPreviousPrice) == nil && p.find(d, p.isPreviousPrice) == nil
 		}) == nil && p.loosePrice(item.Element) == p.loosePrice(e)
 	}
 	isPriced := func(d *page.Element) bool { return d.HasHint("price") || d.Attr("itemprop") == "price" }
@@ -71,7 +72,11 @@ func (p *Page) isBadge(e *page.Element) bool {
 		return true
 	}
 	text := looseText(e)
-	return len(text) < 40 && (percentOff.MatchString(text) || !e.IsLink() && vocabulary.Has(text, "offer") && (p.has(e, hasDigit) || vocabulary.Whole(text) != ""))
+	if len(text) >= 40 {
+		return false
+	}
+	isOffer := !e.IsLink() && vocabulary.Has(text, "offer") && (p.has(e, hasDigit) || vocabulary.Whole(text) != "")
+	return isOffer || percentOff.MatchString(text)
 }
 
 func (p *Page) isPreviousPrice(e *page.Element) bool {
@@ -94,19 +99,24 @@ func (p *Page) isRating(e *page.Element) bool {
 	if e.Size() > 16 || p.has(e, hasPrice|hasEntry|hasButton) {
 		return false
 	}
-	return len(e.Node.Attr) > 0 && (e.HasHint("rating", "ratings", "stars") || e.Tag == "img" && e.HasAttrWord("src", "stars", "rating")) ||
-		e.Size() == 1 && p.has(e, hasText) && strings.Count(e.RawText(), "★")+strings.Count(e.RawText(), "☆")+strings.Count(e.RawText(), "⭐") > 1
+	isNamedSo := len(e.Node.Attr) > 0 && (e.HasHint("rating", "ratings", "stars") || e.Tag == "img" && e.HasAttrWord("src", "stars", "rating"))
+	if isNamedSo || e.Size() != 1 || !p.has(e, hasText) {
+		return isNamedSo
+	}
+	text := e.RawText()
+	return strings.Count(text, "★")+strings.Count(text, "☆")+strings.Count(text, "⭐") > 1
 }
 
 // isAside tells a promotion from a page that is named after one, such as <main class="special-offer">.
 func (p *Page) isAside(e *page.Element) bool {
-	return !e.Contains(p.main) && e.Size() <= largestItem && e.Tag != "body" && p.find(e, page.Tagged("h1")) == nil &&
-		(p.has(e, hasContent) || p.find(e, page.WithRole("frame")) != nil || e.Role == "frame")
+	isThePage := e.Contains(p.main) || e.Size() > largestItem || e.Tag == "body" || p.find(e, page.Tagged("h1")) != nil
+	return !isThePage && (p.has(e, hasContent) || p.find(e, page.WithRole("frame")) != nil || e.Role == "frame")
 }
 
 // isLabelledSponsored reports whether e begins with a label such as "Advertisement".
 func (p *Page) isLabelledSponsored(e *page.Element) bool {
-	if !e.Is(page.Block) || IsSlotted(e) && p.itemAt[e] == nil || e.Size() < 3 || e.Size() > 60 {
+	isBox := e.Is(page.Block) && e.Size() >= 3 && e.Size() <= 60
+	if !isBox || IsSlotted(e) && p.itemAt[e] == nil {
 		return false
 	}
 	if p.itemAt[e] != nil && !isDataRow(e) {
@@ -128,9 +138,12 @@ func (p *Page) addKinds() {
 		return e.Find(func(d *page.Element) bool { return p.itemAt[d] != nil }) != nil
 	}
 	banners := p.outermost(root, func(e *page.Element) bool {
-		isBanner := e.Role != "banner" && e.Is(page.Block) && len(e.Node.Attr) > 0 && e.HasHint("banner") && p.main.Contains(e)
-		return (isPromotion(e) || isBanner) && p.isAside(e) && p.itemAround(e) == nil && !holdsItems(e) && !p.holdsThePrice(e) &&
-			(e.Is(page.Block) || !e.IsLink())
+		isBanner := e.Role != "banner" && e.Is(page.Block) && e.HasHint("banner") && p.main.Contains(e)
+		isInlineLink := e.IsLink() && !e.Is(page.Block)
+		if isInlineLink || !isBanner && !isPromotion(e) {
+			return false
+		}
+		return p.isAside(e) && p.itemAround(e) == nil && !holdsItems(e) && !p.holdsThePrice(e)
 	})
 	previous := p.outermost(root, p.isPreviousPrice)
 	for i, e := range previous {
@@ -152,7 +165,8 @@ func (p *Page) addKinds() {
 	} {
 		if declared := p.byID[kind.ID]; declared != nil {
 			declared.Elements, declared.Block = append(declared.Elements, kind.Elements...), nil
-		} else if kind.Parent = "page"; len(kind.Elements) > 0 {
+		} else if len(kind.Elements) > 0 {
+			kind.Parent = "page"
 			p.add(kind, "")
 		}
 	}
@@ -184,7 +198,9 @@ func (p *Page) pictures() []*page.Element {
 			return false
 		}
 		if action := e.Closest((*page.Element).IsAction); action != nil {
-			return p.has(action, hasText) || named[action.Attr("href")] || p.itemAround(e) != nil && action.IsLink() && !isDataRow(p.itemAround(e).Element)
+			item := p.itemAround(e)
+			isLinkOfCard := item != nil && action.IsLink() && !isDataRow(item.Element)
+			return p.has(action, hasText) || named[action.Attr("href")] || isLinkOfCard
 		}
 		return p.itemAround(e) != nil || e.Closest(page.Tagged("form")) == nil
 	})

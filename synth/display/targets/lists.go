@@ -63,7 +63,8 @@ func (p *Page) findLists() {
 	var order []int
 	for i, e := range p.source.Elements {
 		if family[i] != 0 && e.Size() > 1 && e.Size() <= largestItem && p.isRecord(e) {
-			if members[family[i]] = append(members[family[i]], e); len(members[family[i]]) == 1 {
+			members[family[i]] = append(members[family[i]], e)
+			if len(members[family[i]]) == 1 {
 				order = append(order, family[i])
 			}
 		}
@@ -115,8 +116,11 @@ func (p *Page) withOddOnes(records []*page.Element) []*page.Element {
 		}
 		seen[record.Parent] = true
 		for e := range record.Parent.Children() {
-			if p.family[e.Index()] == p.family[record.Index()] && e.Size() <= largestItem && (p.isRecord(e) || p.has(e, hasLink) && e.Size()*2 > record.Size()) &&
-				(!p.isAdvertising(e) || p.isAdvertising(record)) {
+			if p.family[e.Index()] != p.family[record.Index()] || e.Size() > largestItem {
+				continue
+			}
+			isAlike := p.isRecord(e) || p.has(e, hasLink) && e.Size()*2 > record.Size()
+			if isAlike && (!p.isAdvertising(e) || p.isAdvertising(record)) {
 				all = append(all, e)
 			}
 		}
@@ -164,7 +168,8 @@ func headerOf(row *page.Element) *page.Element {
 	}
 	for cell := range first.Children() {
 		text, bold := cell.Text(), cell.Find(page.Tagged("b", "strong"))
-		if text != "" && (bold == nil && !cell.HasHint("head", "header", "heading") || bold != nil && bold.Text() != text || strings.ContainsFunc(text, unicode.IsDigit)) {
+		looksLikeHeader := bold == nil && cell.HasHint("head", "header", "heading") || bold != nil && bold.Text() == text
+		if text != "" && (!looksLikeHeader || strings.ContainsFunc(text, unicode.IsDigit)) {
 			return nil
 		}
 	}
@@ -184,11 +189,11 @@ func (p *Page) isRecord(e *page.Element) bool {
 	if isDataRow(e) {
 		return !p.isTotal(e)
 	}
-	if !p.has(e, hasText) || !e.Is(page.Block) && !p.has(e, hasPrice|hasImage) || e.Contains(p.main) ||
-		slices.Contains([]string{"tbody", "thead", "tfoot", "p", "fieldset", "body"}, e.Tag) && !p.has(e, hasPrice) {
+	isBox := e.Is(page.Block) || p.has(e, hasPrice|hasImage)
+	if !p.has(e, hasText) || !isBox || e.Contains(p.main) {
 		return false
 	}
-	if !p.has(e, hasPrice) && (p.has(e, hasEntry) && p.find(e, page.Tagged("label")) != nil || !p.has(e, hasLink|hasHeading) || e.Closest(p.isMenu) != nil) {
+	if !p.has(e, hasPrice) && !p.mayBeUnpricedRecord(e) {
 		return false
 	}
 	title := p.titleOf(e)
@@ -244,7 +249,8 @@ func (p *Page) isLayout(records []*page.Element) bool {
 	}
 	shared, all := 0, 0
 	for _, count := range uses {
-		if all += count; count*2 > len(records) {
+		all += count
+		if count*2 > len(records) {
 			shared += count
 		}
 	}
@@ -257,7 +263,8 @@ func (p *Page) itemAround(e *page.Element) *Item {
 
 func (p *Page) countRuns(list *List) {
 	for i, item := range list.Items[1:] {
-		if item.Run = list.Items[i].Run; p.isTextBetween(list.Items[i].Element, item.Element) {
+		item.Run = list.Items[i].Run
+		if p.isTextBetween(list.Items[i].Element, item.Element) {
 			item.Run++
 		}
 	}
@@ -278,4 +285,12 @@ func (p *Page) isTextBetween(a, b *page.Element) bool {
 		i += len(e.Descendants())
 	}
 	return false
+}
+
+func (p *Page) mayBeUnpricedRecord(e *page.Element) bool {
+	if !p.has(e, hasLink|hasHeading) || slices.Contains([]string{"tbody", "thead", "tfoot", "p", "fieldset", "body"}, e.Tag) {
+		return false
+	}
+	isFormRow := p.has(e, hasEntry) && p.find(e, page.Tagged("label")) != nil
+	return !isFormRow && e.Closest(p.isMenu) == nil
 }

@@ -23,7 +23,8 @@ func (p *Page) addLists() {
 		for _, item := range list.Items {
 			t.Elements = append(t.Elements, item.Element)
 		}
-		if t.Block = CommonAncestor(first, t.Elements[len(t.Elements)-1]); t.Block.Tag == "tbody" || t.Block.Tag == "tr" {
+		t.Block = CommonAncestor(first, t.Elements[len(t.Elements)-1])
+		if t.Block.Tag == "tbody" || t.Block.Tag == "tr" {
 			t.Block = cmp.Or(t.Block.Closest(page.Tagged("table")), t.Block)
 		}
 		if t.Block.Contains(p.main) || t.Block == first {
@@ -84,7 +85,8 @@ func (p *Page) addItems() {
 			t := &Target{Role: "item", Name: p.Value(item, title), Parent: list.ID, Elements: []*page.Element{item.Element}, List: list, Item: item}
 			t.ID = list.ID + "/" + cmp.Or(p.slug(t.Name), "item")
 			if i > 0 && list.Items[i-1].Run == item.Run || i+1 < len(list.Items) && list.Items[i+1].Run == item.Run {
-				if t.Group = list.ID + ":items"; item.Run > 0 {
+				t.Group = list.ID + ":items"
+				if item.Run > 0 {
 					t.Group += "-" + strconv.Itoa(item.Run+1)
 				}
 			}

@@ -43,10 +43,13 @@ func (p *Page) WhyShown(e *page.Element) string {
 		return theMain
 	}
 	if p.has(e, hasEntry) && slices.ContainsFunc(e.Subtree(), func(d *page.Element) bool {
-		if !p.has(d, shown) || !d.IsControl() || d.Form == nil || e.Contains(d.Form) || d.Type() == "hidden" {
+		isField := p.has(d, shown) && d.IsControl() && d.Type() != "hidden"
+		if !isField || d.Form == nil || e.Contains(d.Form) {
 			return false
 		}
-		return d.Has("required") || d.IsChosen() || d.Type() != "checkbox" && d.Type() != "radio" && (d.Value() != "" || d.State != nil && d.State.Filled)
+		isBox := d.Type() == "checkbox" || d.Type() == "radio"
+		isFilled := d.Value() != "" || d.State != nil && d.State.Filled
+		return d.Has("required") || d.IsChosen() || !isBox && isFilled
 	}) {
 		return anEntry
 	}
@@ -90,8 +93,13 @@ func (p *Page) protect(declared []policy.DisplayTarget, isConsequential func(*pa
 
 // isMessage leaves out banners that borrow the look of a notice, as in class="alert promo".
 func (p *Page) isMessage(e *page.Element) bool {
-	return e.Role == "alert" || e.HasHint("error", "errors", "invalid") || e.Attr("aria-invalid") == "true" ||
-		reading.IsMessage(e) && !isPromotion(e) && !isSponsored(e) && !p.has(e, hasPrice) && p.itemAround(e) == nil
+	if e.Role == "alert" || e.HasHint("error", "errors", "invalid") || e.Attr("aria-invalid") == "true" {
+		return true
+	}
+	if !reading.IsMessage(e) {
+		return false
+	}
+	return !isPromotion(e) && !isSponsored(e) && !p.has(e, hasPrice) && p.itemAround(e) == nil
 }
 
 func (p *Page) isFurniture(e *page.Element) bool {
@@ -107,7 +115,7 @@ func (p *Page) buttonFinder(isConsequential func(*page.Element) bool) func(e *pa
 		if isKnown || !p.has(e, hasButton|hasLink) {
 			return answer
 		}
-		answer = (e.Role == "button" || e.IsSubmitter() || e.IsLink() && e.HasHint("btn", "button", "checkout", "pay")) && isConsequential(e)
+		answer = (isButtonLike(e) || e.IsLink() && e.HasHint("checkout", "pay")) && isConsequential(e)
 		for child := range e.Children() {
 			answer = answer || holds(child)
 		}

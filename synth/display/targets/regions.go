@@ -28,18 +28,23 @@ func (p *Page) regionOf(e *page.Element) string {
 	switch {
 	case e == p.main && e.Tag != "body":
 		return "main"
-	case e.Contains(p.main) && p.main.Tag != "body" || e.Tag == "body" || e.Tag == "html" || !p.has(e, hasContent) || !e.Is(page.Block):
+	case e.Contains(p.main) && p.main.Tag != "body" || e.Tag == "body" || e.Tag == "html":
+		return ""
+	case !p.has(e, hasContent) || !e.Is(page.Block):
 		return ""
 	case regionOfRole[e.Role] != "" && !e.HasHint("breadcrumb", "breadcrumbs", "toc"):
 		return regionOfRole[e.Role]
 	case e.Tag == "form" && p.has(e, hasEntry):
 		return "form"
-	case len(e.Node.Attr) == 0 || e.Role == "heading" || e.Tag == "li" || e.Tag == "th" || e.Size()*4 > len(p.facts)*3:
+	case e.Role == "heading" || e.Tag == "li" || e.Tag == "th":
+		return ""
+	case len(e.Node.Attr) == 0 || e.Size()*4 > len(p.facts)*3:
 		return ""
 	}
 	for _, name := range regionNames {
 		// Inside the content, a header or a footer is a box's own.
-		if e.HasHint(name.hints...) && (name.region != "header" && name.region != "footer" || p.main.Tag == "body" || !p.main.Contains(e)) {
+		isOwn := (name.region == "header" || name.region == "footer") && p.main.Tag != "body" && p.main.Contains(e)
+		if !isOwn && e.HasHint(name.hints...) {
 			return name.region
 		}
 	}
@@ -66,7 +71,8 @@ func (p *Page) addRegions() {
 			}
 			region := p.regionOf(e)
 			isInItsLike := slices.Contains(around, region) && (e.Role != "navigation" || p.isWrapped(e, 0))
-			if region == "" || taken[e] || isInItsLike || region == "form" && slices.Contains(around, "search") {
+			isSearchForm := region == "form" && slices.Contains(around, "search")
+			if region == "" || taken[e] || isInItsLike || isSearchForm {
 				visit(e, around)
 				continue
 			}
@@ -112,14 +118,16 @@ func (p *Page) placeBlocks() {
 		for t.Block.Parent != nil && t.Block.Parent.Tag != "body" && owner[t.Block.Parent] == nil && p.isWrapped(t.Block, 0) {
 			t.Block = t.Block.Parent
 		}
-		if siblings[t.Block.Parent] = append(siblings[t.Block.Parent], t); len(siblings[t.Block.Parent]) == 2 {
+		siblings[t.Block.Parent] = append(siblings[t.Block.Parent], t)
+		if len(siblings[t.Block.Parent]) == 2 {
 			parents = append(parents, t.Block.Parent)
 		}
 	}
 	groups := map[string]int{}
 	for _, parent := range parents {
 		name := siblings[parent][0].Parent + ":blocks"
-		if groups[name]++; groups[name] > 1 {
+		groups[name]++
+		if groups[name] > 1 {
 			name += "-" + strconv.Itoa(groups[name])
 		}
 		for _, t := range siblings[parent] {

@@ -124,7 +124,8 @@ func slug(text string) string {
 	length := 0
 	for _, word := range strings.FieldsFunc(words.Fold(text), func(r rune) bool { return !page.IsAlphanumeric(r) }) {
 		runes := []rune(word)
-		if length += len(runes); length > 32 && len(parts) > 0 {
+		length += len(runes)
+		if length > 32 && len(parts) > 0 {
 			break
 		}
 		parts = append(parts, string(runes[:min(len(runes), 24)]))
@@ -147,7 +148,9 @@ func (p *Page) ByID(id string) *Target {
 		return nil
 	}
 	t := p.fieldTarget(item.List, field, []*Item{item.Item})
-	t.ID, t.Parent, t.Item = itemID+"."+field.Name, itemID, item.Item
+	t.ID = itemID + "." + field.Name
+	t.Parent = itemID
+	t.Item = item.Item
 	if t.Group != "" {
 		t.Group = itemID + ":fields"
 	}

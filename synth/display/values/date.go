@@ -86,12 +86,19 @@ func readDate(text string) *date {
 		text = strings.Replace(text, at[0], " ", 1)
 	}
 	if parts := numericDate.FindStringSubmatch(text); parts != nil {
-		first, second, third := whole(parts[1]), whole(parts[3]), whole(parts[4])
+		first := whole(parts[1])
+		second := whole(parts[3])
+		third := whole(parts[4])
 		switch {
 		case len(parts[1]) == 4:
-			d.year, d.month, d.day = first, second, third
+			d.year = first
+			d.month = second
+			d.day = third
 		case len(parts[4]) == 4 || len(parts[4]) == 2 && (parts[2] != "." || len(parts[3]) == 2):
-			d.year, d.month, d.day, d.mayBeSwapped = fullYear(third), second, first, parts[2] != "."
+			d.year = fullYear(third)
+			d.month = second
+			d.day = first
+			d.mayBeSwapped = parts[2] != "."
 		}
 		if min(d.month, d.day) < 1 || min(d.month, d.day) > 12 || max(d.month, d.day) > 31 {
 			return nil
@@ -136,7 +143,8 @@ func dateKeys(texts []string, locale language.Tag) []float64 {
 	isMonthFirst := slices.Contains([]string{"US", "PH"}, region.String())
 	dates := make([]*date, len(texts))
 	for i, text := range texts {
-		if dates[i] = readDate(text); dates[i] != nil && dates[i].mayBeSwapped && max(dates[i].day, dates[i].month) > 12 {
+		dates[i] = readDate(text)
+		if dates[i] != nil && dates[i].mayBeSwapped && max(dates[i].day, dates[i].month) > 12 {
 			isMonthFirst = dates[i].month > 12
 		}
 	}

@@ -92,14 +92,16 @@ func wordAt(text string, atEnd bool) string {
 	length := min(1, len(runes))
 	for ; length < len(runes) && unicode.IsLetter(runes[0]) && unicode.IsLetter(runes[length]) && !words.IsUnspaced(runes[0]); length++ {
 	}
-	if runes = runes[:length]; atEnd {
+	runes = runes[:length]
+	if atEnd {
 		slices.Reverse(runes)
 	}
 	return string(runes)
 }
 
 func isCurrency(word string) bool {
-	if len(word) == 3 && word == strings.ToUpper(word) && word != "ALL" && word != "TOP" && word != "CUP" && word != "PEN" {
+	isEnglishWord := word == "ALL" || word == "TOP" || word == "CUP" || word == "PEN"
+	if len(word) == 3 && word == strings.ToUpper(word) && !isEnglishWord {
 		if _, err := currency.ParseISO(word); err == nil {
 			return true
 		}

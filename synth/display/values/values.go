@@ -16,7 +16,9 @@ import (
 func Keys(texts []string, lang string) []float64 {
 	locale := language.Make(lang)
 	for _, read := range []func([]string, language.Tag) []float64{dateKeys, numberKeys} {
-		keys, written, understood := read(texts, locale), 0, 0
+		keys := read(texts, locale)
+		written := 0
+		understood := 0
 		for i, key := range keys {
 			if !math.IsNaN(key) {
 				understood++
@@ -43,7 +45,8 @@ func WordKeys(texts []string, lang string) []float64 {
 	sorted, keys := slices.Sorted(slices.Values(collated)), make([]float64, len(texts))
 	for i, text := range texts {
 		rank, _ := slices.BinarySearch(sorted, collated[i])
-		if keys[i] = float64(rank); text == "" {
+		keys[i] = float64(rank)
+		if text == "" {
 			keys[i] = math.NaN()
 		}
 	}
