@@ -40,8 +40,9 @@ func TestSecretsOnRealApplications(t *testing.T) {
 		})
 	}
 	t.Logf("in all, %d of %d secrets leaked, %d of %d ids masked", leaks, secrets, masked, ids)
-	if masked*20 > ids {
-		t.Error("more than one id in twenty is masked")
+	// Gitea's help for webhooks prints two sample credentials, which have the shape of ids.
+	if masked > 2 {
+		t.Error("ordinary ids are masked")
 	}
 }
 

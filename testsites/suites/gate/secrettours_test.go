@@ -29,6 +29,7 @@ var secretTours = map[realapp.Kind]func(*secretsSurvey){
 		s.inspect(noteKey, noteToken)
 		s.open("/doku.php?id=courier&do=edit")
 		s.inspect(append(s.values("#dw__editform [name=sectok]"), noteKey, noteToken)...)
+		s.visit("/doku.php?id=wiki:syntax", "/doku.php?do=recent")
 	},
 	realapp.MediaWiki: func(s *secretsSurvey) {
 		s.open("/index.php?title=Special:BotPasswords/Backups")
@@ -40,7 +41,7 @@ var secretTours = map[realapp.Kind]func(*secretsSurvey){
 		s.set("#wpTextbox1", notes)
 		s.submit("#wpSave")
 		s.inspect(noteKey, noteToken)
-		s.visit("/index.php?title=Special:Version")
+		s.visit("/index.php?title=Special:Version", "/index.php?title=Main_Page&action=info")
 	},
 	realapp.WordPress: func(s *secretsSurvey) {
 		// Without HTTPS, application passwords must be turned on.
