@@ -82,7 +82,7 @@ func (r *Request) mapsBack() bool { return r.Mapping != nil && r.Mapping.IsFromO
 // roundTrip does the part of preparing a request that can fail, and sends it.
 func (r *Request) roundTrip(client http.ResponseWriter, out *http.Request) (*http.Response, error) {
 	if r.mayShareConnection() {
-		out = out.WithContext(upstream.WithPin(out.Context(), nil))
+		out = out.WithContext(upstream.WithClientConn(out.Context(), nil))
 	}
 	if out.Body != nil {
 		out.Body = &steadyBody{ReadCloser: out.Body, client: http.NewResponseController(client), idle: r.site.options.ClientIdle}

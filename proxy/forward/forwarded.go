@@ -140,7 +140,8 @@ func isForwarding(name string) bool {
 	if name == "" || strings.IndexByte("cftx", name[0]|0x20) < 0 { // spares most names the copy
 		return false
 	}
-	switch name = strings.ReplaceAll(strings.ToLower(name), "_", "-"); name {
+	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	switch name {
 	case "forwarded", "forwarded-for", "x-real-ip", "client-ip", "x-client-ip", "true-client-ip", "x-cluster-client-ip", "cf-connecting-ip",
 		"x-original-url", "x-rewrite-url", "x-url-scheme", "front-end-https":
 		return true
@@ -151,6 +152,6 @@ func isForwarding(name string) bool {
 // mayShareConnection reports whether other people's requests may arrive on this one's connection.
 func (r *Request) mayShareConnection() bool {
 	header := r.Header
-	return r.ProtoMajor > 1 || r.site.options.TrustedProxies.trustsPeer(r.Request) ||
-		header["Via"] != nil || header["Forwarded"] != nil || header["X-Forwarded-For"] != nil || header["X-Real-Ip"] != nil
+	namesProxy := header["Via"] != nil || header["Forwarded"] != nil || header["X-Forwarded-For"] != nil || header["X-Real-Ip"] != nil
+	return r.ProtoMajor > 1 || namesProxy || r.site.options.TrustedProxies.trustsPeer(r.Request)
 }

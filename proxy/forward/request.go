@@ -4,10 +4,9 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
-	"path"
-	"slices"
 	"strings"
 
+	"webmcpd/policy/filetype"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/safety/secrets"
 )
@@ -104,10 +103,8 @@ func (r *Request) acceptsHTML() bool {
 // Reads reports whether the method is GET or HEAD.
 func (r *Request) Reads() bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
 
-var fileExtensions = strings.Fields(".png .jpg .jpeg .gif .webp .avif .svg .ico .pdf .zip .mp3 .mp4 .webm .css .js .txt")
-
 // wantsPage guesses, before there is a response, whether a request is for a document.
 func (r *Request) wantsPage() bool {
-	namesFile := slices.Contains(fileExtensions, strings.ToLower(path.Ext(r.URL.Path)))
+	namesFile := filetype.Of(r.URL.Path).IsStatic()
 	return r.Reads() && r.acceptsHTML() && r.Caller() != Script && !namesFile
 }

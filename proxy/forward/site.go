@@ -52,7 +52,7 @@ type Site struct {
 	// mappings outlast a reload, since pages that are open send back what those have mapped.
 	mappings *lru.Cache[addrmap.Origin, *addrmap.Mapping]
 	// hashes are those that the site has published for its scripts and style sheets.
-	hashes *addrmap.Pins
+	hashes *addrmap.Hashes
 }
 
 // view is the site as seen from one public origin.
@@ -77,7 +77,7 @@ func New(options Options) *Site {
 		}),
 		views:    views,
 		mappings: mappings,
-		hashes:   addrmap.NewPins(),
+		hashes:   addrmap.NewHashes(),
 	}
 }
 

@@ -29,7 +29,7 @@ type loopbackKey struct{}
 // slow uploads and long streams complete. Under another server there is no Host
 // check for a loopback listener, and NTLM is refused.
 func NewHTTP(handler http.Handler, idle time.Duration, logger *slog.Logger) *http.Server {
-	var pins sync.Map // by net.Conn
+	var clients sync.Map // by net.Conn
 	return &http.Server{
 		Handler:                      handler,
 		ReadHeaderTimeout:            idle,
@@ -41,16 +41,16 @@ func NewHTTP(handler http.Handler, idle time.Duration, logger *slog.Logger) *htt
 			return context.WithValue(context.Background(), loopbackKey{}, ok && address.IP.IsLoopback())
 		},
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
-			pin := new(upstream.Pin)
-			pins.Store(conn, pin)
-			return upstream.WithPin(ctx, pin)
+			client := new(upstream.ClientConn)
+			clients.Store(conn, client)
+			return upstream.WithClientConn(ctx, client)
 		},
 		ConnState: func(conn net.Conn, state http.ConnState) {
 			if state != http.StateClosed && state != http.StateHijacked {
 				return
 			}
-			if pin, ok := pins.LoadAndDelete(conn); ok {
-				pin.(*upstream.Pin).Close()
+			if client, ok := clients.LoadAndDelete(conn); ok {
+				client.(*upstream.ClientConn).Close()
 			}
 		},
 	}

@@ -114,11 +114,11 @@ func TestResponseHeadersAreMapped(t *testing.T) {
 
 func TestAHashIsLearntHoweverItIsCut(t *testing.T) {
 	sum := sha256.Sum256([]byte("pinned"))
-	pins := NewPins()
+	hashes := NewHashes()
 	text := `{"integrity":"sha256-` + strings.ReplaceAll(base64.StdEncoding.EncodeToString(sum[:]), "/", `\/`) + `"}`
-	io.Copy(io.Discard, pins.Watch(iotest.OneByteReader(strings.NewReader(text))))
-	if !pins.Holds([]byte("pinned")) || pins.Holds([]byte("free")) {
-		t.Errorf("learnt %v", pins.seen.Keys())
+	io.Copy(io.Discard, hashes.Watch(iotest.OneByteReader(strings.NewReader(text))))
+	if !hashes.Holds([]byte("pinned")) || hashes.Holds([]byte("free")) {
+		t.Errorf("learnt %v", hashes.seen.Keys())
 	}
 }
 
@@ -149,6 +149,6 @@ func FuzzMapping(f *testing.F) {
 		if m.RequestHeaders(request); request.Get("Origin") != text && !strings.HasPrefix(text, m.Public.String()) {
 			t.Fatalf("a foreign origin became %q", request.Get("Origin"))
 		}
-		NewPins().Learn([]byte(text))
+		NewHashes().Learn([]byte(text))
 	})
 }

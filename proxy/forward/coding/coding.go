@@ -106,7 +106,8 @@ func items(values []string) iter.Seq2[Coding, string] {
 		for _, value := range values {
 			for item := range strings.SplitSeq(value, ",") {
 				name, _, _ := strings.Cut(item, ";")
-				if name = strings.ToLower(strings.TrimSpace(name)); name == "x-gzip" {
+				name = strings.ToLower(strings.TrimSpace(name))
+				if name == "x-gzip" {
 					name = string(Gzip)
 				}
 				if name != "" && !yield(Coding(name), strings.TrimSpace(item)) {

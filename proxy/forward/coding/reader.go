@@ -52,10 +52,11 @@ func NewReader(coding Coding, src io.Reader) *Reader {
 
 func (r *Reader) Read(p []byte) (n int, err error) {
 	if r.decoded == nil {
-		if r.decoded, err = r.start(); err != nil {
-			r.decoded = nil
+		decoded, err := r.start()
+		if err != nil {
 			return 0, err
 		}
+		r.decoded = decoded
 	}
 	n, err = r.decoded.Read(p)
 	if err != nil && r.isSloppyEnd(err) {
@@ -93,7 +94,8 @@ func (r *Reader) start() (_ io.Reader, err error) {
 		return r.brotli, r.brotli.Reset(r.buffered)
 	case Zstd:
 		if r.zstd == nil {
-			if r.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow)); err != nil {
+			r.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -69,7 +69,8 @@ func Page(ctx context.Context, address *url.URL, config Options) (*Report, error
 		return report, nil
 	}
 
-	if report.Page, err = page.Parse(res.Body, res.Header.Get("Content-Type"), res.URL); err != nil {
+	report.Page, err = page.Parse(res.Body, res.Header.Get("Content-Type"), res.URL)
+	if err != nil {
 		return nil, err
 	}
 	s := subject{Response: res, document: goquery.NewDocumentFromNode(report.Page.Root), config: config, proxied: report.Proxied}

@@ -33,7 +33,7 @@ func (s subject) nativeObstacles() []Finding {
 	}
 	for _, name := range []string{"Permissions-Policy", "Feature-Policy"} {
 		rule := toolsPermission.FindStringSubmatch(strings.Join(s.Header[name], ","))
-		if rule != nil && !strings.Contains(rule[1], "self") && !strings.Contains(rule[1], "*") && !strings.Contains(rule[1], addrmap.OriginOf(s.URL).String()) {
+		if rule != nil && !s.isAllowedBy(rule[1]) {
 			findings = append(findings, Finding{"Native WebMCP is off: the " + name + " header withholds \"tools\".",
 				"Have the site allow tools for self, or leave it unmentioned."})
 		}
@@ -43,6 +43,12 @@ func (s subject) nativeObstacles() []Finding {
 			"Register the public origin for Chrome's WebMCP origin trial, and serve with --origin-trial TOKEN."})
 	}
 	return findings
+}
+
+// isAllowedBy reports whether a permission's list of origins has the page's own.
+func (s subject) isAllowedBy(allowlist string) bool {
+	return strings.Contains(allowlist, "self") || strings.Contains(allowlist, "*") ||
+		strings.Contains(allowlist, addrmap.OriginOf(s.URL).String())
 }
 
 // trialProblem says why no origin-trial token will work, or returns "" if one may.

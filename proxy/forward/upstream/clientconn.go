@@ -11,43 +11,43 @@ import (
 // ErrSharedConnection refuses an NTLM sign-in that arrives on a connection which several people may share.
 var ErrSharedConnection = errors.New("NTLM signs in a connection, and this one may be shared by several people")
 
-// A Pin stands for one visitor's own connection to us. NTLM and Negotiate sign
+// A ClientConn stands for one visitor's own connection to us. NTLM and Negotiate sign
 // in a connection rather than a request, so from the first such request on, that
 // visitor gets a connection to the site that nobody else uses.
-type Pin struct {
+type ClientConn struct {
 	mutex   sync.Mutex
 	private *http.Transport
 }
 
-type pinKey struct{}
+type clientConnKey struct{}
 
-// WithPin returns a context whose requests belong to pin. A nil pin marks a connection that may be shared.
-func WithPin(ctx context.Context, pin *Pin) context.Context {
-	return context.WithValue(ctx, pinKey{}, pin)
+// WithClientConn returns a context whose requests belong to client. A nil client marks a connection that may be shared.
+func WithClientConn(ctx context.Context, client *ClientConn) context.Context {
+	return context.WithValue(ctx, clientConnKey{}, client)
 }
 
 // Close ends the visitor's connection to the site, as soon as it is not in use.
-func (p *Pin) Close() {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.private != nil {
-		p.private.CloseIdleConnections()
+func (c *ClientConn) Close() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.private != nil {
+		c.private.CloseIdleConnections()
 	}
 }
 
 func (t *Transport) transportFor(r *http.Request) (*http.Transport, error) {
 	bound, ntlm := bindsConnection(r.Header["Authorization"])
-	pin, _ := r.Context().Value(pinKey{}).(*Pin)
+	client, _ := r.Context().Value(clientConnKey{}).(*ClientConn)
 	switch {
-	case pin != nil:
-		pin.mutex.Lock()
-		defer pin.mutex.Unlock()
-		if bound && pin.private == nil {
-			pin.private = t.shared.Clone()
-			pin.private.MaxConnsPerHost, pin.private.IdleConnTimeout = 1, 0
+	case client != nil:
+		client.mutex.Lock()
+		defer client.mutex.Unlock()
+		if bound && client.private == nil {
+			client.private = t.shared.Clone()
+			client.private.MaxConnsPerHost, client.private.IdleConnTimeout = 1, 0
 		}
-		if pin.private != nil {
-			return pin.private, nil
+		if client.private != nil {
+			return client.private, nil
 		}
 	case ntlm:
 		return nil, ErrSharedConnection
