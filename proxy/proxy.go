@@ -107,7 +107,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case request == nil:
 		badHost.Write(w)
-	case mcp.Serves(r.URL.Path):
+	case mcp.Serves(r):
 		observed.Answer.Handler = "mcp"
 		p.serveBridge(w, r)
 	case strings.HasPrefix(r.URL.Path, api.Prefix):

@@ -23,6 +23,7 @@ import (
 	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/mcp"
+	"webmcpd/proxy/mcp/oauth"
 	"webmcpd/proxy/mcp/store"
 )
 
@@ -31,17 +32,22 @@ type bridgeFlags struct {
 	on       bool
 	redis    string
 	lifetime time.Duration
+	offline  bool
 }
 
 func (f *bridgeFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.on, "mcp", false, "serve MCP clients at "+mcp.EndpointPath+", and let people connect a tab at "+mcp.ConnectPath)
 	flags.StringVar(&f.redis, "redis", "", "`URL` of a Redis or Valkey server, through which replicas share MCP pairings and certificates")
-	flags.DurationVar(&f.lifetime, "mcp-lifetime", mcp.DefaultLifetime, "how long an MCP client's token lasts")
+	flags.DurationVar(&f.lifetime, "mcp-lifetime", mcp.DefaultLifetime, "how long an MCP client's connection lasts")
+	flags.BoolVar(&f.offline, "mcp-no-client-fetch", false, "never fetch an OAuth client's metadata document, so that clients register; for servers that cannot reach the internet")
 }
 
 // open returns the hub that the flags ask for, or nil without --mcp.
 func (f *bridgeFlags) open() (*mcp.Hub, error) {
 	options := mcp.Options{Lifetime: f.lifetime}
+	if !f.offline {
+		options.Documents = oauth.NewDocuments(nil)
+	}
 	switch {
 	case !f.on:
 		return nil, nil

@@ -19,7 +19,8 @@ func setRelease(t *testing.T, name string) {
 
 func TestMCPClientsAreToldTheRelease(t *testing.T) {
 	setRelease(t, "v1.2.3")
-	transport := &sdk.StreamableClientTransport{Endpoint: start(t, "demo") + mcp.EndpointPath}
+	address := start(t, "serve", "--mcp", "--upstream", site(t, 200, searchPage), "--policy", writeFile(t, "public: [/]"))
+	transport := &sdk.StreamableClientTransport{Endpoint: address + mcp.EndpointPath}
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "tests", Version: "1"}, nil).Connect(t.Context(), transport, nil)
 	if err != nil {
 		t.Fatal(err)

@@ -10,12 +10,14 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/mcp/relay"
+	"webmcpd/synth"
 )
 
 // tokenHeader stands in for Authorization where a front proxy needs that for itself.
@@ -33,6 +35,7 @@ type message struct {
 	ID     json.RawMessage `json:"id"`
 	Method string          `json:"method"`
 	Params struct {
+		Name      string          `json:"name"`
 		RequestID json.RawMessage `json:"requestId"`
 		Meta      struct {
 			ProgressToken json.RawMessage `json:"progressToken"`
@@ -60,16 +63,6 @@ func (h *Handler) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, ConnectPath, http.StatusSeeOther)
 		return
 	}
-	var pairing relay.Pairing
-	var err error
-	if given {
-		pairing, err = h.hub.relay.ByToken(r.Context(), h.scope(public), token)
-	}
-	if errors.Is(err, relay.ErrNotPaired) {
-		w.Header().Set("WWW-Authenticate", `Bearer error="invalid_token"`)
-		http.Error(w, "The token is wrong, has expired or was revoked. Get a new one at "+public.String()+ConnectPath, http.StatusUnauthorized)
-		return
-	}
 	body, ok := readMessage(w, r)
 	if !ok {
 		return
@@ -77,13 +70,18 @@ func (h *Handler) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 	var sent message
 	_ = json.Unmarshal(body, &sent) // the SDK says what is wrong with it
 	r.Body = io.NopCloser(bytes.NewReader(body))
+	if !given {
+		h.serveAnonymous(w, r, sent)
+		return
+	}
+	pairing, err := h.hub.relay.ByToken(r.Context(), h.scope(public), token)
+	pairing.ResumeURL = public.String() + ResumePath
 	switch {
-	case !given:
-		reader := h.newReader(public, h.site.ClientAddr(r))
-		serveSDK(w, r, h.newServer(reader, reader.instructions()))
+	case errors.Is(err, relay.ErrNotPaired):
+		h.challenge(w, r, true, "The token is wrong, has expired or was revoked.")
 	case err != nil && sent.Method == "tools/call":
 		h.logStoreFailure(err)
-		serveSDK(w, r, h.newServer(unreachable{err}, ""))
+		serveSDK(h.newStream(w, r), r, h.newServer(public, unreachable{err}, ""))
 	case err != nil:
 		h.storeFailed(w, err)
 	case r.Method == http.MethodGet:
@@ -93,9 +91,34 @@ func (h *Handler) serveEndpoint(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// challenge sends a client that has OAuth to the consent screen, and tells any other where tokens come from.
+func (h *Handler) challenge(w http.ResponseWriter, r *http.Request, hadToken bool, reason string) {
+	w.Header().Set("WWW-Authenticate", h.oauth(r).Challenge(hadToken))
+	http.Error(w, reason+" Connect by OAuth, or get a token at "+h.site.PublicOrigin(r).String()+ConnectPath, http.StatusUnauthorized)
+}
+
+// serveAnonymous serves the public pages. A client is challenged as soon as it wants more, or at once if there are none.
+func (h *Handler) serveAnonymous(w http.ResponseWriter, r *http.Request, sent message) {
+	isCalled := func(tool synth.Tool) bool { return tool.Name == sent.Params.Name }
+	needsTab := sent.Method == "tools/call" && !slices.ContainsFunc(h.engine.BrowserlessTools(), isCalled)
+	if needsTab || len(h.site.Policy.Public) == 0 {
+		h.challenge(w, r, false, "This needs a person's browser.")
+		return
+	}
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	if sent.Method == "subscriptions/listen" {
+		defer context.AfterFunc(h.hub.draining, cancel)()
+	}
+	public := h.site.PublicOrigin(r)
+	reader := h.newReader(public, h.site.ClientAddr(r))
+	serveSDK(h.newStream(w, r), r.WithContext(ctx), h.newServer(public, reader, reader.instructions()))
+}
+
 func (h *Handler) servePaired(w http.ResponseWriter, r *http.Request, pairing relay.Pairing, sent message) {
-	tab := &paired{Handler: h, pairing: pairing}
-	server := h.newServer(tab, pairedInstructions)
+	stream := h.newStream(w, r)
+	tab := &paired{Handler: h, pairing: pairing, stream: stream}
+	server := h.newServer(h.site.PublicOrigin(r), tab, pairedInstructions)
 	switch version := r.Header.Get("Mcp-Protocol-Version"); {
 	case sent.Method == "initialize":
 		w.Header().Set(clientHeader, rand.Text())
@@ -106,15 +129,13 @@ func (h *Handler) servePaired(w http.ResponseWriter, r *http.Request, pairing re
 			return
 		}
 	case sent.Method == "subscriptions/listen":
-		h.listen(w, r, pairing, server.announceTools, func(r *http.Request) { serveSDK(w, r, server) })
+		h.listen(w, r, pairing, server.announceTools, func(r *http.Request) { serveSDK(stream, r, server) })
 		return
 	case sent.Method == "tools/call" && version < sessionlessVersion:
 		tab.handle = handleOf(r, sent.ID)
-		tab.stream = &eventStream{ResponseWriter: w, request: r, resumePoint: resumePoint{ID: sent.ID, Progress: sent.Params.Meta.ProgressToken}}
-		defer tab.stream.close()
-		w = tab.stream
+		stream.resumePoint = resumePoint{ID: sent.ID, Progress: sent.Params.Meta.ProgressToken}
 	}
-	serveSDK(w, r, server)
+	serveSDK(stream, r, server)
 }
 
 // handleOf names a request among those of all of a pairing's clients, each of which counts from the same start.
@@ -142,11 +163,11 @@ func (h *Handler) listen(w http.ResponseWriter, r *http.Request, pairing relay.P
 	serve(r.WithContext(ctx))
 }
 
-func serveSDK(w http.ResponseWriter, r *http.Request, s *server) {
-	w.Header().Set("X-Accel-Buffering", "no")
+func serveSDK(stream *eventStream, r *http.Request, s *server) {
+	defer stream.keepAlive()()
 	sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.Server }, &sdk.StreamableHTTPOptions{
 		Stateless: true, PropagateRequestCancellation: true,
 		// The proxy has checked the Host, and knows the names that the operator allows.
 		DisableLocalhostProtection: true,
-	}).ServeHTTP(w, r)
+	}).ServeHTTP(stream, r)
 }

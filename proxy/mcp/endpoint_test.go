@@ -147,7 +147,7 @@ func TestASessionlessClientHearsOfChangesAndCancelsByLeaving(t *testing.T) {
 
 	tab.send("report", object{"toolsVersion": 1, "tools": []object{{"name": "save", "description": "Saves.", "inputSchema": "odd"}}})
 	<-changed
-	if list, err := session.ListTools(t.Context(), nil); err != nil || len(list.Tools) != 1 || list.Tools[0].InputSchema.(object)["type"] != "object" {
+	if list, err := session.ListTools(t.Context(), nil); err != nil || len(list.Tools) != 2 || list.Tools[0].InputSchema.(object)["type"] != "object" {
 		t.Fatalf("got %+v, %v", list, err)
 	}
 

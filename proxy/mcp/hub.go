@@ -12,29 +12,17 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
 
 	"webmcpd/policy"
 	"webmcpd/proxy/api"
-	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/mcp/oauth"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/proxy/mcp/store"
 	"webmcpd/synth"
-)
-
-// The bridge's addresses.
-const (
-	// EndpointPath is for MCP clients, and ConnectPath for people.
-	EndpointPath = api.Prefix + "mcp"
-	ConnectPath  = api.Prefix + "connect"
-	// These are for our own scripts.
-	pairPath   = api.Prefix + "pair"
-	pollPath   = api.Prefix + "poll"
-	reportPath = api.Prefix + "report"
 )
 
 // DefaultLifetime is how long a pairing lasts unless Options says otherwise.
@@ -46,6 +34,8 @@ type Options struct {
 	Store    store.Store
 	Lifetime time.Duration
 	Timeouts relay.Timeouts
+	// Documents fetches OAuth clients' metadata documents. Without it, clients must register.
+	Documents *oauth.Documents
 	// Personal is for a process that its one client has started, and talks to through
 	// Handler.ServeClient. There is then no token and no HTTP endpoint, and the whole site is
 	// public unless the policy lists what is.
@@ -56,6 +46,7 @@ type Options struct {
 type Hub struct {
 	relay         *relay.Relay
 	personal      bool
+	documents     *oauth.Documents
 	limits        *limits
 	draining      context.Context
 	drain         context.CancelFunc
@@ -70,9 +61,16 @@ func NewHub(options Options) *Hub {
 	draining, drain := context.WithCancel(context.Background())
 	return &Hub{
 		relay: &relay.Relay{
-			Store: options.Store, Lifetime: cmp.Or(options.Lifetime, DefaultLifetime), Timeouts: cmp.Or(options.Timeouts, relay.DefaultTimeouts),
+			Store:    options.Store,
+			Lifetime: cmp.Or(options.Lifetime, DefaultLifetime),
+			Timeouts: cmp.Or(options.Timeouts, relay.DefaultTimeouts),
 		},
-		personal: options.Personal, limits: newLimits(), draining: draining, drain: drain, storeErrorLog: rate.Sometimes{Interval: time.Minute},
+		personal:      options.Personal,
+		documents:     options.Documents,
+		limits:        newLimits(),
+		draining:      draining,
+		drain:         drain,
+		storeErrorLog: rate.Sometimes{Interval: time.Minute},
 	}
 }
 
@@ -117,20 +115,9 @@ type Handler struct {
 
 // Handler returns the handler for a site. It is cheap, and a new policy needs a new one.
 func (h *Hub) Handler(site Site) *Handler {
-	handler := &Handler{hub: h, site: site, engine: site.API.Engine(), mux: http.NewServeMux()}
-	if !h.personal {
-		handler.mux.Handle(EndpointPath, handler.guard(handler.serveEndpoint))
-	}
-	handler.mux.HandleFunc("GET "+ConnectPath, handler.serveConnectPage)
-	handler.mux.Handle("POST "+pairPath, handler.guard(handler.servePair))
-	handler.mux.Handle("POST "+pollPath, handler.guard(handler.servePoll))
-	handler.mux.Handle("POST "+reportPath, handler.guard(handler.serveReport))
+	handler := &Handler{hub: h, site: site, engine: site.API.Engine()}
+	handler.mux = handler.routes()
 	return handler
-}
-
-// Serves reports whether a path is the bridge's.
-func Serves(path string) bool {
-	return slices.Contains([]string{EndpointPath, ConnectPath, pairPath, pollPath, reportPath}, path)
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -139,18 +126,12 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.mux.ServeHTTP(w, r)
 }
 
-// guard refuses other sites' pages, and callers that ask too often.
-func (h *Handler) guard(next http.HandlerFunc) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case inbound.IsForeign(r, h.site.PublicOrigin(r).String()):
-			http.Error(w, "Pages of other sites may not use this address.", http.StatusForbidden)
-		case !h.hub.limits.requests.Allow(h.site.ClientAddr(r)):
-			inbound.TooOften(w, "Too many requests. Wait a second.")
-		default:
-			next(w, r)
-		}
+// title is what people and clients call the site.
+func (h *Handler) title(public addrmap.Origin) string {
+	if h.hub.personal {
+		return h.site.Upstream.Host
 	}
+	return public.Authority()
 }
 
 // scope names the site that a pairing belongs to. Replicas may listen on different ports, so a port is no part of it.

@@ -12,8 +12,6 @@ const (
 	// maxMessage bounds a client's message and a page's report, and maxTools the definitions in a report.
 	maxMessage = 2 << 20
 	maxTools   = 64 << 10
-	// maxReads bounds the reads without a browser that are under way.
-	maxReads = 8
 	// maxStreams bounds the clients that listen to one pairing, on one replica.
 	maxStreams = 16
 )
@@ -21,7 +19,8 @@ const (
 // limits allow for an office that shares one address.
 type limits struct {
 	requests, pairings, reads *inbound.RateLimit
-	reading                   chan struct{}
+	// clients counts OAuth's registrations and requests for consent.
+	clients *inbound.RateLimit
 	// streams are counted by pairing.
 	streams *inbound.ConcurrencyLimit[string]
 }
@@ -31,7 +30,7 @@ func newLimits() *limits {
 		requests: inbound.NewRateLimit(200, 2000),
 		pairings: inbound.NewRateLimit(rate.Every(time.Minute), 100),
 		reads:    inbound.NewRateLimit(10, 100),
-		reading:  make(chan struct{}, maxReads),
+		clients:  inbound.NewRateLimit(1, 200),
 		streams:  inbound.NewConcurrencyLimit[string](maxStreams, inbound.Unlimited),
 	}
 }

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -23,9 +24,10 @@ const pairedInstructions = "These tools act in the person's own browser tab, und
 type paired struct {
 	*Handler
 	pairing relay.Pairing
-	// stream is set if the client can come back for a result after its connection has broken.
+	// stream is the response, over HTTP.
 	stream *eventStream
-	// handle names the call in a cancellation. It is "" if the client cancels by closing its connection.
+	// handle names the request in a cancellation. It is "" if the client cancels by closing
+	// its connection. Any other client can come back for a result after its connection has broken.
 	handle string
 }
 
@@ -34,41 +36,46 @@ func (p *paired) tools(ctx context.Context) ([]*sdk.Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	var tools []struct {
-		synth.Tool
-		Schema json.RawMessage `json:"inputSchema"`
-	}
+	tools := p.tabDefinitions(listing.Tools)
 	// Some clients list only once, perhaps before the person has opened a page.
-	if json.Unmarshal(listing.Tools, &tools) != nil {
-		return definitions(p.engine.Builtins()...), nil //nolint:nilerr // there is no list yet
+	if tools == nil {
+		tools = definitions(p.engine.Builtins()...)
 	}
-	var listed []*sdk.Tool
-	for _, tool := range tools {
-		// A page script may register any schema, and clients refuse a whole list over one.
-		var schema struct{ Type string }
-		definition := definitions(tool.Tool)[0]
-		definition.InputSchema = tool.Schema
-		if json.Unmarshal(tool.Schema, &schema) != nil || schema.Type != "object" {
-			definition.InputSchema = map[string]any{"type": "object"}
-		}
-		listed = append(listed, definition)
-	}
-	return listed, nil
+	return append(tools, definitions(resultTool)...), nil
 }
 
 func (p *paired) call(ctx context.Context, tool string, args json.RawMessage, progress progressFunc) json.RawMessage {
-	request := relay.Request{ID: rand.Text(), Handle: p.handle, Tool: tool, Args: args}
-	if p.stream != nil {
-		ctx = p.stream.follow(ctx, request.ID)
+	if tool == connectTool.Name && p.stream != nil {
+		// The client has come back with its token, and still has the list for clients without one.
+		p.stream.announceTools()
+		tool, args = synth.GetPageContext, json.RawMessage("{}")
 	}
-	if failure := p.pairing.Send(context.WithoutCancel(ctx), request); failure != nil {
+	handle := cmp.Or(p.handle, rand.Text())
+	id, failure := p.start(context.WithoutCancel(ctx), relay.Request{ID: rand.Text(), Handle: handle, Tool: tool, Args: args})
+	if failure != nil {
 		return result.JSON(failure.Result())
 	}
-	res := p.pairing.Await(ctx, request.ID, p.site.Policy.OutputBudget, progress)
-	if res == nil && p.stream == nil {
-		_ = p.pairing.Cancel(context.WithoutCancel(ctx), request.ID) // at worst the panel stays until it times out
+	if p.handle != "" {
+		p.stream.markResumable(id)
+		ctx = p.stream.request.Context()
+	}
+	res := p.pairing.Await(ctx, relay.Waiter{Call: id, Handle: handle, Budget: p.site.Policy.OutputBudget, Progress: progress})
+	if res == nil && p.handle == "" {
+		_ = p.pairing.Cancel(context.WithoutCancel(ctx), handle) // at worst the panel stays until it times out
 	}
 	return res
+}
+
+// start returns the ID of the call that answers a request.
+func (p *paired) start(ctx context.Context, request relay.Request) (string, *result.Failure) {
+	if request.Tool != resultTool.Name {
+		return p.pairing.Send(ctx, request)
+	}
+	var args struct{ Call string }
+	if json.Unmarshal(request.Args, &args) != nil {
+		return "", result.Fail(result.Invalid, "call must be the text from a pending result.")
+	}
+	return p.pairing.Rejoin(ctx, args.Call, request.Handle)
 }
 
 // watchTools calls changed whenever the listing differs from the last, until ctx ends or goOn is false for an error.

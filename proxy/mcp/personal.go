@@ -23,7 +23,7 @@ func (p personal) tools(ctx context.Context) ([]*sdk.Tool, error) {
 	}
 	tools, err := p.reader.tools(ctx)
 	// Some clients list only once, before a tab can have been connected.
-	return append(tools, definitions(p.tab.engine.TabTools()...)...), err
+	return append(tools, definitions(append(p.tab.engine.TabTools(), resultTool)...)...), err
 }
 
 func (p personal) call(ctx context.Context, tool string, args json.RawMessage, progress progressFunc) json.RawMessage {
@@ -39,8 +39,10 @@ func (p personal) call(ctx context.Context, tool string, args json.RawMessage, p
 // ServeClient serves the one client of a Personal hub until it goes or ctx ends. The site must have a PublicURL.
 func (h *Handler) ServeClient(ctx context.Context, transport sdk.Transport) error {
 	public := addrmap.OriginOf(h.site.PublicURL)
-	tools := personal{&paired{Handler: h, pairing: h.hub.relay.Local(h.scope(public))}, h.newReader(public, netip.Addr{})}
-	server := h.newServer(tools, tools.reader.instructions()+" Once they have: "+pairedInstructions)
+	pairing := h.hub.relay.Local(h.scope(public))
+	pairing.ResumeURL = public.String() + ResumePath
+	tools := personal{&paired{Handler: h, pairing: pairing}, h.newReader(public, netip.Addr{})}
+	server := h.newServer(public, tools, tools.reader.instructions()+" Once they have: "+pairedInstructions)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	known, _ := tools.tab.pairing.Listing(ctx)

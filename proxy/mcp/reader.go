@@ -13,6 +13,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"webmcpd/proxy/api/memory"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/synth"
@@ -35,7 +36,11 @@ func (h *Handler) newReader(public addrmap.Origin, visitor netip.Addr) *reader {
 }
 
 func (r *reader) howToConnect() string {
-	return "To log in or act, ask the person to open " + r.public.String() + ConnectPath + " in a browser and connect."
+	byHand := "ask the person to open " + r.public.String() + ConnectPath + " in a browser and connect."
+	if r.hub.personal {
+		return "To log in or act, " + byHand
+	}
+	return "To log in or act, call " + connectTool.Name + ", or " + byHand
 }
 
 func (r *reader) instructions() string {
@@ -46,6 +51,9 @@ func (r *reader) tools(context.Context) ([]*sdk.Tool, error) {
 	tools := definitions(r.engine.BrowserlessTools()...)
 	// Not every client shows its model the instructions.
 	tools[0].Description += " " + r.howToConnect()
+	if !r.hub.personal {
+		tools = append(tools, definitions(connectTool)...)
+	}
 	return tools, nil
 }
 
@@ -62,12 +70,8 @@ func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ p
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetch.DefaultTimeout)
 	defer cancel()
-	select {
-	case r.hub.limits.reading <- struct{}{}:
-		defer func() { <-r.hub.limits.reading }()
-	case <-ctx.Done():
-		return unavailable("The server is busy with other reads. Try again.")
-	}
+	var job memory.Job
+	defer job.Release()
 	defer func() {
 		// The SDK would let this end the process. The panic's own value could hold page text.
 		if fault := recover(); fault != nil {
@@ -75,7 +79,7 @@ func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ p
 			res = unavailable("The engine failed on this page.")
 		}
 	}()
-	client := r.newClient()
+	client := r.newClient(&job)
 	defer client.Close()
 	answer, record := r.engine.CallBrowserless(tool, args, synth.Browserless{
 		Home:   &url.URL{Scheme: r.public.Scheme, Host: r.public.Authority(), Path: "/" + strings.TrimPrefix(r.site.Upstream.Path, "/")},
@@ -86,7 +90,7 @@ func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ p
 	return result.JSON(answer)
 }
 
-func (r *reader) newClient() *fetch.Client {
+func (r *reader) newClient(job *memory.Job) *fetch.Client {
 	header := http.Header{}
 	if r.visitor.IsValid() {
 		// A site may trust requests that seem to come from the proxy's own machine.
@@ -96,7 +100,7 @@ func (r *reader) newClient() *fetch.Client {
 		header.Set("Host", r.public.Authority())
 		header.Set("X-Forwarded-Proto", r.public.Scheme)
 	}
-	return fetch.New(r.site.Upstream, fetch.Options{Roots: r.site.UpstreamRoots, Header: header, Vet: r.checkAddress})
+	return fetch.New(r.site.Upstream, fetch.Options{Roots: r.site.UpstreamRoots, Header: header, Job: job, Vet: r.checkAddress})
 }
 
 // checkAddress is asked about every request, and so about every redirect.
@@ -144,6 +148,8 @@ func (r *reader) explain(err error) error {
 	switch {
 	case isOurs:
 		return failure
+	case errors.Is(err, memory.ErrBusy):
+		return result.Fail(result.Unavailable, "The server is busy with other reads. Try again.")
 	case errors.Is(err, fetch.ErrTooLarge):
 		return result.Fail(result.Unavailable, "That page is larger than %d MB.", fetch.DefaultMaxBytes>>20)
 	case errors.Is(err, fetch.ErrRedirectLoop):

@@ -49,10 +49,10 @@ func TestAnUnpairedClientReadsFindsAndSearchesPublicPages(t *testing.T) {
 	site := front.Serve(t, http.HandlerFunc(wiki), newHub(t, mcp.Options{}), front.Policy(publicWiki))
 	session := connect(t, site.URL, "", nil)
 	list, err := session.ListTools(t.Context(), nil)
-	if err != nil || len(list.Tools) != 6 {
+	if err != nil || len(list.Tools) != 7 || list.Tools[6].Name != "connect_browser" {
 		t.Fatalf("got %+v, %v", list, err)
 	}
-	for _, tool := range list.Tools {
+	for _, tool := range list.Tools[:6] {
 		if !tool.Annotations.ReadOnlyHint || tool.InputSchema.(object)["properties"].(object)["path"] == nil {
 			t.Errorf("%s is not a read with a path: %v", tool.Name, tool.InputSchema)
 		}
@@ -70,7 +70,12 @@ func TestAnUnpairedClientReadsFindsAndSearchesPublicPages(t *testing.T) {
 	expect(t, session, "read_target", object{"path": "/wiki/missing", "ref": "/wiki/backups"}, "ok", "nightly")
 	expect(t, session, "read_target", object{"path": "/wiki/missing"}, "invalid", "404")
 	expect(t, session, "read_target", object{"path": 7}, "invalid", "path")
-	expect(t, session, "submit_form", object{"ref": "abc1"}, "unavailable", mcp.ConnectPath)
+	for _, tool := range []string{"submit_form", "connect_browser"} {
+		status, body := post(t, site.URL+mcp.EndpointPath, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"`+tool+`"}}`)
+		if status != http.StatusUnauthorized || !strings.Contains(body, mcp.ConnectPath) {
+			t.Errorf("%s got %d %s", tool, status, body)
+		}
+	}
 	if !strings.Contains(site.Audit(), `"path":"/wiki/latin","tool":"search_site"`) || strings.Contains(site.Audit(), "Zo") {
 		t.Errorf("the audit log holds %s", site.Audit())
 	}
@@ -107,7 +112,10 @@ func TestNothingOutsideThePublicListIsFetched(t *testing.T) {
 
 func TestWithoutAPublicListNothingIsRead(t *testing.T) {
 	site := front.Serve(t, http.HandlerFunc(wiki), newHub(t, mcp.Options{}))
-	expect(t, connect(t, site.URL, "", nil), "get_page_context", object{"path": "/wiki/backups"}, "refused", mcp.ConnectPath)
+	read := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get_page_context","arguments":{"path":"/wiki/backups"}}}`
+	if status, body := post(t, site.URL+mcp.EndpointPath, read); status != http.StatusUnauthorized || !strings.Contains(body, mcp.ConnectPath) {
+		t.Errorf("got %d %s", status, body)
+	}
 	if received := site.Received(); len(received) > 0 {
 		t.Errorf("the site received %v", received)
 	}

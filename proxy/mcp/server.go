@@ -11,8 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/mcp/relay"
-	"webmcpd/synth"
 	"webmcpd/synth/result"
 )
 
@@ -36,9 +36,9 @@ const anyTool = "any"
 
 type toolKey struct{}
 
-func (h *Handler) newServer(tools backend, instructions string) *server {
-	version := cmp.Or(h.site.Version, "(devel)")
-	s := &server{backend: tools, Server: sdk.NewServer(&sdk.Implementation{Name: "webmcpd", Version: version}, &sdk.ServerOptions{
+func (h *Handler) newServer(public addrmap.Origin, tools backend, instructions string) *server {
+	about := &sdk.Implementation{Name: "webmcpd", Title: h.title(public), Version: cmp.Or(h.site.Version, "(devel)")}
+	s := &server{backend: tools, Server: sdk.NewServer(about, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}},
 	})}
 	s.announceTools()
@@ -70,19 +70,6 @@ func (s *server) list(ctx context.Context) ([]*sdk.Tool, error) {
 		err = errors.New(relay.ErrNoStore.Message) // the cause may name a private address
 	}
 	return append([]*sdk.Tool{}, tools...), err
-}
-
-// definitions puts tools in MCP's terms.
-func definitions(tools ...synth.Tool) []*sdk.Tool {
-	var listed []*sdk.Tool
-	for _, tool := range tools {
-		listed = append(listed, &sdk.Tool{
-			Name: tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema,
-			// To MCP, a tool that is not destructive only adds. Filling a field replaces its value.
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.Annotations.ReadOnly, DestructiveHint: new(!tool.Annotations.ReadOnly)},
-		})
-	}
-	return listed
 }
 
 func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -17,12 +16,8 @@ import (
 // a GET for a result that they have missed. The SDK offers both only within a session,
 // which would tie a client to one replica, so they are served here.
 
-const (
-	// heartbeat keeps front proxies from closing a quiet stream.
-	heartbeat = 15 * time.Second
-	// primingVersion is the first whose clients expect an event without data.
-	primingVersion = "2025-11-25"
-)
+// primingVersion is the first whose clients expect an event without data.
+const primingVersion = "2025-11-25"
 
 // A resumePoint is an event's id: all that any replica needs to answer the client's request.
 type resumePoint struct {
@@ -35,10 +30,16 @@ type resumePoint struct {
 type eventStream struct {
 	http.ResponseWriter
 	request     *http.Request
+	heartbeat   time.Duration
 	resumePoint resumePoint
 
 	mu     sync.Mutex
 	closed bool
+}
+
+func (h *Handler) newStream(w http.ResponseWriter, r *http.Request) *eventStream {
+	w.Header().Set("X-Accel-Buffering", "no")
+	return &eventStream{ResponseWriter: w, request: r, heartbeat: h.hub.relay.Timeouts.Heartbeat}
 }
 
 func (s *eventStream) Write(event []byte) (int, error) {
@@ -57,36 +58,38 @@ func (s *eventStream) Write(event []byte) (int, error) {
 // Flush has nothing to do, since Write flushes.
 func (*eventStream) Flush() {}
 
-func (s *eventStream) close() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.closed = true
+// keepAlive writes comments, so that clients and front proxies leave a quiet stream open. Nothing is written after end.
+func (s *eventStream) keepAlive() (end func()) {
+	ended := make(chan struct{})
+	go func() {
+		ticks := time.Tick(s.heartbeat)
+		for {
+			select {
+			case <-ticks:
+				_, _ = s.Write([]byte(":\n\n"))
+			case <-ended:
+				return
+			}
+		}
+	}()
+	return func() {
+		close(ended)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.closed = true
+	}
 }
 
-// follow gives the client a resumePoint for a call, and keeps the stream open. The context that it returns ends with the connection.
-func (s *eventStream) follow(ctx context.Context, call string) context.Context {
+// markResumable gives the client the resumePoint for a call.
+func (s *eventStream) markResumable(call string) {
 	s.resumePoint.Call = call
 	if s.request.Header.Get("Mcp-Protocol-Version") >= primingVersion {
 		_, _ = fmt.Fprintf(s, "id: %s\nretry: 500\ndata: \n\n", base64.RawURLEncoding.EncodeToString(result.JSON(s.resumePoint)))
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	go func() {
-		defer cancel()
-		s.beat(s.request.Context())
-	}()
-	return ctx
 }
 
-func (s *eventStream) beat(ctx context.Context) {
-	ticks := time.Tick(heartbeat)
-	for {
-		select {
-		case <-ticks:
-			_, _ = s.Write([]byte(":\n\n"))
-		case <-ctx.Done():
-			return
-		}
-	}
+func (s *eventStream) announceTools() {
+	s.send(result.Object{}.With("method", "notifications/tools/list_changed"))
 }
 
 // send writes a JSON-RPC message. A client that has gone ends the request's context, so errors need no care.
@@ -95,31 +98,30 @@ func (s *eventStream) send(members result.Object) {
 }
 
 func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request, pairing relay.Pairing) {
-	stream := &eventStream{ResponseWriter: w, request: r}
-	defer stream.close()
+	stream := h.newStream(w, r)
 	w.Header().Set("Content-Type", "text/event-stream")
-	w.Header().Set("X-Accel-Buffering", "no")
-	changed := func() { stream.send(result.Object{}.With("method", "notifications/tools/list_changed")) }
+	defer stream.keepAlive()()
 	text, _ := base64.RawURLEncoding.DecodeString(r.Header.Get("Last-Event-ID"))
 	if json.Unmarshal(text, &stream.resumePoint) == nil && stream.resumePoint.ID != nil {
 		h.listen(w, r, pairing, func() {}, func(*http.Request) { h.resume(stream, pairing) })
 		return
 	}
-	h.listen(w, r, pairing, changed, func(r *http.Request) {
-		changed() // it may have, while the client was not listening
-		stream.beat(r.Context())
+	h.listen(w, r, pairing, stream.announceTools, func(r *http.Request) {
+		stream.announceTools() // they may have changed while the client was not listening
+		<-r.Context().Done()
 	})
 }
 
 func (h *Handler) resume(stream *eventStream, pairing relay.Pairing) {
-	mark := stream.resumePoint
-	ctx := stream.follow(stream.request.Context(), mark.Call)
-	res := pairing.Await(ctx, mark.Call, h.site.Policy.OutputBudget, func(stage relay.Stage, age time.Duration) {
-		if mark.Progress != nil {
-			stream.send(result.Object{}.With("method", "notifications/progress").With("params", progressOf(mark.Progress, stage, age)))
+	point := stream.resumePoint
+	stream.markResumable(point.Call)
+	progress := func(stage relay.Stage, age time.Duration) {
+		if point.Progress != nil {
+			stream.send(result.Object{}.With("method", "notifications/progress").With("params", progressOf(point.Progress, stage, age)))
 		}
-	})
-	if res != nil {
-		stream.send(result.Object{}.With("id", mark.ID).With("result", toolResult(res)))
+	}
+	waiter := relay.Waiter{Call: point.Call, Handle: handleOf(stream.request, point.ID), Budget: h.site.Policy.OutputBudget, Progress: progress}
+	if res := pairing.Await(stream.request.Context(), waiter); res != nil {
+		stream.send(result.Object{}.With("id", point.ID).With("result", toolResult(res)))
 	}
 }

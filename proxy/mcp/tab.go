@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"webmcpd/proxy/api/inbound"
+	"webmcpd/proxy/mcp/oauth"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/proxy/mcp/store"
 	"webmcpd/synth/result"
@@ -27,16 +28,45 @@ func (h *Handler) servePair(w http.ResponseWriter, r *http.Request) {
 		inbound.TooOften(w, "Too many connections have been made from this address. Try again in a minute.")
 		return
 	}
-	if err := h.endEarlier(r); err != nil {
-		h.answer(w, r, nil, err)
+	var click struct{ Authorization string }
+	if !decodeMessage(w, r, &click) {
 		return
 	}
-	pair := h.hub.relay.Pair
-	if h.hub.personal {
-		pair = h.hub.relay.PairLocal
+	var consent *oauth.Request
+	if click.Authorization != "" && !h.hub.personal {
+		request, refusal := h.oauth(r).ParseRequest(r.Context(), click.Authorization)
+		if refusal != nil {
+			http.Error(w, refusal.Description, http.StatusBadRequest)
+			return
+		}
+		consent = request
 	}
-	credentials, err := pair(r.Context(), h.scope(h.site.PublicOrigin(r)))
-	h.answer(w, r, credentials, err)
+	made, err := h.pair(r, consent)
+	h.answer(w, r, made, err)
+}
+
+// connection is what the connect page is told of a new pairing.
+type connection struct {
+	relay.Credentials
+	// Redirect takes the person back to an OAuth client.
+	Redirect string `json:"redirect,omitempty"`
+}
+
+// pair replaces the browser's connection. consent is nil unless an OAuth client has asked for it.
+func (h *Handler) pair(r *http.Request, consent *oauth.Request) (made connection, err error) {
+	if err := h.endEarlier(r); err != nil {
+		return made, err
+	}
+	site := h.scope(h.site.PublicOrigin(r))
+	switch {
+	case h.hub.personal:
+		made.Credentials, err = h.hub.relay.PairLocal(r.Context(), site)
+	case consent != nil:
+		made.Credentials, made.Redirect, err = h.oauth(r).Approve(r.Context(), consent)
+	default:
+		made.Credentials, err = h.hub.relay.Pair(r.Context(), site)
+	}
+	return made, err
 }
 
 // endEarlier ends the connection that a browser has, before it makes another.
@@ -78,12 +108,17 @@ func (h *Handler) receive(w http.ResponseWriter, r *http.Request, message any) (
 		h.answer(w, r, nil, err)
 		return tab, false
 	}
+	return tab, decodeMessage(w, r, message)
+}
+
+// decodeMessage decodes a request's body, or else answers it.
+func decodeMessage(w http.ResponseWriter, r *http.Request, message any) bool {
 	body, ok := readMessage(w, r)
 	if ok && json.Unmarshal(body, message) != nil {
 		http.Error(w, "The message is malformed.", http.StatusBadRequest)
-		return tab, false
+		return false
 	}
-	return tab, ok
+	return ok
 }
 
 // readMessage returns a request's body, or else answers it.

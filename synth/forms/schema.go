@@ -75,6 +75,9 @@ func (f *Field) textSchema() *jsonschema.Schema {
 	if pattern := f.pattern(); len(pattern) < 150 && strings.Count(pattern, " ") < 4 {
 		s.Pattern = cmp.Or(pattern, syntax.pattern)
 	}
+	if !schema.IsPortablePattern(s.Pattern) {
+		s.Pattern = ""
+	}
 	if length, ok := f.limit("minlength"); ok && length > 0 {
 		s.MinLength = &length
 	}

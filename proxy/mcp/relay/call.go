@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,15 +22,31 @@ type Timeouts struct {
 	Pickup time.Duration
 	// Poll is how long a tab's request for work is held. A tab that is silent for two of them is lost.
 	Poll time.Duration
+	// Answer is how long a client's request is held. A call that takes longer goes on, and is Pending.
+	Answer time.Duration
+	// Heartbeat is the longest silence on a client's stream.
+	Heartbeat time.Duration
+	// AccessToken is how long an OAuth client's token lasts before it must be refreshed.
+	AccessToken time.Duration
 }
 
 // DefaultTimeouts keeps every wait below the minute after which clients and front proxies give up.
-var DefaultTimeouts = Timeouts{Absence: 5 * time.Second, Departure: 15 * time.Second, Pickup: 20 * time.Second, Poll: 20 * time.Second}
+var DefaultTimeouts = Timeouts{
+	Absence:     5 * time.Second,
+	Departure:   15 * time.Second,
+	Pickup:      20 * time.Second,
+	Poll:        20 * time.Second,
+	Answer:      45 * time.Second,
+	Heartbeat:   15 * time.Second,
+	AccessToken: time.Hour,
+}
 
 const (
 	maxCalls = 16
 	// maxCallTime is more than two approvals take.
 	maxCallTime = 5 * time.Minute
+	// keepTime is how long a client can come back for an outcome.
+	keepTime = 10 * time.Minute
 	// maxDialogTime is how long a site's own confirm(), which stops every script, may keep a page silent.
 	maxDialogTime = 2 * time.Minute
 	// progressInterval is how often a call that is still waiting says so.
@@ -54,15 +71,25 @@ const (
 
 // Request is a client's call.
 type Request struct {
-	// ID is unique. Handle is what the client calls it, should it cancel.
+	// ID is unique. Handle names the client's request, should it cancel.
 	ID     string          `json:"id"`
 	Handle string          `json:"handle,omitempty"`
 	Tool   string          `json:"tool"`
 	Args   json.RawMessage `json:"args,omitempty"`
 }
 
+// digest is the same for calls that differ only in how their arguments are written.
+func (r Request) digest() string {
+	var args any
+	decoder := json.NewDecoder(bytes.NewReader(r.Args))
+	decoder.UseNumber()
+	_ = decoder.Decode(&args) // the SDK has checked that it is JSON
+	return hash(string(result.JSON([]any{r.Tool, args})))
+}
+
 type call struct {
 	Request
+	Digest  string    `json:"digest,omitempty"`
 	Stage   Stage     `json:"stage"`
 	Started time.Time `json:"started"`
 	// Since is when the call reached its stage.
@@ -76,6 +103,26 @@ type call struct {
 	// Result is the tool's own, and Arrival the next page's context.
 	Result  json.RawMessage `json:"result,omitempty"`
 	Arrival json.RawMessage `json:"arrival,omitempty"`
+	// End is set if the call finished because a page never came.
+	End ending `json:"end,omitempty"`
+	// Kept is set once the call has asked the person or outlasted its request. Its outcome
+	// then stays for a while, and Collected says whether the client has had it.
+	Kept      bool `json:"kept,omitempty"`
+	Collected bool `json:"collected,omitempty"`
+}
+
+// awaitsClient reports whether the call may change something of which its client has not been told.
+func (c *call) awaitsClient() bool {
+	return c.Kept && !c.Collected && !c.Cancelled && statusOf(c.Result) != result.OK
+}
+
+// isComplete reports whether a page has told the call's outcome, which nothing can then change.
+func (c *call) isComplete() bool { return c.Stage == finished && c.End == arrived }
+
+func statusOf(res json.RawMessage) result.Status {
+	var head struct{ Status result.Status }
+	_ = json.Unmarshal(res, &head) // anything else has no status
+	return head.Status
 }
 
 func (c *call) setStage(stage Stage) { c.Stage, c.Since = stage, time.Now() }
@@ -105,8 +152,7 @@ func (p Pairing) isGone(r *record) bool {
 
 // The failures that are the relay's own.
 var (
-	errNoTab = result.Fail(result.Unavailable, "The connected tab is closed, asleep, or on a page without this site's tools. "+
-		"Nothing was done. Ask the person to open the site there, or to choose \"Use this tab\" in another.")
+	errNoSuchCall   = result.Fail(result.Invalid, "No such call is kept: outcomes stay for ten minutes. Check the page before repeating it.")
 	errDisconnected = result.Fail(result.Unavailable, "The connection to the tab has ended. Nothing was done. Ask the person to connect again.")
 	errTooMany      = result.Fail(result.Unavailable, "Too many calls are under way. Nothing was done. Wait for them to end.")
 	errLost         = result.Fail(result.Unknown, "Contact with the tab was lost during the call. It may have taken effect: check before repeating it.")
@@ -114,24 +160,61 @@ var (
 	ErrNoStore = result.Fail(result.Unavailable, "The server cannot reach its store of pairings (Redis). Nothing was done. Try again later.")
 )
 
-// Send queues a call for the tab. After a failure there is nothing to await.
-func (p Pairing) Send(ctx context.Context, request Request) *result.Failure {
+func (p Pairing) errNoTab() *result.Failure {
+	return result.Fail(result.Unavailable, "No tab of the site is open for you, or it is asleep or on a page without this site's tools. "+
+		"Nothing was done.%s", p.howToResume())
+}
+
+func (p Pairing) howToResume() string {
+	return " Ask the person to open " + p.ResumeURL + " in the browser that they connected, then go on."
+}
+
+// Send queues a call for the tab, and returns the ID to await. That is an earlier call's
+// if the request repeats one whose outcome its client has not had: a write is never made twice for that.
+func (p Pairing) Send(ctx context.Context, request Request) (id string, failure *result.Failure) {
+	digest := request.digest()
 	err := p.update(ctx, func(r *record) error {
-		r.Calls = slices.DeleteFunc(r.Calls, func(c *call) bool {
-			uncollected := c.Stage == finished && time.Since(c.Since) > p.Timeouts.Pickup
-			return uncollected || time.Since(c.Started) > maxCallTime || c.Cancelled && c.Page != r.Page
-		})
+		p.forgetOld(r)
+		if i := slices.IndexFunc(r.Calls, func(c *call) bool { return c.Digest == digest && c.awaitsClient() }); i >= 0 {
+			r.Calls[i].Handle = request.Handle
+			id = r.Calls[i].ID
+			return nil
+		}
 		switch {
 		case r.hasEnded():
 			return errDisconnected
 		case p.isGone(r):
-			return errNoTab
-		case len(r.Calls) >= maxCalls:
+			return p.errNoTab()
+		case len(r.Calls) >= maxCalls+r.countFinished():
 			return errTooMany
 		}
-		r.Calls = append(r.Calls, &call{Request: request, Stage: queued, Started: time.Now(), Since: time.Now()})
+		r.Calls = append(r.Calls, &call{Request: request, Digest: digest, Stage: queued, Started: time.Now(), Since: time.Now()})
+		id = request.ID
 		return nil
 	})
+	return id, failureOf(err)
+}
+
+// Rejoin gives a new request the kept call with this ID, or the latest for "". It returns the ID to await.
+func (p Pairing) Rejoin(ctx context.Context, id, handle string) (found string, failure *result.Failure) {
+	err := p.update(ctx, func(r *record) error {
+		p.forgetOld(r)
+		for _, c := range slices.Backward(r.Calls) {
+			if c.Kept && (id == "" || c.ID == id) {
+				c.Handle = handle
+				found = c.ID
+				return nil
+			}
+		}
+		return errNoSuchCall
+	})
+	if failure := failureOf(err); failure == ErrNoStore || failure == errDisconnected {
+		return "", errLost // their words would say that nothing was done
+	}
+	return found, failureOf(err)
+}
+
+func failureOf(err error) *result.Failure {
 	failure, known := errors.AsType[*result.Failure](err)
 	switch {
 	case err == nil || known:
@@ -146,90 +229,45 @@ func (p Pairing) Send(ctx context.Context, request Request) *result.Failure {
 	return ErrNoStore
 }
 
-// Cancel withdraws the calls with this ID or handle, as far as they can still be stopped.
-func (p Pairing) Cancel(ctx context.Context, name string) error {
+func (r *record) countFinished() (count int) {
+	for _, c := range r.Calls {
+		if c.Stage == finished {
+			count++
+		}
+	}
+	return count
+}
+
+// forgetOld removes the calls that nobody has come back for, oldest first.
+func (p Pairing) forgetOld(r *record) {
+	surplus := r.countFinished() - maxCalls
+	r.Calls = slices.DeleteFunc(r.Calls, func(c *call) bool {
+		switch {
+		case c.Stage != finished:
+			return time.Since(c.Since) > maxCallTime || c.Cancelled && c.Page != r.Page
+		case surplus > 0:
+			surplus--
+			return true
+		case c.Kept:
+			return time.Since(c.Since) > keepTime
+		}
+		return time.Since(c.Since) > p.Timeouts.Pickup
+	})
+}
+
+// Cancel withdraws the call that a request waits for, as far as it can still be stopped.
+func (p Pairing) Cancel(ctx context.Context, handle string) error {
 	return p.update(ctx, func(r *record) error {
 		for _, c := range slices.Clone(r.Calls) {
-			if name != "" && (c.ID == name || c.Handle == name) {
+			if c.Handle != handle {
+				continue
+			}
+			c.Handle = ""
+			// Once it has been sent, its outcome is kept for a client that asks again.
+			if !c.Kept || c.isInPage() {
 				r.drop(c)
 			}
 		}
 		return nil
 	})
-}
-
-// Await returns the result of a call as JSON of at most budget, or nil if ctx ends
-// first. It tells progress the stage and the call's age, at each change and now and then.
-func (p Pairing) Await(ctx context.Context, id string, budget int, progress func(Stage, time.Duration)) json.RawMessage {
-	changed, stop := p.Watch()
-	defer stop()
-	recheck := time.Tick(p.Timeouts.Absence / 10)
-	answered, toldAt := time.Now(), time.Now()
-	told := Running
-	for {
-		var res json.RawMessage
-		var seen call
-		err := p.update(ctx, func(r *record) error {
-			c := r.call(id)
-			if c == nil {
-				return ErrNotPaired
-			}
-			seen, res = *c, p.conclude(r, c, budget)
-			if res != nil {
-				r.drop(c)
-			}
-			return nil
-		})
-		switch {
-		case ctx.Err() != nil:
-			return nil
-		case res != nil && (err == nil || seen.Stage == finished):
-			return res
-		case errors.Is(err, ErrNotPaired), err != nil && time.Since(answered) > p.Timeouts.Absence:
-			return result.JSON(errLost.Result())
-		case err == nil:
-			answered = time.Now()
-			if seen.Stage == Waiting && told != Waiting || time.Since(toldAt) > progressInterval {
-				progress(seen.Stage, time.Since(seen.Started))
-				toldAt = answered
-			}
-			told = seen.Stage
-		}
-		select {
-		case <-changed:
-		case <-recheck:
-		case <-ctx.Done():
-		}
-	}
-}
-
-// conclude returns the result of a call that has ended or is overdue, or else nil.
-func (p Pairing) conclude(r *record, c *call, budget int) json.RawMessage {
-	// A page's last words may arrive after its successor's first, or after another tab's Disconnect.
-	lastWords := p.Timeouts.Absence / 2
-	waited := time.Since(c.Since)
-	gone := p.isGone(r) || time.Since(r.Expires) > lastWords
-	switch {
-	case c.Stage == finished && c.Arrival == nil:
-		return c.Result
-	case c.Stage == finished:
-		return c.outcome(budget, arrived)
-	case c.Stage == queued && r.hasEnded():
-		return result.JSON(errDisconnected.Result())
-	case c.Stage == queued && (gone || waited > p.Timeouts.Pickup):
-		return result.JSON(errNoTab.Result())
-	case c.Stage == queued:
-	case c.isInPage():
-		replaced := c.Page != r.Page && time.Since(r.Arrived) > lastWords
-		if gone || replaced || c.Cancelled || time.Since(c.Started) > maxCallTime {
-			return result.JSON(errLost.Result())
-		}
-	case gone:
-		return c.outcome(budget, outOfReach)
-	case c.Stage == Leaving && c.Page == r.Page && r.Left.IsZero() && waited > p.Timeouts.Departure:
-		return c.outcome(budget, neverLeft)
-	case waited > p.Timeouts.Departure+p.Timeouts.Pickup:
-		return c.outcome(budget, stillLoading)
-	}
-	return nil
 }

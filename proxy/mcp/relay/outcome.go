@@ -14,10 +14,14 @@ type ending string
 
 const (
 	arrived    ending = ""
-	outOfReach ending = "The tab has gone to a page without this site's tools, or was closed. Ask the person to bring it back."
+	outOfReach ending = "The tab has gone to a page without this site's tools, or was closed."
 	neverLeft  ending = "No new page came: the site is still working on it, or the answer was a download. " +
 		"get_page_context shows how things stand."
 	stillLoading ending = "The next page is not ready. get_page_context will tell the outcome."
+
+	// These two end a call that no page has had.
+	neverTaken   ending = "never taken"
+	disconnected ending = "disconnected"
 )
 
 const maxHeadings = 5

@@ -17,6 +17,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 
 	"webmcpd/proxy/mcp/store"
@@ -38,7 +39,9 @@ const (
 
 // record is what is stored of a pairing.
 type record struct {
+	// A pairing has either a pasted token or a grant.
 	TokenHash  string    `json:"tokenHash"`
+	Grant      *grant    `json:"grant,omitempty"`
 	SecretHash string    `json:"secretHash"`
 	Expires    time.Time `json:"expires"`
 	// Sender is the page that is driven. Its Tab is "" until a page of the site has attached.
@@ -73,7 +76,10 @@ type Relay struct {
 // A Pairing joins one client to one tab. It is only a handle: its record may have gone.
 type Pairing struct {
 	*Relay
-	key string
+	// ResumeURL is the address at which a person gives the pairing a tab again.
+	ResumeURL string
+
+	id, key string
 }
 
 // Credentials are made once and stored only as hashes.
@@ -87,36 +93,53 @@ type Credentials struct {
 // TokenPrefix starts every token.
 const TokenPrefix = "wmcp_"
 
+// HasToken reports whether text holds what looks like a token or a code.
+func HasToken(text string) bool {
+	return strings.Contains(text, TokenPrefix) && tokenPattern.MatchString(text)
+}
+
+var tokenPattern = regexp.MustCompile(TokenPrefix + `[A-Z2-7]{16}`)
+
 // localID is the id of the pairing of a client that needs no token.
 const localID = "AAAAAAAAAAAA"
 
-// Pair makes a pairing for a site.
+// Pair makes a pairing for a site, with a token that lasts as long.
 func (r *Relay) Pair(ctx context.Context, site string) (Credentials, error) {
-	return r.pair(ctx, site, rand.Text()[:idLength])
+	p := r.newPairing(site)
+	token := p.newToken()
+	made, err := p.create(ctx, record{TokenHash: hash(token)}, r.Lifetime)
+	made.Token = token
+	return made, err
 }
 
 // PairLocal makes the pairing that Local returns, in place of any before it.
 func (r *Relay) PairLocal(ctx context.Context, site string) (Credentials, error) {
-	credentials, err := r.pair(ctx, site, localID)
-	credentials.Token = ""
-	return credentials, err
+	return r.Local(site).create(ctx, record{}, r.Lifetime)
 }
 
 // Local returns the pairing of a client that runs this process, and so needs no token.
 func (r *Relay) Local(site string) Pairing { return r.pairing(site, localID) }
 
-func (r *Relay) pairing(site, id string) Pairing { return Pairing{r, site + ":" + id} }
+func (r *Relay) pairing(site, id string) Pairing {
+	return Pairing{Relay: r, id: id, key: site + ":" + id}
+}
 
-func (r *Relay) pair(ctx context.Context, site, id string) (Credentials, error) {
-	now, key := time.Now(), r.pairing(site, id).key
-	made := Credentials{Token: TokenPrefix + id + rand.Text(), Secret: "wtab_" + id + rand.Text(), Expires: now.Add(r.Lifetime)}
-	value := result.JSON(record{TokenHash: hash(made.Token), SecretHash: hash(made.Secret), Expires: made.Expires, LastSeen: now, Left: now})
+func (r *Relay) newPairing(site string) Pairing { return r.pairing(site, rand.Text()[:idLength]) }
+
+func (p Pairing) newToken() string { return TokenPrefix + p.id + rand.Text() }
+
+// create stores a new record, and returns the browser's secret for it.
+func (p Pairing) create(ctx context.Context, stored record, lifetime time.Duration) (Credentials, error) {
+	now := time.Now()
+	made := Credentials{Secret: "wtab_" + p.id + rand.Text(), Expires: now.Add(lifetime)}
+	stored.SecretHash, stored.Expires = hash(made.Secret), made.Expires
+	stored.LastSeen, stored.Left = now, now
 	for {
-		old, err := r.Store.Load(ctx, key)
+		old, err := p.Store.Load(ctx, p.key)
 		if err != nil {
 			return Credentials{}, err
 		}
-		if swapped, err := r.Store.Swap(ctx, key, old, string(value), r.Lifetime+gracePeriod); swapped || err != nil {
+		if swapped, err := p.Store.Swap(ctx, p.key, old, string(result.JSON(stored)), lifetime+gracePeriod); swapped || err != nil {
 			return made, err
 		}
 	}
@@ -125,7 +148,7 @@ func (r *Relay) pair(ctx context.Context, site, id string) (Credentials, error) 
 // ByToken returns the pairing that a client's token opens on this site.
 func (r *Relay) ByToken(ctx context.Context, site, token string) (Pairing, error) {
 	p, stored, err := r.find(ctx, site, token)
-	if err == nil && (stored.hasEnded() || !matches(token, stored.TokenHash)) {
+	if err == nil && (stored.hasEnded() || !stored.accepts(token)) {
 		return Pairing{}, ErrNotPaired
 	}
 	return p, err

@@ -69,12 +69,12 @@ func TestEveryCallEndsAndIsTruthfulAboutRunningAtMostOnce(t *testing.T) {
 			results := map[string]string{}
 			for i := range 6 {
 				id := fmt.Sprint(i)
-				if failure := pairing.Send(ctx, Request{ID: id, Tool: "save"}); failure != nil {
+				if _, failure := pairing.Send(ctx, Request{ID: id, Tool: "save" + id}); failure != nil {
 					results[id] = string(failure.Status)
 					continue
 				}
 				var res struct{ Status string }
-				json.Unmarshal(pairing.Await(ctx, id, 1500, func(Stage, time.Duration) {}), &res)
+				json.Unmarshal(pairing.Await(ctx, Waiter{Call: id, Budget: 1500, Progress: func(Stage, time.Duration) {}}), &res)
 				results[id] = res.Status
 			}
 			time.Sleep(time.Minute)

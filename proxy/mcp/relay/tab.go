@@ -119,6 +119,7 @@ func (t Tab) Wait(ctx context.Context, poll Poll, drain <-chan struct{}) (Work, 
 		var work Work
 		var superseded bool
 		err := t.update(ctx, func(r *record) {
+			t.pairing.finishOverdue(r)
 			if first && !poll.Passive {
 				r.admit(poll, id)
 			}
@@ -246,8 +247,12 @@ func (t Tab) Report(ctx context.Context, report Report) error {
 }
 
 func (c *call) apply(job JobReport, isArrival bool) {
-	var res struct{ Status result.Status }
-	hasResult := json.Unmarshal(job.Result, &res) == nil && res.Status != ""
+	status := statusOf(job.Result)
+	hasResult := status != ""
+	// The person's approval may have come just before the client gave up.
+	if c.Kept && slices.Contains([]result.Status{result.Done, result.Navigating, result.Unknown}, status) {
+		c.Cancelled = false
+	}
 	switch {
 	case isArrival && hasResult && c.Stage == arriving:
 		c.Arrival = job.Result
@@ -256,10 +261,11 @@ func (c *call) apply(job JobReport, isArrival bool) {
 	case !c.isInPage():
 		c.Stayed = c.Stayed || job.Stayed
 	case !hasResult && job.Waiting:
+		c.Kept = true
 		c.setStage(Waiting)
 	case !hasResult:
 		c.setStage(Running)
-	case res.Status == result.Navigating:
+	case status == result.Navigating:
 		c.Args, c.Result = nil, job.Result
 		c.Writes, c.Stayed = job.Writes, job.Stayed
 		c.setStage(Leaving)

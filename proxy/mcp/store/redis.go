@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/url"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -89,10 +91,18 @@ func (s *shared) Load(ctx context.Context, key string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	value, err := s.client.Get(ctx, prefix+key).Result()
+	// Over TLS the library cannot see that the server has closed an idle connection, and finds out by using each.
+	for left := s.client.PoolStats().TotalConns + 1; left > 0 && isBroken(err); left-- {
+		value, err = s.client.Get(ctx, prefix+key).Result()
+	}
 	if errors.Is(err, redis.Nil) {
 		return "", nil
 	}
 	return value, err
+}
+
+func isBroken(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }
 
 func (s *shared) Swap(ctx context.Context, key, old, value string, life time.Duration) (bool, error) {

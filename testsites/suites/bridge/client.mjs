@@ -11,11 +11,40 @@ const client = new Client({ name: 'tests', version: '1' });
 const calls = new Map();
 client.setNotificationHandler(ToolListChangedNotificationSchema, () => say({ changed: true }));
 
+// What an OAuth client stores.
+const kept = {};
+const authProvider = (callback) => ({
+  redirectUrl: callback,
+  clientMetadata: { client_name: 'Test agent', redirect_uris: [callback] },
+  clientInformation: () => kept.client,
+  saveClientInformation: (value) => (kept.client = value),
+  tokens: () => kept.tokens,
+  saveTokens: (value) => (kept.tokens = value),
+  codeVerifier: () => kept.verifier,
+  saveCodeVerifier: (value) => (kept.verifier = value),
+  redirectToAuthorization: (address) => (kept.consentAddress = address.href),
+  invalidateCredentials: () => delete kept.tokens,
+});
+let newTransport;
+
 const commands = {
-  async connect({ url, headers, command, args }) {
-    await client.connect(url ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }) : new StdioClientTransport({ command, args }));
+  async connect({ url, headers, callback, command, args }) {
+    const options = { requestInit: { headers }, authProvider: callback && authProvider(callback) };
+    newTransport = () => (url ? new StreamableHTTPClientTransport(new URL(url), options) : new StdioClientTransport({ command, args }));
+    try {
+      await client.connect(newTransport());
+    } catch (error) {
+      if (!kept.consentAddress) throw error;
+    }
     return { instructions: client.getInstructions() };
   },
+  consentAddress: () => kept.consentAddress,
+  async authorize({ code }) {
+    await newTransport().finishAuth(code);
+    if (!client.transport) await client.connect(newTransport());
+    return {};
+  },
+  spoilAccessToken: () => (kept.tokens.access_token = 'expired'),
   list: () => client.listTools(),
   call(params, id) {
     calls.set(id, new AbortController());

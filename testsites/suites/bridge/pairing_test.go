@@ -133,13 +133,13 @@ func TestAClosedTabIsUnavailableUntilAnotherIsChosen(t *testing.T) {
 	tab.Panel()
 	tab.Close()
 	asking.expect("unavailable", "Nothing was sent")
-	sendNote(agent, "nor this").expect("unavailable", "Nothing was done")
+	sendNote(agent, "nor this").expect("unavailable", "Nothing was done", site.URL+mcp.ResumePath)
 
 	keeper.Goto(site.URL + "/new")
 	keeper.WaitForShadowText(notices, "its tab is closed")
-	keeper.ClickInShadow(notices, "Use this tab")
+	keeper.Goto(site.URL + mcp.ResumePath)
 	keeper.WaitForShadowText(notices, "attached to this tab")
-	agent.call("get_page_context", nil).expect("ok", `"title":"New note"`)
+	agent.call("get_page_context", nil).expect("ok", `"title":"Notes"`)
 	if keeper.HasPanel() {
 		t.Error("a call that had failed was run after all")
 	}
