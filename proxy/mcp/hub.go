@@ -22,6 +22,7 @@ import (
 	"webmcpd/proxy/mcp/oauth"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/proxy/mcp/store"
+	"webmcpd/proxy/scan/stylesheets"
 	"webmcpd/synth"
 )
 
@@ -92,6 +93,7 @@ func (h *Hub) Close() error { return h.relay.Store.Close() }
 type Site struct {
 	Policy *policy.Policy
 	API    *api.API
+	Styles *stylesheets.Cache
 	// Upstream's path is where a newly connected tab starts.
 	Upstream      *url.URL
 	UpstreamRoots *x509.CertPool

@@ -15,6 +15,8 @@ import (
 	"webmcpd/testsites/harness/front"
 )
 
+var saved = json.RawMessage(`{"status":"done","messages":["Saved"]}`)
+
 func TestASlowDecisionIsPendingAndNoRepeatWritesAgain(t *testing.T) {
 	timeouts := relay.DefaultTimeouts
 	timeouts.Answer, timeouts.Poll = time.Nanosecond, time.Hour
@@ -33,7 +35,7 @@ func TestASlowDecisionIsPendingAndNoRepeatWritesAgain(t *testing.T) {
 	if text := reordered.Content[0].(*sdk.TextContent).Text; !strings.Contains(text, pending.Call) {
 		t.Errorf("a repeat became another call: %s", text)
 	}
-	tab.send("report", object{"jobs": []object{{"id": job.ID, "result": object{"status": "done", "messages": []string{"Saved"}}}}})
+	tab.send("report", object{"jobs": []object{{"id": job.ID, "result": saved}}})
 	expect(t, session, "save", object{"a": 1, "b": 2}, "done", "Saved")
 	expect(t, session, "get_call_result", nil, "done", "Saved")
 
@@ -52,7 +54,7 @@ func TestAnApprovalJustBeforeTheClientGivesUpIsNotLost(t *testing.T) {
 	job := tab.send("poll", object{"ready": true}).Jobs[0]
 	tab.send("report", object{"jobs": []object{{"id": job.ID, "waiting": true}}})
 	post(t, site.URL+mcp.EndpointPath, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`, "Authorization", tab.Token)
-	tab.send("report", object{"jobs": []object{{"id": job.ID, "result": object{"status": "done", "messages": []string{"Saved"}}}}})
+	tab.send("report", object{"jobs": []object{{"id": job.ID, "result": saved}}})
 	for asking.Scan() {
 	}
 	expect(t, connect(t, site.URL, tab.Token, nil), "save", nil, "done", "Saved")

@@ -132,7 +132,11 @@ func (r *reader) get(ctx context.Context, client *fetch.Client, address *url.URL
 		if !r.site.PreserveHost && r.own != r.public {
 			res.Body, _ = addrmap.New(r.own, r.public).Out.Append(nil, res.Body, 0, true)
 		}
-		return synth.Fetched{URL: at(r.public, res.URL).String(), Status: res.Status, ContentType: res.Header.Get("Content-Type"), Body: res.Body}, nil
+		found := at(r.public, res.URL)
+		return synth.Fetched{
+			URL: found.String(), Status: res.Status, ContentType: res.Header.Get("Content-Type"), Body: res.Body,
+			Styles: r.site.Styles.ForRead(found),
+		}, nil
 	}
 	failure := result.Fail(result.Refused, "That address leads out of the site. Give a path on it.")
 	if r.hub.personal {

@@ -53,7 +53,6 @@ func definition(tool synth.Tool, inputSchema json.RawMessage) *sdk.Tool {
 		Description: tool.Description,
 		InputSchema: schema.Portable(inputSchema),
 		Annotations: &sdk.ToolAnnotations{
-			Title:          title,
 			ReadOnlyHint:   tool.Annotations.ReadOnly,
 			IdempotentHint: tool.Annotations.ReadOnly,
 			// To MCP, a tool that is not destructive only adds. Filling a field replaces its value.

@@ -156,7 +156,8 @@ func (f *Field) numberSchema() *jsonschema.Schema {
 	if !math.IsInf(r.high, 0) {
 		s.Maximum = &r.high
 	}
-	if r.step != 0 && r.step != 1 && isMultiple(r.base, r.step) {
+	// Clients check a fraction in floating point, and so refuse 19.99 as no multiple of 0.01.
+	if s.Type == "integer" && r.step > 1 && isMultiple(r.base, r.step) {
 		s.MultipleOf = &r.step
 	}
 	return s
