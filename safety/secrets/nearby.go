@@ -76,7 +76,7 @@ func (r *Redactor) LearnText(text Text) {
 
 // standsAlone reports a string that is no part of an address.
 func standsAlone(passage string, found span) bool {
-	return found.start == 0 || !strings.Contains("/=:", passage[found.start-1:found.start])
+	return found.start == 0 || !strings.ContainsAny(passage[found.start-1:found.start], "/=:")
 }
 
 func (r *Redactor) addID(id string) {
