@@ -82,7 +82,9 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 	c.run(ctx)
 	c.explainEnd(ctx, first)
 	r := c.finish(c.engine)
-	r.Site, r.Origin, r.LoggedIn = c.origin.String()+first.shown, c.origin.String(), c.manners.loggedIn
+	r.Origin = c.origin.String()
+	r.Site = r.Origin + first.shown
+	r.LoggedIn = c.crawlRules.loggedIn
 	return r, nil
 }
 
@@ -119,9 +121,9 @@ func (c *crawl) vet(address *url.URL) refusal {
 	if !c.robots.Allows(address.RequestURI()) {
 		return errDisallowed
 	}
-	why := c.manners.ofAddress(address)
+	why := c.crawlRules.ofAddress(address)
 	// The user chose the first address, and may well choose an editor. Where it sends a stranger is the site's front door.
-	if c.entering && (!c.manners.loggedIn || keyOf(address) == keyOf(c.start) && !gate.Acts(address)) {
+	if c.entering && (!c.crawlRules.loggedIn || keyOf(address) == keyOf(c.start) && !gate.Acts(address)) {
 		return ""
 	}
 	return why
@@ -157,7 +159,7 @@ func (c *crawl) run(ctx context.Context) {
 	// Errors and files cost requests too.
 	requests := 3*c.MaxPages + 10
 	for {
-		for ; requests > 0 && !c.stopped && ctx.Err() == nil && c.frontier.waiting > 0 && len(pending) < min(inFlight, c.MaxPages-len(c.pages)); requests-- {
+		for ; requests > 0 && c.mayRequest(ctx, len(pending)); requests-- {
 			done, v := make(chan outcome, 1), c.frontier.pop()
 			pending = append(pending, done)
 			go func() { done <- c.open(ctx, v) }()
@@ -212,7 +214,7 @@ func (c *crawl) take(o outcome) {
 	key := keyOf(o.res.URL)
 	if o.depth > 0 && o.isTurnedAway() {
 		c.skip(string(errNeedsLogin), o.shown)
-		if c.manners.loggedIn {
+		if c.crawlRules.loggedIn {
 			c.noteOnce(unread, true, "The site asked for a login at %s. %s", o.shown, c.loginAdvice())
 		}
 		// Each such address leads to the same login page under a query of its own.
@@ -264,4 +266,10 @@ func (c *crawl) isOwn(address *url.URL) bool { return addrmap.OriginOf(address) 
 func isRefusal(err error) bool {
 	_, is := errors.AsType[refusal](err)
 	return is
+}
+
+// mayRequest reports whether another request may join those under way.
+func (c *crawl) mayRequest(ctx context.Context, underWay int) bool {
+	hasRoom := underWay < min(inFlight, c.MaxPages-len(c.pages))
+	return hasRoom && c.frontier.waiting > 0 && !c.stopped && ctx.Err() == nil
 }

@@ -60,7 +60,7 @@ func (c *crawl) explainFirst(o outcome) string {
 }
 
 func (c *crawl) loginAdvice() string {
-	if c.manners.loggedIn {
+	if c.crawlRules.loggedIn {
 		return "The login given with --cookie or --header may have expired."
 	}
 	return "Give --cookie or --header to reach the pages behind the login."

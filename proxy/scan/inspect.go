@@ -31,8 +31,8 @@ const (
 // inspector turns pages into findings. Several goroutines may use it at once.
 type inspector struct {
 	Options
-	engine  *synth.Engine
-	manners manners
+	engine     *synth.Engine
+	crawlRules crawlRules
 	// outlet redacts the texts that belong to no page.
 	outlet result.Writer
 	// proposed holds the identity of each tool whose effort need not be estimated again.
@@ -62,7 +62,7 @@ type link struct {
 }
 
 func newInspector(options Options) *inspector {
-	i := &inspector{Options: options, engine: synth.New(options.Policy), manners: newManners(options.Policy, options.Credentials.given())}
+	i := &inspector{Options: options, engine: synth.New(options.Policy), crawlRules: newCrawlRules(options.Policy, options.Credentials.given())}
 	i.outlet.Redactor = secrets.NewRedactor(options.Policy.SecretPatterns())
 	i.learn(options.Credentials)
 	return i
@@ -136,7 +136,7 @@ func (i *inspector) linksOf(survey *synth.Survey) []link {
 	}
 	for _, action := range survey.Actions {
 		if action.Kind == gate.Link {
-			add(action.Destination, func() refusal { return i.manners.ofLink(action) })
+			add(action.Destination, func() refusal { return i.crawlRules.ofLink(action) })
 		}
 	}
 	// A browser would load these unasked.
@@ -151,7 +151,7 @@ func (i *inspector) linksOf(survey *synth.Survey) []link {
 		}
 		if target != "" {
 			address := e.Resolve(target)
-			add(address, func() refusal { return i.manners.ofPage(address) })
+			add(address, func() refusal { return i.crawlRules.ofPage(address) })
 		}
 	}
 	return links

@@ -79,7 +79,7 @@ func (c *crawl) readSitemaps(ctx context.Context, sitemaps []*url.URL) {
 		}
 		for _, record := range listed[:min(len(listed), 10*c.MaxPages)] {
 			if address := page.ParseURL(res.URL, fmt.Sprint(record[0].Value)); address != nil && c.isOwn(address) {
-				c.offer(link{address, c.show(address), c.manners.ofPage(address)}, 1)
+				c.offer(link{address, c.show(address), c.crawlRules.ofPage(address)}, 1)
 			}
 		}
 	}
