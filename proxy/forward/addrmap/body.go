@@ -67,7 +67,7 @@ func keepLength(change appender, padding byte) appender {
 		changed, done := change(dst, text, from, final)
 		growth := len(changed) - len(dst) - (done - from)
 		if growth > spare {
-			changed = append(dst, text[from:done]...)
+			changed = append(changed[:len(dst)], text[from:done]...)
 		} else {
 			spare -= growth
 		}

@@ -107,7 +107,11 @@ func earliestStart(text []byte, from, limit int) int {
 }
 
 func isSchemeStart(text []byte) bool {
-	return len(text) <= len("http") && (strings.HasPrefix("http", string(text)) || strings.HasPrefix("ws", string(text)))
+	switch string(text) {
+	case "h", "ht", "htt", "http", "w", "ws":
+		return true
+	}
+	return false
 }
 
 // hostAround returns where the host starts that has its anchor at the given place, or -1.

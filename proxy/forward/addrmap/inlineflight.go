@@ -90,9 +90,10 @@ func nextPush(text []byte, from int) (push, outcome) {
 			continue
 		}
 		for end := piece.start + 1; end < len(text); end++ {
-			if text[end] == '\\' {
+			switch text[end] {
+			case '\\':
 				end++
-			} else if text[end] == '"' {
+			case '"':
 				piece.end = end + 1
 				return piece, found
 			}

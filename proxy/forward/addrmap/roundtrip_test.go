@@ -90,11 +90,12 @@ func TestTypedTextComesBackAsTyped(t *testing.T) {
 	addresses := rapid.SampledFrom([]string{own, public, "http://a-longer-public-name.test", public + ":443", "https://other.test/?u=" + url.QueryEscape(public)})
 	rapid.Check(t, func(t *rapid.T) {
 		m := between(own, public)
-		var typed string
+		var typing strings.Builder
 		for i, address := range rapid.SliceOf(addresses).Draw(t, "addresses") {
 			around := rapid.SampledFrom([]string{"%s/%d\n", "open %s/%d. ", "[a](%s/%d)"}).Draw(t, "around")
-			typed += fmt.Sprintf(around, address, i)
+			fmt.Fprintf(&typing, around, address, i)
 		}
+		typed := typing.String()
 		stored := unescapeQuery(copied(m.backInBody, cutUp(t, url.QueryEscape(typed))))
 		if shown := copied(m.Out.InText(), cutUp(t, stored)); shown != typed {
 			t.Fatalf("typed %q\nstored %q\nshown %q", typed, stored, shown)
@@ -126,11 +127,11 @@ func TestUpdatePanelRepliesKeepTrueLengths(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		texts := rapid.SliceOf(rapid.Custom(drawText)).Draw(t, "texts")
 		reply := func(origin string) string {
-			records := "1|#||4|"
+			var records strings.Builder
 			for _, text := range texts {
-				records += fmt.Sprintf("%d|updatePanel|p1|%s|", len(utf16.Encode([]rune(at(origin, text)))), at(origin, text))
+				fmt.Fprintf(&records, "%d|updatePanel|p1|%s|", len(utf16.Encode([]rune(at(origin, text)))), at(origin, text))
 			}
-			return records + fmt.Sprintf("%d|pageRedirect||%s|", len(url.QueryEscape(origin)), url.QueryEscape(origin))
+			return "1|#||4|" + records.String() + fmt.Sprintf("%d|pageRedirect||%s|", len(url.QueryEscape(origin)), url.QueryEscape(origin))
 		}
 		if got := copied(between(own, public).Out, cutUp(t, reply(own))); got != reply(public) {
 			t.Fatalf("\n got %s\nwant %s", got, reply(public))
@@ -139,12 +140,12 @@ func TestUpdatePanelRepliesKeepTrueLengths(t *testing.T) {
 }
 
 func flightRows(origin string, texts []string) string {
-	var rows string
+	var rows strings.Builder
 	for i, text := range texts {
 		text = at(origin, text)
-		rows += fmt.Sprintf("%x:T%x,%s%x:[\"%s\"]\n", 2*i, len(text), text, 2*i+1, asJSON(text))
+		fmt.Fprintf(&rows, "%x:T%x,%s%x:[\"%s\"]\n", 2*i, len(text), text, 2*i+1, asJSON(text))
 	}
-	return rows
+	return rows.String()
 }
 
 func TestFlightRowsKeepTrueLengths(t *testing.T) {
@@ -177,16 +178,17 @@ func joinPushes(page string) (data string) {
 func TestInlineFlightDataStaysValidWhereverItIsCut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		texts := rapid.SliceOf(rapid.Custom(drawText)).Draw(t, "texts")
-		page := "<script>(self.__next_f=self.__next_f||[]).push([0])</script>"
+		var scripts strings.Builder
 		for rest := flightRows(own, texts); rest != ""; {
 			piece := rest[:rapid.IntRange(1, len(rest)).Draw(t, "piece")]
 			entry := `1,"` + asJSON(piece)
 			if strings.ToValidUTF8(piece, "") != piece {
 				entry = `3,"` + base64.StdEncoding.EncodeToString([]byte(piece))
 			}
-			page += `<script>self.__next_f.push([` + entry + `"])</script>`
+			fmt.Fprintf(&scripts, `<script>self.__next_f.push([%s"])</script>`, entry)
 			rest = rest[len(piece):]
 		}
+		page := "<script>(self.__next_f=self.__next_f||[]).push([0])</script>" + scripts.String()
 		out := between(own, public).Out
 		if got := joinPushes(copied(out, out.PrepareInlineFlight(cutUp(t, page)))); got != flightRows(public, texts) {
 			t.Fatalf("\n got %s\nwant %s", got, flightRows(public, texts))
