@@ -177,7 +177,8 @@ func (c *crawl) run(ctx context.Context) {
 // open fetches and inspects a page. It changes nothing in c.
 func (c *crawl) open(ctx context.Context, v visit) outcome {
 	o := outcome{visit: v}
-	if o.res, o.err = c.client.Get(ctx, v.address); o.err != nil {
+	o.res, o.err = c.client.Get(ctx, v.address)
+	if o.err != nil {
 		return o
 	}
 	contentType := o.res.Header.Get("Content-Type")
@@ -187,7 +188,8 @@ func (c *crawl) open(ctx context.Context, v visit) outcome {
 		o.err = errStatus
 	case isHTML(contentType, o.res.Body):
 		var p *page.Page
-		if p, o.err = page.ParseWithStyles(o.res.Body, contentType, o.res.URL, c.styles.ForRead(o.res.URL)); o.err == nil {
+		p, o.err = page.ParseWithStyles(o.res.Body, contentType, o.res.URL, c.styles.ForRead(o.res.URL))
+		if o.err == nil {
 			o.found = c.inspect(p, o.res)
 		}
 	default:
