@@ -34,9 +34,12 @@ func groupKey(form *forms.Form) string {
 // usually do to it, and exactly, to tell it from forms that are loosely the same.
 func keyOf(form *forms.Form, shared bool) string {
 	e := form.Element
-	identity := cmp.Or(declaredName(form), e.Attr("id"), e.Attr("name"))
+	identity := cmp.Or(declaredName(form), page.WithoutDigits(cmp.Or(e.Attr("id"), e.Attr("name"))))
 	action := e.Attr("action")
 	action = action[:strings.IndexAny(action+"?", "?;#")] // a session's id may follow
+	// The same form has the same key for every record, so that their pages can share a manifest.
+	segments := slices.DeleteFunc(strings.Split(action, "/"), func(segment string) bool { return strings.ContainsAny(segment, "0123456789") })
+	action = strings.Join(segments, "/")
 	if shared {
 		identity, action = declaredName(form), ""
 	}

@@ -13,7 +13,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/proxy/forward"
 	"webmcpd/proxy/forward/csp"
-	"webmcpd/proxy/inject/shapes"
+	"webmcpd/proxy/inject/manifests"
 	"webmcpd/proxy/inject/splice"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
@@ -37,15 +37,12 @@ type Options struct {
 // Injector serves one site under one policy.
 type Injector struct {
 	options   Options
-	manifests *shapes.Cache
+	manifests *manifests.Cache
 }
 
 // New returns an Injector that has seen no page.
 func New(options Options) *Injector {
-	in := &Injector{options: options}
-	in.manifests = shapes.New(options.Policy, in.synthesize)
-	in.manifests.Version = options.StylesVersion
-	return in
+	return &Injector{options: options, manifests: manifests.New(options.Policy)}
 }
 
 // A Plan says what becomes of a response that may be a page.

@@ -1,14 +1,19 @@
 package inject
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"log/slog"
 	"net/url"
+	"time"
 
+	"webmcpd/proxy/api/memory"
 	"webmcpd/proxy/forward/buffers"
+	"webmcpd/proxy/inject/manifests"
 	"webmcpd/proxy/inject/splice"
 	"webmcpd/shim"
+	"webmcpd/synth/page"
 )
 
 // MaxPage is the largest page whose forms go into a manifest. A larger one is
@@ -18,42 +23,57 @@ const MaxPage = 4 << 20
 // largePage is the size from which synthesis may take long enough to notice.
 const largePage = 256 << 10
 
-// pageCopy keeps what is written to it, unless that grows past MaxPage.
+// maxWait is how long the end of a page waits for a turn at parsing.
+const maxWait = 2 * time.Second
+
+var errTooLarge = fmt.Errorf("the page is too large: the limit is %d MiB", MaxPage>>20)
+
+// pageCopy keeps what is written to it, for as long as there is room.
 type pageCopy struct {
-	bytes    []byte
-	tooLarge bool
+	bytes []byte
+	job   memory.Job
+	// err says why the copy was given up.
+	err error
 }
 
 func (c *pageCopy) Write(p []byte) (int, error) {
-	if c.tooLarge || len(c.bytes)+len(p) > MaxPage {
-		*c = pageCopy{tooLarge: true}
-	} else {
+	switch {
+	case c.err != nil:
+	case len(c.bytes)+len(p) > MaxPage:
+		c.release()
+		c.err = errTooLarge
+	case !c.job.TryKeep(len(p)):
+		c.release()
+		c.err = memory.ErrBusy
+	default:
 		c.bytes = append(buffers.Grow(c.bytes, len(p)), p...)
 	}
 	return len(p), nil
+}
+
+func (c *pageCopy) release() {
+	buffers.Release(c.bytes)
+	c.bytes = nil
+	c.job.Release()
 }
 
 // copyWithManifest splices a page, and appends its manifest if it can have one.
 func (in *Injector) copyWithManifest(dst io.Writer, src io.Reader, doc *document) error {
 	// The engine reads the page as the browser will, so that its forms point at the public origin.
 	kept := &pageCopy{bytes: buffers.Grow(nil, len(doc.body.Bytes())+len(doc.Boot))}
-	defer func() { buffers.Release(kept.bytes) }()
+	defer kept.release()
 	if err := splice.Copy(io.MultiWriter(dst, kept), src, doc.Options); err != nil {
 		return err
-	}
-	request := doc.res.Request
-	if kept.tooLarge {
-		request.Log(slog.LevelInfo, "manifest left out: the page is too large", "limit", MaxPage)
-		return nil
 	}
 	if len(kept.bytes) > largePage {
 		if err := doc.res.Flush(); err != nil {
 			return err
 		}
 	}
-	manifest, err := in.manifests.Manifest(kept.bytes, doc.text.contentType(doc.res.ContentType()), request.Address())
+	manifest, err := in.manifest(kept, doc)
+	kept.release() // before the wait for the visitor
 	if err != nil {
-		request.Log(slog.LevelWarn, "manifest left out: synthesis failed", "error", err)
+		doc.res.Request.Log(slog.LevelWarn, "manifest left out", "error", err)
 	}
 	if manifest == nil {
 		return nil
@@ -62,16 +82,41 @@ func (in *Injector) copyWithManifest(dst io.Writer, src io.Reader, doc *document
 	return err
 }
 
-// synthesize makes a page's manifest. A fault in the engine must not break the page.
-func (in *Injector) synthesize(body []byte, contentType string, address *url.URL) (manifest []byte, err error) {
+// manifest takes the page's manifest from the cache, or else waits for a turn and makes it.
+func (in *Injector) manifest(kept *pageCopy, doc *document) (manifest []byte, err error) {
+	if kept.err != nil {
+		return nil, kept.err
+	}
+	// A fault in the engine must not break the page.
 	defer func() {
 		if fault := recover(); fault != nil {
 			manifest, err = nil, fmt.Errorf("panic: %v", fault)
 		}
 	}()
-	parsed, err := in.options.Parse(body, contentType, address)
-	if err != nil {
-		return nil, err
+	request := doc.res.Request
+	reserve := func(cost int) error {
+		ctx, cancel := context.WithTimeout(request.Context(), maxWait)
+		defer cancel()
+		return kept.job.Reserve(ctx, cost)
 	}
-	return shim.JSON(in.options.Engine.Manifest(parsed))
+	// Even the outline of a large page takes much memory.
+	if len(kept.bytes) > largePage {
+		if err := reserve(manifests.Cost(kept.bytes)); err != nil {
+			return nil, err
+		}
+	}
+	whole := manifests.Page{Body: kept.bytes, ContentType: doc.text.contentType(doc.res.ContentType()), Address: request.Address()}
+	if in.options.StylesVersion != nil {
+		whole.Version = in.options.StylesVersion()
+	}
+	return in.manifests.Manifest(whole, func(body []byte, contentType string, address *url.URL) ([]byte, error) {
+		if err := reserve(page.Cost(body)); err != nil {
+			return nil, err
+		}
+		parsed, err := in.options.Parse(body, contentType, address)
+		if err != nil {
+			return nil, err
+		}
+		return shim.JSON(in.options.Engine.Manifest(parsed))
+	})
 }

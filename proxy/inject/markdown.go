@@ -1,6 +1,7 @@
 package inject
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -9,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"webmcpd/proxy/api/memory"
 	"webmcpd/proxy/forward"
 	"webmcpd/synth/page"
 )
@@ -71,6 +73,11 @@ func (in *Injector) markdown(res *forward.Response) forward.Transform {
 		res.StatusCode = http.StatusBadGateway
 		text = "This page is too large to turn into Markdown, or did not arrive whole. Ask for text/html.\n"
 	}
+	if errors.Is(err, memory.ErrBusy) {
+		res.StatusCode = http.StatusServiceUnavailable
+		res.Header.Set("Retry-After", "5")
+		text = "The server is busy with other pages. Try again in a moment.\n"
+	}
 	res.Compress = true
 	return func(dst io.Writer, _ io.Reader) error {
 		_, err := io.WriteString(dst, text)
@@ -79,7 +86,10 @@ func (in *Injector) markdown(res *forward.Response) forward.Transform {
 }
 
 func (in *Injector) readAsMarkdown(res *forward.Response, pageType string) (string, error) {
-	src := res.Peek().Decoded(func() error { return nil })
+	var job memory.Job
+	defer job.Release()
+	ctx := res.Request.Context()
+	src := job.Reader(ctx, res.Peek().Decoded(func() error { return nil }))
 	body, err := io.ReadAll(io.LimitReader(src, maxMarkdownPage+1))
 	if err != nil {
 		return "", err
@@ -87,9 +97,12 @@ func (in *Injector) readAsMarkdown(res *forward.Response, pageType string) (stri
 	if len(body) > maxMarkdownPage {
 		return "", fmt.Errorf("the page is over %d MiB", maxMarkdownPage>>20)
 	}
+	if err := job.Reserve(ctx, page.Cost(body)); err != nil {
+		return "", err
+	}
 	body, _ = res.Request.Outward().Append(nil, body, 0, true)
 	address := res.Request.Address()
-	styles := in.options.Styles(res.Request.Context(), address, res.Request.Header)
+	styles := in.options.Styles(ctx, address, res.Request.Header)
 	parsed, err := page.ParseWithStyles(body, pageType, address, styles)
 	if err != nil {
 		return "", err

@@ -19,6 +19,7 @@ import (
 var (
 	rounds = flag.Int("rounds", 15, "turns that each proxy gets at each kind of work")
 	binary = flag.String("binary", "", "a webmcpd to measure, instead of building one")
+	other  = flag.String("other", "", "another webmcpd to measure beside it")
 )
 
 func TestMain(m *testing.M) {
@@ -33,29 +34,36 @@ func setUp(t *testing.T) (*site, string) {
 	if program == "" {
 		program = front.Binary(t)
 	}
-	fmt.Printf("%d pages of %d bytes on average; %s\n", len(upstream.targets), upstream.averageBytes, describeMachine())
+	fmt.Println(describeMachine())
 	return upstream, program
 }
 
 func TestThroughput(t *testing.T) {
 	upstream, program := setUp(t)
 	ours, nginx, caddy := startWebmcpd(t, program, upstream), startNginx(t, upstream), startCaddy(t, upstream)
-	bare, browsing := startBare(t, upstream), upstream.pageRequests(browserEncodings, newTokens)
+	bare, all := startBare(t, upstream), []server{ours, nginx, caddy}
+	if *other != "" {
+		beside := startWebmcpd(t, *other, upstream)
+		beside.name = "other"
+		all = append(all, beside)
+	}
+	browse := func(wanted func(livePage) bool) workload { return upstream.browse(wanted, browserEncodings, newTokens) }
 	presets := configFile(t, "presets: [wordpress, mediawiki, dokuwiki, adminer]")
-	pageCount := 10 * len(browsing)
+	records := upstream.count(isRecord)
 	for _, work := range []struct {
 		name     string
 		servers  []server
-		requests []string
+		requests workload
 		count    int
 	}{
-		{"pages", []server{ours, nginx, caddy}, browsing, pageCount},
-		{"gzip-only", []server{ours, nginx, caddy}, upstream.pageRequests("gzip", newTokens), pageCount},
-		{"uncompressed", []server{ours, nginx, caddy, bare}, upstream.pageRequests("identity", newTokens), pageCount},
-		{"new-content", []server{ours, nginx, caddy}, upstream.pageRequests(browserEncodings, newContent), pageCount},
-		{"cold-cache", []server{ours, nginx, caddy}, upstream.pageRequests(browserEncodings, newForm), pageCount / 2},
-		{"preserve-host", []server{startWebmcpd(t, program, upstream, "--preserve-host"), nginx, caddy}, browsing, pageCount},
-		{"presets", []server{startWebmcpd(t, program, upstream, "--policy", presets), nginx, caddy}, browsing, pageCount},
+		{"records", all, browse(isRecord), 10 * records},
+		{"small-records", all, browse(isSmallRecord), 10 * upstream.count(isSmallRecord)},
+		{"large-records", all, browse(isLargeRecord), 10 * upstream.count(isLargeRecord)},
+		{"other-pages", all, browse(isOtherPage), 5 * upstream.count(isOtherPage)},
+		{"new-forms", all, upstream.browse(isRecord, browserEncodings, newForm), 5 * records},
+		{"gzip-only", all, upstream.browse(isRecord, "gzip", newTokens), 10 * records},
+		{"uncompressed", []server{ours, nginx, caddy, bare}, upstream.browse(isRecord, "identity", newTokens), 10 * records},
+		{"presets", []server{startWebmcpd(t, program, upstream, "--policy", presets), nginx, caddy}, browse(isRecord), 5 * records},
 		{"1KB", []server{ours, nginx, caddy, bare}, imageRequest("/1k.png"), 3000},
 		{"1MB", []server{ours, nginx, caddy, bare}, imageRequest("/1m.png"), 200},
 	} {
@@ -71,15 +79,16 @@ func TestThroughput(t *testing.T) {
 			}
 		})
 	}
-	checkTools(t, ours, browsing)
+	checkTools(t, ours, browse(func(livePage) bool { return true }), len(upstream.pages))
 }
 
 // checkTools makes sure that what was measured is the whole job.
-func checkTools(t *testing.T, ours server, requests []string) {
+func checkTools(t *testing.T, ours server, requests workload, count int) {
 	conn, err := connect(ours.address)
 	must(t, err)
 	defer conn.Close()
-	for _, request := range requests {
+	for range count {
+		request := requests()
 		res, _, err := conn.exchange(request)
 		must(t, err)
 		encoded, err := io.ReadAll(res.Body)
@@ -95,9 +104,9 @@ func checkTools(t *testing.T, ours server, requests []string) {
 func TestTimeToFirstByte(t *testing.T) {
 	upstream, program := setUp(t)
 	servers := []server{{name: "direct", address: upstream.Listener.Addr().String()}, startWebmcpd(t, program, upstream), startNginx(t, upstream), startCaddy(t, upstream)}
-	for _, novel := range []novelty{newTokens, newContent, newForm} {
-		requests := upstream.pageRequests(browserEncodings, novel)
-		results := compare(t, servers, requests, 3*len(requests), 1)
+	for _, novel := range []novelty{newTokens, newForm} {
+		requests := upstream.browse(isRecord, browserEncodings, novel)
+		results := compare(t, servers, requests, 3*upstream.count(isRecord), 1)
 		for i, got := range results[1:] {
 			fmt.Printf("new %-8s %-9s adds %4d µs\n", novel, servers[i+1].name, (got.firstByte - results[0].firstByte).Microseconds())
 		}

@@ -19,12 +19,12 @@ import (
 
 func TestMemory(t *testing.T) {
 	upstream, program := setUp(t)
-	requests := upstream.pageRequests(browserEncodings, newTokens)
+	requests := upstream.browse(isRecord, browserEncodings, newTokens)
 	for _, s := range []server{startWebmcpd(t, program, upstream), startNginx(t, upstream), startCaddy(t, upstream)} {
 		atRest := s.memory(t, "VmRSS")
-		s.load(t, requests, 3*len(requests), 1)
-		s.load(t, requests, 10_000, 256)
-		s.load(t, upstream.pageRequests(browserEncodings, newContent), 5_000, 256)
+		s.load(t, requests, 100, 1)
+		s.load(t, requests, 5_000, 256)
+		s.load(t, upstream.browse(isRecord, browserEncodings, newForm), 2_000, 256)
 		fmt.Printf("%-9s %3.0f MB at rest, at most %3.0f MB with 256 busy connections\n", s.name, atRest, s.memory(t, "VmHWM"))
 	}
 	const formStart = "--b\r\nContent-Disposition: form-data; name=f; filename=f\r\n\r\n"

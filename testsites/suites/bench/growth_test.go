@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/inject/shapes"
+	"webmcpd/proxy/inject/manifests"
 )
 
 // numbered repeats a text, with a different word for each "#".
@@ -59,7 +59,7 @@ func TestGrowth(t *testing.T) {
 				runtime.GC()
 				runtime.ReadMemStats(&before)
 				began := ownCPUTime()
-				_, err := shapes.New(rules, synthesize).Manifest([]byte(page), "text/html; charset=utf-8", address)
+				_, err := manifests.New(rules).Manifest(manifests.Page{Body: []byte(page), ContentType: htmlType, Address: address}, synthesize)
 				must(t, err)
 				times = append(times, ownCPUTime()-began)
 				runtime.ReadMemStats(&after)

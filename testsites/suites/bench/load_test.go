@@ -18,19 +18,31 @@ import (
 
 const browserEncodings = "gzip, deflate, br, zstd"
 
-// pageRequests returns a browser's request for each page.
-func (s *site) pageRequests(encodings string, novel novelty) []string {
-	var requests []string
-	for i, target := range s.targets {
-		page := fmt.Sprintf("%d-%s", i, novel)
-		requests = append(requests, request(target, "Accept: text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8\r\n"+
-			"Sec-Fetch-Dest: document\r\nAccept-Encoding: "+encodings+"\r\nCookie: page="+page))
+// A workload makes the next request.
+type workload func() string
+
+var visits atomic.Int64
+
+// browse goes round the pages that pass the test, as a browser would ask for them. No record comes twice.
+func (s *site) browse(wanted func(livePage) bool, encodings string, novel novelty) workload {
+	var chosen []int
+	for i, page := range s.pages {
+		if wanted(page) {
+			chosen = append(chosen, i)
+		}
 	}
-	return requests
+	return func() string {
+		visit := int(visits.Add(1))
+		index := chosen[visit%len(chosen)]
+		return request(s.pages[index].target(visit), "Accept: text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8\r\n"+
+			fmt.Sprintf("Sec-Fetch-Dest: document\r\nAccept-Encoding: %s\r\nCookie: page=%d-%d-%s", encodings, index, visit, novel))
+	}
 }
 
-func imageRequest(target string) []string {
-	return []string{request(target, "Accept: image/*\r\nSec-Fetch-Dest: image\r\nAccept-Encoding: "+browserEncodings)}
+func imageRequest(target string) workload {
+	return func() string {
+		return request(target, "Accept: image/*\r\nSec-Fetch-Dest: image\r\nAccept-Encoding: "+browserEncodings)
+	}
 }
 
 // request leaves the Host header and the blank line to the connection.
@@ -71,8 +83,8 @@ type sample struct {
 	bytes                float64
 }
 
-// load sends count requests, going round the list, over that many connections.
-func (s server) load(t testing.TB, requests []string, count, connections int) sample {
+// load sends count requests over that many connections.
+func (s server) load(t testing.TB, requests workload, count, connections int) sample {
 	var next, received atomic.Int64
 	var group errgroup.Group
 	waits := make([]time.Duration, count)
@@ -86,7 +98,7 @@ func (s server) load(t testing.TB, requests []string, count, connections int) sa
 			defer conn.Close()
 			buffer := make([]byte, 64<<10)
 			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				res, wait, err := conn.exchange(requests[i%len(requests)])
+				res, wait, err := conn.exchange(requests())
 				if err != nil {
 					return fmt.Errorf("%s: %w", s.name, err)
 				}
@@ -109,7 +121,7 @@ func median[T time.Duration | float64](values []T) T {
 }
 
 // compare gives the servers short turns, so that whatever else the machine does falls on all alike, and returns their medians.
-func compare(t testing.TB, servers []server, requests []string, count, connections int) []sample {
+func compare(t testing.TB, servers []server, requests workload, count, connections int) []sample {
 	turns := make([][]sample, len(servers))
 	for round := range *rounds + 1 {
 		for i, s := range servers {

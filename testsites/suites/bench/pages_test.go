@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"maps"
+	"math/rand/v2"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -19,102 +21,124 @@ import (
 	"webmcpd/testsites/sites/realapp"
 )
 
-// capturedFile is ignored by git: the pages are the applications' work, not ours.
-const capturedFile = "../../../.tools/bench-pages.json"
+// capturedFolder is ignored by git: the pages are the applications' work, not ours.
+const capturedFolder = "../../../.tools/bench-pages"
 
 // captured is one page, with ownPort where its application named its port.
-type captured struct{ Name, Target, Body string }
+type captured struct {
+	App          realapp.Kind
+	Target, Body string
+	IsRecord     bool
+}
 
 const ownPort = "@PORT@"
 
-type tour struct {
-	kind                  realapp.Kind
-	login, user, password string
-	public, private       string
-}
-
-var tours = []tour{
-	{realapp.DokuWiki, "/doku.php?do=login", "u", "p",
-		`/doku.php /doku.php?id=wiki:syntax /doku.php?id=wiki:dokuwiki /doku.php?id=wiki:welcome /doku.php?do=search&q=wiki /doku.php?do=login`,
-		`/doku.php?id=wiki:syntax&do=edit /doku.php?id=fresh&do=edit /doku.php?do=recent /doku.php?do=index /doku.php?do=media /doku.php?do=profile
-		/doku.php?do=admin /doku.php?do=admin&page=usermanager /doku.php?do=admin&page=acl /doku.php?do=admin&page=config`},
-	{realapp.MediaWiki, "/index.php?title=Special:UserLogin", "wpName", "wpPassword",
-		`/index.php?title=Main_Page /index.php?title=Special:UserLogin /index.php?title=Special:CreateAccount /index.php?search=wiki&fulltext=1
-		/index.php?title=Main_Page&action=history /index.php?title=Special:RecentChanges /index.php?title=Special:AllPages`,
-		`/index.php?title=Main_Page&action=edit /index.php?title=Special:Preferences /index.php?title=Special:SpecialPages /index.php?title=Special:Log
-		/index.php?title=Special:MovePage/Main_Page /index.php?title=Special:Block /index.php?title=Special:ListUsers /index.php?title=Main_Page&action=delete
-		/index.php?title=Special:Version /index.php?title=Special:ListGroupRights`},
-	{realapp.WordPress, "/wp-login.php", "log", "pwd",
-		`/ /?p=1 /?page_id=2 /?s=hello /?cat=1 /?author=1 /wp-login.php /wp-login.php?action=lostpassword`,
-		`/wp-admin/edit.php /wp-admin/edit-comments.php /wp-admin/users.php /wp-admin/user-new.php /wp-admin/profile.php
-		/wp-admin/options-general.php /wp-admin/options-discussion.php /wp-admin/edit-tags.php?taxonomy=category`},
-	{realapp.Adminer, "/?db=site", "auth[username]", "auth[password]",
-		`/`,
-		`/?username=admin /?username=admin&db=site /?username=admin&db=site&sql= /?username=admin&db=site&create= /?username=admin&db=site&dump=
-		/?username=admin&variables=
-		/?username=admin&db=site&select=customers /?username=admin&db=information_schema&select=COLLATIONS
-		/?username=admin&db=site&edit=customers`},
-	{kind: realapp.Roundcube, public: "/"},
-}
-
 // realPages returns the pages, and captures them first unless an earlier run has.
-func realPages(t testing.TB) []captured {
-	var pages []captured
-	if text, err := os.ReadFile(capturedFile); err == nil {
-		must(t, json.Unmarshal(text, &pages))
-		return pages
-	}
+func realPages(t *testing.T) []captured {
+	var all []captured
+	must(t, os.MkdirAll(capturedFolder, 0o755))
 	for _, tour := range tours {
-		pages = append(pages, tour.capture(t)...)
+		file := filepath.Join(capturedFolder, string(tour.kind)+".json")
+		if _, err := os.Stat(file); err != nil {
+			// In a test of its own, the application is stopped before anything is measured.
+			t.Run("capture "+string(tour.kind), func(t *testing.T) {
+				text, err := json.Marshal(tour.capture(t))
+				must(t, err)
+				must(t, os.WriteFile(file, text, 0o644))
+			})
+		}
+		text, err := os.ReadFile(file)
+		must(t, err)
+		var pages []captured
+		must(t, json.Unmarshal(text, &pages))
+		all = append(all, pages...)
 	}
-	text, err := json.Marshal(pages)
-	must(t, err)
-	must(t, os.MkdirAll(filepath.Dir(capturedFile), 0o755))
-	must(t, os.WriteFile(capturedFile, text, 0o644))
-	return pages
+	return all
 }
+
+// TestCapture lets make bench fetch the pages before it confines itself to one core.
+func TestCapture(t *testing.T) { realPages(t) }
 
 func (tour tour) capture(t testing.TB) []captured {
-	app := realapp.Start(t, tour.kind)
 	jar, _ := cookiejar.New(nil)
-	client := &http.Client{Jar: jar}
-	read := func(res *http.Response, err error) []byte {
-		must(t, err)
-		defer res.Body.Close()
-		body, err := io.ReadAll(res.Body)
-		must(t, err)
-		if res.StatusCode != http.StatusOK {
-			t.Fatalf("%s: %s", res.Request.URL, res.Status)
-		}
-		return body
-	}
+	v := &visitor{app: realapp.Start(t, tour.kind), client: &http.Client{Jar: jar}}
+	port := v.app.URL[strings.LastIndex(v.app.URL, ":")+1:]
 	var pages []captured
-	visit := func(targets string) {
+	visit := func(targets string, isRecord bool) {
 		for target := range strings.FieldsSeq(targets) {
-			body := strings.ReplaceAll(string(read(client.Get(app.URL+target))), app.URL[strings.LastIndex(app.URL, ":")+1:], ownPort)
-			pages = append(pages, captured{string(tour.kind) + target, target, body})
+			body := strings.ReplaceAll(string(v.send(t, http.MethodGet, v.app.URL+target, nil)), port, ownPort)
+			pages = append(pages, captured{tour.kind, target, body, isRecord})
 		}
 	}
-	visit(tour.public)
-	if tour.login == "" {
-		return pages
+	visit(tour.public, false)
+	if tour.user != "" {
+		home := v.submit(t, v.app.LoginForm().Path, "form:has([type=password])", url.Values{tour.user: {realapp.User}, tour.password: {realapp.Password}})
+		if !bytes.Contains(bytes.ToLower(home), []byte("logout")) {
+			t.Fatalf("%s refused the login", tour.kind)
+		}
+		visit(tour.private, false)
+		tour.addRecords(t, v)
 	}
-	document, err := goquery.NewDocumentFromReader(bytes.NewReader(read(client.Get(app.URL + tour.login))))
+	visit(tour.records, true)
+	return pages
+}
+
+// visitor uses an application without a browser.
+type visitor struct {
+	app    *realapp.App
+	client *http.Client
+}
+
+func (v *visitor) send(t testing.TB, method, address string, form url.Values) []byte {
+	request, err := http.NewRequest(method, address, strings.NewReader(form.Encode()))
 	must(t, err)
-	form, values := document.Find("form:has([type=password])"), url.Values{}
-	for _, input := range form.Find("input[name]:not([type=checkbox]), select[name]").EachIter() {
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	if v.app.Kind == realapp.Syncthing {
+		request.SetBasicAuth(realapp.User, realapp.Password)
+	}
+	res, err := v.client.Do(request)
+	must(t, err)
+	defer res.Body.Close()
+	body, err := io.ReadAll(res.Body)
+	must(t, err)
+	if res.StatusCode != http.StatusOK {
+		t.Fatalf("%s: %s", res.Request.URL, res.Status)
+	}
+	return body
+}
+
+// submit posts a page's form with some values changed.
+func (v *visitor) submit(t testing.TB, target, selector string, changed url.Values) []byte {
+	document, err := goquery.NewDocumentFromReader(bytes.NewReader(v.send(t, http.MethodGet, v.app.URL+target, nil)))
+	must(t, err)
+	form, values := document.Find(selector), url.Values{}
+	for _, input := range form.Find("input[name]:not([type=checkbox], [type=submit]), select[name]").EachIter() {
 		values.Set(input.AttrOr("name", ""), input.AddSelection(input.Children()).Filter("[value]").AttrOr("value", ""))
 	}
-	values.Set(tour.user, realapp.User)
-	values.Set(tour.password, realapp.Password)
-	address, _ := url.Parse(app.URL + tour.login)
+	maps.Copy(values, changed)
+	address, _ := url.Parse(v.app.URL + target)
 	address, err = address.Parse(form.AttrOr("action", ""))
 	must(t, err)
-	if !bytes.Contains(bytes.ToLower(read(client.PostForm(address.String(), values))), []byte("logout")) {
-		t.Fatalf("%s refused the login", tour.kind)
+	return v.send(t, http.MethodPost, address.String(), values)
+}
+
+var vocabulary = strings.Fields(`the a of to and in for with on was were is has have been not after before because when while which from by
+	pallet scanner label aisle shift driver invoice order customer supplier delivery warehouse shelf carton forklift dock manifest
+	arrived left counted printed moved checked damaged missing replaced returned signed delayed confirmed reported measured ordered
+	early late twice again today yesterday morning evening quickly nearly heavy empty spare second third northern broken urgent usual`)
+
+// prose returns paragraphs of about 400 bytes, each with the marked words.
+func prose(paragraphs int) string {
+	random := rand.New(rand.NewPCG(uint64(paragraphs), 0))
+	var text strings.Builder
+	for range paragraphs {
+		text.WriteString(markedWords)
+		for range 60 {
+			text.WriteString(" " + vocabulary[random.IntN(len(vocabulary))])
+		}
+		text.WriteString(".\n\n")
 	}
-	visit(tour.private)
-	return pages
+	return text.String()
 }
 
 func must(t testing.TB, err error) {

@@ -1,4 +1,4 @@
-package shapes
+package manifests
 
 import (
 	"encoding/base64"
@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -44,10 +46,7 @@ func newSite(t *testing.T, policyText string) *site {
 		}
 		return shim.JSON(engine.Manifest(parsed))
 	}}
-	s.cache = New(rules, func(body []byte, contentType string, address *url.URL) ([]byte, error) {
-		s.syntheses++
-		return s.plain(body, contentType, address)
-	})
+	s.cache = New(rules)
 	return s
 }
 
@@ -57,7 +56,10 @@ type failer interface{ Fatalf(string, ...any) }
 func (s *site) visit(t failer, target, page string) (manifest string, remembered bool) {
 	address, _ := url.Parse("https://app.test" + target)
 	s.syntheses = 0
-	got, err := s.cache.Manifest([]byte(page), contentType, address)
+	got, err := s.cache.Manifest(Page{Body: []byte(page), ContentType: contentType, Address: address}, func(body []byte, contentType string, address *url.URL) ([]byte, error) {
+		s.syntheses++
+		return s.plain(body, contentType, address)
+	})
 	want, _ := s.plain([]byte(page), contentType, address)
 	if err != nil || string(got) != string(want) {
 		t.Fatalf("%s at %s (%v):\n got %s\nwant %s", page, target, err, got, want)
@@ -65,9 +67,9 @@ func (s *site) visit(t failer, target, page string) (manifest string, remembered
 	return string(got), s.syntheses == 0
 }
 
-// learn visits often enough for any cut to be tried.
+// learn visits until the page is remembered.
 func (s *site) learn(t failer, target, page string) {
-	for range 4 {
+	for range 2 {
 		s.visit(t, target, page)
 	}
 }
@@ -76,7 +78,7 @@ func article(words string) string {
 	return "<div class=article>" + strings.Repeat("<p>"+words+" <a href=/more>more</a></p>", 50) + "</div>"
 }
 
-func TestPagesThatDifferInTokensAndContentShareAShape(t *testing.T) {
+func TestPagesThatDifferInTokensAndContentShareAManifest(t *testing.T) {
 	s := newSite(t, "")
 	page := func(i int) string {
 		token := fmt.Sprintf("%x", 0x9e3779b97f4a7c15*uint64(i+1)|1<<63)
@@ -86,7 +88,7 @@ func TestPagesThatDifferInTokensAndContentShareAShape(t *testing.T) {
 	}
 	for i := range 5 {
 		manifest, remembered := s.visit(t, fmt.Sprint("/article/", i), page(i))
-		if remembered != (i >= 2) || !strings.Contains(manifest, "Newsletter") {
+		if remembered != (i >= 1) || !strings.Contains(manifest, "Newsletter") {
 			t.Errorf("visit %d, remembered %v: %s", i, remembered, manifest)
 		}
 	}
@@ -109,7 +111,7 @@ func TestATokenEchoedInALabelStaysRedacted(t *testing.T) {
 	}
 }
 
-func TestAPolicyThatReadsWhatShapesMaskTakesThePlainPath(t *testing.T) {
+func TestAPolicyThatReadsWhatExcerptsMaskTakesThePlainPath(t *testing.T) {
 	s := newSite(t, `hide: ['[data-customer="12345678"]']`)
 	const page = `<div data-customer="%d"><form><input name=q><button>Search</button></form></div>`
 	s.learn(t, "/", fmt.Sprintf(page, 11111111))
@@ -121,34 +123,96 @@ func TestAPolicyThatReadsWhatShapesMaskTakesThePlainPath(t *testing.T) {
 func TestAPageThatEndsInsideSomethingGetsNoManifest(t *testing.T) {
 	s := newSite(t, "")
 	for _, end := range []string{"<!-- a", "<script>", "<a href='x>", "<template>", "<plaintext>", "<svg><![CDATA[ > "} {
-		if manifest, err := s.cache.Manifest([]byte("<form></form>"+end), contentType, &url.URL{}); manifest != nil || err != nil {
+		if manifest, err := s.cache.Manifest(Page{Body: []byte("<form></form>" + end), Address: &url.URL{}}, s.plain); manifest != nil || err != nil {
 			t.Errorf("%s: %s, %v", end, manifest, err)
 		}
 	}
 }
 
+func emptyManifest([]byte, string, *url.URL) ([]byte, error) { return []byte("{}"), nil }
+
 func TestTheCacheIsBounded(t *testing.T) {
-	cache := New(policy.Default(), func([]byte, string, *url.URL) ([]byte, error) { return []byte("{}"), nil })
-	for i := range 2 * maxShapes {
-		cache.Manifest(fmt.Appendf(nil, "<form>%d</form>", i), contentType, &url.URL{})
+	cache := New(policy.Default())
+	for i := range 2 * maxEntries {
+		cache.Manifest(Page{Body: fmt.Appendf(nil, "<form>%d</form>", i), Address: &url.URL{}}, emptyManifest)
 	}
-	if size := cache.entries.Len(); size != maxShapes {
+	if size := cache.entries.Len(); size != maxEntries {
 		t.Errorf("%d entries", size)
+	}
+}
+
+func TestManifestsAreForgottenWithoutFurtherVisits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cache := New(policy.Default())
+		for range 2 {
+			cache.Manifest(Page{Body: []byte("<form></form>"), Address: &url.URL{}}, emptyManifest)
+			before := cache.entries.Len()
+			time.Sleep(maxAge + time.Second) // on the test's own clock
+			if before != 1 || cache.entries.Len() != 0 {
+				t.Errorf("%d entries, and then %d", before, cache.entries.Len())
+			}
+		}
+	})
+}
+
+func TestTheRecordsOfOneKindShareAManifest(t *testing.T) {
+	const fields = `<label>Subject <input name=s value="WORDS"></label><textarea name=t>WORDS, at length</textarea><button>Save</button></form>`
+	for target, page := range map[string]string{
+		"/order/ID/edit":  `<h1>Edit order ID</h1><form method=post id=edit_order_ID action=/order/ID>` + fields,
+		"/edit.php?n=ID":  `<body class="post-ID"><form method=post><input type=hidden name=id value=ID>` + fields,
+		"/w?title=NAME":   `<body class=page-NAME><h1>Editing NAME</h1><form method=post><input type=hidden name=title value=NAME>` + fields,
+		"/tickets/ID":     `<h1>WORDS <small>#ID</small></h1><FORM METHOD=POST ACTION="https://app.test:443/tickets/ID/reply">` + fields,
+		"/items/ID?tab=2": `<link rel=stylesheet href="/a.css?v=17000000ID"><div id=item-ID data-title="WORDS"><form action=/i/ID method=post>` + fields,
+	} {
+		s := newSite(t, "")
+		for i, name := range []string{"Heron", "Plover", "Wagtail"} {
+			fill := strings.NewReplacer("ID", fmt.Sprint(17+31*i), "NAME", name, "WORDS", "Grey "+name)
+			if _, remembered := s.visit(t, fill.Replace(target), fill.Replace(page)); remembered != (i > 0) {
+				t.Errorf("record %d of %s: remembered is %v", i, target, remembered)
+			}
+		}
+	}
+}
+
+func TestASecretPrintedElsewhereIsRedactedInAFormThatIsKnown(t *testing.T) {
+	for _, secret := range []string{"Tr0ub4dor-77x", "hunter2x", "9f8e7d6c5b4a39281706f5e4"} {
+		for _, form := range []string{
+			`<form method=post><label>Type SECRET to confirm <input name=a></label><button>Save</button></form>`,
+			`<form method=post><select name=a><option>None<option>(SECRET)</select><button>Save</button></form>`,
+			`<h2>Revoke SECRET</h2><form method=post><input name=a><button>Save</button></form>`,
+		} {
+			form = article("far") + strings.ReplaceAll(form, "SECRET", secret)
+			s := newSite(t, "")
+			s.learn(t, "/keys/"+secret, form)
+			if manifest, _ := s.visit(t, "/keys/"+secret, "<dl><dt>Password<dd>"+secret+"</dl>"+form); strings.Contains(manifest, secret) {
+				t.Errorf("the secret is in %s", manifest)
+			}
+		}
+	}
+}
+
+func TestWhatOpensOrNamesAFormFromAfarCounts(t *testing.T) {
+	const closed = `<div id=box style="display:none"><form method=post><input name=a aria-labelledby=words><button>Save</button></form></div>`
+	page := `<a href="#box">Open</a><span id=words>Nickname</span>` + article("far") + closed
+	if manifest, _ := newSite(t, "").visit(t, "/", page); !strings.Contains(manifest, "Nickname") {
+		t.Error(manifest)
 	}
 }
 
 // The parts of a generated page. Each list's members are ways in which two visitors' pages may differ.
 var parts = [][]string{
 	{"<!doctype html>", "", "<style>.shut{display:none}</style>", "<base href=https://other.test/>", "<script>f='<form>'</script><!-- <form> -->"},
-	{"", article("one"), article("two"), "<label for=f>Outside label</label>" + article("far"), "<input type=password name=pin>" + article("far")},
+	{"", article("one"), article("two"), "<label for=f>Outside label</label>" + article("far"),
+		"<dl><dt>Password<dd>hunter2x</dl>" + article("far"), "<input type=password name=pin>" + article("far")},
 	{"<div>", "<div hidden>", "<div class=shut>", "<div class=private>", "<div data-agent-hide>", "<main>", "<div role=search>", "<table><tr><td>"},
-	{"", "<h2>Contact Ann</h2>", "<h2>Contact Bob</h2>", "<p>Some words"},
+	{"", "<h2>Contact Ann</h2>", "<h2>Contact Bob</h2>", "<h2>Order 17</h2>", "<p>Some words"},
 	{
 		`<form action=/find>`, `<form>`, `<FORM METHOD=POST ACTION="/save?token=TOKEN">`, `<form id=main method=post action='/a' onsubmit="return a>b">`,
 		`<table><form method=post action=/old><tr><td>`,
 	},
 	{"", `<input type=hidden name=csrf value="TOKEN">`, `<input type=hidden name=do value=delete>`, `<a href="/x?nonce=TOKEN">Remove</a>`},
 	{
+		`<label>Type hunter2x <input name=h></label>`, `<input name=v value="Order 17">`, `<input type=number name=n value=2.5>`,
 		`<input id=f name=q>`, `Name <input name=n placeholder="TOKEN">`, `<select name=to><option>Ann<option>Bob</select>`, `<select name=to><option>Cy<option>Di</select>`,
 		`<label>Code TOKEN <input name=c></label>`, `<textarea name=t></form></textarea>`, `<input type=password name=p>`, `<input type=radio name=r value=TOKEN>A`,
 	},
@@ -173,7 +237,7 @@ func TestRememberedManifestsEqualPlainOnes(t *testing.T) {
 			render := func() string {
 				return strings.ReplaceAll(strings.Join(chosen, ""), "TOKEN", rapid.StringMatching(`a1[0-9a-f]{22}`).Draw(t, "token"))
 			}
-			targets := rapid.SampledFrom([]string{"/", "/find", "/page?do=search", "/page?do=delete"})
+			targets := rapid.SampledFrom([]string{"/", "/find", "/order/17", "/order/18", "/page?do=search", "/page?do=delete"})
 			target := targets.Draw(t, "target")
 			s.learn(t, target, render())
 			if _, remembered := s.visit(t, target, render()); remembered {

@@ -1,0 +1,153 @@
+package manifests
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"net/url"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html/atom"
+
+	"webmcpd/proxy/inject/skim"
+)
+
+// excerpt is a document cut out of a page, and the address at which it is read.
+type excerpt struct {
+	outline     outline
+	masks       masks
+	text        []byte
+	contentType string
+	address     url.URL
+
+	// key has taken in the first hashed bytes of text.
+	key    hash.Hash
+	hashed int
+	// usesAddress is set if a form may be sent to the page's own address, and usesFolder if a stylesheet is found from there.
+	usesAddress, usesFolder bool
+}
+
+var excerpts = sync.Pool{New: func() any { return &excerpt{key: sha256.New()} }}
+
+// release keeps the memory for reuse, unless the page was huge.
+func (x *excerpt) release() {
+	const mostTags, mostText = 16 << 10, 1 << 20
+	x.outline.page, x.masks = nil, masks{}
+	if cap(x.outline.tags) <= mostTags && cap(x.text) <= mostText {
+		excerpts.Put(x)
+	}
+}
+
+// make cuts the excerpt out of the page that the outline has read, and returns its key.
+func (x *excerpt) make(page Page, encoding string, detail detail) (key [sha256.Size]byte) {
+	o := &x.outline
+	x.key.Reset()
+	x.text, x.hashed = x.text[:0], 0
+	x.masks.reset(page.Address, detail)
+	x.contentType = "text/html; charset=" + encoding
+	x.usesAddress, x.usesFolder = detail != anyRecord, false
+	if detail == everyElement {
+		o.keepAll()
+	} else {
+		o.keepForms()
+	}
+	if detail == everyElement && len(o.tags) > 0 {
+		x.text = append(x.text, o.page[:o.tags[0].Start]...)
+	}
+	for i := range o.tags {
+		if o.tags[i].keep != dropped {
+			x.addTag(&o.tags[i])
+			x.addText(i)
+		}
+	}
+	x.setAddress(page.Address)
+	x.key.Write(x.text[x.hashed:])
+	_, _ = fmt.Fprintln(x.key, encoding, page.Version, x.address.String())
+	x.key.Sum(key[:0])
+	return key
+}
+
+// setAddress keeps of the page's address only what its forms and stylesheets are found by.
+func (x *excerpt) setAddress(address *url.URL) {
+	x.address = url.URL{Scheme: address.Scheme, Host: address.Host}
+	folder, rest := "/", strings.TrimPrefix(address.Path, "/")
+	if x.usesFolder {
+		end := strings.LastIndexByte(address.Path, '/') + 1
+		folder, rest = address.Path[:end], address.Path[end:]
+	}
+	x.address.Path = folder + "-"
+	if x.usesAddress {
+		x.address.Path = folder + string(x.masks.append(nil, []byte(rest), inAddress))
+		x.address.RawQuery = string(x.masks.append(nil, []byte(address.RawQuery), inAddress))
+	}
+}
+
+const inAddress = maskTokens | maskNumbers | maskNames
+
+// addText adds what follows a tag.
+func (x *excerpt) addText(i int) {
+	o := &x.outline
+	t := &o.tags[i]
+	if t.keep != withText {
+		return
+	}
+	text := o.page[t.Past:]
+	if i+1 < len(o.tags) {
+		text = o.page[t.Past:o.tags[i+1].Start]
+	}
+	switch t.heading {
+	case nearestHeading:
+		x.text = x.masks.appendHeading(x.text, text)
+	case fartherHeading:
+		x.text = x.masks.appendUnread(x.text, text)
+	default:
+		x.text = append(x.text, text...)
+	}
+}
+
+func (x *excerpt) addTag(t *tag) {
+	page := x.outline.page
+	raw := page[t.Start:t.End]
+	switch {
+	case !t.Opens && !bytes.HasPrefix(raw, []byte("<!--")):
+		x.text = append(x.text, raw...)
+	case !t.Opens:
+	case t.Name == atom.Script:
+		x.text = append(x.text, "<script></script>"...)
+	case t.Name == atom.Link, t.Name == atom.Base:
+		x.addLink(raw)
+	case t.Name == atom.Textarea && t.Past > t.End:
+		x.addOpener(t, raw)
+		value := page[t.End:t.Past]
+		x.text = x.masks.appendValue(x.text, skim.Attribute(raw, "name"), value[:bytes.LastIndex(value, []byte("</"))])
+		x.text = append(x.text, "</textarea>"...)
+	default:
+		x.addOpener(t, raw)
+		rawText := page[t.End:t.Past]
+		x.usesFolder = x.usesFolder || t.Name == atom.Style && bytes.Contains(rawText, []byte("@import"))
+		x.text = append(x.text, rawText...)
+	}
+}
+
+// addLink leaves out of the key a time or token with which a stylesheet's address defeats caches.
+func (x *excerpt) addLink(raw []byte) {
+	href := skim.Attribute(raw, "href")
+	x.usesFolder = x.usesFolder || !isRooted(href)
+	x.key.Write(x.text[x.hashed:])
+	for part := range bytes.FieldsFuncSeq(raw, func(r rune) bool { return r == '?' || r == '=' || r == '&' || r == '"' }) {
+		const timeDigits = 10
+		isTime := len(part) >= timeDigits && runLength(part, digit) == len(part)
+		isHash := runLength(part, digit|letter) == len(part) && isToken(part)
+		if !isTime && !isHash {
+			x.key.Write(part)
+		}
+	}
+	x.text = append(x.text, raw...)
+	x.hashed = len(x.text)
+}
+
+func isRooted(address []byte) bool {
+	return bytes.HasPrefix(address, []byte("/")) || bytes.HasPrefix(address, []byte("http://")) || bytes.HasPrefix(address, []byte("https://"))
+}

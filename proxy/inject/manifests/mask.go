@@ -1,0 +1,260 @@
+package manifests
+
+import (
+	"bytes"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"webmcpd/safety/secrets"
+	"webmcpd/safety/words"
+)
+
+// Each mask is of the same kind as what it stands for, and can be recognised if it gets into a manifest.
+const (
+	tokenMask  = "a1b2c3d4e5f6a7b8c9d0e1f2"
+	numberMask = "8641"
+	wordMask   = "xqzj"
+	// headingMask, followed by a letter, is put back once the manifest is made.
+	headingMask = "Xqzj"
+)
+
+const (
+	shortestToken = 8
+	shortestName  = 4
+	// longNumber is the number of digits that no size or grid column in a class name has.
+	longNumber = 3
+	// maxNumbers bounds the numbers that are told apart on one page. Later ones stay.
+	maxNumbers = 256
+)
+
+func showsMask(text string) bool {
+	text = strings.ToLower(strings.ReplaceAll(text, headingMask, ""))
+	return strings.Contains(text, wordMask) || strings.Contains(text, numberMask) || strings.Contains(text, tokenMask[:shortestToken])
+}
+
+// What may be masked in a text.
+const (
+	maskTokens     = 1 << iota
+	maskNumbers    // all but 0 and 1, which are mostly flags
+	maskIDs        // long numbers, and those in the page's address
+	maskNames      // the record's, as the page's address has them
+	maskReversibly // for text that a manifest may quote
+)
+
+// masks replaces what differs from one view of a page to the next, and from one record to the next.
+type masks struct {
+	// allowed is what the excerpt's detail lets be masked.
+	allowed int
+	// names and ids are the parts of the page's address that say which record it shows.
+	names, ids [][]byte
+	// numbers each get a mask of their own, so that ids and the labels for them stay paired.
+	numbers [][]byte
+	// quoted is what restore puts back.
+	quoted [][]byte
+	// fields are those whose values were masked.
+	fields []field
+}
+
+type field struct{ name, value []byte }
+
+// meaningful has the words that the engine goes by in an address or a hidden field.
+var meaningful = words.Load("harmless", "verbs", "parameters", "purposes", "name-verbs", "name-nouns")
+
+func (m *masks) reset(address *url.URL, detail detail) {
+	*m = masks{allowed: maskTokens, numbers: m.numbers[:0]}
+	if detail != anyRecord {
+		return
+	}
+	m.allowed = ^0
+	parts := strings.Split(address.Path, "/")
+	for pair := range strings.SplitSeq(address.RawQuery, "&") {
+		_, value, _ := strings.Cut(pair, "=")
+		parts = append(parts, secrets.Unescape(value))
+	}
+	const mostParts = 20
+	for _, part := range parts[:min(len(parts), mostParts)] {
+		switch {
+		case part != "" && runLength([]byte(part), digit) == len(part):
+			m.ids = append(m.ids, []byte(part))
+		case len(part) >= shortestName && !strings.Contains(part, ".") && !isMeaningful(part):
+			m.names = append(m.names, []byte(part))
+		}
+	}
+}
+
+func isMeaningful(text string) bool {
+	return len(meaningful().Find(meaningful().Uncompound(words.Split(text)))) > 0
+}
+
+// The classes of bytes.
+const (
+	digit = 1 << iota
+	letter
+	joiner // within a token
+)
+
+var classes = func() (classes [256]uint8) {
+	for c := range classes {
+		switch {
+		case '0' <= c && c <= '9':
+			classes[c] = digit
+		case 'a' <= c|0x20 && c|0x20 <= 'z', c >= 0x80:
+			classes[c] = letter
+		case c == '-', c == '_', c == '+':
+			classes[c] = joiner
+		}
+	}
+	return classes
+}()
+
+func runLength(text []byte, class uint8) int {
+	for i, c := range text {
+		if classes[c]&class == 0 {
+			return i
+		}
+	}
+	return len(text)
+}
+
+func isToken(word []byte) bool {
+	return len(word) >= shortestToken && bytes.ContainsAny(word, "0123456789") && secrets.LooksRandom(string(word))
+}
+
+// append appends text with what kinds names masked.
+func (m *masks) append(dst, text []byte, kinds int) []byte {
+	kinds &= m.allowed
+	mayHoldName := kinds&maskNames != 0 && len(m.names) > 0
+	if !mayHoldName && !slices.ContainsFunc(text, func(c byte) bool { return classes[c] == digit }) {
+		return append(dst, text...)
+	}
+	for wordEnd, at := 0, 0; at < len(text); {
+		rest := text[at:]
+		length := max(1, runLength(rest, classes[rest[0]]))
+		var mask []byte
+		if at >= wordEnd && kinds&maskTokens != 0 {
+			wordEnd = at + runLength(rest, digit|letter|joiner)
+			if isToken(text[at:wordEnd]) {
+				dst, at = append(dst, tokenMask...), wordEnd
+				continue
+			}
+		}
+		switch name := m.nameAt(rest, kinds); {
+		case name != nil:
+			length, mask = len(name), m.maskName(name, kinds)
+		case classes[rest[0]] == digit:
+			mask = m.maskNumber(rest[:length], kinds)
+		case rest[0] == '%':
+			length = min(len("%20"), len(rest))
+		case bytes.HasPrefix(rest, []byte("&#")):
+			length = len("&#") + runLength(rest[len("&#"):], digit|letter)
+		}
+		if mask == nil {
+			mask = rest[:length]
+		}
+		dst, at = append(dst, mask...), at+length
+	}
+	return dst
+}
+
+// nameAt returns the name of the record if text starts with it.
+func (m *masks) nameAt(text []byte, kinds int) []byte {
+	if kinds&maskNames == 0 {
+		return nil
+	}
+	for _, name := range m.names {
+		if len(text) >= len(name) && bytes.EqualFold(text[:len(name)], name) && runLength(text[len(name):], digit|letter) == 0 {
+			return text[:len(name)]
+		}
+	}
+	return nil
+}
+
+func (m *masks) maskName(name []byte, kinds int) []byte {
+	if kinds&maskReversibly != 0 {
+		return m.quote(name)
+	}
+	return []byte(wordMask)
+}
+
+// maskNumber returns nil for a number that stays.
+func (m *masks) maskNumber(number []byte, kinds int) []byte {
+	isID := indexOf(m.ids, number) >= 0
+	isFlag := len(number) == 1 && number[0] <= '1'
+	switch {
+	case kinds&maskReversibly != 0 && isID:
+		return m.quote(number)
+	case kinds&maskNumbers != 0 && !isFlag:
+	case kinds&maskIDs != 0 && (isID || len(number) >= longNumber):
+	default:
+		return nil
+	}
+	index := indexOf(m.numbers, number)
+	if index < 0 && len(m.numbers) == maxNumbers {
+		return nil
+	}
+	if index < 0 {
+		index, m.numbers = len(m.numbers), append(m.numbers, number)
+	}
+	return strconv.AppendInt([]byte(numberMask), int64(index), 10)
+}
+
+func indexOf(list [][]byte, wanted []byte) int {
+	return slices.IndexFunc(list, func(item []byte) bool { return bytes.Equal(item, wanted) })
+}
+
+// appendHeading appends the text of a heading, without the words that only say which record this is.
+func (m *masks) appendHeading(dst, text []byte) []byte {
+	const longestTitle = 40 // a longer one may be cut short
+	title := bytes.TrimSpace(text)
+	mayQuote := m.allowed != maskTokens && len(title) >= shortestName && len(title) <= longestTitle
+	if mayQuote && !bytes.ContainsAny(title, "0123456789") && !isMeaningful(string(title)) {
+		if mask := m.quote(title); mask != nil {
+			return append(dst, bytes.Replace(text, title, mask, 1)...)
+		}
+	}
+	return m.append(dst, text, maskNames|maskReversibly)
+}
+
+// quote returns a mask that restore undoes, or nil for a text that may need escaping or redacting.
+func (m *masks) quote(text []byte) []byte {
+	const mostQuoted = 26
+	if len(m.quoted) == mostQuoted || !words.IsASCII(string(text)) {
+		return nil
+	}
+	for word := range bytes.SplitSeq(text, []byte(" ")) {
+		isPlain := len(word) > 0 && runLength(word, digit|letter|joiner) == len(word)
+		if !isPlain || len(word) >= shortestSecret && secrets.CouldBeSecret(string(word)) {
+			return nil
+		}
+	}
+	m.quoted = append(m.quoted, text)
+	return quoteMask(len(m.quoted) - 1)
+}
+
+func quoteMask(index int) []byte { return append([]byte(headingMask), 'a'+byte(index)) }
+
+// restore puts the record's number and name back where a manifest quotes a heading.
+func (m *masks) restore(manifest []byte) []byte {
+	for i, word := range m.quoted {
+		manifest = bytes.ReplaceAll(manifest, quoteMask(i), word)
+	}
+	return manifest
+}
+
+// appendUnread appends a text of which the engine mostly asks only whether it is empty.
+func (m *masks) appendUnread(dst, text []byte) []byte {
+	if m.allowed == maskTokens || len(bytes.TrimSpace(text)) == 0 {
+		return append(dst, text...)
+	}
+	return append(dst, wordMask...)
+}
+
+// appendValue is appendUnread for what a field holds, which may be a secret.
+func (m *masks) appendValue(dst, name, value []byte) []byte {
+	if m.allowed != maskTokens && len(value) >= shortestSecret {
+		m.fields = append(m.fields, field{name, value})
+	}
+	return m.appendUnread(dst, value)
+}

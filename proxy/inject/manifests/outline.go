@@ -1,0 +1,136 @@
+package manifests
+
+import (
+	"bytes"
+	"slices"
+
+	"golang.org/x/net/html/atom"
+
+	"webmcpd/proxy/inject/skim"
+)
+
+const (
+	// maxDepth is the deepest nesting that is followed. The parser refuses more.
+	maxDepth = 512
+)
+
+// outline is a page's tags, and how they would nest if every closing tag closed all
+// back to its opener. An element that is never closed then seems to hold its
+// later siblings: that only keeps more, and the parser puts it right.
+type outline struct {
+	page []byte
+	tags []tag
+	open []int
+}
+
+type tag struct {
+	skim.Tag
+	// parent is the opener around this tag, and last the final tag of the element that it opens. Both may be -1.
+	parent, last int
+	keep         keep
+	// heading is set if the text that follows may be quoted as a form's title.
+	heading heading
+}
+
+type heading uint8
+
+const (
+	// fartherHeading is a title only if the nearer ones are hidden.
+	fartherHeading heading = iota + 1
+	nearestHeading
+)
+
+// keep says what of a tag goes into the excerpt.
+type keep uint8
+
+const (
+	dropped keep = iota
+	tagOnly
+	withText // that follows the tag
+)
+
+// Cost estimates the memory that outlining a page and cutting its excerpt take.
+func Cost(page []byte) int {
+	const perTag = 3 * 64 // as a slice grows
+	return perTag*bytes.Count(page, []byte("<")) + 2*len(page)
+}
+
+// read reports false for a page that skimming may get wrong, that ends inside something, or that nests without end.
+func (o *outline) read(page []byte) bool {
+	// After an escape of ISO-2022-JP, a bracket may be half of a character.
+	if bytes.IndexByte(page, '\x1b') >= 0 {
+		return false
+	}
+	o.page, o.tags, o.open = page, o.tags[:0], append(o.open[:0], -1)
+	var found skim.Tag
+	scanner, templates := skim.From(page, 0), 0
+	for len(o.open) < maxDepth && scanner.Next(&found) {
+		if found.Name == atom.Template && found.Opens {
+			templates++
+		} else if found.Name == atom.Template && templates > 0 {
+			templates--
+		}
+		o.add(&found)
+	}
+	o.closeFrom(1, len(o.tags)-1)
+	return scanner.At == len(page) && templates == 0
+}
+
+func (o *outline) add(found *skim.Tag) {
+	index := len(o.tags)
+	for top := len(o.open) - 1; found.Opens && top > 0 && ends(found.Name, o.tags[o.open[top]].Name); top-- {
+		o.closeFrom(top, index-1)
+	}
+	o.tags = append(o.tags, tag{Tag: *found, parent: o.open[len(o.open)-1], last: index})
+	if found.Closes {
+		o.close(found.Name, index)
+	} else if found.Opens && found.Past == found.End && !isVoid(found.Name) && (found.Name != 0 || o.page[found.End-2] != '/') {
+		o.open = append(o.open, index)
+	}
+}
+
+func (o *outline) close(name atom.Atom, index int) {
+	for depth := len(o.open) - 1; depth > 0; depth-- {
+		if opener := o.open[depth]; o.tags[opener].Name == name {
+			o.closeFrom(depth+1, index-1)
+			o.closeFrom(depth, index)
+			o.tags[index].parent = opener
+			return
+		}
+	}
+}
+
+func (o *outline) closeFrom(depth, last int) {
+	for _, opener := range o.open[depth:] {
+		o.tags[opener].last = last
+	}
+	o.open = o.open[:depth]
+}
+
+// ends reports whether an element closes an open one, as in the long lists that leave out their closing tags.
+func ends(next, open atom.Atom) bool {
+	switch open {
+	case atom.Td, atom.Th:
+		return next == atom.Td || next == atom.Th || next == atom.Tr
+	case atom.Dd, atom.Dt:
+		return next == atom.Dd || next == atom.Dt
+	case atom.Option, atom.Li, atom.P, atom.Tr:
+		return next == open
+	}
+	return false
+}
+
+func isVoid(name atom.Atom) bool {
+	switch name {
+	case atom.Input, atom.Img, atom.Br, atom.Hr, atom.Meta, atom.Link, atom.Base, atom.Area, atom.Col, atom.Embed,
+		atom.Param, atom.Source, atom.Track, atom.Wbr, atom.Frame:
+		return true
+	}
+	return false
+}
+
+// size is roughly the number of tags in an element.
+func (o *outline) size(t *tag) int {
+	first, _ := slices.BinarySearchFunc(o.tags, t.Start, func(other tag, start int) int { return other.Start - start })
+	return t.last - first
+}
