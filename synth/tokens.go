@@ -1,7 +1,7 @@
 package synth
 
 import (
-	"regexp"
+	"iter"
 	"strings"
 	"sync"
 	"unicode"
@@ -21,7 +21,42 @@ func (t Tool) Tokens() int {
 }
 
 // wordOrMarks splits text as tokenizers do: ASCII words at their capitals, digits in threes, marks in runs.
-var wordOrMarks = regexp.MustCompile(`[A-Z]*[a-z]+|[A-Z]+|\d{1,3}|[!-/:-@\[-` + "`" + `{-~]+|[^ ]`)
+func wordOrMarks(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for text != "" {
+			length := partLength(text)
+			if text[0] != ' ' && !yield(text[:length]) {
+				return
+			}
+			text = text[length:]
+		}
+	}
+}
+
+func partLength(text string) int {
+	within := func(at int, low, high byte) int {
+		for at < len(text) && low <= text[at] && text[at] <= high {
+			at++
+		}
+		return at
+	}
+	if word := within(within(0, 'A', 'Z'), 'a', 'z'); word > 0 {
+		return word
+	}
+	if digits := within(0, '0', '9'); digits > 0 {
+		return min(digits, 3)
+	}
+	marks := 0
+	for marks < len(text) && isMark(text[marks]) {
+		marks++
+	}
+	_, size := utf8.DecodeRuneInString(text)
+	return max(marks, size)
+}
+
+func isMark(c byte) bool {
+	return '!' <= c && c <= '~' && !unicode.IsLetter(rune(c)) && !unicode.IsDigit(rune(c))
+}
 
 // ownWords holds the words of our own definitions, which are one token each.
 var (
@@ -30,9 +65,9 @@ var (
 )
 
 func learnOwnWords() {
-	for _, word := range wordOrMarks.FindAllString(strings.ToLower(string(result.JSON(builtinTools(policy.Default()))))+` input schema additional max min
+	for word := range wordOrMarks(strings.ToLower(string(result.JSON(builtinTools(policy.Default())))) + ` input schema additional max min
 		length minimum maximum integer format pattern multiple email search sent given returns opens results their handed finish send
-		miss lists nearest change part long words rows site once which have approve select save settings submit`, -1) {
+		miss lists nearest change part long words rows site once which have approve select save settings submit`) {
 		ownWords[word] = len(word) < 12
 	}
 }
@@ -42,7 +77,7 @@ func learnOwnWords() {
 func EstimateTokens(text string) int {
 	ownWordsOnce.Do(learnOwnWords)
 	tenths := 0
-	for _, part := range wordOrMarks.FindAllString(text, -1) {
+	for part := range wordOrMarks(text) {
 		switch r, _ := utf8.DecodeRuneInString(part); {
 		case r >= utf8.RuneSelf:
 			tenths += runeTenths(r)

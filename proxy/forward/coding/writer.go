@@ -94,6 +94,15 @@ func (w *Writer) Flush() error {
 
 // Close ends the body. A body that broke off must not be closed, or it would look whole.
 func (w *Writer) Close() error {
+	if w.coding == Zstd && w.compressor == nil && w.batch.Len() > 0 {
+		// A whole body is compressed where it lies, without the copies that a stream needs.
+		encoder := compressors[Zstd].Get().(*zstd.Encoder)
+		w.encoded.Grow(w.batch.Len() / 2)
+		encoded := encoder.EncodeAll(w.batch.Bytes(), w.encoded.AvailableBuffer())
+		compressors[Zstd].Put(encoder)
+		_, err := w.dst.Write(encoded)
+		return err
+	}
 	return w.send(func(c compressor) error {
 		defer w.releaseCompressor() // before the wait for the client
 		return c.Close()

@@ -30,6 +30,8 @@ func newEntry(manifest []byte) *entry {
 	var value map[string]any
 	e.needsMore = json.Unmarshal(manifest, &value) != nil
 	e.examine(value)
+	slices.SortFunc(e.suspects, bytes.Compare)
+	e.suspects = slices.CompactFunc(e.suspects, bytes.Equal)
 	e.secretFields, _ = value["secret"].([]any)
 	return e
 }

@@ -103,7 +103,7 @@ func (x *excerpt) addText(i int) {
 	case fartherHeading:
 		x.text = x.masks.appendUnread(x.text, text)
 	default:
-		x.text = append(x.text, text...)
+		x.text = x.masks.appendText(x.text, text)
 	}
 }
 

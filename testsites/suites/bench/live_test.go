@@ -17,14 +17,17 @@ type livePage struct {
 	pieces, marks []string
 }
 
-// markPattern finds a record's marks, then nonces, CSRF tokens, request ids and times, and the end of a form's start tag.
+// markPattern finds a record's marks, then nonces, CSRF tokens, request ids and times, and the end of a form.
 // It takes a few constant hashes with the tokens.
-var markPattern = regexp.MustCompile(`(?i:zorvane|quilmet|drovitch|plamber)|\b9041[78]\b|[^./\w](?:[0-9a-f]{10,}|\d{4,6}:\d{4,6}|[\w-]{54,86})\b|</form>`)
+var markPattern = regexp.MustCompile(`<link rel="stylesheet"[^>]*>|(?i:zorvane|quilmet|drovitch|plamber)|\b9041[78]\b|[^./\w](?:[0-9a-f]{10,}|\d{4,6}:\d{4,6}|[\w-]{54,86})\b|</form>`)
 
 func newLivePage(page captured, port string) livePage {
 	live := livePage{captured: page}
 	body, done := strings.ReplaceAll(page.Body, ownPort, port), 0
 	for _, at := range markPattern.FindAllStringIndex(body, -1) {
+		if strings.HasPrefix(body[at[0]:], "<link") {
+			continue // a stylesheet's version stays
+		}
 		if mark := body[at[0]:at[1]]; len(mark) > len("drovitch") {
 			at[0]++ // the character before a token
 			if !strings.ContainsAny(mark[1:], "0123456789") || strings.Count(mark, "-")+strings.Count(mark, "_") > 5 {
