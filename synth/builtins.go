@@ -22,7 +22,7 @@ func builtinTools(rules *policy.Policy) []Tool {
 	required, optional := schema.Required, schema.Optional
 	ref := func() schema.Property { return required("ref", schema.Text()) }
 	cursor := func() schema.Property { return optional("cursor", schema.Text()) }
-	anyValue := &jsonschema.Schema{Types: []string{"string", "number", "boolean", "array"}, Items: schema.Text()}
+	anyValue := &jsonschema.Schema{Types: []string{"string", "number", "boolean", "array", "object"}, Items: schema.Text()}
 	kinds := schema.Text(reading.AnyKind, reading.ActionKind, reading.FieldKind, reading.ContentKind)
 	tools := []Tool{{
 		Name: GetPageContext, Title: "Page overview", Annotations: reads, start: getPageContext,

@@ -118,6 +118,17 @@ func (f filler) readBack() result.Object {
 	return values
 }
 
+// filesTaken shows the person the call's files that an uploader has taken out of their input, to send them itself.
+func (f filler) filesTaken() []PromptValue {
+	var values []PromptValue
+	for _, step := range f.plan.Steps {
+		if field := f.FieldOfStep(step); len(step.Files) > 0 && (field == nil || !field.Holds(step)) {
+			values = append(values, PromptValue{Label: step.Label, Value: valueText(forms.DescribeFiles(step.Files)), Changed: true})
+		}
+	}
+	return values
+}
+
 // changedField returns the field that most likely set off a request: the last one that the
 // call set and that shows a handler, or else the last of all. It may be nil.
 func (f filler) changedField() *forms.Field {

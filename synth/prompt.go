@@ -60,6 +60,7 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 			shown = append(shown, control.Number)
 		}
 	}
+	prompt.Values = append(prompt.Values, c.filler.filesTaken()...)
 	c.plan.Digest = digest(parts...)
 	prompt.Repeated = c.in.Last != nil && slices.Contains(c.in.Last.Sent, c.plan.Digest)
 	isByDefault := judged.Action.Rule == nil && judged.Markup == ""

@@ -42,7 +42,8 @@ func (f filler) checkWaiting() error {
 			if other.Waiting {
 				return false
 			}
-			isChoice := f.FieldOfStep(other).Kind >= forms.Toggle
+			kind := f.FieldOfStep(other).Kind
+			isChoice := kind == forms.Toggle || kind >= forms.Choice
 			return isLocked || isChoice && f.placeOf(other) < f.placeOf(step)
 		}
 		if !slices.ContainsFunc(f.plan.Steps, mayCure) {
@@ -150,6 +151,10 @@ func checkStep(c *call, i int) error {
 		if c.plan.Submit == "" && !wasSkipped && (isTick || c.in.Holding) {
 			return nil
 		}
+		// An uploader makes a new input for the next file.
+		if len(step.Files) > 0 && !wasSkipped && (c.in.Holding || wasUsedUp(c, step)) {
+			return nil
+		}
 		return removedField()
 	}
 	isTyped := field.Kind <= forms.Number && step.Value != ""
@@ -165,7 +170,7 @@ func checkStep(c *call, i int) error {
 		c.plan.UsedUp = !c.in.Holding
 		return nil
 	}
-	mayBeReset := len(c.plan.Steps) > 1 && (isUntouched || field.Kind >= forms.Choice)
+	mayBeReset := len(c.plan.Steps) > 1 && field.Kind != forms.Files && (isUntouched || field.Kind >= forms.Choice)
 	if mayBeReset && step.Tries < maxTries {
 		return c.filler.replan(i)
 	}
@@ -181,12 +186,12 @@ func wasUsedUp(c *call, step forms.Step) bool {
 	if wanted == "" || len(c.in.Outcome.Alerts) > 0 || slices.ContainsFunc(reading.Messages(c.Index), isNewError) {
 		return false
 	}
+	field := c.FieldOfStep(step)
 	return slices.ContainsFunc(c.Page.Elements, func(e *page.Element) bool {
-		if !e.Is(page.Changed) || e.Visibility != page.Visible || e.Find(isOperable) == nil {
+		if !e.Is(page.Changed) || e.Visibility != page.Visible || len(step.Files) == 0 && e.Find(isOperable) == nil {
 			return false
 		}
 		// A part that holds the field itself was only drawn again.
-		field := c.FieldOfStep(step)
-		return !e.Contains(field.Element) && strings.Contains(words.Fold(e.Text()), wanted)
+		return (field == nil || !e.Contains(field.Element)) && strings.Contains(words.Fold(e.Text()), wanted)
 	})
 }

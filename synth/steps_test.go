@@ -32,7 +32,7 @@ func TestStartChecksArguments(t *testing.T) {
 		{"find_on_page", `{"query":3}`, "query: must be of type string."},
 		{"find_on_page", `{"query":"a","kind":"cat"}`, "kind: must be one of any, action, field, content."},
 		{"find_on_page", `{"qery":"a"}`, `"field":"qery","options":["query","kind","cursor"]`},
-		{"set_field", `{"ref":"@title","value":{}}`, "value: must be of type string or number or boolean or array."},
+		{"set_field", `{"ref":"@title","value":{}}`, "Title: must be a string."},
 		{"set_field", `{"ref":"@save","value":"a"}`, "that is not a field"},
 		{"activate_target", `{"ref":"@title"}`, "that is a field"},
 		{"note", `{"colour":"red"}`, `"options":["title","submit"]`},

@@ -1,5 +1,7 @@
 // Describes the live page for the engine, in the format of synth/page/snapshot.go.
+import { dropdownsIn } from './fields/dropdowns.js';
 import { readField, standInOf, widgetOf } from './fields/read.js';
+import { maskWidgetState, widgetState } from './fields/state.js';
 import { host, session } from './host.js';
 import {
   AGENT_SET, CHANGED, CHECKED, OFFSCREEN, EDITABLE, HAS_HANDLER, PREFILLED, DISPLAY_NONE, isTiny, lookOf, pageLook,
@@ -78,6 +80,8 @@ export function takeSnapshot(extent) {
   /** @type {Document[]} */
   const documents = [];
   const hidden = new WeakSet();
+  /** @type {Set<Element>} Home-made dropdowns, which are told to the engine as comboboxes. */
+  const dropdowns = new Set();
   const { before } = marks;
   let seen = 0;
 
@@ -96,19 +100,19 @@ export function takeSnapshot(extent) {
     tree.push(intern(name, true), intern(isTooLong ? '' : value, STRUCTURAL.test(name)));
   }
 
-  /** @type {(element: any, isHidden: boolean) => any} */
-  function stateOf(element, isHidden) {
-    const widget = widgetOf(element);
-    const standIn = (isHidden || element.readOnly || element.localName !== 'input') && standInOf(element, widget);
-    const value = /^(select|button)$/.test(element.localName) ? element.value : readField(element, widget);
+  /** @type {(element: any, widget: ReturnType<typeof widgetOf>, isHidden: boolean) => any} */
+  function stateOf(element, widget, isHidden) {
+    const standIn = (isHidden || element.readOnly || element.localName !== 'input' || element.role === 'combobox') && standInOf(element, widget);
+    const value = /^(select|button)$/.test(element.localName) && !widget?.read ? element.value : readField(element, widget);
     const withheld = isWithheld(element);
     if (withheld && element.localName !== 'select') secrets.push(value);
     return {
       form: element.form ? numberOf(element.form) : 0,
       standIn: standIn ? numberOf(standIn) : 0,
+      ...widgetState(element, widget, numberOf, extent === 'whole' && !withheld),
       ...(withheld && { withheld, wasPassword: wasPassword(element) }),
       ...(extent === 'whole' && {
-        ...(withheld ? { filled: !!value } : { value: element.type === 'hidden' ? value.slice(0, 4096) : value, aliases: widget?.aliases?.() }),
+        ...(withheld ? { filled: !!value } : { value: element.type === 'hidden' ? value.slice(0, 4096) : value }),
         // The browser's message may quote the value.
         invalid: (element.willValidate && !withheld && element.validationMessage) || undefined,
       }),
@@ -128,10 +132,11 @@ export function takeSnapshot(extent) {
     }
     if (++seen > MOST_ELEMENTS) throw new RangeError('The page has more than 500,000 elements.');
     const names = getAttributeNames.call(element), values = [];
-    const isControl = CONTROL.test(tag);
+    const isControl = CONTROL.test(tag), isDropdown = dropdowns.has(element);
+    if (isDropdown && !names.includes('role')) names.push('role');
     let look = outer, flags = 0, kind = tag, role = '';
     for (const name of names) {
-      const value = getAttribute.call(element, name) ?? '';
+      const value = isDropdown && name === 'role' ? 'combobox' : getAttribute.call(element, name) ?? '';
       values.push(value);
       if (name === 'role') role = value;
       if (seen > EXACT_LOOKS && STYLING.test(name)) kind += name + value;
@@ -155,7 +160,9 @@ export function takeSnapshot(extent) {
     }
     const holdsValue = isControl || flags & EDITABLE || (role && ARIA_VALUE.test(role));
     if (holdsValue) {
-      states[number] = stateOf(element, hidden.has(element) || !element.checkVisibility() || element.tabIndex < 0);
+      const widget = widgetOf(element);
+      if (widget?.isUnusable) flags |= DISPLAY_NONE;
+      states[number] = stateOf(element, widget, hidden.has(element) || !element.checkVisibility() || element.tabIndex < 0);
       withheld = states[number].withheld;
       if (element.checked && extent === 'whole') flags |= CHECKED;
       if ((element.defaultValue ?? (flags & EDITABLE && element.textContent)) && tag !== 'select') flags |= PREFILLED;
@@ -180,7 +187,7 @@ export function takeSnapshot(extent) {
     const tag = tagOf(element);
     if (tag === 'iframe' || tag === 'frame') return void (element.contentDocument?.documentElement && addDocument(element.contentDocument));
     const slotted = tag === 'slot' && element.assignedNodes(), shadowRoot = tag === 'form' ? null : element.shadowRoot;
-    if (shadowRoot) host.watch(shadowRoot);
+    if (shadowRoot) enter(shadowRoot);
     const hasText = isWanted && !(look.hidesText && tag !== 'option' && element.firstElementChild);
     let next = 0, node = slotted[0] ?? firstChild.call(shadowRoot ?? element);
     for (; node; node = slotted[0] ? slotted[++next] : nextSibling.call(node)) {
@@ -192,10 +199,16 @@ export function takeSnapshot(extent) {
     }
   }
 
+  /** @param {Document | ShadowRoot} root */
+  function enter(root) {
+    host.watch(root);
+    if (extent !== 'address') for (const dropdown of dropdownsIn(root)) dropdowns.add(dropdown);
+  }
+
   /** @param {Document} doc */
   function addDocument(doc) {
     documents.push(doc);
-    host.watch(doc);
+    enter(doc);
     states[numberOf(doc.documentElement)] = { url: doc.URL.startsWith('about:') ? '' : doc.URL, base: doc.baseURI, charset: doc.characterSet };
     addElement(doc.documentElement, pageLook(), extent === 'whole');
   }
@@ -205,7 +218,7 @@ export function takeSnapshot(extent) {
   const mask = maskerOf(secrets);
   for (const index of interned[0].values()) strings[index] = mask(strings[index]);
   for (const number in states) for (const key of ['value', 'invalid', 'url', 'base']) states[number][key] &&= mask(states[number][key]);
-  for (const number in states) states[number].aliases &&= states[number].aliases.map(mask);
+  for (const number in states) maskWidgetState(states[number], mask);
   return {
     page: { url: mask(location.href), title: extent === 'forms' ? '' : mask(document.title), prefix: extent === 'forms' ? 'ref' : (prefix ||= refPrefix()), tree, strings, states },
     element: (number) => elements[number ?? 0], documents, forms, hidden, count, mask,

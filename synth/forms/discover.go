@@ -35,8 +35,12 @@ func isField(e *page.Element) bool {
 	if name := e.Attr("name"); strings.ContainsAny(name, "_{[") && templateName.MatchString(name) {
 		return false
 	}
+	// A dropdown's own search box and list are parts of it.
+	if e.Page.Live && e.Parent.Closest(isListWidget) != nil {
+		return false
+	}
 	if !e.IsNative() {
-		wrapsField := !e.Is(page.Editable) && e.Find(func(d *page.Element) bool {
+		wrapsField := !e.Is(page.Editable) && !isListWidget(e) && e.Find(func(d *page.Element) bool {
 			return d.IsControl() && d.Role != "listbox" && isReachable(d) && !showsChoice(d)
 		}) != nil
 		inEditor := e.Parent.Closest(func(a *page.Element) bool { return a.Is(page.Editable) }) != nil
@@ -105,6 +109,10 @@ func (x *Index) addField(e *page.Element, form *Form, groups map[groupKey]*Field
 
 func kindOf(e *page.Element) Kind {
 	switch {
+	case isListWidget(e):
+		return kindOfList(e.Widget().List)
+	case e.Type() == "file":
+		return Files
 	case e.Tag == "select" && e.Has("multiple"), e.Role == "listbox" && e.Attr("aria-multiselectable") == "true":
 		return Choices
 	case e.Tag == "select", e.Role == "radio":
@@ -121,7 +129,7 @@ func kindOf(e *page.Element) Kind {
 
 func plainField(e *page.Element, label string) secrets.Field {
 	return secrets.Field{
-		Type: e.Type(), Name: e.Attr("name"), ID: e.Attr("id"), Label: label, Placeholder: e.Attr("placeholder"),
+		Type: e.Type(), Name: e.Carrier().Attr("name"), ID: e.Attr("id"), Label: label, Placeholder: e.Attr("placeholder"),
 		Autocomplete: e.Attr("autocomplete"), WasPassword: e.State != nil && e.State.WasPassword || showsDots.MatchString(e.Attr("style")),
 	}
 }
@@ -133,6 +141,13 @@ func (x *Index) classify(fields []*Field) {
 		plain[i] = plainField(field.Element, field.rawLabel)
 	}
 	for i, secret := range secrets.ClassifyAll(plain) {
+		if fields[i].Kind == Files {
+			// An agent may attach a file of its own. It is told nothing of the person's.
+			if x.policy.IsSecretField(fields[i].Element.Node) {
+				fields[i].Secret = secret
+			}
+			continue
+		}
 		if secret == "" {
 			secret = secretOfPlace(fields[i])
 		}

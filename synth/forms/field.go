@@ -17,6 +17,7 @@ const (
 	Text Kind = iota
 	Number
 	Toggle
+	Files
 	Choice  // one of several options
 	Choices // any of several options
 )
@@ -46,7 +47,7 @@ func isFilled(e *page.Element) bool {
 }
 
 // Name is the field's name attribute, or else its id.
-func (f *Field) Name() string { return cmp.Or(f.Element.Attr("name"), f.Element.Attr("id")) }
+func (f *Field) Name() string { return cmp.Or(f.Element.Carrier().Attr("name"), f.Element.Attr("id")) }
 
 // Param is the field's parameter name, before clashes are resolved.
 func (f *Field) Param() string {
@@ -68,7 +69,7 @@ func (f *Field) shortLabel(limit int) string {
 // palette or a box that ticks all rows, and so not worth a parameter.
 func (f *Field) IsIncidental() bool {
 	e := f.Element
-	if e.Has("name") || e.StandIn != nil {
+	if e.Carrier().Has("name") || e.StandIn != nil {
 		return e.Tag == "select" && f.Form.isRepeated(e)
 	}
 	isRealForm := f.Form.Element.Tag == "form"
@@ -126,6 +127,7 @@ func (f *Field) Lock() string {
 	switch {
 	case !slices.ContainsFunc(f.Controls, func(c *page.Element) bool { return !c.IsDisabled() }):
 		return "disabled"
+	case f.list() != nil && e.Tag == "input":
 	case e.StandIn == nil && f.Kind <= Number && (e.Has("readonly") || e.Attr("aria-readonly") == "true"):
 		return "read-only"
 	}
@@ -137,6 +139,8 @@ func (f *Field) Value() any {
 	switch f.Kind {
 	case Toggle:
 		return f.Element.IsChosen()
+	case Files:
+		return f.attached()
 	case Choice, Choices:
 		labels := []string{}
 		for _, option := range f.Options() {
@@ -150,7 +154,7 @@ func (f *Field) Value() any {
 		if len(labels) > 0 {
 			return labels[0]
 		}
-		if f.Element.Role != "combobox" {
+		if f.Element.Role != "combobox" || f.hasItems() {
 			return ""
 		}
 	}

@@ -34,7 +34,11 @@ func (f *Field) Set(key string, value any, strict bool) (Step, error) {
 	if err := f.CheckSettable(key); err != nil {
 		return Step{}, err
 	}
-	if f.Kind >= Choice {
+	if f.Kind == Files {
+		return f.attach(key, value)
+	}
+	// A text box with suggestions may turn out to take several.
+	if _, isList := value.([]any); f.Kind >= Choice || isList && f.list() != nil {
 		return f.choose(key, value, strict)
 	}
 	converted, err := f.convert(value, strict)
@@ -97,12 +101,12 @@ func asBool(value any) (on, ok bool) {
 func (f *Field) choose(key string, value any, strict bool) (Step, error) {
 	list, isList := value.([]any)
 	if !isList {
-		list = []any{value}
+		list = f.splitLabels(value)
 	}
-	if f.Kind == Choice && isList {
+	if f.Kind == Choice && isList && !f.IsOpenEnded() {
 		return Step{}, f.Fail(key, result.Invalid, "takes one option, not a list")
 	}
-	if f.Kind == Choices && !isList && strict {
+	if f.Kind == Choices && !isList && strict && f.list() == nil {
 		return Step{}, f.Fail(key, result.Invalid, "must be a list of options")
 	}
 	var picked []Option
@@ -116,7 +120,7 @@ func (f *Field) choose(key string, value any, strict bool) (Step, error) {
 			picked, labels = append(picked, option), append(labels, option.Label)
 		}
 	}
-	if f.Kind == Choice {
+	if f.Kind == Choice && len(labels) == 1 {
 		return f.step(key, labels[0], f.writesFor(picked)...), nil
 	}
 	return f.step(key, labels, f.writesFor(picked)...), nil
@@ -125,6 +129,9 @@ func (f *Field) choose(key string, value any, strict bool) (Step, error) {
 func (f *Field) optionFor(key string, item any) (Option, error) {
 	text, isScalar := asText(item)
 	at := f.findOption(text)
+	if option, isNew := f.newOption(text); isNew && at < 0 {
+		return option, nil
+	}
 	problem := "has no such option. Pass one of the options"
 	if isScalar && at >= 0 {
 		option := f.Options()[at]
@@ -137,20 +144,17 @@ func (f *Field) optionFor(key string, item any) (Option, error) {
 }
 
 func (f *Field) writesFor(picked []Option) []Write {
-	if f.Element.Tag == "select" {
+	if f.Element.Tag == "select" || f.list() != nil {
 		picks := []Pick{}
 		for _, option := range picked {
-			picks = append(picks, pickOf(option.Element))
+			picks = append(picks, option.pick())
 		}
 		return []Write{{f.Element.Number, picks}}
 	}
 	var writes []Write
 	for _, option := range f.Options() {
 		wanted := slices.Contains(picked, option)
-		switch {
-		case option.Element.Role == "option" && f.Kind == Choice && wanted:
-			writes = append(writes, Write{f.Element.Number, option.Element.Name()})
-		case wanted || f.Kind == Choices && option.Chosen && !option.Disabled:
+		if wanted || f.Kind == Choices && option.Chosen && !option.Disabled {
 			writes = append(writes, Write{option.Element.Number, wanted})
 		}
 	}

@@ -206,6 +206,8 @@ func (f *Form) Entries() []gate.Entry {
 				entry.Filled = entry.Value != "" || e.State != nil && e.State.Filled
 				entry.AtDefault = i == 0 && option == defaultOption(e)
 			}
+		case e.Type() == "file":
+			entry.Secret = secrets.File
 		case e.Role == "checkbox" || e.Role == "radio":
 			entry.AtDefault = e.IsChosen() == e.Has("checked")
 		case e.Type() != "hidden":
@@ -221,6 +223,9 @@ func (f *Form) Params(button *page.Element) url.Values {
 	params := url.Values{}
 	for _, e := range f.Controls {
 		name := e.Attr("name")
+		if !e.Carrier().IsNative() && f.index.fieldOf[e] != nil {
+			name = e.Carrier().Attr("name") // a web component sends the value under its own name
+		}
 		switch {
 		case name == "" || !e.IsNative() || e.IsDisabled():
 		case e.Role == "button" && e != button:

@@ -40,9 +40,10 @@ func labelOfField(first *page.Element) string {
 // text, placeholder and title, and last by what it stands under.
 func labelOf(e *page.Element) string {
 	if isBox(e) {
-		return firstText(e, declaredLabel, standInName, boxText, cellLabel, textBefore, tooltip, nextCell, wrapperName)
+		return firstText(e, declaredLabel, widgetLabel, standInName, boxText, cellLabel, textBefore, tooltip, nextCell, wrapperName)
 	}
-	return firstText(e, inSentence, standInName, datePart, wrapperName, strayLabel, textInCell, cellLabel, textBefore, placeholder, tooltip, rowAbove, legendOf)
+	return firstText(e, inSentence, widgetLabel, standInName, datePart, wrapperName, strayLabel, captionLabel,
+		textInCell, cellLabel, textBefore, placeholder, tooltip, rowAbove, legendOf)
 }
 
 func declaredLabel(e *page.Element) string { return tidy(e.DeclaredName()) }

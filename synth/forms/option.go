@@ -18,51 +18,75 @@ type Option struct {
 	// Label is clean, short and unique within its field.
 	Label, Value     string
 	Chosen, Disabled bool
+	// text is what the page calls it, by which the shim finds it.
+	text string
 }
 
 // Options returns what a Choice or Choices field offers, disabled options included.
 func (f *Field) Options() []Option {
-	if f.options != nil || f.Kind < Choice {
+	if f.Kind < Choice {
+		return nil
+	}
+	return f.allOptions()
+}
+
+// allOptions also gives what a text box has taken from its suggestions.
+func (f *Field) allOptions() []Option {
+	if f.options != nil {
 		return f.options
 	}
+	if f.hasItems() {
+		f.options = f.itemOptions()
+	} else {
+		f.options = f.controlOptions()
+	}
+	labels := make([]string, len(f.options))
+	for i := range f.options {
+		option := &f.options[i]
+		if option.Element.Visibility == page.Withheld {
+			*option = Option{Element: option.Element, Label: "(hidden)", Chosen: option.Chosen, Disabled: true, text: option.text}
+		}
+		labels[i] = f.index.Label(option.Label, 60)
+		if labels[i] == "" {
+			labels[i] = cmp.Or(f.index.Label(option.Value, 60), "(none)")
+		}
+	}
+	for i, label := range distinguish(labels, func(i int) string {
+		return f.index.Label(cmp.Or(f.options[i].Element.Parent.Attr("label"), f.options[i].Value), 30)
+	}) {
+		f.options[i].Label = label
+	}
+	return f.options
+}
+
+// controlOptions returns the options of a select, a group or an ARIA list, with their labels as the page has them.
+func (f *Field) controlOptions() []Option {
 	elements, chosen := f.Controls, []*page.Element(nil)
 	if f.Element.Tag == "select" {
 		elements, chosen = selectOptions(f.Element), chosenOptions(f.Element)
 	} else if f.Element.Role == "listbox" || f.Element.Role == "combobox" {
 		elements = ariaOptions(f.Element)
 	}
-	labels, before := make([]string, len(elements)), labelsBefore(f.Controls)
-	f.options = make([]Option, len(elements))
+	options, before := make([]Option, len(elements)), labelsBefore(f.Controls)
 	for i, e := range elements {
-		option := Option{Element: e, Value: e.Value(), Chosen: e.IsChosen(), Disabled: e.IsDisabled() || e.Visibility == page.Withheld}
+		option := Option{Element: e, Value: e.Value(), Chosen: e.IsChosen(), Disabled: e.IsDisabled()}
 		switch {
 		case e.Tag == "option":
-			labels[i] = cmp.Or(e.Attr("label"), e.RawText())
+			option.Label = page.Squeeze(cmp.Or(e.Attr("label"), e.RawText()))
 			option.Chosen = option.Chosen && len(chosen) > 1 || len(chosen) > 0 && chosen[0] == e
 			option.Disabled = option.Disabled || e.Has("hidden")
 		case e.Role == "option":
-			labels[i] = e.Name()
-			option.Value = cmp.Or(e.Attr("data-value"), labels[i])
+			option.Label = e.Name()
+			option.Value = cmp.Or(e.Attr("data-value"), option.Label)
 		case before != nil:
-			labels[i] = before[i]
+			option.Label = before[i]
 		default:
-			labels[i] = labelOf(e)
+			option.Label = labelOf(e)
 		}
-		if e.Visibility == page.Withheld {
-			labels[i], option.Value = "(hidden)", ""
-		}
-		labels[i] = f.index.Label(labels[i], 60)
-		if labels[i] == "" {
-			labels[i] = cmp.Or(f.index.Label(option.Value, 60), "(none)")
-		}
-		f.options[i] = option
+		option.text = option.Label
+		options[i] = option
 	}
-	for i, label := range distinguish(labels, func(i int) string {
-		return f.index.Label(cmp.Or(elements[i].Parent.Attr("label"), f.options[i].Value), 30)
-	}) {
-		f.options[i].Label = label
-	}
-	return f.options
+	return options
 }
 
 // OptionOf returns the option that one box or radio of the field stands for.

@@ -22,10 +22,20 @@ func (f *Field) Holds(step Step) bool {
 		option := f.optionOfStep(step)
 		return option != nil && option.Chosen == step.Value
 	}
-	if text, isText := step.Value.(string); isText && f.Kind < Choice {
-		return sameText(f.Element, text)
+	if f.Kind == Files {
+		return slices.Equal(f.Element.Widget().Files, step.Files)
+	}
+	text, isText := step.Value.(string)
+	if isText && f.Kind < Choice && sameText(f.Element, text) {
+		return true
 	}
 	wanted, isList := step.Value.([]any)
+	if f.list() != nil && isText {
+		return f.holdsItems([]any{text})
+	}
+	if f.list() != nil {
+		return f.holdsItems(wanted)
+	}
 	if !isList {
 		return f.Kind != Choices && f.Value() == step.Value
 	}
@@ -42,15 +52,13 @@ func sameText(e *page.Element, wanted string) bool {
 	switch {
 	case got == wanted:
 		return true
-	case e.State != nil && len(e.State.Aliases) > 0:
+	case len(e.Widget().Aliases) > 0:
 		spaced := strings.NewReplacer("T", " ").Replace
-		return slices.ContainsFunc(append(e.State.Aliases, got), func(alias string) bool { return sameWords(spaced(alias), spaced(wanted)) })
+		return slices.ContainsFunc(append(e.Widget().Aliases, got), func(alias string) bool { return sameWords(spaced(alias), spaced(wanted)) })
 	case e.Tag == "textarea" && e.StandIn == nil:
 		return page.Squeeze(got) == page.Squeeze(wanted)
 	case e.Tag == "textarea" || e.Is(page.Editable):
 		return sameWords(plainText(got), wanted) || sameWords(plainText(got), plainText(wanted))
-	case e.Role == "combobox" && loosely(got) == loosely(wanted):
-		return true
 	}
 	return sameLine(got, wanted, dayOrderOf(e))
 }

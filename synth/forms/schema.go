@@ -3,6 +3,7 @@ package forms
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,10 +40,12 @@ func (f *Field) Schema(description string) *jsonschema.Schema {
 		s = f.numberSchema()
 	case Toggle:
 		s.Type = "boolean"
+	case Files:
+		s = f.fileSchema()
 	case Choice:
-		s = ChoiceSchema(f.Offered())
+		s = f.optionSchema()
 	case Choices:
-		s = schema.List(ChoiceSchema(f.Offered()))
+		s = schema.List(f.optionSchema())
 		s.Description, s.Items.Description = s.Items.Description, ""
 	}
 	if declared := f.index.Label(f.Element.Attr("toolparamdescription"), 100); description == "" && declared != "" {
@@ -56,6 +59,23 @@ func (f *Field) Schema(description string) *jsonschema.Schema {
 
 // Quote marks a label as the page's words, in a way that the label cannot end.
 func Quote(label string) string { return `"` + strings.ReplaceAll(label, `"`, "'") + `"` }
+
+func (f *Field) optionSchema() *jsonschema.Schema {
+	if !f.IsOpenEnded() {
+		labels := f.Offered()
+		if f.hasItems() && f.list().IsOrdered {
+			slices.Sort(labels) // so that the tool stays the same as options move
+		}
+		return ChoiceSchema(labels)
+	}
+	// What a text box holds are its values, and no examples.
+	const mostExamples = 10
+	examples := f.Offered()
+	if len(examples) < 2 || f.list().TakesText {
+		return schema.Text()
+	}
+	return schema.Of("string", "Such as "+Quote(strings.Join(examples[:min(len(examples), mostExamples)], ", "))+".")
+}
 
 // ChoiceSchema returns the schema for one of these labels.
 func ChoiceSchema(labels []string) *jsonschema.Schema {
@@ -133,8 +153,9 @@ func (f *Field) numberRange() numberRange {
 	if f.Element.Type() == "range" {
 		r.low, r.high = 0, 100
 	}
-	r.low, r.high, r.base = number(r.low, "min"), number(r.high, "max"), number(number(0, "value"), "min")
-	if r.step = number(1, "step"); r.step <= 0 {
+	r.low, r.high = number(r.low, "min"), number(r.high, "max")
+	r.base, r.step = number(number(0, "value"), "min"), number(1, "step")
+	if r.step <= 0 {
 		r.step = 1
 	}
 	if f.Element.Keyword("step") == "any" {

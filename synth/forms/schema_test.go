@@ -82,7 +82,7 @@ func TestEveryOptionOfALongSelectIsReachedByLabelOrValue(t *testing.T) {
 	}
 	for _, option := range field.Options() {
 		for _, text := range []string{option.Label, option.Value} {
-			if step, err := field.Set("c", text, true); err != nil || !slices.Equal(step.Writes[0].Value.([]Pick), []Pick{pickOf(option.Element)}) {
+			if step, err := field.Set("c", text, true); err != nil || !slices.Equal(step.Writes[0].Value.([]Pick), []Pick{option.pick()}) {
 				t.Fatalf("%q gave %v, %v", text, step, err)
 			}
 		}

@@ -1,7 +1,6 @@
 package forms
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -22,6 +21,8 @@ type Step struct {
 	Value any `json:"value"`
 	// Option is the label of the one box in a group that a boolean is for.
 	Option string `json:"option,omitempty"`
+	// Files describes what is attached.
+	Files []page.File `json:"files,omitempty"`
 	// Before is the digest of what the field held.
 	Before string `json:"before,omitempty"`
 	// Waiting is set while Value is as the agent gave it, because the page does not offer it yet.
@@ -45,7 +46,7 @@ func (s Step) Text() string {
 // Write sets one control.
 type Write struct {
 	Element int `json:"element"`
-	// Value is text, a boolean or a list of Picks.
+	// Value is text, a boolean, or a list of Picks or of files.
 	Value any `json:"value"`
 }
 
@@ -60,9 +61,7 @@ type NotYetError struct{ *result.Failure }
 
 func (e NotYetError) Unwrap() error { return e.Failure }
 
-func pickOf(option *page.Element) Pick {
-	return Pick{Value: option.Value(), Text: page.Squeeze(cmp.Or(option.Attr("label"), option.RawText()))}
-}
+func (o Option) pick() Pick { return Pick{Value: o.Value, Text: o.text} }
 
 func (f *Field) step(key string, value any, writes ...Write) Step {
 	return Step{Element: f.Element.Number, Name: f.Name(), Label: f.Label(), Key: key, Value: value, Before: f.digest(), Writes: writes}

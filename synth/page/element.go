@@ -31,10 +31,9 @@ const (
 
 // State is what a snapshot says of a control or a document.
 type State struct {
+	Widget
 	// Value is empty for a withheld field.
 	Value string `json:"value"`
-	// Aliases are other ways to write Value, such as a date picker's date in ISO 8601.
-	Aliases []string `json:"aliases"`
 	// Withheld is set when the shim kept the value back, and Filled when there was one.
 	Withheld    bool `json:"withheld"`
 	Filled      bool `json:"filled"`

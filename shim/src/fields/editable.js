@@ -2,7 +2,8 @@
 // typed over, so the links and emphasis around them stay.
 
 import { changesBetween } from './diff.js';
-import { fire, settle, stroke, visit } from './gestures.js';
+import { fire, settle, stroke, type, visit } from './gestures.js';
+import { waitFor } from './waiting.js';
 
 /** @typedef {{box: HTMLElement, read: () => string}} Editor */
 /** @typedef {[Node, number]} Point */
@@ -116,6 +117,32 @@ async function edit({ box, read }, text) {
 export async function writeEditable(editor, text) {
   if (!editor.box.checkVisibility()) throw new Error('The editor is hidden. Open its tab or section first.');
   await visit(editor.box, () => edit(editor, text.replace(/\r\n?/g, '\n')));
+}
+
+/**
+ * Replaces the text of an editor that takes keys in one place and keeps its text in another.
+ * @param {any} keys
+ * @param {HTMLTextAreaElement} source
+ * @param {string} text
+ */
+export async function pasteOverAll(keys, source, text) {
+  await visit(keys, async () => {
+    await settle();
+    const modifier = /Mac|iP/.test(navigator.platform) ? 'metaKey' : 'ctrlKey';
+    const selectsAll = !fire(keys, 'keydown', 'KeyboardEvent', { key: 'a', code: 'KeyA', keyCode: 65, [modifier]: true });
+    if (!selectsAll) {
+      // It knows no selection, and only adds what is typed to its text.
+      source.value = '';
+      type(keys, text);
+    } else if (text) {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', text);
+      fire(keys, 'paste', 'ClipboardEvent', { clipboardData });
+    } else {
+      stroke(keys, undefined, 'Backspace', 8);
+    }
+    await waitFor(keys, () => source.value === text);
+  });
 }
 
 /**

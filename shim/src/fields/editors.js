@@ -7,6 +7,7 @@ import { settle } from './gestures.js';
 
 const COPY_DEADLINE_MS = 300;
 const COPY_POLL_MS = 15;
+const LARGEST_KEY_CATCHER = 4;
 
 /**
  * @typedef {object} Library
@@ -14,6 +15,7 @@ const COPY_POLL_MS = 15;
  * @property {string} [host] The selector of that element, unless it is a frame or a contenteditable.
  * @property {(api: any, field: any) => HTMLElement} [box] What the person sees, if not the host.
  * @property {(api: any, field: any) => string} read
+ * @property {boolean} [needsLayout] Whether it works only while it is shown.
  * @property {boolean} [isRich] Whether it takes HTML.
  * @property {(api: any) => boolean} isLocked
  * @property {(api: any, content: string) => unknown} write
@@ -91,6 +93,17 @@ const LIBRARIES = [
     isLocked: (api) => api.state.readOnly,
     write: (api, insert) => api.dispatch({ changes: { from: 0, to: api.state.doc.length, insert }, userEvent: 'input' }),
   },
+  { // Monaco
+    find: (host, field, view) => view.monaco?.editor?.getEditors?.().find((/** @type {any} */ api) => api.getDomNode() === host),
+    host: '.monaco-editor',
+    needsLayout: true,
+    read: (api) => api.getValue({ lineEnding: '\n', preserveBOM: false }),
+    isLocked: (api) => api.getRawOptions().readOnly,
+    write(api, text) {
+      api.executeEdits('paste', [{ range: api.getModel().getFullModelRange(), text }]);
+      api.pushUndoStop();
+    },
+  },
   { // Ace
     find: (host) => host?.env?.editor,
     host: '.ace_editor',
@@ -101,14 +114,16 @@ const LIBRARIES = [
 ];
 
 const CODE_HOSTS = LIBRARIES.flatMap(({ host }) => host ?? []).join();
+/** Where a code editor takes keys. It holds none of the text, or only a part. */
+const KEY_CATCHER = 'textarea:not([name],[readonly],.monaco-inputbox *),.native-edit-context';
 const HOSTS = CODE_HOSTS + ',iframe,[contenteditable]';
 
 /** @type {(field: any) => any} Returns the element in which a field's text is edited, if it has one. */
 function hostOf(field) {
-  if (!field.matches('textarea')) return field;
+  if (field.isContentEditable) return field;
   // Editors leave their textarea's tab order alone, whereas decoys step out of it.
   const mayBeReplaced = (field.name || field.id) && field.tabIndex >= 0 && !isShown(field);
-  const host = field.closest(CODE_HOSTS) ?? (mayBeReplaced ? within(beside(field, HOSTS), HOSTS) : undefined);
+  const host = (field.matches(KEY_CATCHER) ? field.closest(CODE_HOSTS) : null) ?? (mayBeReplaced ? within(beside(field, HOSTS), HOSTS) : undefined);
   return host?.contentDocument?.body ?? host;
 }
 
@@ -154,16 +169,40 @@ function contentEditable(box, field) {
   };
 }
 
-/** @type {(box: any, field: any) => Element | null} An editor's own input is the field only where no textarea feeds the editor. */
-const standInFor = (box, field) => box?.contains(field) && box.matches('textarea+*,:has(+textarea)') ? null : box;
+/**
+ * An editor with no API within reach, which draws its own text and copies it to a hidden textarea.
+ * @param {HTMLTextAreaElement} source
+ * @returns {Widget | undefined}
+ */
+function drawnEditor(source) {
+  const box = source.name && source.tabIndex >= 0 && !isShown(source) && beside(source, KEY_CATCHER);
+  const keys = box && box.querySelector(KEY_CATCHER);
+  // A textarea with room for text is a field of its own.
+  if (!keys || (keys.offsetHeight > LARGEST_KEY_CATCHER && keys.offsetWidth > LARGEST_KEY_CATCHER && !keys.closest('[role=code]'))) return;
+  return {
+    standIn: isShown(box) ? box : null,
+    caption: keys,
+    write: async (text) => (await import('./editable.js')).pasteOverAll(keys, source, text),
+  };
+}
+
+/** @type {(box: any, field: any) => boolean} An editor's own input is the field only where no textarea feeds the editor. */
+const isFed = (box, field) => box?.contains(field) && box.matches('textarea+*,:has(+textarea),textarea[name]+*>.monaco-editor');
 
 /** @type {(field: any) => Widget | undefined} */
 export function editor(field) {
-  if (!field.matches('textarea') && !field.isContentEditable) return;
+  if (!field.matches('textarea,' + KEY_CATCHER) && !field.isContentEditable) return;
   const host = hostOf(field);
   for (const library of LIBRARIES) {
     const api = library.find(host, field, field.ownerDocument.defaultView);
-    if (api) return { ...knownEditor(library, api, field), standIn: standInFor(library.box?.(api, field) ?? host, field) };
+    if (!api) continue;
+    const box = library.box?.(api, field) ?? host;
+    const isUnusable = library.needsLayout && !isShown(box);
+    const caption = box?.querySelector(KEY_CATCHER) ?? undefined;
+    return { ...knownEditor(library, api, field), caption, isUnusable, standIn: isUnusable || isFed(box, field) ? null : box };
   }
-  if (host?.isContentEditable) return { ...contentEditable(host, field), standIn: standInFor(host, field) };
+  if (host?.isContentEditable) return { ...contentEditable(host, field), standIn: isFed(host, field) ? null : host };
+  // Typing into a key catcher as into a textarea would add to text that nobody has read.
+  if (host?.contains(field)) return { isUnusable: true, write() {} };
+  return drawnEditor(field);
 }

@@ -4,36 +4,41 @@ import { tickBox } from './boxes.js';
 import { flatpickr, jqueryDatePicker } from './dates.js';
 import { isShown, within } from './dom.js';
 import { editor } from './editors.js';
+import { fileInput } from './files.js';
+import { picker } from './pickers.js';
 import { nativeSelect } from './selects.js';
+import { twoLists } from './twolists.js';
 
 /** @typedef {{value: string, text: string}} Pick An option of a select, by what it is. */
-/** @typedef {string | boolean | Pick[]} Value */
+/** @typedef {string | boolean | Pick[] | import('./files.js').Upload[]} Value */
+/** @typedef {{element: Element, text: string, aliases?: string[], chosen?: boolean}} Item An option or a chip. */
+
+/**
+ * What a widget offers and holds. synth/page/widget.go explains each member.
+ * @typedef {object} List
+ * @property {Item[]} [items]
+ * @property {boolean} [takesSeveral]
+ * @property {boolean} [takesText]
+ * @property {boolean} [isOpenEnded]
+ * @property {boolean} [isOrdered]
+ */
 
 /**
  * @typedef {object} Widget
  * @property {(value: any) => unknown} write Throws an Error that says in an agent's terms why it cannot.
  * @property {Element | null} [standIn] What a person uses in place of a hidden or read-only control.
+ * @property {Element} [carrier] The hidden control that sends its value.
+ * @property {Element} [caption] The part of it that names it.
+ * @property {boolean} [isUnusable] It cannot be set where it is now, as in a closed tab.
+ * @property {() => List | undefined} [list]
+ * @property {() => {name: string, size: number, start: string}[]} [files] Those that an agent has attached.
  * @property {() => string} [read] The text that would be sent, if that is not the control's own.
  * @property {() => string[]} [aliases] Other ways to write that text, such as an ISO date.
  * @property {() => () => unknown} [remember] Returns what puts the present value back, if writing its text does not.
  */
 
 /** @type {((element: any) => Widget | undefined)[]} The first that knows an element has it. */
-const WIDGETS = [tickBox, nativeSelect, editor, flatpickr, jqueryDatePicker, ariaChooser, ariaSlider];
-
-/** @type {(element: any) => Widget | undefined} */
-function ariaChooser(element) {
-  // A search box's suggestions lead elsewhere, so it only takes the text.
-  const chooser = element.closest('[role=listbox],[role=combobox]:not([type=search],[role=search] input)');
-  if (!chooser) return;
-  // React Select empties its input and shows the choice beside it.
-  const shown = element.matches('[class*=singleValue]+*>*') ? element.parentNode.previousSibling : element;
-  return {
-    standIn: element.matches('[readonly][role=combobox]') ? element : null,
-    read: () => readPlain(shown),
-    write: async (label) => (await import('./chooser.js')).chooseOption(chooser, label),
-  };
-}
+const WIDGETS = [tickBox, fileInput, twoLists, nativeSelect, editor, flatpickr, jqueryDatePicker, picker, ariaSlider];
 
 /** @type {(element: any) => Widget | undefined} */
 function ariaSlider(element) {
@@ -64,8 +69,7 @@ export function standInOf(control, widget) {
 function readPlain(element) {
   const control = element.localName === 'input' ? element : within(element, 'input:not([type=hidden]),textarea,select');
   if (control) return control.value;
-  const parts = element.matches('[role=listbox]') ? [...element.querySelectorAll('[aria-selected=true]')] : [element];
-  return element.getAttribute('aria-valuenow') ?? parts.map((part) => part.innerText.trim()).join(', ');
+  return element.getAttribute('aria-valuenow') ?? element.innerText?.trim() ?? '';
 }
 
 /** @type {(element: any, widget?: Widget) => string} Returns the text that a submission would carry now. */

@@ -1,7 +1,8 @@
 // Native selects, and the libraries that draw their own list in place of one.
 
-import { beside, fold, squeeze, within } from './dom.js';
+import { beside, fold, isShown, squeeze, within } from './dom.js';
 import { fire, settle, visit } from './gestures.js';
+import { optionsOf, pickerOf } from './pickers.js';
 
 /** @typedef {import('./read.js').Pick} Pick */
 
@@ -10,6 +11,7 @@ const COMBOBOX = '[role=combobox]';
 /**
  * @typedef {object} Library
  * @property {string} box The selector of what it draws beside the select.
+ * @property {(select: any) => unknown} [findsMore] Reports whether it asks the site for options, or makes new ones.
  * @property {(select: any, values: string[], setSelect: () => void) => void} choose Makes the library and its select agree.
  */
 
@@ -20,10 +22,15 @@ const jQueryOf = (select) => select.ownerDocument.defaultView.jQuery?.(select);
 const LIBRARIES = [
   {
     box: '.ts-wrapper,.selectize-control',
+    findsMore(select) {
+      const settings = (select.tomselect ?? select.selectize)?.settings;
+      return settings?.load || settings?.create;
+    },
     choose: (select, values) => (select.tomselect ?? select.selectize).setValue(select.multiple ? values : values[0]),
   },
   {
     box: '.select2-container',
+    findsMore: (select) => ['ajax', 'tags'].some((option) => jQueryOf(select)?.data('select2')?.options.get(option)),
     choose(select, values, setSelect) {
       const before = [...select.selectedOptions].map((option) => option.value);
       setSelect();
@@ -76,16 +83,44 @@ async function chooseInBoxToo(box, select, pick) {
   if (!combobox || select.multiple || !pick?.value) return;
   // One that wraps its select shows every option's text, so its text says nothing.
   const showsChoice = !box.contains(select) && fold(box.innerText + (combobox.value ?? '')).includes(fold(pick.text));
-  if (!showsChoice) await (await import('./chooser.js')).chooseOption(combobox, pick.text);
+  const picker = pickerOf(combobox);
+  if (!showsChoice && picker) await (await import('./chooser.js')).choose(picker, [pick.text]);
 }
 
 /** @type {(select: HTMLSelectElement) => any} */
 const boxOf = (select) => select.closest(COMBOBOX) ?? beside(select, ANY_BOX);
 
+/** @type {(box: any) => Library | undefined} */
+const libraryOf = (box) => LIBRARIES.find((known) => within(box, known.box));
+
+/** @type {(select: HTMLSelectElement, box: any) => boolean} A select with next to no options gets them as its widget finds them. */
+const isOpenEnded = (select, box) => !!box && (select.length < 2 || !!libraryOf(box)?.findsMore?.(select));
+
+/**
+ * Searches in a select's widget for options that the select does not hold yet.
+ * @param {HTMLSelectElement} select
+ * @param {any} box
+ * @param {Pick[]} picks
+ */
+async function chooseBySearch(select, box, picks) {
+  const trigger = within(box, COMBOBOX) ?? box;
+  const input = [...box.querySelectorAll('input,textarea')].find(isShown);
+  const chosen = () => [...select.selectedOptions].filter(({ value }) => value).map((element) => ({ element, text: pickOf(element).text }));
+  const picker = {
+    control: trigger, trigger, input, carrier: undefined, chosen, takesSeveral: select.multiple, isOpenEnded: true, suggests: true,
+    options: () => optionsOf(trigger),
+  };
+  // What is no longer wanted goes through the select, since its options have no buttons.
+  if (select.multiple) await choose(select, [...select.selectedOptions].map(pickOf).filter(({ text }) => picks.some((pick) => pick.text === text)));
+  await (await import('./chooser.js')).choose(picker, picks.map(({ text }) => text));
+}
+
 /** @type {(select: HTMLSelectElement, picks: Pick[]) => Promise<void>} */
 async function choose(select, picks) {
   const find = () => picks.flatMap((pick) => findPick(select, pick) ?? []);
   const options = find();
+  const box = boxOf(select);
+  if (options.length < picks.length && isOpenEnded(select, box)) return chooseBySearch(select, box, picks);
   // An earlier field has refilled the list. The engine sees that when it reads back, and plans again.
   if (options.length < picks.length) return;
   // Choosing the same again is no change to a person, and a change may submit the form.
@@ -98,9 +133,8 @@ async function choose(select, picks) {
     fire(select, 'input');
     fire(select, 'change');
   };
-  const box = boxOf(select);
   if (!box) return visit(select, setSelect);
-  const library = LIBRARIES.find((known) => within(box, known.box));
+  const library = libraryOf(box);
   if (library) library.choose(select, options.map((option) => option.value), setSelect);
   else setSelect();
   await settle();
@@ -110,8 +144,10 @@ async function choose(select, picks) {
 /** @type {(select: any) => import('./read.js').Widget | undefined} */
 export function nativeSelect(select) {
   if (select.localName !== 'select') return;
+  const box = boxOf(select);
   return {
-    standIn: boxOf(select),
+    standIn: box,
+    list: () => isOpenEnded(select, box) ? { isOpenEnded: true, takesSeveral: select.multiple } : undefined,
     write: (picks) => choose(select, picks),
     remember() {
       const picks = [...select.selectedOptions].map(pickOf);

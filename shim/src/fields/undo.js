@@ -1,12 +1,14 @@
 // Remembers what a form held before a fill, puts it back, and tells whether that worked.
 
-import { readField } from './read.js';
+import { readField, widgetOf } from './read.js';
 import { rememberField } from './write.js';
 
 /** @type {(control: any) => string} All that a control would send. */
 function stateOf(control) {
-  const chosen = [...control.selectedOptions ?? []].map((option) => option.value + '\n' + option.label);
-  return [control.checked ?? control.ariaChecked, control.localName === 'select' ? '' : readField(control), ...chosen].join('\n');
+  const widget = widgetOf(control);
+  // Two lists with arrows hold their options, whichever are highlighted.
+  const chosen = widget?.read ? [] : [...control.selectedOptions ?? []].map((option) => option.value + '\n' + option.label);
+  return [control.checked ?? control.ariaChecked, readField(control, widget), ...chosen].join('\n');
 }
 
 /** @type {(control: any) => any[]} */

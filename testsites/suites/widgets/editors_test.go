@@ -89,3 +89,28 @@ func TestRandomChangesToAContenteditableReadBackExactly(t *testing.T) {
 		p.reads("Body", strings.Join(words, " "))
 	}
 }
+
+func TestProseMirrorKeepsItsMarks(t *testing.T) {
+	p := open(t, "prosemirror")
+	p.set("Body", "Sorry\n\nClosed daily")
+	p.sends(sent{"body": `doc(paragraph("Sorry"), paragraph("Closed ", strong("daily")))`})
+}
+
+func TestOnlyAVisibleMonacoIsAField(t *testing.T) {
+	code := "if (a) {\n\treturn [1,\n2];\n}\n" + strings.Repeat("// a line below the fold\n", 50)
+	for _, variant := range []string{"global", "private", "private,textarea"} {
+		t.Run(variant, func(t *testing.T) {
+			p := open(t, "monaco?"+variant)
+			want := sent{"source": code, "script": "old"}
+			p.set("Source", code)
+			if variant == "global" {
+				p.set("Script", code)
+				p.reads("Script", code)
+				want["script"] = code
+			} else if found := p.named("Script"); len(found) > 0 {
+				t.Errorf("an editor whose text cannot be read was offered: %v", found)
+			}
+			p.sends(want)
+		})
+	}
+}

@@ -2,6 +2,7 @@
 package widgets_test
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/url"
@@ -33,7 +34,10 @@ func open(t *testing.T, name string) *page {
 	importMap := npm.CodeMirrorImportMap(t)
 	upstream := http.NewServeMux()
 	upstream.Handle(npm.Prefix, npm.Handler(t))
+	upstream.Handle("/bundled/", npm.Bundled(t, "testdata/bundled"))
 	upstream.Handle("/save", front.Pages(nil))
+	upstream.Handle("/upload", front.Pages(map[string]string{"/upload": "Stored"}))
+	upstream.HandleFunc("/customers", searchCustomers)
 	upstream.HandleFunc("/{file}", func(w http.ResponseWriter, r *http.Request) {
 		text, err := os.ReadFile(filepath.Join("testdata", r.PathValue("file")))
 		if err != nil {
@@ -44,9 +48,26 @@ func open(t *testing.T, name string) *page {
 	})
 	p := &page{t: t, site: front.Serve(t, upstream, front.Policy(sendAtOnce)), refs: map[string]string{}}
 	p.Tab = browser.Open(t, browser.Fallback)
-	p.Goto(p.site.URL + "/" + name + ".html")
+	name, query, _ := strings.Cut(name, "?")
+	p.Goto(p.site.URL + "/" + name + ".html?" + query)
+	p.WaitFor("!document.querySelector('#app:empty')")
 	p.Eval(`(async () => { if (typeof loaded !== 'undefined') await loaded; })()`, nil)
 	return p
+}
+
+func searchCustomers(w http.ResponseWriter, r *http.Request) {
+	found := []values{}
+	for i, name := range []string{"Birch Joinery", "Birch Mill", "Alder Works"} {
+		if strings.HasPrefix(name, r.FormValue("q")) {
+			found = append(found, values{"id": 77 + i, "text": name})
+		}
+	}
+	_, _ = io.WriteString(w, jsonOf(values{"results": found}))
+}
+
+func jsonOf(value any) string {
+	text, _ := json.Marshal(value) // it was decoded from JSON, or is plain
+	return string(text)
 }
 
 // named returns the fields that an agent finds under a label.

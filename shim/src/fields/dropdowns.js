@@ -1,0 +1,100 @@
+// Tells a home-made dropdown, which holds a value, from a menu of links or commands.
+
+import { carrierOf, fold, hintsOf } from './dom.js';
+import { entriesIn, labelsOf, linesOf, namesOf, textOf } from './items.js';
+
+/** @typedef {import('./pickers.js').Picker} Picker */
+
+const HINTED = ['dropdown', 'select', 'combo', 'picker'].map((word) => `[class*=${word} i]`).join() + ',[role=combobox],[role=menu]';
+const CHOSEN = '[aria-selected=true],[aria-checked=true],.selected,.checked,.is-selected,.active';
+const PROMPT = /^(-|…|(please )?(select|choose|pick)\b|none$|any$|all\b)/i;
+const MOST_PARTS = 12;
+
+/** @type {(entry: Element) => boolean} */
+const leadsAway = (entry) => [entry, ...entry.querySelectorAll('a')].some((link) => /^(?!#$|javascript:)./.test(link.getAttribute('href') ?? ''));
+
+/** @type {(part: Element) => boolean} A menu is either closed, or lies over the page. */
+const isPopup = (part) => !part.checkVisibility({ visibilityProperty: true }) || /absolute|fixed/.test(getComputedStyle(part).position);
+
+/** @type {(root: Element) => boolean} */
+const hasLabel = (root) => !!root.querySelector(':scope>label') || !!root.previousElementSibling?.matches('label,[class*=label i]');
+
+/** @type {(root: Element, carrier: any) => boolean} */
+function takesSeveral(root, carrier) {
+  const attributes = [root, root.parentElement].flatMap((part) => [...part?.attributes ?? []]);
+  const saysSo = attributes.some(({ name, value }) => value !== 'false' && /multi(ple|-?select)/i.test(`${name} ${value}`));
+  return saysSo || !!root.querySelector('[aria-multiselectable=true]') || /\[\]$/.test(carrier?.name ?? '');
+}
+
+/**
+ * What would be sent counts first, then what the closed dropdown shows, then the marks on its entries.
+ * @param {Element[]} options
+ * @param {Element} trigger
+ * @param {any} carrier
+ */
+function chosenAmong(options, trigger, carrier) {
+  if (carrier && options.some((option) => option.hasAttribute('data-value'))) {
+    const sent = [carrier.value, ...carrier.value.split(',')];
+    return options.filter((option) => sent.includes(option.getAttribute('data-value')));
+  }
+  const shown = [textOf(trigger), ...linesOf(trigger), ...textOf(trigger).split(/[,:] /)].map(fold);
+  const labels = labelsOf(options);
+  const named = options.filter((option, at) => [labels[at], textOf(option)].some((text) => shown.includes(fold(text))));
+  if (named.length) return named;
+  const byValue = options.filter((option) => shown.includes(fold(option.getAttribute('data-value'))));
+  return byValue.length ? byValue : options.filter((option) => option.matches(CHOSEN));
+}
+
+/**
+ * Describes an element that holds a closed list and what opens it, if choosing from the list sets a value.
+ * @param {Element} root
+ * @returns {Picker | undefined}
+ */
+export function dropdownOf(root) {
+  if (root.childElementCount < 2 || root.childElementCount > MOST_PARTS || root.matches('form,body,nav')) return;
+  const parts = [...root.children].filter((part) => !part.matches('label,input,script,style,svg,i'));
+  const menu = parts.findLast((part) => part.firstElementChild && part.textContent?.trim() && isPopup(part));
+  const trigger = parts.slice(0, menu ? parts.indexOf(menu) : 0).find((part) => !isPopup(part));
+  // Native controls in a menu are fields by themselves.
+  if (!menu || !trigger || root.querySelector('select,textarea,form,[type=checkbox],[type=radio]')) return;
+  if (trigger.querySelector('input:not([type=hidden])')) return;
+  const options = entriesIn(menu);
+  const hasValues = options.some((option) => option.matches('[data-value],[role=option]'));
+  const carrier = hasValues || !options.some(leadsAway) ? carrierOf(root) : undefined;
+  const isSent = !!carrier && hasValues;
+  const isDeclared = root.matches('[role=combobox]') && hasValues;
+  const hasEvidence = () => hasValues && (hasLabel(root) || PROMPT.test(textOf(trigger)) || options.some((option) => option.matches(CHOSEN)));
+  const showsChoice = () => labelsOf(options).some((label) => fold(label) === fold(textOf(trigger)));
+  const isPlainList = options.length > 1 && !options.some(leadsAway);
+  if (!isSent && !isDeclared && !(isPlainList && (showsChoice() || hasEvidence()))) return;
+  // A wrapper around a real combobox adds nothing to it.
+  if (trigger.matches('[role=combobox],:has([role=combobox])')) return;
+  const isCaption = isSent && !showsChoice() && !PROMPT.test(textOf(trigger));
+  return {
+    control: root, trigger, menu, carrier,
+    caption: isCaption ? trigger : undefined,
+    takesSeveral: takesSeveral(root, carrier),
+    isOpenEnded: !!root.querySelector('input:not([type=hidden])') || /search/.test(hintsOf(root)),
+    options: () => entriesIn(menu),
+    chosen() {
+      const all = entriesIn(menu);
+      const labels = labelsOf(all);
+      return chosenAmong(all, trigger, carrier).map((element) => ({ element, text: labels[all.indexOf(element)], aliases: namesOf(element) }));
+    },
+  };
+}
+
+/**
+ * Finds the home-made dropdowns of a document or shadow root. Nothing else would take them for controls.
+ * @param {ParentNode} scope
+ * @returns {Element[]}
+ */
+export function dropdownsIn(scope) {
+  const candidates = new Set(scope.querySelectorAll(HINTED));
+  for (const list of scope.querySelectorAll('*+ul,*+:has(>[data-value]),*+:has(>*>[data-value])')) {
+    if (list.parentElement) candidates.add(list.parentElement);
+  }
+  // A form's fields can hide its methods.
+  const found = [...candidates].filter((root) => !Element.prototype.matches.call(root, 'form') && dropdownOf(root));
+  return [...found, ...scope.querySelectorAll('button[aria-haspopup=listbox]')];
+}
