@@ -11,6 +11,7 @@ import { waitFor } from './waiting.js';
 
 const SUGGESTIONS = 5;
 const SHORT_WAIT_MS = 350;
+const EMAIL_ADDRESS = /\S@\S+\.\S/;
 const CLEAR_BUTTON = '[class*=clear i],[aria-label*=clear i],[data-value=""]';
 
 /** @type {(item: Item, label: string) => boolean} A chip may say more than its label, as "Ada <ada@example.org>" does. */
@@ -51,8 +52,10 @@ async function close(popup) {
     press(trigger);
     if (await waitFor(control, isClosed, SHORT_WAIT_MS)) return;
   }
-  stroke(popup.searchBox() ?? popup.options()[0] ?? trigger, undefined, 'Escape', 27);
-  await waitFor(control, isClosed, SHORT_WAIT_MS);
+  for (const target of new Set([popup.searchBox() ?? popup.options()[0] ?? trigger, trigger])) {
+    stroke(target, undefined, 'Escape', 27);
+    if (await waitFor(control, isClosed, SHORT_WAIT_MS)) return;
+  }
 }
 
 /**
@@ -112,6 +115,12 @@ async function add(popup, label) {
   const { input, carrier } = popup.picker;
   const sentBefore = carrier?.value;
   if (!input) await open(popup);
+  // A whole address needs no looking up.
+  if (input && popup.picker.takesSeveral && EMAIL_ADDRESS.test(label)) {
+    type(input, label);
+    stroke(input, () => {}, 'Enter', 13);
+    if (await waitFor(input, () => holds(popup.picker, label), SHORT_WAIT_MS)) return;
+  }
   const find = () => findOption(popup.options(), label);
   let offered = labelsOf(popup.options());
   let option = (input ? undefined : find()) ?? await search(popup, label) ?? await popup.scrollTo(find);
@@ -177,6 +186,8 @@ export async function choose(picker, labels) {
   const popup = new Popup(picker);
   try {
     await visit(picker.control, async () => {
+      // A framework learns of the focus only once it has drawn again.
+      await settle();
       if (picker.takesSeveral || !labels.length) await removeAllBut(popup, labels);
       for (const label of labels) {
         if (!holds(picker, label)) await add(popup, label);

@@ -72,7 +72,7 @@ export function dropdownOf(root) {
   const isCaption = isSent && !showsChoice() && !PROMPT.test(textOf(trigger));
   return {
     control: root, trigger, menu, carrier,
-    caption: isCaption ? trigger : undefined,
+    caption: root.querySelector(':scope>label') ?? (isCaption ? trigger : undefined),
     takesSeveral: takesSeveral(root, carrier),
     isOpenEnded: !!root.querySelector('input:not([type=hidden])') || /search/.test(hintsOf(root)),
     options: () => entriesIn(menu),

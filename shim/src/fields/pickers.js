@@ -133,7 +133,8 @@ export function picker(element) {
   const choose = async (labels) => (await import('./chooser.js')).choose(pickerOf(element) ?? found, labels);
   const texts = () => found.chosen().map(({ text }) => text);
   // Libraries shrink or fade the input while its choice is shown beside it.
-  const isFaded = element.matches('input[role=combobox]') && element.tabIndex >= 0 && element.checkVisibility() && !isShown(element);
+  const isOwnInput = element.matches('input[role=combobox]:not(select+* *)') && element.tabIndex >= 0;
+  const isFaded = isOwnInput && element.checkVisibility() && !isShown(element);
   return {
     standIn: isFaded ? element.closest(':has(> * + *)') : null,
     carrier: found.carrier,

@@ -5,6 +5,7 @@ import { entriesIn, textOf } from './items.js';
 import { waitFor } from './waiting.js';
 
 const SEARCH_BOX = 'input:is(:not([type]),[type=text],[type=search]):not([readonly])';
+const ANNOUNCEMENT = '[aria-live],[role=status],[role=alert],[role=log],[role=tooltip]';
 const MOST_SCROLLS = 200;
 const SCROLL_WAIT_MS = 60;
 
@@ -39,9 +40,7 @@ export class Popup {
     const chips = chosen().map(({ element }) => element);
     const fresh = new Set(this.appeared('body *,:host *'));
     return [...fresh].filter((part) => {
-      // What is only announced to screen readers has no room.
-      if (part.clientWidth === 1) return false;
-      if (fresh.has(part.parentElement) || part.localName.startsWith('webmcpd-') || part.matches('[aria-live],[role=status],[role=alert]')) return false;
+      if (fresh.has(part.parentElement) || part.localName.startsWith('webmcpd-') || part.closest(ANNOUNCEMENT)) return false;
       if (chips.some((chip) => part.contains(chip) || chip.contains(part))) return false;
       return [part, part.parentElement, part.firstElementChild].some(isLifted) || control.parentElement?.contains(part);
     });
