@@ -68,6 +68,8 @@ interface Host {
   setManifest(manifest: Manifest): Promise<unknown>;
   /** Fields that have been password fields, the latest last. */
   passwords: Set<HTMLInputElement>;
+  /** What has been given a listener for the pointer's buttons, and what has one for scrolling or coming into view. */
+  listening: Record<'pointer' | 'scroll', WeakSet<object>>;
   /** The declarative attributes that were taken off forms. */
   declared: WeakMap<Element, string[][]>;
   /** Starts watching a frame or a shadow root. It is safe to repeat. Without `nodes`, those that come and go are watched only once a document is parsed. */

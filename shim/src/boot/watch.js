@@ -1,4 +1,5 @@
 /* exported createWatcher */
+/* global noteListeners */
 
 /**
  * Returns what watches a document from its start for the three things that cannot be
@@ -87,6 +88,7 @@ function createWatcher(host, isNative) {
     }
     const view = root.defaultView;
     if (!view) return;
+    noteListeners(host, view);
     // The observer cannot see into shadow roots.
     view.addEventListener('focusin', (/** @type {Event} */ event) => within(event.composedPath()[0], PASSWORD).forEach(notePassword), true);
     view.addEventListener('formdata', notePasswordsInAddress, true);
