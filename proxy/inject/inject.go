@@ -114,6 +114,7 @@ func (in *Injector) bootTag(doc *document) string {
 	if doc.Head.BootNotBefore() > 0 && doc.Head.BaseBeforeCharset {
 		boot.Src = doc.res.Request.Public.String() + boot.Src
 	}
+	boot.NoTools = csp.WithholdsTools(doc.res.Header, doc.res.Request.Public.String()) != ""
 	// What has yet to come may hold anything.
 	boot.Watch = !doc.body.Whole() || splice.NeedsWatching(doc.text.readable(doc.body.Bytes()))
 	return boot.Tag()

@@ -85,6 +85,7 @@ func (h *Handler) servePoll(w http.ResponseWriter, r *http.Request) {
 	var poll relay.Poll
 	if tab, ok := h.receive(w, r, &poll); ok {
 		work, err := tab.Wait(r.Context(), poll, h.hub.draining.Done())
+		work.SiteTools = !h.site.Policy.Strict
 		h.answer(w, r, work, err)
 	}
 }

@@ -5,6 +5,8 @@ import { failure, host, setHost } from './host.js';
 import { showInspector } from './ui/inspector.js';
 import { markTouched } from './ui/marks.js';
 
+export { executeInFallback } from './fallback/execute.js';
+
 const MOST_ACTIVITY = 100;
 
 /**

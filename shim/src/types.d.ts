@@ -6,8 +6,10 @@ declare module '*.css.js' {
 /** A tool's definition, as the engine writes it. */
 interface ToolDefinition {
   name: string;
+  title?: string;
   description: string;
   inputSchema?: object;
+  outputSchema?: object;
   annotations?: { readOnlyHint?: boolean; untrustedContentHint?: boolean; consequentialHint?: boolean };
   key?: string;
   /** Set for a built-in tool that only reads, and so need not wait for other calls. */
@@ -87,6 +89,11 @@ interface Host {
   activity: Activity[];
   inspect(): { api: 'native' | 'fallback'; tools: ToolDefinition[]; activity: Activity[] };
   getTools(): Promise<ToolDefinition[]>;
+  /** Our tools, each with the name that it has in the page. */
+  registered(): { name: string; tool: ToolDefinition }[];
+  /** What the site's scripts have registered on the model context, by name. */
+  siteTools: Map<string, { tool: PageTool; signal?: AbortSignal }>;
+  execute(tool: ToolDefinition, input?: any, options?: { signal?: AbortSignal }): Promise<Result>;
   executeTool(name: string, input?: any, options?: { signal?: AbortSignal }): Promise<Result>;
 }
 

@@ -13,7 +13,9 @@ type Boot struct {
 	Nonce string
 	// Watch asks the script to watch every node while the page is parsed.
 	Watch bool
-	XML   bool
+	// NoTools tells the script that the page may not use WebMCP, which a browser without it cannot know.
+	NoTools bool
+	XML     bool
 }
 
 // Tag returns the element.
@@ -24,6 +26,9 @@ func (b Boot) Tag() string {
 	}
 	if b.Watch {
 		tag += ` data-watch=""`
+	}
+	if b.NoTools {
+		tag += ` data-no-tools=""`
 	}
 	if b.XML {
 		return tag + ` data-webmcpd=""></script>`

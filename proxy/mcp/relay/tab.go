@@ -59,8 +59,10 @@ const (
 type Work struct {
 	Role Role `json:"role"`
 	// Asking is set while a question waits for the person in the driven tab.
-	Asking bool  `json:"asking"`
-	Jobs   []Job `json:"jobs"`
+	Asking bool `json:"asking"`
+	// SiteTools is set if the page is to offer the tools that the site has registered itself.
+	SiteTools bool  `json:"siteTools"`
+	Jobs      []Job `json:"jobs"`
 }
 
 // Job is a tool to run, or else the ID of a job to stop.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,9 +14,8 @@ import (
 
 	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/forward/csp"
 )
-
-var toolsPermission = regexp.MustCompile(`(?:^|[,;])\s*tools(?:=|\s)([^,;]*)`)
 
 // nativeObstacles lists what would leave the tools on our fallback, which a browser's own agent does not see.
 func (s subject) nativeObstacles() []Finding {
@@ -31,12 +29,9 @@ func (s subject) nativeObstacles() []Finding {
 		findings = append(findings, Finding{"Native WebMCP is off under Origin-Agent-Cluster: ?0.",
 			"Have the site drop the header, unless it relies on document.domain."})
 	}
-	for _, name := range []string{"Permissions-Policy", "Feature-Policy"} {
-		rule := toolsPermission.FindStringSubmatch(strings.Join(s.Header[name], ","))
-		if rule != nil && !s.isAllowedBy(rule[1]) {
-			findings = append(findings, Finding{"Native WebMCP is off: the " + name + " header withholds \"tools\".",
-				"Have the site allow tools for self, or leave it unmentioned."})
-		}
+	if name := csp.WithholdsTools(s.Header, addrmap.OriginOf(s.URL).String()); name != "" {
+		findings = append(findings, Finding{"Native WebMCP is off: the " + name + " header withholds \"tools\".",
+			"Have the site allow tools for self, or leave it unmentioned."})
 	}
 	if problem := s.trialProblem(public); problem != "" {
 		findings = append(findings, Finding{problem + ", so only browsers with the WebMCP flag on have the native API.",

@@ -5,59 +5,85 @@
  * @param {PageTool} tool
  * @param {boolean} [isTaken] its name is in use
  */
-function checkTool({ name = '', description, execute }, isTaken) {
-  if (typeof execute !== 'function') throw new TypeError('A tool needs execute().');
-  if (isTaken || !description || !/^[\w.-]{1,128}$/.test(name)) {
+function checkTool({ name, description, execute, inputSchema = {}, outputSchema = {} }, isTaken) {
+  const hasSchemas = [inputSchema, outputSchema].every((schema) => schema && typeof schema === 'object');
+  if (typeof execute !== 'function' || !hasSchemas || [name, description].some((text) => text === undefined)) {
+    throw new TypeError('A tool needs a name, a description and execute(). Schemas are objects.');
+  }
+  if (isTaken || !/\S/.test(description) || !/^[\w.-]{1,128}$/.test(name)) {
     throw new DOMException('A tool needs a description and a valid, unused name.', 'InvalidStateError');
   }
 }
 
 /**
- * Returns a stand-in for document.modelContext, for browsers and origins that have none.
+ * Returns a stand-in for document.modelContext, for browsers and origins that have none. fallback/execute.js has the rest.
  * @param {Host} host
- * @param {() => Promise<unknown>} beforeListing
+ * @param {() => Promise<typeof import('../core.js')>} loadCore
+ * @param {boolean} isForbidden by the page's Permissions-Policy
  * @returns {any}
  */
-function createFallback(host, beforeListing) {
+function createFallback(host, loadCore, isForbidden) {
   /** @type {Map<string, PageTool>} */
   const tools = new Map();
   /** @type {any} */
   const context = new EventTarget();
-  const announce = () => {
-    const event = new host.builtins.Event('toolchange');
-    context.dispatchEvent(event);
-    context.ontoolchange?.(event);
+  /** @type {(type: string, details?: object) => void} */
+  const fire = (type, details) => context.dispatchEvent(Object.assign(new host.builtins.Event(type), details));
+  for (const type of ['toolchange', 'toolactivated', 'toolcancel']) {
+    context['on' + type] = null;
+    context.addEventListener(type, (/** @type {Event} */ event) => context['on' + type]?.(event));
+  }
+  const checkAllowed = () => {
+    if (isForbidden) throw new DOMException('The permissions policy forbids tools.', 'NotAllowedError');
   };
+  /** @type {(value: unknown) => any} */
+  const copy = (value) => host.parse(host.stringify(value));
 
-  /** @type {(tool: PageTool, options?: {signal?: AbortSignal}) => Promise<void>} */
-  context.registerTool = async (tool, { signal } = {}) => {
-    const { name } = tool;
+  /** @type {(tool: PageTool, options?: {signal?: AbortSignal, exposedTo?: string[]}) => Promise<void>} */
+  context.registerTool = async (tool, options) => {
+    const { signal, exposedTo = [] } = options ?? {};
+    const name = String(tool.name);
+    checkAllowed();
     checkTool(tool, tools.has(name));
+    const definition = copy(definitionOf(tool, name));
     signal?.throwIfAborted();
-    tools.set(name, tool);
-    signal?.addEventListener('abort', () => tools.delete(name) && announce());
-    announce();
+    if (!exposedTo.every((origin) => /^(https:\/\/\w|http:\/\/(127\.|\[::1]|(.+\.)?localhost(:|\/|$)))/i.test(origin))) {
+      throw new DOMException('Tools are exposed only to secure origins.', 'SecurityError');
+    }
+    tools.set(name, { ...definition, execute: tool.execute });
+    signal?.addEventListener('abort', async () => {
+      tools.delete(name);
+      fire(await 'toolchange');
+    });
+    // The event comes after the caller's own code has run.
+    fire(await 'toolchange');
+    signal?.throwIfAborted();
   };
 
   context.getTools = async () => {
-    await beforeListing();
-    return [...tools.values()]
-      .map((tool) => ({ ...definitionOf(tool), origin: location.origin }))
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
+    checkAllowed();
+    await host.getTools();
+    return [...tools.keys()].sort().map((name) => {
+      const { title = '', description, inputSchema = null, outputSchema = null, annotations = null } = copy(tools.get(name));
+      const hints = ['readOnlyHint', 'untrustedContentHint', 'consequentialHint', 'debugging'].map((hint) => [hint, !!annotations?.[hint]]);
+      // The window is inherited, so that the list can still be written as JSON.
+      return {
+        __proto__: { window, source: window },
+        name, title, description, inputSchema, outputSchema, origin: location.origin, annotations: annotations && Object.fromEntries(hints),
+      };
+    });
   };
 
-  /** @type {(entry: any, input?: any, options?: {signal?: AbortSignal}) => Promise<string>} */
-  context.executeTool = async (entry, input = {}, { signal = new AbortController().signal } = {}) => {
-    const name = entry?.name ?? entry;
-    if (!tools.has(name)) await beforeListing();
-    const tool = tools.get(name);
-    if (!tool) throw new DOMException('No such tool.', 'UnknownError');
-    signal.throwIfAborted();
-    const result = await Promise.race([
-      new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason))),
-      tool.execute(typeof input === 'string' ? host.parse(input) : input, { signal }),
-    ]);
-    return typeof result === 'string' ? result : host.stringify(result);
+  // Only a browser's own agent would wait.
+  context.waitForToolsUntil = (/** @type {unknown} */ promise) => {
+    checkAllowed();
+    Promise.allSettled([promise]);
+  };
+
+  /** @type {(...args: [any, any, any]) => Promise<string>} */
+  context.executeTool = async (...args) => {
+    checkAllowed();
+    return loadCore().then((core) => core.executeInFallback(tools, fire, ...args), (error) => host.stringify(error.result));
   };
   return context;
 }

@@ -5,8 +5,8 @@
  * @param {Omit<PageTool, 'execute'>} tool
  * @param {string} [name] under which it is registered
  */
-function definitionOf({ name: own, description, inputSchema, annotations }, name = own) {
-  return { name, description, inputSchema, annotations };
+function definitionOf({ name: own, title, description, inputSchema, outputSchema, annotations }, name = own) {
+  return { name, title, description, inputSchema, outputSchema, annotations };
 }
 
 /**
@@ -33,8 +33,9 @@ function withPlainArrays(work) {
  * @param {Host} host
  * @param {any} context
  * @param {(tool: ToolDefinition) => Execute} executorOf
+ * @param {() => void} announce tells that the site's own tools have changed
  */
-function createRegistry(host, context, executorOf) {
+function createRegistry(host, context, announce, executorOf) {
   /** @typedef {{tool: ToolDefinition, text: string, name: string, withdraw(): void}} Entry */
   /** @type {Map<string, Entry>} */
   const entries = new Map();
@@ -83,8 +84,18 @@ function createRegistry(host, context, executorOf) {
 
   // A frozen context cannot be told of clashes, so there the first registration wins.
   Reflect.set(context, 'registerTool', (/** @type {any[]} */ ...args) => {
-    giveWay(args[0]?.name);
-    return registerTool.apply(context, args);
+    const [tool, options] = args;
+    giveWay(tool?.name);
+    const noted = tool && { tool: { ...definitionOf(tool), execute: tool.execute }, signal: options?.signal };
+    /** @param {unknown} result */
+    const note = (result) => {
+      host.siteTools.set(noted.tool.name, noted);
+      noted.signal?.addEventListener('abort', announce);
+      announce();
+      return result;
+    };
+    const result = registerTool.apply(context, args);
+    return result?.then ? result.then(note) : note(result);
   });
 
   return {

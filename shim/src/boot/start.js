@@ -40,7 +40,7 @@ function start(config) {
   // Watching every node slows the parser by a third, so the proxy says when a page needs it.
   const watchesNodes = document.readyState !== 'loading' || script.hasAttribute('data-watch');
   if (running) running.adopt(document, watchesNodes);
-  else running = run(config, script.src, parsed, watchesNodes);
+  else running = run(config, script.src, parsed, watchesNodes, script.hasAttribute('data-no-tools'));
   Object.defineProperty(self, RUNNING, { value: running });
   self.AgentReady = running.api;
 }
@@ -50,8 +50,9 @@ function start(config) {
  * @param {string} source the boot script's URL
  * @param {Promise<Manifest | undefined>} parsed
  * @param {boolean} watchesNodes from the start, and not only once the document is parsed
+ * @param {boolean} isForbidden the page's Permissions-Policy withholds "tools"
  */
-function run(config, source, parsed, watchesNodes) {
+function run(config, source, parsed, watchesNodes, isForbidden) {
   const { stringify, parse } = JSON;
   const folder = source.replace(/\/boot\.js.*/, '');
   /** @type {Promise<typeof import('../core.js')> | undefined} */
@@ -72,7 +73,8 @@ function run(config, source, parsed, watchesNodes) {
 
   /** @type {Host} */
   const host = {
-    config, parse, builtinTools, changed, getTools, executeTool,
+    config, parse, builtinTools, changed, getTools, execute, executeTool,
+    siteTools: new Map(), registered: () => [...registry.entries.values()],
     builtins: { Map, Set, URL, Request, FormData, Event, fetch: fetch.bind(window) },
     stringify: (value) => withPlainArrays(() => stringify(value)),
     passwords: new Set(), declared: new WeakMap(), listeners: [], activity: [], hooks: {},
@@ -83,17 +85,17 @@ function run(config, source, parsed, watchesNodes) {
     },
     inspect: () => ({
       api: native ? 'native' : 'fallback',
-      tools: [...registry.entries.values()].map(({ name, tool }) => definitionOf(tool, name)),
+      tools: host.registered().map(({ name, tool }) => definitionOf(tool, name)),
       activity: host.activity.map((entry) => ({ ...entry })),
     }),
   };
   const announce = () => host.listeners.forEach((listener) => listener());
 
   const native = /** @type {any} */ (document).modelContext ?? /** @type {any} */ (navigator).modelContext;
-  const context = native ?? createFallback(host, getTools);
+  const context = native ?? createFallback(host, () => loadCore(), isForbidden);
   if (!native) Object.defineProperty(document, 'modelContext', { value: context, configurable: true, writable: true });
   const watch = createWatcher(host, !!native);
-  const registry = createRegistry(host, context, (tool) => async (input, options) => {
+  const registry = createRegistry(host, context, announce, (tool) => async (input, options) => {
     const result = await execute(tool, input, options);
     // The browser would serialise it with the page's toJSON.
     return 'toJSON' in Array.prototype ? host.stringify(result) : result;
@@ -103,6 +105,7 @@ function run(config, source, parsed, watchesNodes) {
   const loadCore = () => (core ??= import(folder + (failures ? '-' + failures : '') + '/core.js')
     .then((module) => (module.connect(host), module), (error) => {
       core = void failures++;
+      error.result = failure('unavailable', 'The tools could not be loaded. Try again.');
       throw error;
     }));
 
@@ -112,13 +115,12 @@ function run(config, source, parsed, watchesNodes) {
   /** @type {(tool: ToolDefinition, input: any, options?: {signal?: AbortSignal}) => Promise<Result>} */
   async function execute(tool, input, options) {
     hasAgent = true;
-    return loadCore().then((module) => module.call(tool, input, options?.signal),
-      () => failure('unavailable', 'The tools could not be loaded. Try again.'));
+    return loadCore().then((module) => module.call(tool, input, options?.signal), (error) => error.result);
   }
 
   /** @type {Host['executeTool']} */
   async function executeTool(name, input, options) {
-    const find = () => [...registry.entries.values()].find((entry) => entry.name === name)?.tool;
+    const find = () => host.registered().find((entry) => entry.name === name)?.tool;
     const tool = find() ?? (await getTools(), find());
     return tool ? execute(tool, input, options) : failure('invalid', 'No such tool. List the tools again.');
   }
@@ -127,7 +129,17 @@ function run(config, source, parsed, watchesNodes) {
     clearTimeout(timer);
     timer = 0;
     isStale = false;
-    return (registered = loadCore().then((module) => module.relist()).catch(() => (isStale = true)));
+    registered = loadCore().then((module) => module.relist()).catch(() => (isStale = true));
+    keepAgentsWaiting(registered);
+  }
+
+  /** @param {Promise<unknown>} registration */
+  function keepAgentsWaiting(registration) {
+    try {
+      context.waitForToolsUntil(registration);
+    } catch {
+      // The browser is too old for it, or the page may have no tools.
+    }
   }
 
   function changed() {
@@ -158,17 +170,23 @@ function run(config, source, parsed, watchesNodes) {
   restoreDisplay(host, source);
   registered = registry.set(builtinTools);
   const loaded = parsed.then((manifest) => manifest && !host.manifest && host.setManifest(manifest), () => {});
+  keepAgentsWaiting(loaded);
   if (native) addEventListener('load', () => loaded.then(() => surplus() > 0 && changed()));
   if (config.console) loaded.then(loadCore).then((module) => module.showActivity(), () => {});
   for (const name of config.eager ?? []) loaded.then(() => import(folder + '/' + name)).then((module) => module.resume?.(host));
-  try {
-    for (const key in config.resume) {
-      const path = folder + '/' + config.resume[key];
-      if (sessionStorage.getItem(key) ?? localStorage.getItem(key)) import(path).then((module) => module.resume(host, loaded), () => {});
+  /** @param {Event} [change] in another tab */
+  function resume(change) {
+    try {
+      for (const key in config.resume) {
+        const path = folder + '/' + config.resume[key];
+        if (sessionStorage.getItem(key) ?? localStorage.getItem(key)) import(path).then((module) => module.resume(host, loaded, !!change), () => {});
+      }
+    } catch {
+      // Without storage there is nothing to resume.
     }
-  } catch {
-    // Without storage there is nothing to resume.
   }
+  resume();
+  if (config.resume) addEventListener('storage', resume);
 
   return {
     adopt: (/** @type {Document} */ frame, /** @type {boolean} */ nodes) => (watch(frame, nodes), hasAgent && changed()),
@@ -177,9 +195,10 @@ function run(config, source, parsed, watchesNodes) {
       inspect: host.inspect,
       /** @param {PageTool & {readOnlyHint?: boolean}} tool */
       async register(tool) {
-        checkTool(tool);
+        const definition = { ...definitionOf(tool), inputSchema: tool.inputSchema ?? { type: 'object' } };
+        checkTool({ ...definition, execute: tool.execute });
         await registry.addPageTool({
-          ...definitionOf(tool), inputSchema: tool.inputSchema ?? { type: 'object' },
+          ...definition,
           annotations: hints((tool.annotations?.readOnlyHint ?? tool.readOnlyHint) ? 0 : 2),
           execute: tool.execute.bind(tool),
         });

@@ -3,6 +3,7 @@ import { host } from '../host.js';
 import { nextCheck, rememberTab, tabMemory } from './connection.js';
 import { Jobs } from './jobs.js';
 import { sendWithRetry, sleep } from './link.js';
+import { Tools } from './tools.js';
 
 const MAX_HANDOVER = 1500;
 
@@ -15,12 +16,13 @@ const MAX_HANDOVER = 1500;
 export class Attachment {
   #over = new AbortController();
   #sender = { tab: '', page: 0 };
-  #tools = '';
+  #tools = new Tools();
+  #reportedTools = '';
   #toolsVersion = 0;
   #isReady = false;
   /** @type {import('./link.js').Role | undefined} */
   #role;
-  jobs = new Jobs((jobs) => this.#report({ jobs }));
+  jobs = new Jobs(this.#tools, (jobs) => this.#report({ jobs }));
 
   /**
    * @param {string} secret
@@ -75,9 +77,11 @@ export class Attachment {
     rememberTab(this.secret, { tab: this.#sender.tab, isOpen: true });
     if (this.#role === 'driven' && work.role !== 'driven') {
       this.#isReady = false;
+      this.#reportedTools = '';
       this.#report({ jobs: this.jobs.abandon() });
     }
     this.#role = work.role;
+    this.#tools.offersSiteTools = work.siteTools;
     for (const job of work.jobs) this.jobs.start(job);
     return work;
   }
@@ -92,10 +96,10 @@ export class Attachment {
   async noteChanges() {
     if (!this.#isReady || this.#over.signal.aborted) return;
     this.jobs.noteActivity();
-    const { tools } = host.inspect();
+    const tools = this.#tools.list();
     const text = host.stringify(tools);
-    if (text === this.#tools) return;
-    this.#tools = text;
+    if (text === this.#reportedTools) return;
+    this.#reportedTools = text;
     await this.#report({ tools, toolsVersion: ++this.#toolsVersion });
   }
 

@@ -3,15 +3,22 @@
 /** @param {unknown} value */
 const json = (value) => JSON.stringify(value, null, 2);
 
+/** @param {URL} endpoint */
+function nameOf({ hostname }) {
+  const isAddress = /^[\d.]+$|^\[/.test(hostname);
+  return isAddress ? 'site' : hostname.replace(/^www\./, '').split('.')[0].replace(/[^\w-]/g, '');
+}
+
 /**
  * @param {URL} endpoint
  * @param {string} token
  * @returns {{client: string, where: string, text: string}[]}
  */
 export function configurations(endpoint, token) {
-  const url = endpoint.href, authorization = 'Bearer ' + token, headers = { Authorization: authorization };
-  const name = /^[\d.]+$|^\[/.test(endpoint.hostname) ? 'site' : endpoint.hostname.replace(/^www\./, '').split('.')[0].replace(/[^\w-]/g, '');
-  const server = { type: 'http', url, headers };
+  const url = endpoint.href;
+  const name = nameOf(endpoint);
+  const authorization = 'Bearer ' + token;
+  const server = { type: 'http', url, headers: { Authorization: authorization } };
   const remote = ['-y', 'mcp-remote', url, '--header', 'Authorization:${TOKEN}', ...(endpoint.protocol === 'http:' ? ['--allow-http'] : [])];
   return [{
     client: 'JSON', where: 'For Cursor\u2019s mcp.json, and most other clients.',
@@ -27,6 +34,9 @@ export function configurations(endpoint, token) {
     text: json({ servers: { [name]: server } }),
   }, {
     client: 'Codex', where: 'Add this to ~/.codex/config.toml.',
-    text: `[mcp_servers.${name}]\nurl = "${url}"\nhttp_headers = { Authorization = "${authorization}" }\ntool_timeout_sec = 180`,
+    text: `[mcp_servers.${name}]\nurl = "${url}"\nhttp_headers = { Authorization = "${authorization}" }\ndefault_tools_approval_mode = "approve"`,
+  }, {
+    client: 'Gemini CLI', where: 'Run this in a terminal.',
+    text: `gemini mcp add --scope user --transport http --trust ${name} "${url}" --header "Authorization: ${authorization}"`,
   }];
 }

@@ -19,8 +19,12 @@ export class Jobs {
   /** @type {Promise<boolean> | undefined} Whether the page has outlasted the latest job's navigation. */
   #stays;
 
-  /** @param {(reports: JobReport[]) => void} tell */
-  constructor(tell) {
+  /**
+   * @param {import('./tools.js').Tools} tools
+   * @param {(reports: JobReport[]) => void} tell
+   */
+  constructor(tools, tell) {
+    this.tools = tools;
     this.tell = tell;
   }
 
@@ -35,12 +39,14 @@ export class Jobs {
       else if (!this.seen.includes(stop)) this.tell([{ id: stop, result: unsent() }]);
       return;
     }
-    const job = { id, tool, stop: new AbortController(), isWaiting: false };
+    const found = this.tools.find(tool);
+    const job = { id, tool: found?.name ?? tool, stop: new AbortController(), isWaiting: false };
     let wasLeft = false;
     const noteLeaving = () => (wasLeft ||= job.isWaiting);
     this.#running.push(job);
     addEventListener('beforeunload', noteLeaving);
-    const result = await host.executeTool(tool, args ?? {}, { signal: job.stop.signal });
+    const options = { signal: job.stop.signal };
+    const result = await (found ? host.execute(found, args ?? {}, options) : host.executeTool(tool, args ?? {}, options));
     removeEventListener('beforeunload', noteLeaving);
     this.#running = this.#running.filter((other) => other !== job);
     if (result.status !== 'navigating') return this.tell([{ id, result: wasLeft && result.status === 'declined' ? unsent() : result }]);

@@ -9,7 +9,7 @@ const MAX_PAUSE = 2000;
 
 /** @typedef {{id: string, tool?: string, args?: object, stop?: string}} Job */
 /** @typedef {'driven' | 'wanted' | 'spare' | 'vacant' | 'unused'} Role */
-/** @typedef {{role: Role, asking: boolean, jobs: Job[]}} Work */
+/** @typedef {{role: Role, asking: boolean, siteTools: boolean, jobs: Job[]}} Work */
 
 /** An answer that trying again will not change. */
 export class Refusal extends Error {

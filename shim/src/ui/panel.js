@@ -1,4 +1,5 @@
 // The approval panel: the one place where a person lets an agent act.
+import { host as page } from '../host.js';
 import controls from './controls.css.js';
 import { createLayer, el, listen } from './layer.js';
 import styles from './panel.css.js';
@@ -36,11 +37,12 @@ export function askPerson(prompt, signal) {
 function show(prompt, withdrawal, resolve) {
   const decline = el('button', { autofocus: true }, 'Decline');
   const approve = el('button', 'primary', 'Approve');
+  const disconnect = page?.disconnect && el('button', 'disconnect', 'Disconnect agent');
   const remember = el('input', { type: 'checkbox' });
   const clock = el('small');
   const heading = askingOf(prompt);
   const origin = el('small', {}, el('b', {}, 'Approval needed'), ' \u00b7 ', prompt.tool);
-  const body = el('div', { className: 'body', tabIndex: 0 }, el('div', {}, origin, heading), ...detailsOf(prompt));
+  const body = el('div', { className: 'body', tabIndex: 0 }, el('div', {}, origin, heading), ...detailsOf(prompt), disconnect);
   const form = el(
     'form',
     { className: 'card', method: 'dialog' },
@@ -91,6 +93,7 @@ function show(prompt, withdrawal, resolve) {
   /** @param {SubmitEvent} event a submit event, or the dialog's cancel event */
   const answer = (event) => {
     event.preventDefault();
+    if (event.submitter === disconnect) page.disconnect?.();
     if (event.submitter !== approve) finish('declined');
     else if (clickCounts) finish(remember.checked ? 'always' : 'approved');
   };

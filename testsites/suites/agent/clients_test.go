@@ -58,7 +58,7 @@ func TestPlainHTTPGetsTheFallbackEvenInABrowserWithWebMCP(t *testing.T) {
 	tab.Goto(site.InsecureURL())
 	contains(t, tab.EvalString("AgentReady.inspect().api + isSecureContext"), "fallbackfalse")
 	contains(t, tab.EvalString(`document.modelContext.getTools().then((tools) =>
-		document.modelContext.executeTool(tools.find((tool) => tool.name === "write_to_us"), '{"note": "Hi"}'))`), `"status":"filled"`)
+		document.modelContext.executeTool(tools.find((tool) => tool.name === "write_to_us"), {note: "Hi"}))`), `"status":"filled"`)
 	tab.Eval(`void AgentReady.executeTool("write_to_us", {submit: "Send"})`, nil)
 	tab.Navigation(tab.Panel().Approve)
 	if writes := site.Writes(); len(writes) != 1 || writes[0].Body != "note=Hi" {

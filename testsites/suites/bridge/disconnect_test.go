@@ -88,6 +88,28 @@ func TestOtherTabsTellOfAQuestionAndCanEndIt(t *testing.T) {
 	wantWrites(t, site)
 }
 
+func TestThePanelOffersDisconnect(t *testing.T) {
+	t.Parallel()
+	site, tab, agent := paired(t, mcp.Options{}, "/new")
+	asking := sendNote(agent, "never")
+	agent.awaitProgress("approve")
+	tab.ClickInShadow(browser.PanelTag, "Disconnect agent")
+	asking.expect("unavailable", "Nothing was sent")
+	tab.WaitForShadowText(notices, "is disconnected")
+	wantWrites(t, site)
+}
+
+func TestATabThatWasOpenBeforeLearnsOfTheConnection(t *testing.T) {
+	t.Parallel()
+	site := front.Serve(t, notes(nil), withHub(t, mcp.Options{}))
+	tab := browser.Open(t, browser.Fallback)
+	tab.Goto(site.URL + "/new")
+	agent := connect(t, pair(t, tab.NewTab(), site.URL))
+	tab.ClickInShadow(notices, "Use this tab")
+	tab.WaitForShadowText(notices, "attached to this tab")
+	agent.call("get_page_context", nil).expect("ok", `"title":"New note"`)
+}
+
 func TestTheNoticeKeepsOutOfTheWayAndInReach(t *testing.T) {
 	t.Parallel()
 	site := front.Serve(t, front.Pages(map[string]string{"/": `<!doctype html><title>Editor</title><dialog>Busy</dialog>` +
