@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
-  build-tags: [bench, heavy, lighthouse, live, presets, realapps, release, sweep]
+  build-tags: [bench, firefox, mcpclients, heavy, lighthouse, live, presets, realapps, release, sweep]
 
 linters:
   default: standard

@@ -1,12 +1,16 @@
 package store
 
 import (
+	"context"
 	"errors"
+	"net"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/redis/go-redis/v9"
 
 	"webmcpd/testsites/harness/await"
 	"webmcpd/testsites/suites/bridge/redistest"
@@ -79,5 +83,35 @@ func TestABadAddressIsRefusedWithoutItsPassword(t *testing.T) {
 		if _, err := Redis(address); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", address, err)
 		}
+	}
+}
+
+// hiddenSocket is a connection as TLS gives it: the client cannot look at the socket to see that it is closed.
+type hiddenSocket struct{ net.Conn }
+
+func TestAReadOutlastsConnectionsThatRedisHasClosed(t *testing.T) {
+	server := redistest.Start(t)
+	admin, _ := Client(server.URL)
+	defer admin.Close()
+	options := *admin.Options()
+	options.MaxRetries = -1
+	options.Dialer = func(_ context.Context, network, address string) (net.Conn, error) {
+		conn, err := net.Dial(network, address)
+		return hiddenSocket{conn}, err
+	}
+	s := &shared{client: redis.NewClient(&options)}
+	defer s.client.Close()
+	s.Swap(t.Context(), "key", "", "value", time.Minute)
+	var busy sync.WaitGroup
+	for range 5 {
+		busy.Go(func() { s.client.Do(t.Context(), "BLPOP", "nothing", "0.05") })
+	}
+	busy.Wait()
+
+	if closed, err := admin.ClientKillByFilter(t.Context(), "TYPE", "normal").Result(); closed == 0 {
+		t.Fatalf("no connection was closed: %v", err)
+	}
+	if value, err := s.Load(t.Context(), "key"); value != "value" {
+		t.Errorf("got %q, %v", value, err)
 	}
 }

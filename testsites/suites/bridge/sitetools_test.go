@@ -26,7 +26,9 @@ func TestASitesOwnToolsAreOfferedAndAskUnlessTheyRead(t *testing.T) {
 		agent := connect(t, pair(t, tab, site.URL))
 		open(tab, site.URL)
 		agent.awaitTool("site_get_page_context")
-		if !slices.ContainsFunc(agent.tools(), func(tool browser.Tool) bool { return tool.Title == "Count the cart" && tool.Annotations["readOnlyHint"] }) {
+		if !slices.ContainsFunc(agent.tools(), func(tool browser.Tool) bool {
+			return tool.Title == "Count the cart" && tool.Annotations["readOnlyHint"]
+		}) {
 			t.Errorf("the tools are %v", agent.tools())
 		}
 		agent.call("get_page_context", nil).expect("ok", `"title":"Cart"`)
