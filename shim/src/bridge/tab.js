@@ -82,7 +82,7 @@ function followOtherTabs() {
  * @param {boolean} [isLate] the page was open before the person connected
  */
 export function resume(given, parsed, isLate) {
-  if (window.top !== window || settled) return;
+  if (window.top !== window || settled !== undefined) return;
   setHost(given);
   settled = parsed.then(() => document.readyState === 'complete' || new Promise((resolve) => {
     addEventListener('load', () => setTimeout(resolve));

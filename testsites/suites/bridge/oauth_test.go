@@ -53,6 +53,8 @@ func TestTheSDKConnectsFromTheBareAddressAndWrites(t *testing.T) {
 	agent.awaitTool("search_notes")
 	agent.call("get_page_context", nil).expect("ok", `"title":"Notes"`)
 
+	// The harness cannot steer that tab, so the person moves the agent to another.
+	tab = tab.NewTab()
 	tab.Goto(site.URL + mcp.ResumePath)
 	tab.WaitForShadowText(notices, "attached to this tab")
 	agent.activate("New note").expect("done")
