@@ -12,7 +12,6 @@ import (
 )
 
 func main() {
-	paceCollector()
 	memory.LimitHeap()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends a process that is still draining.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +14,9 @@ import (
 
 // shortestSecret is the length from which a secret is masked wherever a page repeats it.
 const shortestSecret = 6
+
+// numberedName is how tools and parameters of one name are told apart.
+var numberedName = regexp.MustCompile(`^[a-z_]+_\d$`)
 
 // entry is the manifest of an excerpt.
 type entry struct {
@@ -58,7 +62,7 @@ func (e *entry) examine(value any) {
 }
 
 func (e *entry) examineWord(word string) {
-	if len(word) < shortestSecret {
+	if len(word) < shortestSecret || numberedName.MatchString(word) {
 		return
 	}
 	isSuspect := secrets.CouldBeSecret(word)

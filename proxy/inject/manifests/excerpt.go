@@ -137,10 +137,7 @@ func (x *excerpt) addLink(raw []byte) {
 	x.usesFolder = x.usesFolder || !isRooted(href)
 	x.key.Write(x.text[x.hashed:])
 	for part := range bytes.FieldsFuncSeq(raw, func(r rune) bool { return r == '?' || r == '=' || r == '&' || r == '"' }) {
-		const timeDigits = 10
-		isTime := len(part) >= timeDigits && runLength(part, digit) == len(part)
-		isHash := runLength(part, digit|letter) == len(part) && isToken(part)
-		if !isTime && !isHash {
+		if runLength(part, digit|letter) < len(part) || !isToken(part) {
 			x.key.Write(part)
 		}
 	}

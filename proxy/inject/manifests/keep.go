@@ -124,7 +124,7 @@ func (o *outline) keepReferences() {
 			continue
 		}
 		raw := o.page[t.Start:t.End]
-		if bytes.Contains(raw, []byte("-labelledby")) {
+		if len(raw) > len("<b aria-labelledby=x>") && bytes.Contains(raw, []byte("belledby")) {
 			labels = append(labels, bytes.Fields(skim.Attribute(raw, "aria-labelledby"))...)
 		}
 		if t.keep == tagOnly || t.Name == atom.Form {
@@ -144,7 +144,7 @@ func (o *outline) keepReferences() {
 			o.keepElement(i)
 		}
 		mayOpen := t.Name == atom.Button || t.Name == atom.A && (bytes.IndexByte(raw, '#') >= 0 || bytes.Contains(raw, []byte("-controls")))
-		if mayOpen && opensAny(raw, containers) {
+		if mayOpen && len(containers) > 0 && opensAny(raw, containers) {
 			o.keepTag(i)
 		}
 	}

@@ -119,6 +119,11 @@ func runLength(text []byte, class uint8) int {
 }
 
 func isToken(word []byte) bool {
+	// A short hexadecimal nonce now and then has only digits, or none.
+	const shortestNonce = 10
+	if len(word) >= shortestNonce && len(bytes.TrimLeft(word, "0123456789abcdef")) == 0 {
+		return true
+	}
 	return len(word) >= shortestToken && bytes.ContainsAny(word, "0123456789") && secrets.LooksRandom(string(word))
 }
 
