@@ -32,23 +32,23 @@ var errTooLarge = fmt.Errorf("the page is too large: the limit is %d MiB", MaxPa
 type pageCopy struct {
 	bytes []byte
 	job   memory.Job
-	// err says why the copy was given up.
-	err error
+	// givenUp says why there is no copy.
+	givenUp error
 }
 
 func (c *pageCopy) Write(p []byte) (int, error) {
 	switch {
-	case c.err != nil:
+	case c.givenUp != nil:
 	case len(c.bytes)+len(p) > MaxPage:
 		c.release()
-		c.err = errTooLarge
+		c.givenUp = errTooLarge
 	case !c.job.TryKeep(len(p)):
 		c.release()
-		c.err = memory.ErrBusy
+		c.givenUp = memory.ErrBusy
 	default:
 		c.bytes = append(buffers.Grow(c.bytes, len(p)), p...)
 	}
-	return len(p), nil
+	return len(p), nil //nolint:nilerr // the page goes on without its copy
 }
 
 func (c *pageCopy) release() {
@@ -84,8 +84,8 @@ func (in *Injector) copyWithManifest(dst io.Writer, src io.Reader, doc *document
 
 // manifest takes the page's manifest from the cache, or else waits for a turn and makes it.
 func (in *Injector) manifest(kept *pageCopy, doc *document) (manifest []byte, err error) {
-	if kept.err != nil {
-		return nil, kept.err
+	if kept.givenUp != nil {
+		return nil, kept.givenUp
 	}
 	// A fault in the engine must not break the page.
 	defer func() {

@@ -30,7 +30,7 @@ func view(t *testing.T, html string, parse parser) (body, log string) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		io.WriteString(w, html)
 	}))
-	defer upstream.Close()
+	t.Cleanup(upstream.Close)
 	address, _ := url.Parse(upstream.URL)
 	var lines strings.Builder
 	rules := policy.Default()

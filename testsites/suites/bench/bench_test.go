@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	rounds = flag.Int("rounds", 15, "turns that each proxy gets at each kind of work")
+	rounds = flag.Int("rounds", 9, "turns that each proxy gets at each kind of work")
 	binary = flag.String("binary", "", "a webmcpd to measure, instead of building one")
 	other  = flag.String("other", "", "another webmcpd to measure beside it")
 )
