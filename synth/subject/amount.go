@@ -1,0 +1,50 @@
+package subject
+
+import (
+	"regexp"
+	"slices"
+
+	"webmcpd/safety/words"
+	"webmcpd/synth/page"
+)
+
+// A total's line is small: a name and a sum.
+const (
+	largestLine = 12
+	longestLine = 120
+)
+
+const (
+	currency = `(?:[A-Z]{0,2}\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|SEK|NOK|DKK|PLN|CZK|RUB|TRY|BRL|MXN|INR|TL|kr)\b|zł|Kč|руб|円|元|원)`
+	number   = `\d+(?:[.,'\x{a0}\x{202f} ]\d{3})*(?:[.,]\d{1,2})?`
+)
+
+var (
+	money      = regexp.MustCompile(currency + `\s?` + number + `|` + number + `[\s\x{a0}]?` + currency)
+	totalWords = words.Load("totals")
+)
+
+// totalIn returns the last sum that the page calls a total: totals grow as shipping and tax are added.
+func totalIn(elements []*page.Element) Text {
+	for _, line := range slices.Backward(elements) {
+		if line.Visibility != page.Visible || line.Size() > largestLine {
+			continue
+		}
+		text := currentText(line)
+		if line.Tag == "dt" && line.Next() != nil {
+			text += " " + currentText(line.Next())
+		}
+		if len(text) > longestLine || !money.MatchString(text) {
+			continue
+		}
+		classes := totalWords().Classes(text)
+		if len(classes) > 0 && classes[len(classes)-1] == "total" {
+			return Text{text, line}
+		}
+	}
+	return Text{}
+}
+
+func currentText(e *page.Element) string {
+	return e.TextWithout(func(d *page.Element) bool { return d.Is(page.Struck) || d.Visibility != page.Visible })
+}
