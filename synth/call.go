@@ -167,6 +167,9 @@ func (c *call) reply(decided next) Reply {
 		reply.Record = c.record(reply.Result.Status())
 	}
 	reply.Touched = c.touched
+	if len(c.plan.Steps) > 0 || c.plan.Target != 0 {
+		reply.Trail = c.trail()
+	}
 	if !c.in.Partial {
 		reply.Manifest = new(c.tools().manifest())
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"webmcpd/synth/forms"
 	"webmcpd/synth/reading"
@@ -17,6 +18,8 @@ type LastAction struct {
 	Status result.Status `json:"status"`
 	Note   string        `json:"note,omitempty"`
 	Writes bool          `json:"writes,omitempty"`
+	// ByPerson is set once the person has sent a form that was prepared for them.
+	ByPerson bool `json:"byPerson,omitempty"`
 	// Time is stamped by the browser.
 	Time    float64  `json:"time"`
 	FormKey string   `json:"formKey,omitempty"`
@@ -37,7 +40,8 @@ func remember(plan *Plan, in *Call, status result.Status) *LastAction {
 	if in.Last != nil {
 		last.Sent = in.Last.Sent[max(len(in.Last.Sent)-maxSent, 0):]
 	}
-	if plan.Writes && (status == result.Navigating || len(in.Outcome.Statuses) > 0) {
+	wasTaken := status == result.Navigating || status != result.Invalid && len(in.Outcome.Statuses) > 0
+	if plan.Writes && plan.Digest != "" && wasTaken {
 		last.Sent = append(last.Sent, plan.Digest)
 	}
 	return last
@@ -51,6 +55,12 @@ func (d *document) lastAction(in *Call, messages []reading.Message) (report resu
 	}
 	if last.Status == result.Navigating && in.Arrival.Time > last.Time-1 {
 		last.Status, last.Note = d.outcomeOf(last, in.Arrival, messages)
+		if last.Status == result.Invalid && last.Writes && len(last.Sent) > 0 {
+			last.Sent = last.Sent[:len(last.Sent)-1] // what the site refused is no repeat when it is sent again
+		}
+		if last.ByPerson {
+			last.Note = strings.TrimSpace("The person sent the form. " + last.Note)
+		}
 		settled = last
 	} else if last.Status == result.Navigating {
 		last.Note = "The request was sent, and this is still the old page. The answer is yet to come, or was a download or empty."

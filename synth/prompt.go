@@ -1,20 +1,55 @@
 package synth
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
+	"webmcpd/policy"
 	"webmcpd/safety/gate"
-	"webmcpd/safety/secrets"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/result"
+	"webmcpd/synth/subject"
 )
 
-// maxUnchanged bounds the values in a prompt that the agent did not set.
-const maxUnchanged = 300
+// maxShownRows bounds the selected rows that a prompt names. All are counted.
+const maxShownRows = 50
+
+// Prompt is what the approval panel shows.
+type Prompt struct {
+	Tool   string `json:"tool"`
+	Kind   string `json:"kind"`
+	Button string `json:"button"`
+	// Stake is "deletion", "payment", "message" or "".
+	Stake string `json:"stake,omitempty"`
+
+	// These say what the action is about, in the page's words.
+	Page          string   `json:"page,omitempty"`
+	Heading       string   `json:"heading,omitempty"`
+	Row           string   `json:"row,omitempty"`
+	Question      []string `json:"question,omitempty"`
+	Selected      []string `json:"selected,omitempty"`
+	SelectedCount int      `json:"selectedCount,omitempty"`
+	Amount        string   `json:"amount,omitempty"`
+	InDialog      bool     `json:"inDialog,omitempty"`
+	// Subject lists the elements that the panel should leave in sight.
+	Subject []int `json:"subject,omitempty"`
+
+	// Values are the fields that a person sees. Data is the rest of what is sent: hidden inputs, or a request's body.
+	Values []PromptValue `json:"values,omitempty"`
+	Data   []PromptValue `json:"data,omitempty"`
+
+	Method      string `json:"method,omitempty"`
+	Destination string `json:"destination,omitempty"`
+	LeavesSite  bool   `json:"leavesSite,omitempty"`
+	// Summary is the agent's own claim.
+	Summary  string `json:"summary,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	Repeated bool   `json:"repeated,omitempty"`
+	// Rememberable is set if the person may allow what Like describes from now on.
+	Rememberable bool   `json:"rememberable,omitempty"`
+	Like         string `json:"like,omitempty"`
+}
 
 var promptKinds = map[gate.Kind]string{gate.Link: "link", gate.Submit: "submit", gate.Control: "control", gate.Request: "request"}
 
@@ -22,10 +57,7 @@ var promptKinds = map[gate.Kind]string{gate.Link: "link", gate.Submit: "submit",
 func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 	prompt := &Prompt{
 		Tool: c.plan.Tool, Kind: promptKinds[judged.Kind], Button: c.plan.Button, Reason: judged.Reason,
-		Summary: c.Label(c.plan.Summary, 300),
-	}
-	if c.in.Request != nil {
-		prompt.Kind = promptKinds[gate.Request]
+		Summary: c.Label(c.plan.Summary, 300), Page: c.Label(c.Page.Title, 120),
 	}
 	if isScripted(c, judged, form) {
 		prompt.Kind, prompt.Reason = promptKinds[gate.Control], "A script decides what this does with the form."
@@ -33,39 +65,88 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 		prompt.Method, prompt.Destination = judged.Method, c.Label(c.Page.Short(to), 500)
 		prompt.LeavesSite = to.Scheme != c.Page.URL.Scheme || to.Host != c.Page.URL.Host
 	}
-	if e := judged.Element; e != nil && e.Row() != nil && !onlyLabels(e.Row().RowText(), form) {
-		prompt.Row = c.Label(e.Row().RowText(), 200)
+	fields := fieldsAtStake(c, judged, form)
+	var boxes []*page.Element
+	// Finding the subject reads the whole page, and most actions ask nobody.
+	if judged.Element != nil && judged.Verdict == policy.Confirm {
+		boxes = c.addSubject(prompt, judged.Element, form)
 	}
-	// Any script may send what the agent has set, so a control or a request shows it all.
-	fields := slices.DeleteFunc(slices.Clone(c.Fields), func(f *forms.Field) bool {
+	c.addValues(prompt, fields, boxes)
+	if request := c.in.Request; request != nil {
+		prompt.Kind = promptKinds[gate.Request]
+		prompt.Data = c.bodyValues(request.Body)
+	} else if form != nil {
+		prompt.Data = c.hiddenValues(form)
+	}
+	c.plan.Digest = digestOf(c, prompt)
+	prompt.Repeated = c.plan.Digest != "" && c.in.Last != nil && slices.Contains(c.in.Last.Sent, c.plan.Digest)
+	isByDefault := judged.Action.Rule == nil && judged.Markup == ""
+	prompt.Rememberable = isByDefault && judged.Kind == gate.Control && judged.Element != nil && len(prompt.Values) == 0
+
+	var shown []int
+	for _, field := range fields {
+		for _, control := range field.Controls {
+			shown = append(shown, control.Number)
+		}
+	}
+	return prompt, shown
+}
+
+// fieldsAtStake returns a form's fields. Any script may send what the agent has set, so a control or a request shows all of that.
+func fieldsAtStake(c *call, judged Judged, form *forms.Form) []*forms.Field {
+	return slices.DeleteFunc(slices.Clone(c.Fields), func(f *forms.Field) bool {
 		if form != nil {
 			return f.Form != form
 		}
 		return judged.Kind == gate.Link || !f.SetByAgent()
 	})
-	var shown []int
-	parts := []string{c.plan.Sends, prompt.Button, prompt.Row}
-	for _, field := range fields {
-		value := PromptValue{Label: field.Label(), Changed: field.SetByAgent(), Secret: field.Secret != ""}
-		if !value.Secret {
-			value.Value = valueText(field.Value())
-		} else if field.Filled() {
-			value.Value = secrets.Mask
-		}
-		isSent := (field.Filled() || value.Secret) && field.Lock() != "disabled"
-		if value.Changed || isSent && len(prompt.Values) < maxUnchanged {
-			prompt.Values, parts = append(prompt.Values, value), append(parts, value.Label, value.Value)
-		}
-		for _, control := range field.Controls {
-			shown = append(shown, control.Number)
-		}
+}
+
+// addSubject says what the action that e starts is about, and returns the checkboxes that select its rows.
+func (d *document) addSubject(prompt *Prompt, e *page.Element, form *forms.Form) []*page.Element {
+	var formElement *page.Element
+	if form != nil {
+		formElement = form.Element
 	}
-	prompt.Values = append(prompt.Values, c.filler.filesTaken()...)
-	c.plan.Digest = digest(parts...)
-	prompt.Repeated = c.in.Last != nil && slices.Contains(c.in.Last.Sent, c.plan.Digest)
-	isByDefault := judged.Action.Rule == nil && judged.Markup == ""
-	prompt.Rememberable = isByDefault && judged.Kind == gate.Control && judged.Element != nil && len(prompt.Values) == 0
-	return prompt, shown
+	about := subject.Of(e, formElement)
+	prompt.Subject = []int{e.Number}
+	show := func(text subject.Text, length int) string {
+		if text.Element != nil {
+			prompt.Subject = append(prompt.Subject, text.Element.Number)
+		}
+		return d.Label(text.Words, length)
+	}
+	prompt.Row = show(about.Record, 200)
+	prompt.Heading = show(about.Heading, 120)
+	prompt.Amount = show(about.Amount, 120)
+	prompt.InDialog = about.InDialog
+	for _, block := range first(about.Question, 12) {
+		prompt.Question = append(prompt.Question, show(block, 300))
+	}
+	prompt.SelectedCount = len(about.Selected)
+	var boxes []*page.Element
+	for _, row := range first(about.Selected, maxShownRows) {
+		prompt.Selected = append(prompt.Selected, show(row.Text, 160))
+		boxes = append(boxes, row.Box)
+	}
+	return boxes
+}
+
+// digestOf stands for all that an action sends. It is "" where only a script knows that, since then no repeat can be told.
+func digestOf(c *call, prompt *Prompt) string {
+	if prompt.Destination == "" {
+		return ""
+	}
+	parts := []string{prompt.Method, prompt.Destination, prompt.Button, prompt.Row}
+	parts = append(parts, prompt.Selected...)
+	for _, value := range slices.Concat(prompt.Values, prompt.Data) {
+		parts = append(parts, value.Label, value.Value)
+	}
+	// A token may be all that names the record, as in a signed cart.
+	if slices.ContainsFunc(prompt.Data, func(value PromptValue) bool { return value.Secret }) {
+		parts = append(parts, c.Page.URL.Path, prompt.Heading, prompt.Amount)
+	}
+	return digest(parts...)
 }
 
 // promptForTool shows the person a tool's arguments.
@@ -88,28 +169,4 @@ func isScripted(c *call, judged Judged, form *forms.Form) bool {
 		return false
 	}
 	return form.Element.Tag != "form" || judged.Element != form.Element && !judged.Element.IsSubmitter()
-}
-
-// onlyLabels reports whether a text says nothing but the names of a form's fields.
-func onlyLabels(text string, form *forms.Form) bool {
-	if form != nil {
-		for _, field := range first(form.Fields, 30) {
-			text = strings.Replace(text, field.Label(), "", 1)
-		}
-	}
-	return !strings.ContainsFunc(text, page.IsAlphanumeric)
-}
-
-func valueText(value any) string {
-	switch v := value.(type) {
-	case bool:
-		if v {
-			return "Yes"
-		}
-		return "No"
-	case []string:
-		return cmp.Or(strings.Join(v, "\n"), "(none)")
-	}
-	text, _ := value.(string)
-	return text
 }

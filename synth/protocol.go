@@ -135,6 +135,8 @@ type Reply struct {
 	Undo        bool          `json:"undo,omitempty"`
 	IfNotUndone result.Object `json:"ifNotUndone,omitempty"`
 	Act         *Act          `json:"act,omitempty"`
+	// Trail is what the shim keeps of this call, for a later question.
+	Trail *Trail `json:"trail,omitempty"`
 	// Touched lists the elements to outline.
 	Touched  []int     `json:"touched,omitempty"`
 	Prepared *Prepared `json:"prepared,omitempty"`
@@ -191,30 +193,6 @@ type Act struct {
 	Remember string `json:"remember,omitempty"`
 	// Search asks for the destination to be fetched before it is shown.
 	Search bool `json:"search,omitempty"`
-}
-
-// Prompt is what the approval panel shows.
-type Prompt struct {
-	Tool         string        `json:"tool"`
-	Kind         string        `json:"kind"`
-	Button       string        `json:"button"`
-	Method       string        `json:"method,omitempty"`
-	Destination  string        `json:"destination,omitempty"`
-	LeavesSite   bool          `json:"leavesSite,omitempty"`
-	Row          string        `json:"row,omitempty"`
-	Values       []PromptValue `json:"values,omitempty"`
-	Summary      string        `json:"summary,omitempty"`
-	Reason       string        `json:"reason,omitempty"`
-	Repeated     bool          `json:"repeated,omitempty"`
-	Rememberable bool          `json:"rememberable,omitempty"`
-}
-
-// PromptValue is one value that would be sent.
-type PromptValue struct {
-	Label   string `json:"label"`
-	Value   string `json:"value"`
-	Changed bool   `json:"changed,omitempty"`
-	Secret  bool   `json:"secret,omitempty"`
 }
 
 // Prepared marks a form as left for the person to send.

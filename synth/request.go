@@ -3,15 +3,11 @@ package synth
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 
 	"webmcpd/policy"
 	"webmcpd/safety/gate"
-	"webmcpd/safety/secrets"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/schema"
@@ -43,9 +39,6 @@ func intercepted(c *call) (next, error) {
 	r := ruleOn(c, judged, form, &Act{How: Release})
 	if request.Approved {
 		r.prompt = nil
-	}
-	if r.prompt != nil && (form == nil || len(r.prompt.Values) == 0) {
-		r.prompt.Values = append(r.prompt.Values, c.paramValues(request.Body)...)
 	}
 	return r.apply(c.plan)
 }
@@ -106,22 +99,4 @@ func bodyParams(body string) url.Values {
 		params.Set(key, text)
 	}
 	return params
-}
-
-// paramValues shows the person a request's body, without its tokens.
-func (d *document) paramValues(body string) []PromptValue {
-	params := bodyParams(body)
-	if body != "" && !strings.HasPrefix(body, "{") && (!strings.Contains(body, "=") || strings.ContainsAny(body, " \n")) {
-		params = url.Values{"Content": {body}}
-	}
-	var values []PromptValue
-	for _, name := range slices.Sorted(maps.Keys(params)) {
-		value := PromptValue{Label: d.Label(name, 80), Secret: secrets.Classify(secrets.Field{Type: "text", Name: name}) != ""}
-		value.Value = strings.Join(params[name], "\n")
-		if value.Secret && value.Value != "" {
-			value.Value = secrets.Mask
-		}
-		values = append(values, value)
-	}
-	return first(values, maxUnchanged)
 }

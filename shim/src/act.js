@@ -12,8 +12,10 @@ import { startCapture } from './guard/intercept.js';
 import { decline, noteValue } from './guard/unapproved.js';
 import { decideHeld, decideLate, parkOrDrop, passesUnasked } from './held.js';
 import { failure, host } from './host.js';
+import { recording } from './lastaction.js';
 import { goesAhead, tell } from './outcome.js';
 import { marks } from './snapshot.js';
+import { noteStep } from './trail.js';
 import { markPrepared } from './ui/marks.js';
 
 /** @typedef {import('./engine.js').Answer} Answer */
@@ -37,12 +39,14 @@ const HEAD_START = 50;
  * Works apart from the call, which Chromium would end if the page answered by loading a frame.
  * @type {(call: import('./core.js').Call, answer: Answer) => Promise<Result>}
  */
-export const carryOut = (call, answer) => /** @type {Promise<Result>} */ (later(0, () => follow(call, answer)));
+export const carryOut = (call, answer) =>
+  recording(call.tool.name, () => /** @type {Promise<Result>} */ (later(0, () => follow(call, answer))));
 
 /** @type {typeof carryOut} */
 async function follow(call, answer) {
   /** @type {Action} */
   const action = { call, outcome: { statuses: [], alerts: [] }, values: [], address: location.href };
+  noteStep(call, answer, true);
   try {
     while (answer.fill) answer = await fill(action, answer);
     while (!answer.result) answer = await perform(action, answer);

@@ -3,6 +3,7 @@ import { readField } from './fields/read.js';
 import { approve } from './guard/unapproved.js';
 import { host, invoke, session } from './host.js';
 import { goesAhead } from './outcome.js';
+import { clearTrail, withTrail } from './trail.js';
 
 const RECHECK = 200;
 
@@ -65,10 +66,13 @@ async function askForApproval(call, { act, snapshot }) {
   call.asked = true;
   call.report('waiting');
   try {
-    const decision = await (await import('./ui/panel.js')).askPerson(act.prompt, signal);
+    const prompt = withTrail(act.prompt, call, snapshot.element);
+    const subject = [...(prompt.subject ?? []), ...(prompt.values ?? []).filter((value) => value.changed).map((value) => value.element)];
+    const decision = await (await import('./ui/panel.js')).askPerson(prompt, signal, subject.map(snapshot.element));
     if (decision === 'withdrawn') return signal.reason ?? 'unloaded';
     if (decision !== 'approved' && decision !== 'always') return decision;
     if (hasChanged()) return 'changed';
+    clearTrail();
     if (decision === 'always' && act.remember) session('allowed', [...allowed.slice(-200), act.remember]);
     return decision;
   } finally {

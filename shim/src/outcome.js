@@ -1,5 +1,6 @@
 // Tells the engine what has happened so far.
 import { host } from './host.js';
+import { noteStep } from './trail.js';
 
 /** @type {(decision?: string) => boolean} Reports whether nobody has said no. */
 export const goesAhead = (decision = '') => /^(approved|always|remembered|)$/.test(decision);
@@ -10,7 +11,7 @@ export const goesAhead = (decision = '') => /^(approved|always|remembered|)$/.te
  * @param {'whole' | 'address'} extent
  * @param {object} [more]
  */
-export function tell({ call, outcome }, step, extent, more) {
+export async function tell({ call, outcome }, step, extent, more) {
   const { fetched, alerts, ...rest } = outcome;
   /** @param {(text: string) => string} mask */
   const masked = (mask) => ({
@@ -19,5 +20,7 @@ export function tell({ call, outcome }, step, extent, more) {
       fetched: fetched?.map((one) => ({ ...one, url: mask(one.url), body: btoa(mask(one.body)) })),
     },
   });
-  return call.ask(step, { ...more, masked }, extent);
+  const answer = await call.ask(step, { ...more, masked }, extent);
+  noteStep(call, answer, false);
+  return answer;
 }

@@ -107,6 +107,7 @@ interface Reply {
   ifNotUndone?: Result;
   act?: Act;
   touched?: number[];
+  trail?: { values?: import('./ui/prompt.js').Value[]; button?: string; row?: string };
   prepared?: { form: number; button?: number; needs: string[] };
   manifest?: Manifest;
   prints?: Record<string, string>;

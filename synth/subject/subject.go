@@ -138,7 +138,9 @@ func ownWords(block, heading *page.Element) string {
 	if isHeading || !block.Is(page.Block) || block.Closest(isControlText) != nil {
 		return ""
 	}
-	isElsewhere := func(d *page.Element) bool { return d.Is(page.Block) || d.Visibility != page.Visible || isControlText(d) }
+	isElsewhere := func(d *page.Element) bool {
+		return d.Is(page.Block) || d.Visibility != page.Visible || isControlText(d)
+	}
 	withoutLinks := block.TextWithout(func(d *page.Element) bool { return isElsewhere(d) || d.IsAction() })
 	if !strings.ContainsFunc(withoutLinks, page.IsAlphanumeric) {
 		return ""

@@ -24,7 +24,7 @@ const parentOf = (node) =>
  * @param {Element} element
  * @returns {number[]} left, top, right, bottom
  */
-function visibleEdges(element) {
+export function visibleEdges(element) {
   let { left, top, right, bottom } = element.getBoundingClientRect();
   let { position } = getComputedStyle(element);
   for (let node = element, parent; (parent = parentOf(node)); node = parent) {

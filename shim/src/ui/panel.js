@@ -3,7 +3,8 @@ import { host as page } from '../host.js';
 import controls from './controls.css.js';
 import { createLayer, el, listen } from './layer.js';
 import styles from './panel.css.js';
-import { askingOf, detailsOf } from './prompt.js';
+import { placeBeside } from './placement.js';
+import { askingOf, bannerOf, detailsOf } from './prompt.js';
 
 /** @typedef {'approved' | 'always' | 'declined' | 'timeout' | 'withdrawn'} Decision */
 
@@ -21,34 +22,33 @@ let queue = Promise.resolve();
  * Asks the person. One question is shown at a time.
  * @param {import('./prompt.js').Prompt} prompt
  * @param {AbortSignal} [signal] withdraws the question
+ * @param {Element[]} [subject] what the panel should leave in sight
  * @returns {Promise<Decision>}
  */
-export function askPerson(prompt, signal) {
+export function askPerson(prompt, signal, subject = []) {
   /** @returns {Promise<Decision>} */
-  const ask = () => new Promise((resolve) => (signal?.aborted ? resolve('withdrawn') : show(prompt, signal, resolve)));
+  const ask = () => new Promise((resolve) => (signal?.aborted ? resolve('withdrawn') : show(prompt, subject, signal, resolve)));
   return (queue = queue.then(ask, ask));
 }
 
 /**
  * @param {import('./prompt.js').Prompt} prompt
+ * @param {Element[]} subject
  * @param {AbortSignal | undefined} withdrawal
  * @param {(decision: Decision) => void} resolve
  */
-function show(prompt, withdrawal, resolve) {
+function show(prompt, subject, withdrawal, resolve) {
   const decline = el('button', { autofocus: true }, 'Decline');
   const approve = el('button', 'primary', 'Approve');
   const disconnect = page?.disconnect && el('button', 'disconnect', 'Disconnect agent');
   const remember = el('input', { type: 'checkbox' });
-  const clock = el('small');
+  const clock = el('span');
   const heading = askingOf(prompt);
-  const origin = el('small', {}, el('b', {}, 'Approval needed'), ' \u00b7 ', prompt.tool);
-  const body = el('div', { className: 'body', tabIndex: 0 }, el('div', {}, origin, heading), ...detailsOf(prompt), disconnect);
-  const form = el(
-    'form',
-    { className: 'card', method: 'dialog' },
-    body,
-    el('footer', {}, prompt.rememberable && el('label', {}, remember, ' Allow this control for this visit'), clock, decline, approve),
-  );
+  const body = el('div', { className: 'body', tabIndex: 0 }, heading, ...detailsOf(prompt));
+  const always = prompt.rememberable && el('label', {}, remember, ' Allow requests like this one', prompt.like && el('small', { ariaHidden: 'true' }, prompt.like));
+  // The first button is the form's default, so Decline comes before Disconnect.
+  const form = el('form', { className: `card ${prompt.stake ?? ''}`, method: 'dialog' },
+    el('header', {}, el('b', {}, bannerOf(prompt)), clock), body, el('footer', {}, always, decline, approve, disconnect));
   const dialog = el('dialog', { ariaLabel: heading.textContent, ariaDescribedByElements: [body] }, form);
   const { host, raise, remove, signal } = createLayer('panel', dialog, controls + styles);
   const deadline = performance.now() + WAIT_MS;
@@ -107,6 +107,7 @@ function show(prompt, withdrawal, resolve) {
     listen(window, INPUT_EVENTS, intercept, signal);
     listen(dialog, 'submit cancel', answer, signal);
     raise();
+    placeBeside(form, subject);
   };
 
   // The site may remove us or open a modal of its own, and no one event tells of every such case.

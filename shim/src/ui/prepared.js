@@ -1,4 +1,5 @@
 // The notice that hands a filled form over to the person.
+import { recordSentByPerson } from '../lastaction.js';
 import { el, listen } from './layer.js';
 import { showNotice } from './notice.js';
 
@@ -42,11 +43,16 @@ export function showPrepared(form, button, needs) {
     notice.close();
   };
 
+  const sent = () => {
+    recordSentByPerson();
+    close();
+  };
+
   // A script's form.submit() fires only formdata, which reading the form fires too; leaving the page covers it.
-  listen(form, 'submit', close, own.signal);
+  listen(form, 'submit', sent, own.signal);
   listen(form.ownerDocument.defaultView ?? window, 'pagehide', close, own.signal);
   // A submit button's click may still fail validation, so it waits for the submit event.
   if (button && !button.matches('form :is(button:not([type=button]), [type=submit], [type=image]), [form]')) {
-    listen(button, 'click', close, own.signal);
+    listen(button, 'click', sent, own.signal);
   }
 }

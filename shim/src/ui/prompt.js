@@ -1,93 +1,130 @@
-// The words of the approval panel: what would happen, and with which values.
+// The words of the approval panel: what would happen, to what, and with which values.
 import { el } from './layer.js';
+import { foreign, listValues } from './values.js';
+
+/** @typedef {import('./layer.js').Child} Child */
 
 /**
+ * As PromptValue in synth/promptvalues.go.
  * @typedef {object} Value
  * @property {string} label
  * @property {string} value
- * @property {boolean} [changed] set by the agent
+ * @property {string} [was] before the agent changed it
+ * @property {string} [place]
+ * @property {number} [element]
+ * @property {boolean} [changed]
  * @property {boolean} [secret]
+ * @property {boolean} [typed]
  */
 
 /**
+ * As Prompt in synth/prompt.go.
  * @typedef {object} Prompt
  * @property {string} tool
  * @property {'submit' | 'link' | 'control' | 'request' | 'tool'} kind
  * @property {string} button
+ * @property {'deletion' | 'payment' | 'message'} [stake]
+ * @property {string} [page]
+ * @property {string} [heading]
+ * @property {string} [row]
+ * @property {string[]} [question]
+ * @property {string[]} [selected]
+ * @property {number} [selectedCount]
+ * @property {string} [amount]
+ * @property {boolean} [inDialog]
+ * @property {string} [openedBy] the click in a row that came before the dialog
+ * @property {number[]} [subject]
+ * @property {Value[]} [values]
+ * @property {Value[]} [earlier] set by the agent in fields that are no longer shown
+ * @property {Value[]} [data]
  * @property {string} [method]
  * @property {string} [destination]
  * @property {boolean} [leavesSite]
- * @property {string} [row]
- * @property {Value[]} [values]
- * @property {string} [summary] the agent's own claim
+ * @property {string} [summary]
  * @property {string} [reason]
- * @property {boolean} [repeated] the same was already sent once
- * @property {boolean} [rememberable] the person may allow this control for the visit
+ * @property {boolean} [repeated]
+ * @property {boolean} [rememberable]
+ * @property {string} [like]
  */
 
-const MOST_UNFOLDED = 6;
+// So many of a form's other values are enough to tell which record it is.
+const MOST_TELLING = 3;
+const MOST_UNFOLDED = 8;
 
-/** @type {Partial<Record<Prompt['kind'], string>>} */
-const VERBS = { link: 'follow', request: 'send a request from', tool: 'run' };
+const STAKES = { deletion: 'This deletes something', payment: 'This is a payment', message: 'This sends a message' };
 
-/**
- * Text that is not ours. It cannot reorder its neighbours, and a character that would reverse it shows instead.
- * @param {string} text
- */
-const foreign = (text) => el('bdi', {}, text.replace(/[\u202d\u202e]/g, '\ufffd'));
+/** @type {Record<Prompt['kind'], string>} */
+const ASKINGS = {
+  submit: 'Let the agent press ', control: 'Let the agent press ', link: 'Let the agent follow ', tool: 'Let the agent run ',
+  request: 'Let the site carry out ',
+};
 
-/**
- * @param {Omit<Value, 'changed'>} entry
- * @returns {HTMLElement[]}
- */
-function describeValue({ label, value, secret }) {
-  const lines = value.split('\n').length;
-  const long = !secret && (lines > 3 || value.length > 200);
-  return [
-    el('dt', long ? 'wide' : {}, foreign(label), long && ` (${value.length} characters)`),
-    el(
-      'dd',
-      long ? { className: 'long', tabIndex: 0 } : {},
-      value ? foreign(secret ? '\u2022'.repeat(8) : value) : el('small', {}, 'empty'),
-    ),
-  ];
+/** @type {(prompt: Prompt) => string} */
+export const bannerOf = ({ stake }) => (stake ? STAKES[stake] : 'Approval needed');
+
+/** @type {(prompt: Prompt) => HTMLElement} The question that the panel asks, as one heading. */
+export function askingOf({ kind, button }) {
+  if (!button) return el('h2', {}, 'Let the page send this to the site?');
+  return el('h2', {}, ASKINGS[kind], el('q', {}, foreign(button)), '?');
+}
+
+/** @type {(title: string, ...content: Child[]) => HTMLElement} */
+const section = (title, ...content) => el('section', {}, el('h3', {}, foreign(title)), ...content);
+
+/** @type {(title: string, ...content: Child[]) => HTMLElement} */
+const folded = (title, ...content) => el('details', {}, el('summary', {}, title), ...content);
+
+/** @type {(prompt: Prompt) => Child} The record, or else the part of the page. */
+function subjectOf({ page = '', heading = '', row, openedBy, question = [], selected = [], selectedCount = 0 }) {
+  const place = page.includes(heading) ? page : [heading, page].filter(Boolean).join(' \u00b7 ');
+  const [name, ...more] = [row, selectedCount && `${selectedCount} selected ${selectedCount > 1 ? 'rows' : 'row'}`, place].filter(Boolean);
+  const unnamed = selectedCount - selected.length;
+  const rows = [...selected, ...(unnamed ? [`and ${unnamed} more`] : [])];
+  return !!name && el('div', 'subject',
+    el('strong', {}, foreign(`${name}`)),
+    rows.length > 0 && el('ul', { tabIndex: 0 }, ...rows.map((text) => el('li', {}, foreign(text)))),
+    more.length > 0 && el('small', {}, 'In ', foreign(place)),
+    openedBy && el('small', {}, 'After ', foreign(openedBy)),
+    question.length > 0 && el('blockquote', {}, ...question.map((text) => el('p', {}, foreign(text)))));
+}
+
+/** @type {(earlier: Value[]) => Child[]} */
+function earlierEdits(earlier) {
+  const places = [...earlier.map((value) => value.place)].filter((place, i, all) => all.indexOf(place) === i);
+  return places.map((place) =>
+    section(place ? `Set earlier by the agent, in \u201c${place}\u201d` : 'Set earlier by the agent', listValues(earlier.filter((value) => value.place === place))));
 }
 
 /**
- * @param {Value[]} values
- * @param {string} title
- * @param {boolean} open
- */
-const describeValues = (values, title, open) =>
-  values.length > 0 &&
-  el('details', { open }, el('summary', {}, `${title} (${values.length})`), el('dl', 'values', ...values.flatMap(describeValue)));
-
-/**
- * The question that the panel asks, as one heading.
+ * What the person needs in order to answer. The agent's claim comes late, so that it cannot push the facts out of sight.
  * @param {Prompt} prompt
+ * @returns {Child[]}
  */
-export const askingOf = ({ kind, button }) =>
-  el('h2', {}, `Let the agent ${VERBS[kind] ?? 'press'} `, button ? el('q', {}, foreign(button)) : 'an unnamed control', '?');
-
-/**
- * What the person needs in order to answer. The agent's claim comes last, so that it cannot push the facts out of sight.
- * @param {Prompt} prompt
- * @returns {import('./layer.js').Child[]}
- */
-export function detailsOf({ method, destination, leavesSite, row, values = [], summary, reason, repeated }) {
-  const changed = values.filter((value) => value.changed);
-  const rest = values.filter((value) => !value.changed);
-  const facts = [
-    ['Row', row],
-    ['Goes to', destination && (method ? method + ' ' : '') + destination],
-  ];
+export function detailsOf(prompt) {
+  const { values = [], earlier = [], data = [], method, destination, summary } = prompt;
+  const set = values.filter((value) => value.changed);
+  // A widget's hidden input often only repeats what its field shows.
+  const isShown = (/** @type {Value} */ hidden) => set.some(({ value }) => hidden.value && value.includes(hidden.value));
+  const alsoSet = data.filter((value) => value.changed && !isShown(value));
+  const others = values.filter((value) => !value.changed);
+  const isTelling = (/** @type {Value} */ value) => value.typed && value.value.length <= 80;
+  const telling = others.length <= MOST_TELLING || prompt.stake === 'message' ? others.slice(0, MOST_UNFOLDED) : others.filter(isTelling).slice(0, MOST_TELLING);
+  const rest = others.filter((value) => !telling.includes(value));
+  const plainData = data.filter((value) => value.value && !value.secret);
+  const onlyDataTells = prompt.kind === 'request' && set.length + earlier.length === 0 && plainData.length > 0;
+  const address = destination && [{ label: 'Goes to', value: [method, destination].filter(Boolean).join(' ') }];
   return [
-    repeated && el('p', 'warning', 'This was already sent once. Approving sends it again.'),
-    leavesSite && el('p', 'warning', 'This goes to another site.'),
-    (row || destination) && el('dl', {}, ...facts.flatMap(([label = '', value]) => (value ? describeValue({ label, value }) : []))),
-    describeValues(changed, 'Set by the agent', true),
-    describeValues(rest, changed.length ? 'Unchanged' : 'Values', rest.length <= MOST_UNFOLDED),
+    prompt.repeated && el('p', 'warning', 'This was already sent once. Approving sends it again.'),
+    prompt.leavesSite && el('p', 'warning', 'This goes to another site: ', foreign(destination?.split('/')[2] ?? destination ?? '')),
+    prompt.amount && el('p', 'amount', foreign(prompt.amount)),
+    subjectOf(prompt),
+    set.length > 0 && section('Set by the agent', listValues(set)),
+    alsoSet.length > 0 && section('Also changed, out of sight', listValues(alsoSet)),
+    ...earlierEdits(earlier),
+    telling.length > 0 && section(set.length ? 'Unchanged' : 'Sent with it', listValues(telling)),
+    onlyDataTells && section('The page sends', listValues(plainData.slice(0, MOST_UNFOLDED))),
     summary && el('div', 'claim', el('small', {}, 'The agent claims (not verified)'), el('p', {}, foreign(summary))),
-    reason && el('small', {}, reason),
+    rest.length > 0 && folded(`${rest.length} more unchanged`, listValues(rest)),
+    folded('Technical details', listValues([...(address || []), { label: 'Tool', value: prompt.tool }, ...data]), prompt.reason && el('small', {}, prompt.reason)),
   ];
 }

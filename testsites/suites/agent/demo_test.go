@@ -20,7 +20,7 @@ func TestAgentShopsAndHandsTheCardToThePerson(t *testing.T) {
 		tab.AwaitNavigation()
 
 		adding := tab.Start("add_to_cart", args{"row": "Digital Camera 2.1", "submit": "Add to cart"})
-		contains(t, tab.Panel().Text(), "Add to cart", "/cart", "Digital Camera 2.1 MP")
+		contains(t, tab.Panel().Text(), "Add to cart", "Digital Camera 2.1 MP")
 		if writes := site.Writes(); len(writes) != 0 {
 			t.Fatalf("sent before approval: %v", writes)
 		}

@@ -132,7 +132,7 @@ func TestSubmitFormListsButtonsThatDiffer(t *testing.T) {
 	tab.Expect("filled", "fill_form", args{"ref": form, "values": args{"Title": "Notes"}})
 	buttons := tab.Expect("invalid", "submit_form", args{"ref": form}).List("buttons")
 	saving := tab.Start("submit_form", args{"ref": buttons[0].String("ref"), "summary": "<b>Only a preview</b>"})
-	contains(t, tab.Panel().Text(), "Save", "/doc", "Title", "Notes", "<b>Only a preview</b>")
+	contains(t, tab.Panel().Text(), "Save", "Title", "Notes", "<b>Only a preview</b>")
 	tab.Navigation(tab.Panel().Approve)
 	contains(t, saving.Wait().Status(), "navigating")
 	if writes := site.Writes(); len(writes) != 1 || writes[0].Body != "title=Notes&op=save" {

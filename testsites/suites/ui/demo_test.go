@@ -86,7 +86,7 @@ func TestPanelShowsAnAgentsMessageOnTheDemo(t *testing.T) {
 	wantEqual(t, filled.JSON(), filled.Status(), "filled")
 
 	call := tab.Start("submit_form", browser.Args{"ref": form, "summary": "Ask the shop about the lamp before ordering it."})
-	wantText(t, tab.Panel().Text(), "/contact", "Test Buyer", "come with a bulb?", "not verified", "Ask the shop")
+	wantText(t, tab.Panel().Text(), "Test Buyer", "come with a bulb?", "not verified", "Ask the shop")
 	waitInShadow(tab, browser.PanelTag, `!`+approveButton+`.disabled`)
 	saveImage(tab, "panel.png")
 	tab.Press("Escape")

@@ -10,8 +10,9 @@ import (
 const (
 	orderPrompt = `{tool: 'place_order', kind: 'submit', button: 'Place order', method: 'POST', destination: '/checkout',
 		summary: 'Order the kettle that you chose, with standard delivery.', reason: 'Sending this form may change something on the site.',
+		stake: 'payment', page: 'Checkout', amount: 'Total $41.00',
 		values: [{label: 'Country', value: 'Portugal'}, {label: 'Card number', value: '4111111111111111', secret: true},
-			{label: 'Name', value: 'Test Buyer', changed: true}, {label: 'Address', value: '1 Example Street\nLisbon', changed: true}]}`
+			{label: 'Name', value: 'Test Buyer', was: 'Guest', changed: true}, {label: 'Address', value: '1 Example Street\nLisbon', changed: true}]}`
 	longPrompt = `{tool: 'save_settings', kind: 'submit', button: 'Save', method: 'POST', destination: 'https://other.example/admin?page=config',
 		leavesSite: true, repeated: true, rememberable: true, row: 'Order 1042, 3 May',
 		values: [...Array(183).keys()].map(i => ({label: 'Setting ' + i, value: i % 3 ? 'value ' + i : ''})).concat(
@@ -52,8 +53,10 @@ func TestPanelShowsWhatWouldBeSent(t *testing.T) {
 	tab := open(t, strictPolicy+`<button>Pay</button>`)
 	ask(tab, orderPrompt)
 	text := tab.Panel().Text()
-	wantText(t, text, "Place order", "POST /checkout", "Set by the agent", "Test Buyer", "1 Example Street\nLisbon",
+	wantText(t, text, "payment", "Place order", "$41.00", "Checkout", "Set by the agent", "Guest", "Test Buyer", "1 Example Street\nLisbon",
 		"Unchanged", "Portugal", "Card number", "••••", "not verified", "Order the kettle")
+	tab.ClickInShadow(browser.PanelTag, "Technical details")
+	wantText(t, tab.Panel().Text(), "POST /checkout")
 	if strings.Contains(inShadow[string](tab, browser.PanelTag, `root.innerHTML`), "4111") {
 		t.Error("the panel holds the secret")
 	}
@@ -68,13 +71,13 @@ func TestPanelFoldsUnchangedFieldsAndKeepsLongTextWhole(t *testing.T) {
 	tab := open(t, checkoutForm)
 	askArmed(tab, longPrompt)
 	text := tab.Panel().Text()
-	wantText(t, text, "already sent once", "another site", "Order 1042", "This is line 0\n", "This is line 299", "Unchanged (183)")
+	wantText(t, text, "already sent once", "another site", "Order 1042", "This is line 0\n", "This is line 299", "183 more unchanged")
 	if strings.Contains(text, "Setting 182") {
 		t.Error("unchanged fields are not folded")
 	}
-	tab.ClickInShadow(browser.PanelTag, "Unchanged (183)")
+	tab.ClickInShadow(browser.PanelTag, "183 more unchanged")
 	wantText(t, tab.Panel().Text(), "Setting 182")
-	tab.ClickInShadow(browser.PanelTag, "Allow this control for this visit")
+	tab.ClickInShadow(browser.PanelTag, "Allow requests like this one")
 	tab.Panel().Approve()
 	wantDecision(t, tab, "always")
 }
@@ -115,7 +118,7 @@ func TestKeyboardApprovesAndTheSiteHearsNothing(t *testing.T) {
 					document.addEventListener(type, event => { heard.push(type); event.preventDefault() }, true);
 			</script>`)
 			askArmed(tab, orderPrompt)
-			tab.ClickInShadow(browser.PanelTag, "Unchanged (2)")
+			tab.ClickInShadow(browser.PanelTag, "Technical details")
 			tab.Press("Tab")
 			tab.Press("Tab")
 			tab.Press(key)
