@@ -132,11 +132,13 @@ async function fill(action, answer) {
   // The rounds of one fill share a capture, so that what the first set off stays held.
   const capture = action.capture ?? beginCapture(action, answer, 'hold');
   capture.enter('watching');
-  network.isLoading = () => capture.pending.reads > 0;
+  network.isLoading = () => capture.pending.reads + capture.pending.writes > 0;
+  network.isAsking = () => capture.is('asking');
+  const isDue = (/** @type {Outgoing} */ request) => isBackgroundRead(request) || (network.isSearching && request.kind === 'fetch');
   // A choice may refill a later list after a delay.
   const mayRefill = (answer.writes ?? []).filter(({ value }) => Array.isArray(value)).length > 1;
   const writing = runInCapture(capture, () => writeFields(action, answer, capture));
-  const ended = await decideHeld(action, capture, isBackgroundRead, mayRefill).finally(() => writing);
+  const ended = await decideHeld(action, capture, isDue, mayRefill).finally(() => writing);
   capture.enter('reporting');
   if (signal?.aborted) outcome.decision = 'aborted';
   if (ended || !goesAhead(outcome.decision) || outcome.refusal !== undefined) return ended ?? report(action);

@@ -19,6 +19,9 @@ func (f *Field) Edit(key string, edit Edit) (Step, error) {
 	if err := f.CheckSettable(key); err != nil {
 		return Step{}, err
 	}
+	if f.Kind == Choices && edit.Replace == "" {
+		return f.addOptions(key, edit.Value)
+	}
 	if f.Kind != Text {
 		return Step{}, f.Fail(key, result.Invalid, "only text can be changed in part. Pass the whole value")
 	}
@@ -48,6 +51,17 @@ func (f *Field) Edit(key string, edit Edit) (Step, error) {
 		return Step{}, f.Fail(key, result.Refused, "that change runs into a secret in the text. Keep a space or a line break between them")
 	}
 	return f.Set(key, edited, true)
+}
+
+// addOptions chooses more options, and keeps those that are chosen.
+func (f *Field) addOptions(key, labels string) (Step, error) {
+	var all []any
+	for _, option := range f.Options() {
+		if option.Chosen {
+			all = append(all, option.Label)
+		}
+	}
+	return f.Set(key, append(all, f.splitLabels(labels)...), false)
 }
 
 // locate returns the offset in whole of the passage that stands at shownAt once redacted, or -1.

@@ -59,7 +59,8 @@ export const splitList = (text) => (text.match(/("[^"]*"|[^,])+/g) ?? []).map(sq
  * @returns {{chips: Item[], isSingle: boolean}}
  */
 export function readChips(input) {
-  const chips = chipsBeside(input);
+  // A box that is sent itself may stand beside tags that are only offered.
+  const chips = chipsBeside(input).filter(({ element }) => !input.hasAttribute('name') || removerOf(element));
   const isSingle = chips.length === 1 && ONE.test(wordsOf(chips[0].element)) && !removerOf(chips[0].element);
   return { chips, isSingle };
 }

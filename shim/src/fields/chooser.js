@@ -4,7 +4,7 @@ import { fold } from './dom.js';
 import { fire, press, settle, stroke, type, visit } from './gestures.js';
 import { findOption, labelsOf, removerOf, squash, textOf } from './items.js';
 import { Popup } from './popup.js';
-import { waitFor } from './waiting.js';
+import { network, waitFor } from './waiting.js';
 
 /** @typedef {import('./pickers.js').Picker} Picker */
 /** @typedef {import('./read.js').Item} Item */
@@ -71,8 +71,10 @@ async function search(popup, label, typed = label) {
   type(box, typed);
   await settle();
   if (box === popup.picker.input && !popup.picker.suggests) return findOption(popup.options(), label);
-  // An offer to add what was typed is there at once, whereas a real option may still be loading.
+  network.isSearching = true;
   const option = await waitFor(box, () => findOption(popup.options(), label));
+  network.isSearching = false;
+  // An offer to add what was typed comes last, since a real option may still have been loading.
   return option ?? popup.options().find((offer) => /^(create|add|new)\b/i.test(textOf(offer)) && textOf(offer).includes(label));
 }
 
@@ -110,6 +112,13 @@ async function pick({ picker }, option) {
   await waitFor(picker.control, () => !picker.control.isConnected || state() !== before, picker.input ? 0 : SHORT_WAIT_MS);
 }
 
+/** @type {(carrier: any, input: HTMLInputElement) => boolean} Beside "payer", the site goes by "payer_id", which typing alone does not change. */
+function sendsInPlaceOf(carrier, input) {
+  if (!carrier || !input.name) return !!carrier;
+  const record = carrier.name.replace(/[\W_]*id\W*$/i, '');
+  return record !== carrier.name && record !== '' && input.name.includes(record);
+}
+
 /** @type {(popup: Popup, label: string) => Promise<void>} */
 async function add(popup, label) {
   const { input, carrier } = popup.picker;
@@ -130,8 +139,7 @@ async function add(popup, label) {
   if (popup.options().length) offered = labelsOf(popup.options());
   if (input) {
     const isKept = await commitText(popup, input, label);
-    // The site is sent a record's number, which typing alone has not changed.
-    const isUnsent = carrier && carrier.value === sentBefore && (!input.name || /id$/i.test(carrier.name));
+    const isUnsent = carrier?.value === sentBefore && sendsInPlaceOf(carrier, input);
     if (isKept && !isUnsent) return;
   }
   // A search may know only the start of a name, and what it finds for that is worth telling.

@@ -8,6 +8,9 @@ import { entriesIn, labelsOf, linesOf, namesOf, textOf } from './items.js';
 const HINTED = ['dropdown', 'select', 'combo', 'picker'].map((word) => `[class*=${word} i]`).join() + ',[role=combobox],[role=menu]';
 const CHOSEN = '[aria-selected=true],[aria-checked=true],.selected,.checked,.is-selected,.active';
 const PROMPT = /^(-|…|(please )?(select|choose|pick)\b|none$|any$|all\b)/i;
+const PLEA = /^(-|…|(please )?(select|choose|pick)\b)/i;
+const DROPDOWN_CLASS = /(^|[\s_-])(select|dropdown|combo(box)?)(\s|$|[_-](?!none|all|text|auto|item|option|menu))/i;
+const OTHER_CONTROL = 'a[href],select,textarea,input:not([type=hidden]),[role=combobox],[role=listbox],[role^=menu],[aria-haspopup=menu]';
 const MOST_PARTS = 12;
 
 /** @type {(entry: Element) => boolean} */
@@ -85,6 +88,28 @@ export function dropdownOf(root) {
 }
 
 /**
+ * Describes a dropdown whose list exists only while it is open. Its class and its label are all that tell of it.
+ * @param {Element} root
+ * @returns {Picker | undefined}
+ */
+export function closedDropdownOf(root) {
+  if (!DROPDOWN_CLASS.test(root.getAttribute('class') ?? '') || root.querySelectorAll('*').length > MOST_PARTS) return;
+  if (root.matches(OTHER_CONTROL + ',label') || root.querySelector(OTHER_CONTROL) || root.closest('a[href],[role=combobox]')) return;
+  const parts = [...root.children].filter((part) => !part.matches('label,input') && linesOf(part).length);
+  const face = () => parts.length ? [...root.children].find((part) => !part.matches('label,input') && linesOf(part).length) ?? root : root;
+  const looksClickable = face().matches('button') || getComputedStyle(face()).cursor === 'pointer';
+  const hasOwnMenu = [root.nextElementSibling, parts[1]].some((other) => other?.firstElementChild && isPopup(other));
+  if (!looksClickable || hasOwnMenu || parts.length > 1 || !linesOf(root).length) return;
+  const carrier = carrierOf(root);
+  if (!carrier && !hasLabel(root) && !PROMPT.test(textOf(face()))) return;
+  return {
+    control: root, trigger: face(), carrier, caption: root.querySelector(':scope>label') ?? undefined,
+    takesSeveral: false, isOpenEnded: true, options: () => [],
+    chosen: () => [{ element: root, text: textOf(face()), aliases: namesOf(face()) }].filter(({ text }) => !PLEA.test(text)),
+  };
+}
+
+/**
  * Finds the home-made dropdowns of a document or shadow root. Nothing else would take them for controls.
  * @param {ParentNode} scope
  * @returns {Element[]}
@@ -95,6 +120,6 @@ export function dropdownsIn(scope) {
     if (list.parentElement) candidates.add(list.parentElement);
   }
   // A form's fields can hide its methods.
-  const found = [...candidates].filter((root) => !Element.prototype.matches.call(root, 'form') && dropdownOf(root));
+  const found = [...candidates].filter((root) => !Element.prototype.matches.call(root, 'form') && (dropdownOf(root) ?? closedDropdownOf(root)));
   return [...found, ...scope.querySelectorAll('button[aria-haspopup=listbox]')];
 }

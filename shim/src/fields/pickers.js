@@ -3,7 +3,7 @@
 
 import { hintsAtChips, readChips, splitList } from './chips.js';
 import { carrierOf, fold, hintsOf, isShown, squeeze } from './dom.js';
-import { dropdownOf } from './dropdowns.js';
+import { closedDropdownOf, dropdownOf } from './dropdowns.js';
 import { ariaOptionsIn, labelsOf, namesOf, textOf } from './items.js';
 
 /** @typedef {import('./read.js').Item} Item */
@@ -24,6 +24,8 @@ import { ariaOptionsIn, labelsOf, namesOf, textOf } from './items.js';
  */
 
 const TEXT_INPUT = 'input:is(:not([type]),[type=text],[type=email],[type=search])';
+// Its suggestions lead elsewhere, so it only takes the text.
+const SITE_SEARCH = '[type=search][name],[role=search] input,[name=q],[name=s],[name=query],[name=search]';
 const SUGGESTS = /autocomplete|typeahead|suggest/i;
 
 /** @type {(element: Element) => Element[]} */
@@ -85,13 +87,13 @@ function selectOnly(box) {
 
 /** @type {(input: any) => Picker | undefined} A text box that suggests options, turns text into chips, or both. */
 function typeAhead(input) {
-  // A search box's suggestions lead elsewhere, so it only takes the text.
-  if (!input.matches(TEXT_INPUT) || input.matches('[readonly],[aria-readonly=true],[type=search][name],[role=search] input')) return;
+  if (!input.matches(TEXT_INPUT) || input.matches('[readonly],[aria-readonly=true],' + SITE_SEARCH)) return;
   const combobox = input.closest('[role=combobox]');
   const suggests = !!combobox || /list|both/.test(input.ariaAutoComplete ?? '') || SUGGESTS.test(input.className);
   const around = [input, input.parentElement, input.parentElement?.parentElement, input.previousElementSibling];
-  const isHinted = !input.name && around.some((part) => hintsAtChips(part) && !part.matches('form'));
-  const asksForEnter = !input.name && /\benter$|(press|hit) (enter|return)/i.test(input.placeholder);
+  const mayMakeChips = !input.name && (suggests || !/search|filter/i.test(input.placeholder + hintsOf(input)));
+  const isHinted = mayMakeChips && around.some((part) => hintsAtChips(part) && !part.matches('form'));
+  const asksForEnter = mayMakeChips && /\benter$|(press|hit) (enter|return)/i.test(input.placeholder);
   if (!suggests && !isHinted && !asksForEnter) return;
   const carrier = carrierOf(input);
   if (!suggests && !isHinted && !carrier) return;
@@ -114,7 +116,7 @@ function typeAhead(input) {
 }
 
 /** @type {(element: any) => Picker | undefined} */
-export const pickerOf = (element) => typeAhead(element) ?? listbox(element) ?? dropdownOf(element) ?? selectOnly(element);
+export const pickerOf = (element) => typeAhead(element) ?? listbox(element) ?? dropdownOf(element) ?? selectOnly(element) ?? closedDropdownOf(element);
 
 /** @type {(picker: Picker) => import('./read.js').List} */
 function listOf({ input, options, chosen, takesSeveral, isOpenEnded }) {

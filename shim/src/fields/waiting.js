@@ -5,8 +5,14 @@ export const PATIENCE_MS = 1200;
 const LONGEST_LOAD_MS = 8000;
 const POLL_MS = 40;
 
-/** The fill in progress says here whether the page is waiting for the site. */
-export const network = { isLoading: () => false };
+/** What a fill and its drivers tell each other about the page's requests. */
+export const network = {
+  isLoading: () => false,
+  /** The person is deciding about one. */
+  isAsking: () => false,
+  /** A driver needs the answer to a search, whichever method asks for it. */
+  isSearching: false,
+};
 
 /** @type {(element: Element, check: () => void) => MutationObserver} */
 function observe(element, check) {
@@ -36,11 +42,16 @@ export async function waitForChange(element) {
  * @returns {Promise<T>}
  */
 export function waitFor(element, look, patience = PATIENCE_MS) {
-  const start = performance.now();
+  let start = performance.now();
   let deadline = start + patience;
   return new Promise((resolve) => {
     function check() {
       const now = performance.now();
+      if (network.isAsking()) {
+        start = now;
+        deadline = now + patience;
+        return;
+      }
       if (patience >= PATIENCE_MS && network.isLoading()) deadline = Math.min(Math.max(deadline, now + patience / 2), start + LONGEST_LOAD_MS);
       const found = look();
       if (!found && now < deadline) return;

@@ -53,6 +53,11 @@ func TestRealAppGitea(t *testing.T) {
 		t.Errorf("the issue has %s", got)
 	}
 
+	// On an issue's own page, a list sends its value as it closes.
+	p.WaitFor("document.querySelector('.issue-sidebar-combo [role=combobox]')")
+	p.send("set_field", values{"ref": p.ref("Labels"), "value": []string{"bug", "question"}})
+	p.WaitUntil("the labels", func() bool { return fmt.Sprint(app.SQL(filed)) == "[[bug carol] [question carol]]" })
+
 	p.Goto(p.site.URL + "/admin/warehouse/_edit/main/README.md")
 	p.WaitFor("document.querySelector('.view-line')")
 	const text = "# Warehouse\n\n- one\n  - two\n"
@@ -80,7 +85,13 @@ func TestRealAppRoundcube(t *testing.T) {
 }
 
 func TestRealAppRedmine(t *testing.T) {
-	p, _ := openApp(t, realapp.Redmine)
+	p, app := openApp(t, realapp.Redmine)
+	p.Goto(p.site.URL + "/issues/new")
+	p.send("set_field", values{"ref": p.ref("Files"), "value": values{"name": "count.csv", "text": "aisle,sum"}})
+	if got := fmt.Sprint(app.SQL("select filename, filesize from attachments")); got != "[[count.csv 9]]" {
+		t.Errorf("the site stores %s", got)
+	}
+
 	p.Goto(p.site.URL + "/issues")
 	p.Click("#options legend")
 	p.set("Selected Columns", []string{"Subject", "Due date", "Status"})

@@ -46,6 +46,14 @@ func TestRemoteOptionsAreSearchedFor(t *testing.T) {
 	p.sends(sent{"customer": "77", "partners": "78,79", "supplier": "79", "payer": "Birch Mill", "payer_id": "78"})
 }
 
+func TestASearchByPOSTIsJudgedWhileItsFieldWaits(t *testing.T) {
+	p := open(t, "remote?POST")
+	if result, _ := p.CallApproving("set_field", values{"ref": p.ref("Customer"), "value": "Birch Mill"}); result["isError"] == true {
+		t.Fatal(result.JSON())
+	}
+	p.shows("customer.value", "78")
+}
+
 func TestWidgetsWithNoARIAAreFields(t *testing.T) {
 	p := open(t, "homemade")
 	tool := p.formTool()
@@ -59,5 +67,7 @@ func TestWidgetsWithNoARIAAreFields(t *testing.T) {
 	if got := jsonOf(result["values"]); got != `{"Columns":["Name","Owner","Date"],"Notes":"second","Priority":"High","Tags":["winter","soup"],"Team":"Support"}` {
 		t.Errorf("read back %s", got)
 	}
-	p.sends(sent{"priority": "High", "team": "8", "tags": "winter,soup", "columns": "Name,Owner,Date", "notes": "second"})
+	p.set("Room", "Cellar")
+	p.Expect("filled", "set_field", values{"ref": p.ref("Tags"), "value": "quick", "append": true})
+	p.sends(sent{"priority": "High", "team": "8", "room": "Cellar", "tags": "winter,soup,quick", "columns": "Name,Owner,Date", "notes": "second"})
 }
