@@ -49,6 +49,14 @@ func isFilled(e *page.Element) bool {
 // Name is the field's name attribute, or else its id.
 func (f *Field) Name() string { return cmp.Or(f.Element.Carrier().Attr("name"), f.Element.Attr("id")) }
 
+// Role is what agents are told that the field is: its ARIA role, or "file", which has none.
+func (f *Field) Role() string {
+	if f.Kind == Files {
+		return "file"
+	}
+	return cmp.Or(f.Element.Role, "textbox")
+}
+
 // Param is the field's parameter name, before clashes are resolved.
 func (f *Field) Param() string {
 	return naming.Param(f.index.Label(f.Name(), 100), f.index.Label(f.rawLabel, 80))

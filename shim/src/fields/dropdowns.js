@@ -1,6 +1,6 @@
 // Tells a home-made dropdown, which holds a value, from a menu of links or commands.
 
-import { carrierOf, fold, hintsOf } from './dom.js';
+import { carrierOf, fold, hintsOf, within } from './dom.js';
 import { entriesIn, labelsOf, linesOf, namesOf, textOf } from './items.js';
 
 /** @typedef {import('./pickers.js').Picker} Picker */
@@ -14,7 +14,7 @@ const OTHER_CONTROL = 'a[href],select,textarea,input:not([type=hidden]),[role=co
 const MOST_PARTS = 12;
 
 /** @type {(entry: Element) => boolean} */
-const leadsAway = (entry) => [entry, ...entry.querySelectorAll('a')].some((link) => /^(?!#$|javascript:)./.test(link.getAttribute('href') ?? ''));
+const leadsAway = (entry) => !!within(entry, 'a[href]:not([href="#"],[href^="javascript:"]),[data-url],[data-href]');
 
 /** @type {(part: Element) => boolean} A menu is either closed, or lies over the page. */
 const isPopup = (part) => !part.checkVisibility({ visibilityProperty: true }) || /absolute|fixed/.test(getComputedStyle(part).position);
@@ -61,14 +61,15 @@ export function dropdownOf(root) {
   // Native controls in a menu are fields by themselves.
   if (!menu || !trigger || root.querySelector('select,textarea,form,[type=checkbox],[type=radio]')) return;
   if (trigger.querySelector('input:not([type=hidden])')) return;
+  const hasValues = !!menu.querySelector('[data-value],[role=option]');
+  if (!hasValues && leadsAway(menu)) return;
   const options = entriesIn(menu);
-  const hasValues = options.some((option) => option.matches('[data-value],[role=option]'));
-  const carrier = hasValues || !options.some(leadsAway) ? carrierOf(root) : undefined;
+  const carrier = carrierOf(root);
   const isSent = !!carrier && hasValues;
   const isDeclared = root.matches('[role=combobox]') && hasValues;
   const hasEvidence = () => hasValues && (hasLabel(root) || PROMPT.test(textOf(trigger)) || options.some((option) => option.matches(CHOSEN)));
   const showsChoice = () => labelsOf(options).some((label) => fold(label) === fold(textOf(trigger)));
-  const isPlainList = options.length > 1 && !options.some(leadsAway);
+  const isPlainList = options.length > 1 && !root.matches('[role=menu]') && !options.some(leadsAway);
   if (!isSent && !isDeclared && !(isPlainList && (showsChoice() || hasEvidence()))) return;
   // A wrapper around a real combobox adds nothing to it.
   if (trigger.matches('[role=combobox],:has([role=combobox])')) return;
