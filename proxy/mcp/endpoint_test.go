@@ -80,7 +80,7 @@ func TestOnlyOurOwnPagesPairAndAttach(t *testing.T) {
 		}
 	}
 	status := 0
-	for range 110 {
+	for range 510 {
 		status, _ = post(t, site.URL+"/_webmcpd/pair", "{}", "Webmcpd-Tab", "none")
 	}
 	if status != http.StatusTooManyRequests {

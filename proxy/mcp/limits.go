@@ -28,7 +28,7 @@ type limits struct {
 func newLimits() *limits {
 	return &limits{
 		requests: inbound.NewRateLimit(200, 2000),
-		pairings: inbound.NewRateLimit(rate.Every(time.Minute), 100),
+		pairings: inbound.NewRateLimit(rate.Every(time.Minute), 500),
 		reads:    inbound.NewRateLimit(10, 100),
 		clients:  inbound.NewRateLimit(1, 200),
 		streams:  inbound.NewConcurrencyLimit[string](maxStreams, inbound.Unlimited),

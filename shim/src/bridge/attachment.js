@@ -43,7 +43,7 @@ export class Attachment {
     const memory = await this.#identify(arrival);
     if (memory?.claim) arrival = 'chosen';
     // A tab in the background must not become the driven one behind the person's back.
-    let isUnseen = arrival === 'opened' && document.hidden && !memory;
+    let isUnseen = arrival === 'opened' && document.hidden && (!memory || !!memory.isWatching);
     for (;;) {
       isUnseen &&= document.hidden;
       const work = await this.#poll(isUnseen ? 'watching' : arrival);
@@ -74,7 +74,7 @@ export class Attachment {
     /** @type {import('./link.js').Work} */
     const work = await sendWithRetry(this.secret, 'poll', poll, signal);
     signal.throwIfAborted();
-    rememberTab(this.secret, { tab: this.#sender.tab, isOpen: true });
+    rememberTab(this.secret, { tab: this.#sender.tab, isOpen: true, isWatching: arrival === 'watching' });
     if (this.#role === 'driven' && work.role !== 'driven') {
       this.#isReady = false;
       this.#reportedTools = '';
@@ -111,7 +111,7 @@ export class Attachment {
 
   /** Stops for a page that goes, and leaves the tab's name to the next. */
   leave() {
-    if (this.#role) rememberTab(this.secret, { tab: this.#sender.tab });
+    if (this.#role) rememberTab(this.secret, { tab: this.#sender.tab, isWatching: tabMemory(this.secret)?.isWatching });
     this.stop();
   }
 

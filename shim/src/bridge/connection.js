@@ -19,6 +19,7 @@ const CHECK_INTERVAL = 1500;
  * @typedef {object} TabMemory
  * @property {string} [tab]
  * @property {boolean} [isOpen] set while a page is showing, so that a duplicate of the tab can tell that it is one
+ * @property {boolean} [isWatching] the tab has only been following how things stand
  * @property {boolean} [claim] the person has opened this tab for the agent
  */
 

@@ -64,6 +64,17 @@ func TestOnlyThePersonApproves(t *testing.T) {
 	wantWrites(t, site, "approved")
 }
 
+func TestAClientThatCannotWaitLearnsTheOutcomeWithoutASecondWrite(t *testing.T) {
+	t.Parallel()
+	site, tab, agent := paired(t, shortTimeout(func(p *relay.Timeouts) *time.Duration { return &p.Answer }), "/new")
+	call := sendNote(agent, "once").expect("pending").String("call")
+	tab.Navigation(tab.Panel().Approve)
+	tab.WaitForShadowText(notices, "attached to this tab")
+	await.Until(t, "the outcome", func() bool { return sendNote(agent, "once").result().Status() == "done" })
+	agent.call("get_call_result", browser.Args{"call": call}).expect("done", "Your note was saved.")
+	wantWrites(t, site, "once")
+}
+
 func TestDisconnectRevokesTheTokenAndWithdrawsTheTab(t *testing.T) {
 	t.Parallel()
 	site, tab, agent := paired(t, mcp.Options{}, "/")

@@ -5,6 +5,7 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -55,17 +56,37 @@ func (s *shell) write(name, text string) {
 type process struct {
 	t     *testing.T
 	log   string
+	stop  func()
 	ended chan struct{}
 	err   error
 }
 
-func (s *shell) start(line string) *process {
-	ctx, cancel := context.WithTimeout(s.t.Context(), 4*time.Minute)
+// inTerminal starts a command in a terminal that is too wide to break an address.
+// The dialogue holds words to wait for, then keys to type, and so on.
+func (s *shell) inTerminal(line string, dialogue ...string) *process {
+	input, keyboard, _ := os.Pipe()
+	s.t.Cleanup(func() {
+		keyboard.Close()
+		input.Close()
+	})
+	p := s.startWith(input, "script -qfec 'stty cols 1500 rows 50; exec "+line+"' /dev/null")
+	for i := 0; i < len(dialogue); i += 2 {
+		p.meanwhile(func() bool { return strings.Contains(p.output(), dialogue[i]) })
+		keyboard.WriteString(dialogue[i+1])
+	}
+	return p
+}
+
+func (s *shell) start(line string) *process { return s.startWith(nil, line) }
+
+func (s *shell) startWith(input io.Reader, line string) *process {
+	ctx, cancel := context.WithTimeout(s.t.Context(), 70*time.Second)
 	log, _ := os.CreateTemp(s.t.TempDir(), "output")
 	command := exec.CommandContext(ctx, "sh", "-c", "exec "+line)
 	command.Dir, command.Env = s.home, s.env
+	command.Stdin = input
 	command.Stdout, command.Stderr = log, log
-	p := &process{t: s.t, log: log.Name(), ended: make(chan struct{})}
+	p := &process{t: s.t, log: log.Name(), stop: cancel, ended: make(chan struct{})}
 	go func() {
 		defer close(p.ended)
 		defer cancel()
@@ -215,21 +236,25 @@ func TestRealClientsFinishATaskByOAuth(t *testing.T) {
 	for _, test := range []struct {
 		realClient
 		configuration, login string
+		dialogue             []string
 	}{
-		{claudeCode, "claude mcp add --transport http site %s", "claude mcp login site"},
-		{codex, "[mcp_servers.site]\nurl = %q\ndefault_tools_approval_mode = \"approve\"", "codex mcp login site"},
+		{claudeCode, "claude mcp add --transport http site %s", "claude mcp login site", nil},
+		{codex, "[mcp_servers.site]\nurl = %q\ndefault_tools_approval_mode = \"approve\"", "codex mcp login site", nil},
+		{geminiCLI, "gemini mcp add --scope user --transport http --trust site %s", "gemini --model gemini-2.5-flash",
+			[]string{"requires authentication", "/mcp auth site", "> /mcp auth site", "\r", "Do you want to continue", "\r"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			site, tab := pricedSite(t, front.Policy(policy)), browser.Open(t, browser.Fallback)
 			s, m := test.setUp(t, fmt.Sprintf(test.configuration, site.URL+mcp.EndpointPath))
-			login := s.start(test.login)
+			login := s.inTerminal(test.login, test.dialogue...)
 			login.meanwhile(func() bool { return consentAddress.MatchString(login.output()) })
 			if !consentAddress.MatchString(login.output()) {
 				t.Fatalf("the client said %s", login.output())
 			}
 			tab.Goto(consentAddress.FindString(login.output()))
 			tab.Click("#connect")
-			login.wait()
+			login.meanwhile(func() bool { return strings.Contains(login.output(), "Successfully authenticated") })
+			login.stop()
 			// The harness cannot steer the tab that the consent page opens.
 			own := tab.NewTab()
 			own.Goto(site.URL + mcp.ResumePath)
@@ -239,11 +264,23 @@ func TestRealClientsFinishATaskByOAuth(t *testing.T) {
 	}
 }
 
-// The suite's other scenarios need its own sample tools, or prompts, resources, logging and sampling, which are not offered.
-var scenarios = []string{"server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"}
+// The suite's other scenarios need results other than text, or prompts, resources, logging, sampling and elicitation.
+var scenarios = map[string][]string{
+	"anonymous": {"server-initialize", "ping", "tools-list", "dns-rebinding-protection"},
+	"paired": {"server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection",
+		"tools-call-simple-text", "tools-call-error"},
+}
+
+// sampleTools are those that the scenarios call.
+const sampleTools = `<!doctype html><title>Samples</title><script>
+	const add = (name, execute) => document.modelContext.registerTool({name, execute, description: 'A sample.', annotations: {readOnlyHint: true}});
+	add('test_simple_text', () => 'Some text.');
+	add('test_error_handling', () => Promise.reject(new Error('It fails.')));
+</script>`
 
 func TestConformance(t *testing.T) {
-	site, tab := pricedSite(t, front.Policy("public: [/]")), browser.Open(t, browser.Fallback)
+	site := front.Serve(t, front.Pages(map[string]string{"/": sampleTools}), front.Policy("public: [/]"), withHub(t, mcp.Options{}))
+	tab := browser.Open(t, browser.Fallback)
 	server := tab.Pair(site.URL)
 	open(tab, site.URL)
 	target, _ := url.Parse(site.URL)
@@ -255,7 +292,7 @@ func TestConformance(t *testing.T) {
 	}})
 	t.Cleanup(withToken.Close)
 	for name, origin := range map[string]string{"anonymous": site.URL, "paired": withToken.URL} {
-		for _, scenario := range scenarios {
+		for _, scenario := range scenarios[name] {
 			t.Run(name+"/"+scenario, func(t *testing.T) {
 				output := newShell(t).start("conformance server --url " + origin + mcp.EndpointPath + " --scenario " + scenario).wait()
 				t.Log(output[strings.LastIndex(output, "Passed:"):])
