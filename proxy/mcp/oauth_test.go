@@ -120,8 +120,8 @@ func TestTheConsentPageNamesTheClientAndCannotBeFramed(t *testing.T) {
 	c := register(t, site.URL)
 	for redirect, shown := range map[string]string{callback: "agent.example", "http://127.0.0.1:9/back": "127.0.0.1:9", "editor://agent/back": "editor://agent"} {
 		res, page := get(t, site.URL+mcp.ConnectPath+"?"+c.query("redirect_uri", redirect))
-		if res.StatusCode != 200 || !strings.Contains(page, "<b>"+shown+"</b>") || !strings.Contains(page, "&lt;b&gt;Ada &#39;s agent") {
-			t.Errorf("%s: got %d %s", redirect, res.StatusCode, page[strings.Index(page, "<main>"):])
+		if res.StatusCode != http.StatusOK || !strings.Contains(page, "<b>"+shown+"</b>") || !strings.Contains(page, "&lt;b&gt;Ada &#39;s agent") {
+			t.Errorf("%s: got %d %s", redirect, res.StatusCode, page)
 		}
 		if !strings.Contains(res.Header.Get("Content-Security-Policy"), "frame-ancestors 'none'") {
 			t.Errorf("the page can be framed: %v", res.Header)
@@ -153,7 +153,7 @@ func TestABadRequestForConsentGrantsNothing(t *testing.T) {
 		"an implicit grant":     {c.query("response_type", "token"), "unsupported_response_type"},
 		"another resource":      {c.query("resource", other.URL+mcp.EndpointPath), "invalid_target"},
 	} {
-		if res, page := get(t, site.URL+mcp.ConnectPath+"?"+test.query); res.StatusCode != 400 || !strings.Contains(page, "Error: "+test.want) {
+		if res, page := get(t, site.URL+mcp.ConnectPath+"?"+test.query); res.StatusCode != http.StatusBadRequest || !strings.Contains(page, "Error: "+test.want) {
 			t.Errorf("%s: the page gave %d, not %s", name, res.StatusCode, test.want)
 		}
 		if status, answer := c.pressConnect(test.query); status != 400 {
@@ -323,7 +323,7 @@ func TestAClientMayBeKnownByItsDocument(t *testing.T) {
 	c := oauthClient{t, site.URL, documents.URL + "/client.json", oauth2.GenerateVerifier()}
 	_, page := get(t, site.URL+mcp.ConnectPath+"?"+c.query())
 	if !strings.Contains(page, "Documented") || !strings.Contains(page, "<b>"+documents.Listener.Addr().String()) {
-		t.Errorf("the page is %s", page[strings.Index(page, "<main>"):])
+		t.Errorf("the page is %s", page)
 	}
 	if tokens := c.refresh(c.redeem(c.code())); !c.isAccepted(tokens["access_token"]) {
 		t.Errorf("got %v", tokens)
@@ -343,7 +343,7 @@ func TestNoDocumentIsFetchedFromLoopback(t *testing.T) {
 	site := front.Serve(t, http.NotFoundHandler(), newHub(t, mcp.Options{Documents: oauth.NewDocuments(nil)}))
 	for _, host := range []string{"127.0.0.1", "localhost", "[::ffff:127.0.0.1]"} {
 		c := oauthClient{t, site.URL, strings.Replace(documents.URL, "127.0.0.1", host, 1) + "/client.json", oauth2.GenerateVerifier()}
-		if res, _ := get(t, site.URL+mcp.ConnectPath+"?"+c.query()); res.StatusCode != 400 || connections.Load() > 0 {
+		if res, _ := get(t, site.URL+mcp.ConnectPath+"?"+c.query()); res.StatusCode != http.StatusBadRequest || connections.Load() > 0 {
 			t.Errorf("%s gave %d, and %d connections", host, res.StatusCode, connections.Load())
 		}
 	}

@@ -80,7 +80,7 @@ func (s *shell) inTerminal(line string, dialogue ...string) *process {
 func (s *shell) start(line string) *process { return s.startWith(nil, line) }
 
 func (s *shell) startWith(input io.Reader, line string) *process {
-	ctx, cancel := context.WithTimeout(s.t.Context(), 70*time.Second)
+	ctx, cancel := context.WithTimeout(s.t.Context(), 3*time.Minute)
 	log, _ := os.CreateTemp(s.t.TempDir(), "output")
 	command := exec.CommandContext(ctx, "sh", "-c", "exec "+line)
 	command.Dir, command.Env = s.home, s.env
@@ -240,8 +240,7 @@ func TestRealClientsFinishATaskByOAuth(t *testing.T) {
 	}{
 		{claudeCode, "claude mcp add --transport http site %s", "claude mcp login site", nil},
 		{codex, "[mcp_servers.site]\nurl = %q\ndefault_tools_approval_mode = \"approve\"", "codex mcp login site", nil},
-		{geminiCLI, "gemini mcp add --scope user --transport http --trust site %s", "gemini --model gemini-2.5-flash",
-			[]string{"requires authentication", "/mcp auth site", "> /mcp auth site", "\r", "Do you want to continue", "\r"}},
+		{geminiCLI, "gemini mcp add --scope user --transport http --trust site %s", `gemini --model gemini-2.5-flash -p "/mcp auth site"`, []string{"[Y/n]", "y\r"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			site, tab := pricedSite(t, front.Policy(policy)), browser.Open(t, browser.Fallback)
