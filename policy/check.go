@@ -17,6 +17,7 @@ import (
 const minOutputBudget, maxOutputBudget = 400, 100_000
 
 func (p *Policy) check(f *file, n *node) {
+	p.setsBudget = n.has("output_budget")
 	if p.OutputBudget < minOutputBudget || p.OutputBudget > maxOutputBudget {
 		f.reportKey(n, "output_budget", "`output_budget` must be between %d and %d", minOutputBudget, maxOutputBudget)
 	}

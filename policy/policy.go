@@ -8,6 +8,9 @@ package policy
 // DefaultOutputBudget is the size of a tool result, in UTF-16 units, unless the file sets another.
 const DefaultOutputBudget = 1500
 
+// defaultMCPBudget is larger, since each call that a longer view saves is a turn of the model.
+const defaultMCPBudget = 4000
+
 // Policy is a policy file with its presets merged in after its own entries.
 type Policy struct {
 	Version      int        `yaml:"version" doc:"The format's version. Only 1 exists."`
@@ -24,7 +27,7 @@ type Policy struct {
 	Display      Display    `yaml:"display" doc:"The tools that change how the site looks. False takes them away."`
 	Strict       bool       `yaml:"strict" doc:"Offer only the tools declared here and the read primitives."`
 	TrustMarkup  bool       `yaml:"trust_markup" doc:"Believe descriptions and auto-submit attributes in the site's pages."`
-	OutputBudget int        `yaml:"output_budget" doc:"The largest tool result, in UTF-16 units. The default is 1500."`
+	OutputBudget int        `yaml:"output_budget" doc:"The largest tool result, in UTF-16 units. The default is 1500, and 4000 over MCP."`
 	Inspector    *bool      `yaml:"inspector" doc:"False hides the inspector. The approval panel always stays."`
 	ScriptFile   string     `yaml:"script" doc:"A JavaScript file beside the policy, to run on every page."`
 	Sites        []Site     `yaml:"sites,own" doc:"Several sites served by one process, told apart by host name."`
@@ -32,6 +35,7 @@ type Policy struct {
 	// Script is the content of ScriptFile, or nil.
 	Script []byte `yaml:"-"`
 
+	setsBudget  bool
 	fingerprint string
 }
 
@@ -98,6 +102,14 @@ type Site struct {
 // Default returns the policy in force when there is no file.
 func Default() *Policy {
 	return &Policy{Version: 1, OutputBudget: DefaultOutputBudget, fingerprint: "default"}
+}
+
+// MCPBudget returns the size of a result for an MCP client with a tab.
+func (p *Policy) MCPBudget() int {
+	if p.setsBudget {
+		return p.OutputBudget
+	}
+	return max(p.OutputBudget, defaultMCPBudget)
 }
 
 // InspectorOn reports whether pages may show the inspector.

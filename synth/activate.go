@@ -72,14 +72,23 @@ func submitForm(c *call, args arguments) (next, error) {
 	case form == nil:
 		return nil, schema.Invalid("ref", "that is not in a form. Use activate_target on the button that sends it")
 	}
+	button, err := soleButton(c, form)
+	if err != nil {
+		return nil, err
+	}
+	return submitWith(c, form, button)
+}
+
+// soleButton returns the button that sends a form when none is named.
+func soleButton(c *call, form *forms.Form) (forms.Button, error) {
 	if len(form.Buttons()) > 1 && slices.ContainsFunc(form.Buttons(), func(b forms.Button) bool { return !c.judge.submit(form, b.Element, nil).Search }) {
 		var buttons []result.Object
 		for _, b := range first(form.Buttons(), 15) {
 			buttons = append(buttons, result.Object{}.With("ref", b.Element.Ref()).With("name", b.Label))
 		}
-		return nil, schema.Invalid("ref", "the form's buttons do different things. Pass the ref of one").With("buttons", buttons)
+		return forms.Button{}, schema.Invalid("ref", "the form's buttons do different things. Pass the ref of one").With("buttons", buttons)
 	}
-	return submitWith(c, form, searchButton(form))
+	return searchButton(form), nil
 }
 
 func submitWith(c *call, form *forms.Form, button forms.Button) (next, error) {
@@ -97,6 +106,9 @@ func (p *Plan) aimAt(button forms.Button) {
 
 // submit judges the plan's submission by the values that the form holds now.
 func submit(c *call) (next, error) {
+	if c.plan.Form == 0 {
+		return pressAfterFill(c)
+	}
 	e := c.Page.ByNumber(c.plan.Form)
 	if e == nil || c.FormOf(e) == nil {
 		return nil, result.Fail(result.Stale, "The page replaced the form while it was being filled. Look at the page again.")

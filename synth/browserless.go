@@ -65,15 +65,8 @@ func (e *Engine) BrowserlessTools() []Tool {
 // ReasonNotToGet judges an address as the gate would a link to it in the site's own
 // navigation. It returns "" if that is allowed, and else the gate's reason.
 func (e *Engine) ReasonNotToGet(address *url.URL) string {
-	action := gate.Action{
-		Kind: gate.Link, Name: "Page", NameIsVisible: true, Place: gate.Navigation, Method: "GET",
-		Page: &url.URL{Scheme: address.Scheme, Host: address.Host}, Destination: address,
-	}
-	rule := e.policy.RuleFor(policy.Subject{Page: address, Method: "GET", Action: address, Params: policy.ParseParams(address.RawQuery)})
-	// A rule that allows whatever is on a page does not vouch for every query that can be put to it.
-	if rule != nil && (rule.Verdict != policy.Allow || rule.Match.Action != nil || rule.Match.Params != nil) {
-		action.Rule = rule
-	}
+	action := linkAction(e.policy, address, address, gate.Navigation)
+	action.Page = &url.URL{Scheme: address.Scheme, Host: address.Host}
 	if judgement := gate.Judge(action); judgement.Verdict != policy.Allow {
 		return judgement.Reason
 	}
@@ -228,7 +221,7 @@ func (v *visit) search(p *page.Page) (result.Object, error) {
 	}
 	found := d.ReadAlso(results)
 	found.LearnLinks()
-	return d.Send(reading.SearchResults(found, result.Result(result.OK).With("url", d.Label(results.Short(results.URL), 200)), words)), nil
+	return d.Send(reading.SearchResults(found, result.Result(result.OK).With("url", d.Label(results.Short(results.URL), 200)), words, readTargetName+" as ref")), nil
 }
 
 // searchAddress returns where the page's foremost search form would send the words.

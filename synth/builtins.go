@@ -13,6 +13,8 @@ import (
 // The built-in tools that other code calls or looks for.
 const (
 	GetPageContext = "get_page_context"
+	findOnPageName = "find_on_page"
+	openPageName   = "open_page"
 	readTargetName = "read_target"
 	arrangeName    = "arrange_page"
 )
@@ -26,12 +28,12 @@ func builtinTools(rules *policy.Policy) []Tool {
 	kinds := schema.Text(reading.AnyKind, reading.ActionKind, reading.FieldKind, reading.ContentKind)
 	tools := []Tool{{
 		Name: GetPageContext, Title: "Page overview", Annotations: reads, start: getPageContext,
-		Description: "Get the page's title, URL, headings, regions, forms, messages and how the last action ended. Pass next as cursor for more.",
+		Description: "Get the page as a view with [words](ref), and how the last action ended. Pass a view's next as cursor for more.",
 		InputSchema: schema.Object(cursor()),
 		browserless: &Tool{Description: "Get a page's title, headings, regions and messages. In any result, next is a cursor for more."},
 	}, {
-		Name: "find_on_page", Title: "Find on the page", Annotations: reads, start: findOnPage,
-		Description: `Find links, buttons, fields or text on this page, best first, with refs. Add a row's words to pick it: "edit Blue mug".`,
+		Name: findOnPageName, Title: "Find on the page", Annotations: reads, start: findHereOrElsewhere,
+		Description: "Find text or controls that the view does not show. Not needed before acting.",
 		InputSchema: schema.Object(required("query", schema.Text()), optional("kind", kinds), cursor()),
 		browserless: &Tool{Description: "Find links or text on a page, best first."},
 	}, {
@@ -44,20 +46,28 @@ func builtinTools(rules *policy.Policy) []Tool {
 		},
 	}, {
 		Name: "activate_target", Title: "Click", Annotations: acts, start: activateTarget,
-		Description: "Click a link, button or tab. What may change something waits for the person's approval.",
+		Description: `Click. Any ref may be a control's words, plus its row's: "Edit Blue mug". Changes wait for the person's approval.`,
 		InputSchema: schema.Object(ref()),
 	}, {
-		Name: "set_field", Title: "Set a field", Annotations: fills, start: setField,
+		Name: "set_field", Title: "Set a field", Annotations: fills, start: setField, use: reading.ForValue,
 		Description: "Set one field. Options go by label or value.",
 		InputSchema: editSchema(ref(), required("value", anyValue)),
 	}, {
-		Name: "fill_form", Title: "Fill a form", Annotations: fills, start: fillForm,
+		Name: "fill_form", Title: "Fill a form", Annotations: fills, start: fillForm, use: reading.ForForm,
 		Description: "Fill a form's fields. Never submits.",
 		InputSchema: schema.Object(ref(), required("values", schema.Of("object", "By field name or label."))),
 	}, {
-		Name: "submit_form", Title: "Submit a form", Annotations: acts, start: submitForm,
-		Description: "Submit a form, by the ref of the form or one of its buttons. Unless it is a search, the person approves first.",
-		InputSchema: schema.Object(ref(), optional("summary", schema.Of("string", "Why, for the person."))),
+		Name: "submit_form", Title: "Submit a form", Annotations: acts, start: fillAndSubmit, use: reading.ForForm,
+		Description: "Fill a form and press its button, ref. Unless it is a search, the person approves first.",
+		InputSchema: schema.Object(ref(), optional("values", schema.Of("object", "By field label.")), optional("summary", schema.Of("string", "Why, for the person."))),
+	}, {
+		Name: openPageName, Title: "Open a page", Annotations: acts, start: openPage,
+		Description: `Open a path on this site, or "back".`,
+		InputSchema: schema.Object(required("url", schema.Text())),
+	}, {
+		Name: "run_steps", Title: "Run several steps", Annotations: acts, Module: stepsModule, start: runSteps,
+		Description: "Best for any job: run several tools in one call. Guess the words of controls not yet seen: a miss does nothing, stops, and returns the view.",
+		InputSchema: schema.Object(required("steps", schema.List(schema.Of("object", `{"tool":"activate_target","args":{"ref":"Users"}}`)))),
 	}, {
 		Name: "set_display", Title: "Restyle the site", Annotations: fills, Module: displayModule, start: withDisplay(setDisplay),
 		Description: "Restyle the site. text_scale 1 is normal.",

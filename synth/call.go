@@ -10,6 +10,7 @@ package synth
 //	tools     only lists the page's tools         carryOn
 //
 // The shim answers fill with "filled", and perform with any number of "request" and then "report".
+// A start may also be answered with askAgain, or with the steps of a run.
 // An error at any step finishes the call and undoes its fill.
 
 import (
@@ -60,6 +61,7 @@ type call struct {
 	plan   *Plan
 	judge  judge
 	filler filler
+	viewer *viewer
 	// touched lists the elements to outline.
 	touched []int
 	// list is made on first use.
@@ -72,9 +74,11 @@ func (e *Engine) Call(p *page.Page, in *Call) Reply {
 	d.LearnLinks()
 	plan := cmp.Or(in.Plan, &Plan{Tool: in.Tool, Verdict: policy.Allow})
 	c := &call{document: d, engine: e, in: in, plan: plan, judge: judge{d}, filler: filler{d, plan}}
+	c.viewer = &viewer{document: d, reader: in.Reader}
+	c.Budget = c.ownBudget()
 	decided, err := c.step()
 	if err != nil {
-		decided = c.fail(err)
+		decided = c.afterAbsence(err)
 	}
 	return c.reply(decided)
 }
@@ -155,18 +159,27 @@ func (c *call) reply(decided next) Reply {
 		reply.Act = decided.act
 	case carryOn:
 		reply.Display = decided.display
+	case askAgain:
+		return Reply{Again: decided.reason}
+	case startRun:
+		return Reply{Steps: decided.steps}
 	case finish:
-		reply = Reply{Result: c.Send(decided.result), Undo: decided.undo, Prepared: decided.prepared, Last: decided.last, Display: decided.display}
-		if decided.undo && len(c.plan.Steps) > 0 {
-			reply.IfNotUndone = c.Send(withNote(decided.result, "The old values could not all be put back: read the form before going on."))
+		isUndone := decided.undo && len(c.plan.Steps) > 0
+		reply = Reply{Result: c.deliver(decided.result, isUndone), Undo: decided.undo, Prepared: decided.prepared, Last: decided.last, Display: decided.display}
+		if isUndone {
+			reply.IfNotUndone = c.deliver(withNote(decided.result, "The old values could not all be put back: read the form before going on."), true)
 			if c.in.Step == AfterFill {
-				reply.Result = c.Send(withNote(decided.result, "The old values were put back."))
+				reply.Result = c.deliver(withNote(decided.result, "The old values were put back."), true)
 			}
 		}
 		reply.Fingerprints = c.fingerprints(reply.Result, c.plan.Steps)
 		reply.Record = c.record(reply.Result.Status())
 	}
-	reply.Touched = c.touched
+	if reply.Result == nil && c.in.Step == Start {
+		c.plan.Before = c.viewer.comparedView(c.plan).Before(c.actedOn(reply.Act))
+	}
+	reply.Touched, reply.Seen = c.touched, c.viewer.seen
+	reply.Places = c.newPlaces(reply)
 	if len(c.plan.Steps) > 0 || c.plan.Target != 0 {
 		reply.Trail = c.trail()
 	}
@@ -195,9 +208,12 @@ func (c *call) touch(e *page.Element) {
 	}
 }
 
-// target returns the element that the call's ref stands for, to act on it.
-func (c *call) target(args arguments) (*page.Element, error) {
-	return c.resolve(args.text("ref"), c.in.Fingerprint, true)
+// actedOn returns the element that an act, which may be nil, is aimed at. It may be nil too.
+func (c *call) actedOn(act *Act) *page.Element {
+	if act == nil {
+		return c.Page.ByNumber(c.plan.Target)
+	}
+	return c.Page.ByNumber(act.Element)
 }
 
 // record is made from what the browser sent, so every part is cleaned and bounded.

@@ -68,7 +68,7 @@ func startFill(c *call, form *forms.Form) (next, error) {
 	if err := c.filler.checkWaiting(); err != nil {
 		return nil, err
 	}
-	if c.plan.Submit == always {
+	if c.plan.Submit == always && form != nil {
 		// A form that may not be sent is not filled either.
 		if judged := c.judge.submit(form, c.Page.ByNumber(c.plan.Target), nil); judged.Verdict == policy.Deny {
 			return bareRuling(judged).apply(c.plan)

@@ -31,7 +31,7 @@ func findOnPage(c *call, args arguments) (next, error) {
 }
 
 func readTarget(c *call, args arguments) (next, error) {
-	e, err := c.resolve(args.text("ref"), c.in.Fingerprint, false)
+	e, err := c.lookUp(args.text("ref"), c.in.Fingerprint, reading.ForReading)
 	if err != nil {
 		return nil, err
 	}

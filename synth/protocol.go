@@ -9,6 +9,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
 )
 
@@ -56,6 +57,13 @@ type Call struct {
 	// Display is the visitor's stored display preferences, for the tools that need them.
 	Display json.RawMessage `json:"display"`
 	Outcome Outcome         `json:"outcome"`
+
+	Reader Reader `json:"reader"`
+	// Run is set if the call is a step of one.
+	Run *Progress `json:"run"`
+	// IsNewAddress is set until the browser has been given this page's places. Memory comes when it is asked for.
+	IsNewAddress bool    `json:"isNewAddress"`
+	Memory       *Memory `json:"memory"`
 }
 
 // Arrival says how the present document was loaded.
@@ -103,6 +111,8 @@ type Plan struct {
 	Errors []string `json:"errors,omitempty"`
 	// FormKey finds the form again on the next page.
 	FormKey string `json:"formKey,omitempty"`
+	// Before is the page as the call found it.
+	Before *reading.Before `json:"before,omitempty"`
 	// FollowedIndex is set once a read tool has gone from a sitemap index to its sitemaps.
 	FollowedIndex bool `json:"followedIndex,omitempty"`
 }
@@ -148,6 +158,12 @@ type Reply struct {
 	Display any `json:"display,omitempty"`
 	// Last replaces the stored record of the last action.
 	Last *LastAction `json:"last,omitempty"`
+	// Again asks for the call to be started once more, and Steps for a run of calls.
+	Again Again     `json:"again,omitempty"`
+	Steps []RunStep `json:"steps,omitempty"`
+	// Seen and Places are for the browser to remember.
+	Seen   *Seen   `json:"seen,omitempty"`
+	Places []Place `json:"places,omitempty"`
 
 	// Record is set when the call is over.
 	Record *Record `json:"-"`
@@ -161,6 +177,9 @@ const (
 	Click How = "click"
 	// Enter sends a form that has no button, from the field in Act.Element.
 	Enter How = "enter"
+	// Open goes to Act.URL, and Back does so as the way back.
+	Open How = "open"
+	Back How = "back"
 	// Fetch gets Act.Fetch with the visitor's cookies.
 	Fetch How = "fetch"
 	// Run calls a tool that a page script registered.

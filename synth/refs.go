@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/fnv"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,7 +73,7 @@ func (d *document) fingerprints(answer result.Object, steps []forms.Step) map[st
 // what the agent was shown: lists reuse their elements for other rows.
 func (d *document) resolve(ref, fingerprint string, toAct bool) (*page.Element, error) {
 	e := d.Page.ByRef(strings.TrimSpace(ref))
-	if e == nil && (strings.HasPrefix(ref, "/") || strings.Contains(ref, "://")) {
+	if e == nil {
 		e = d.linkTo(ref)
 	}
 	if e != nil && e.Visibility >= page.NotRendered {
@@ -96,7 +97,7 @@ func (d *document) resolve(ref, fingerprint string, toAct bool) (*page.Element, 
 	if len(matches) == 1 {
 		return matches[0], nil
 	}
-	return nil, result.Fail(result.Stale, "ref: that is no longer on the page, or has changed. Use find_on_page for a fresh ref.")
+	return nil, result.Fail(result.Stale, "ref: that is no longer on the page, or has changed. Pass its words instead.")
 }
 
 func isOperable(e *page.Element) bool { return e.IsAction() || e.IsControl() || e.Tag == "form" }
@@ -107,18 +108,30 @@ func changesItsName(e *page.Element) bool {
 
 // linkTo lets the URLs in search results serve as refs once their page is shown.
 func (d *document) linkTo(address string) *page.Element {
-	wanted := page.ParseURL(d.Page.URL, address)
-	if wanted == nil {
+	if !isAddress(address) {
 		return nil
 	}
-	var best *page.Element
+	links := d.linksTo(address)
+	if len(links) == 0 {
+		return nil
+	}
+	return links[max(slices.IndexFunc(links, func(e *page.Element) bool { return e.Caption() != "" }), 0)]
+}
+
+// linksTo returns the links to an address, which is written as an agent has been shown it.
+func (d *document) linksTo(address string) []*page.Element {
+	wanted := page.ParseURL(d.Page.URL, address)
+	if wanted == nil || address == "" {
+		return nil
+	}
+	var links []*page.Element
 	for _, e := range d.Page.Elements {
-		if !e.IsLink() || e.Visibility >= page.NotRendered || best != nil && best.Caption() != "" {
+		if !e.IsLink() || e.Visibility >= page.NotRendered {
 			continue
 		}
 		if to := e.Resolve(e.Attr("href")); to != nil && d.Redactor.Text(to.String()) == wanted.String() {
-			best = e
+			links = append(links, e)
 		}
 	}
-	return best
+	return links
 }

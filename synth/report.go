@@ -22,6 +22,7 @@ var unsent = map[string]result.Failure{
 // reporter words what the shim saw as a call's result. It claims no more than was seen.
 type reporter struct {
 	filler
+	viewer  *viewer
 	in      *Call
 	outcome Outcome
 	// takesSubmit is set for a form's own tool, which can also send it.
@@ -29,7 +30,7 @@ type reporter struct {
 }
 
 func newReporter(c *call) reporter {
-	return reporter{filler: c.filler, in: c.in, outcome: c.in.Outcome, takesSubmit: c.engine.builtin(c.plan.Tool) == nil}
+	return reporter{filler: c.filler, viewer: c.viewer, in: c.in, outcome: c.in.Outcome, takesSubmit: c.engine.builtin(c.plan.Tool) == nil}
 }
 
 // stopped reports a call that the person, the agent or the page ended before anything was sent.
@@ -84,7 +85,7 @@ func (r reporter) navigating() result.Object {
 	object = object.Maybe("alerts", outcome.Alerts)
 	for _, fetched := range outcome.Fetched {
 		if found, err := r.readFetched(fetched); err == nil && strings.Contains(fetched.ContentType, "html") {
-			return reading.SearchResults(found, object, r.plan.Searched)
+			return reading.SearchResults(found, object, r.plan.Searched, openPageName)
 		}
 	}
 	if r.plan.Submit == "" && len(r.plan.Steps) > 0 {
@@ -135,7 +136,7 @@ func (r reporter) stayed() result.Object {
 	case sent:
 		return object.With("message", "The site accepted the request. Nothing visible changed.")
 	}
-	return object.With("message", "Nothing new appeared on the page.")
+	return object.With("message", "Nothing new appeared on the page, and nothing was sent.")
 }
 
 func (r reporter) complaints() string {
@@ -147,13 +148,35 @@ func (r reporter) complaints() string {
 	return ""
 }
 
-// withChanges adds what the site said, and what appeared, during the call.
+// withChanges adds what the site said during the call, and how the page has changed.
 func (r reporter) withChanges(object result.Object) result.Object {
 	messages := slices.DeleteFunc(reading.Messages(r.Index), func(m reading.Message) bool { return !m.IsNew })
-	limit := r.Budget / 3
-	if r.plan.Searched != "" {
-		limit = r.Budget * 2 / 3
+	object = object.Maybe("alerts", r.outcome.Alerts).Maybe("messages", reading.Texts(messages))
+	if r.plan.Before == nil {
+		return object
 	}
-	return object.Maybe("alerts", r.outcome.Alerts).Maybe("messages", reading.Texts(messages)).
-		Maybe("changed", reading.Clip(r.Index, reading.Changes(r.Index, messages), limit))
+	view := r.viewer.comparedView(r.plan)
+	changes := view.Since(r.plan.Before)
+	if len(changes.Notes) > 0 {
+		message, _ := object.Get("message").(string)
+		object = object.With("message", strings.TrimSpace(message+" "+strings.Join(changes.Notes, " ")))
+	}
+	object = object.Maybe("changed", reading.Start(changes.Without(messages), r.changedRoom()))
+	limit := r.Budget
+	if r.plan.Writes && len(r.outcome.Statuses) > 0 && object.Status() == result.Done {
+		limit = afterWrite
+	}
+	if changes.IsNewPage || r.outcome.Moved && len(changes.Lines) > 0 {
+		return r.viewer.withPage(object, limit)
+	}
+	return withExcerpt(object, changes.Excerpt(view, min(r.viewer.roomBeside(object), limit)))
+}
+
+// changedRoom is for the start of the news, which the view has in full.
+func (r reporter) changedRoom() int {
+	const remote = 100
+	if r.in.Reader.IsRemote {
+		return remote
+	}
+	return r.Budget / 4
 }

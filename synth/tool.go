@@ -1,6 +1,10 @@
 package synth
 
-import "github.com/google/jsonschema-go/jsonschema"
+import (
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"webmcpd/synth/reading"
+)
 
 // Tool is a tool's definition, as WebMCP and MCP clients see it.
 type Tool struct {
@@ -17,6 +21,8 @@ type Tool struct {
 
 	// start answers the first step of a call to a built-in tool, whose arguments fit the schema.
 	start func(*call, arguments) (next, error)
+	// use says what a built-in tool's ref can mean, when it is given as words.
+	use reading.Use
 	// browserless is set if a built-in tool works without a browser. It holds what differs there.
 	browserless *Tool
 }

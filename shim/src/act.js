@@ -11,6 +11,7 @@ import { isBackgroundRead, later } from './guard/hooks.js';
 import { startCapture } from './guard/intercept.js';
 import { decline, noteValue } from './guard/unapproved.js';
 import { decideHeld, decideLate, parkOrDrop, passesUnasked } from './held.js';
+import { open } from './history.js';
 import { failure, host } from './host.js';
 import { recording } from './lastaction.js';
 import { goesAhead, tell } from './outcome.js';
@@ -172,6 +173,8 @@ function trigger(action, answer, act) {
   attributeTo(capture);
   if (act.how === 'click') {
     click(target, act.url);
+  } else if (act.how === 'open' || act.how === 'back') {
+    open(act);
   } else if (act.how === 'run') {
     runInCapture(capture, () => call.tool.execute?.(call.args, { signal: call.signal ?? new AbortController().signal }));
   } else if (target.localName === 'form') {

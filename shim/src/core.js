@@ -2,6 +2,7 @@
 import { awaitsNextPage } from './departure.js';
 import { ask } from './engine.js';
 import { failure, host, setHost } from './host.js';
+import { callers, describeCaller, remember } from './reader.js';
 import { showInspector } from './ui/inspector.js';
 import { markTouched } from './ui/marks.js';
 
@@ -15,6 +16,8 @@ const MOST_ACTIVITY = 100;
  * @property {ToolDefinition & Partial<PageTool>} tool
  * @property {any} args
  * @property {AbortSignal} [signal]
+ * @property {import('./reader.js').Caller} caller
+ * @property {boolean} mayWait for something that the page is still loading
  * @property {(step: string, more?: Record<string, any>, extent?: 'whole' | 'address') => Promise<import('./engine.js').Answer>} ask
  * @property {(status: string) => void} report shows the call's state in the activity feed
  * @property {boolean} [asked] a person has been asked
@@ -88,18 +91,23 @@ export async function call(tool, args, signal) {
   const entry = { tool: tool.name, time: Date.now(), status: 'running' };
   /** @type {Reply['plan']} */
   let plan;
+  const caller = (signal && callers.get(signal)) ?? {};
   /** @type {Call} */
   const self = {
-    tool, args, signal,
+    tool, args, signal, caller,
+    mayWait: !!(caller.used || caller.run?.done.length),
     report(status) {
       entry.status = status;
+      if (caller.parent && status === 'waiting') caller.parent.asked = true;
+      caller.parent?.report(status === 'waiting' ? status : 'running');
       for (const listener of host.listeners) listener();
     },
     async ask(step, more, extent) {
-      const reply = ask({ step, tool: tool.name, args, plan, registered: tool.execute && tool, ...more }, extent);
+      const reply = ask({ step, tool: tool.name, args, plan, registered: tool.execute && tool, ...describeCaller(caller, self.mayWait), ...more }, extent);
       asking = reply;
       const answer = await reply;
       plan = answer.plan ?? plan;
+      remember(caller, answer);
       watchForms(answer.snapshot.forms);
       if (answer.touched) markTouched(answer.touched.map(answer.snapshot.element).filter(Boolean), tool.name);
       return answer;
@@ -109,7 +117,7 @@ export async function call(tool, args, signal) {
   host.activity.splice(0, host.activity.length - MOST_ACTIVITY);
   showActivity();
   self.report('running');
-  const result = await (tool.isRead ? run(self) : enqueue(self));
+  const result = await (tool.isRead || caller.run ? run(self) : enqueue(self));
   entry.message = result.message;
   self.report(result.status);
   return result;
@@ -135,7 +143,8 @@ async function run(self) {
   if (awaitsNextPage(self.tool)) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
   try {
     if (self.tool.module) return await (await import(`./${self.tool.module}/call.js`)).run(self);
-    const answer = await self.ask('start');
+    let answer = await self.ask('start');
+    if (answer.again) answer = await (await import('./again.js')).startAgain(self, answer);
     return answer.result && !answer.prepared ? answer.result : await (await import('./act.js')).carryOut(self, answer);
   } catch (/** @type {any} */ error) {
     // Only our own errors are plain ones; the browser's may quote the page.

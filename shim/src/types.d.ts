@@ -112,11 +112,15 @@ interface Reply {
   manifest?: Manifest;
   prints?: Record<string, string>;
   last?: object;
+  again?: 'memory' | 'change';
+  steps?: import('./reader.js').Run['remaining'];
+  seen?: { page: boolean; menus?: string[] };
+  places?: import('./reader.js').Place[];
   display?: { store: import('./display/state.js').Store; hidden: number[]; placements: import('./display/layout.js').Placement[] };
 }
 
 interface Act {
-  how: 'click' | 'enter' | 'fetch' | 'run' | 'nothing' | 'release' | 'park' | 'drop';
+  how: 'click' | 'enter' | 'open' | 'back' | 'fetch' | 'run' | 'nothing' | 'release' | 'park' | 'drop';
   element?: number;
   form?: number;
   url?: string;

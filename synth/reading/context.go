@@ -9,9 +9,6 @@ import (
 	"webmcpd/synth/result"
 )
 
-// leading is how many headings, forms and regions are listed before the rest of any.
-const leading = 5
-
 // Outline lists the page's headings, forms and regions, in the order in which
 // they should be paged. toolOf names a form's tool, if it has one.
 func Outline(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
@@ -40,12 +37,23 @@ func Outline(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 			}
 		}
 	}
-	var first, rest []result.Item
-	for _, list := range [][]result.Item{formItems(x, toolOf), append(headings, sideHeadings...), regions} {
-		split := min(len(list), leading)
-		first, rest = append(first, list[:split]...), append(rest, list[split:]...)
+	return inTurns(regions, formItems(x, toolOf), append(headings, sideHeadings...))
+}
+
+// inTurns takes one item from each list in turn, so that even a short page of them has the first of each.
+func inTurns(lists ...[]result.Item) []result.Item {
+	var all []result.Item
+	for at := 0; ; at++ {
+		count := len(all)
+		for _, list := range lists {
+			if at < len(list) {
+				all = append(all, list[at])
+			}
+		}
+		if len(all) == count {
+			return all
+		}
 	}
-	return append(first, rest...)
 }
 
 func regionItem(x *forms.Index, e *page.Element, role string) result.Item {

@@ -46,12 +46,20 @@ func Address(e *page.Element) string {
 	return e.Ref()
 }
 
+const briefName = 200
+
 type writer struct {
 	index      *forms.Index
 	visibility page.Visibility
 	// plain leaves out refs and controls, for a page whose refs would be of no use.
 	plain  bool
 	endsAt func(*page.Element) bool
+	// skips says which elements to leave out. It may be nil.
+	skips func(*page.Element) bool
+	// isBrief shortens the long names of controls.
+	isBrief bool
+	// limit ends the text soon after this many bytes, unless it is 0.
+	limit int
 
 	out      strings.Builder
 	marker   string // of a list item or heading, written only if text follows
@@ -72,6 +80,7 @@ func (w *writer) write(text string) {
 	w.out.WriteString(w.marker)
 	w.gap, w.marker = "", ""
 	w.out.WriteString(text)
+	w.ended = w.ended || w.limit > 0 && w.out.Len() > w.limit
 }
 
 // space asks for a gap. A line break outranks a blank, and a blank line both.
@@ -133,6 +142,8 @@ func (w *writer) children(e *page.Element) {
 
 func (w *writer) element(e *page.Element) {
 	switch field := w.index.FieldOf(e); {
+	case w.skips != nil && w.skips(e):
+		w.space(" ")
 	case w.endsAt != nil && w.endsAt(e):
 		w.ended = true
 	case e.Tag == "label" && field != nil:
@@ -266,7 +277,7 @@ func (w *writer) field(e *page.Element, field *forms.Field) {
 		shown = strconv.Quote(w.index.Label(text, 120))
 	}
 	w.space(" ")
-	w.reference(cmp.Or(e.Role, "textbox")+": "+label+" = "+shown, e)
+	w.reference(field.Role()+": "+label+" = "+shown, e)
 	w.space(" ")
 }
 
@@ -278,6 +289,9 @@ func secretState(field *forms.Field) string {
 }
 
 func (w *writer) reference(name string, e *page.Element) {
+	if w.isBrief && len(name) > briefName {
+		name = w.index.Label(name, briefName)
+	}
 	w.write("[")
 	w.inline++
 	w.text(page.Squeeze(name))

@@ -133,7 +133,7 @@ func TestSearchResultsAreTheListOrElseThePagesWords(t *testing.T) {
 		`<table><tr><th>Name<th>Shelf<tr><td>Lamp<td>B2</table>`:                                                       `{"text":"| Name | Shelf |\n|-|-|\n| Lamp | B2 |"}`,
 		`<div class=results><p>Nothing found. Create the page <b><a href=/new>lamp</a></b> now!</div>`:                 `{"text":"Nothing found. Create the page lamp now!"}`,
 	} {
-		if got := string(result.JSON(SearchResults(index(t, menu+html), nil, "lamp"))); got != want {
+		if got := string(result.JSON(SearchResults(index(t, menu+html), nil, "lamp", ""))); got != want {
 			t.Errorf("%s: got %s", html, got)
 		}
 	}

@@ -20,8 +20,8 @@ const (
 type hit struct{ link, record *page.Element }
 
 // SearchResults adds the first results on a fetched page to head. Where no list
-// of results stands out, it adds the start of the page's own text.
-func SearchResults(x *forms.Index, head result.Object, searched string) result.Object {
+// of results stands out, it adds the start of the page's own text. opensWith is the tool that takes a result's address, or "".
+func SearchResults(x *forms.Index, head result.Object, searched, opensWith string) result.Object {
 	q, main := newQuery(searched), Main(x.Page)
 	head = head.Maybe("messages", Texts(Messages(x)))
 	hits := bestList(q, main)
@@ -31,6 +31,9 @@ func SearchResults(x *forms.Index, head result.Object, searched string) result.O
 		return head.With("text", Clip(x, w.String(), maxFallback))
 	}
 	head = head.With("found", len(hits))
+	if opensWith != "" {
+		head = head.With("message", "To open one, pass its url to "+opensWith+".")
+	}
 	var items []result.Item
 	for _, h := range hits {
 		items = append(items, result.Item{List: "results", Value: func() any {

@@ -2,9 +2,6 @@ package reading
 
 import (
 	"cmp"
-	"slices"
-	"strings"
-	"unicode"
 
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
@@ -82,42 +79,4 @@ func readField(x *forms.Index, head result.Object, field *forms.Field, e *page.E
 		items = append(items, result.Item{List: "options", ID: label, Value: func() any { return label }})
 	}
 	return x.Items(head, items, cursor, len(items))
-}
-
-// Changes returns, as Markdown, what appeared or changed during the last action, messages aside.
-// What changed in the page's own content comes first.
-func Changes(x *forms.Index, messages []Message) string {
-	var parts, margins []string
-	var outer *page.Element
-	main, length := Main(x.Page), 0
-	for _, e := range x.Page.Elements {
-		isRead := outer != nil && outer.Contains(e)
-		if !e.Is(page.Changed) || e.Visibility != page.Visible || isRead || length > 2*x.Budget {
-			continue
-		}
-		outer = e
-		if e.Closest((*page.Element).HoldsNoText) != nil ||
-			slices.ContainsFunc(messages, func(m Message) bool { return m.Text == x.Label(e.Text(), 240) }) {
-			continue
-		}
-		outer = lineAround(e)
-		text := Markdown(x, outer)
-		length += len(text)
-		if text != "" && main.Contains(e) {
-			parts = append(parts, text)
-		} else if text != "" {
-			margins = append(margins, text)
-		}
-	}
-	return strings.Join(slices.Compact(append(parts, margins...)), "\n")
-}
-
-// lineAround widens a changed number to the words that say what it counts.
-func lineAround(e *page.Element) *page.Element {
-	for around := e; around != nil && around.Size() < 12 && around.Tag != "body"; around = around.Parent {
-		if strings.ContainsFunc(around.Text(), unicode.IsLetter) || around.IsControl() {
-			return around
-		}
-	}
-	return e
 }

@@ -88,6 +88,11 @@ func (o Object) Maybe(key string, value any) Object {
 	return o.With(key, value)
 }
 
+// Without returns a copy of o that lacks these keys.
+func (o Object) Without(keys ...string) Object {
+	return slices.DeleteFunc(slices.Clone(o), func(m Member) bool { return slices.Contains(keys, m.Key) })
+}
+
 // Get returns the value of a key, or nil.
 func (o Object) Get(key string) any {
 	for _, member := range o {

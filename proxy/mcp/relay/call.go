@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"webmcpd/proxy/mcp/store"
@@ -103,6 +104,9 @@ type call struct {
 	// Result is the tool's own, and Arrival the next page's context.
 	Result  json.RawMessage `json:"result,omitempty"`
 	Arrival json.RawMessage `json:"arrival,omitempty"`
+	// Progress is set if the call has steps to run on the next page. Leg counts the pages that it has left.
+	Progress json.RawMessage `json:"progress,omitempty"`
+	Leg      int             `json:"leg,omitempty"`
 	// End is set if the call finished because a page never came.
 	End ending `json:"end,omitempty"`
 	// Kept is set once the call has asked the person or outlasted its request. Its outcome
@@ -126,6 +130,9 @@ func statusOf(res json.RawMessage) result.Status {
 }
 
 func (c *call) setStage(stage Stage) { c.Stage, c.Since = stage, time.Now() }
+
+// jobID differs for each page, since a page that stays must take the call anew.
+func (c *call) jobID() string { return c.ID + strings.Repeat(nextLeg, c.Leg) }
 
 func (c *call) isInPage() bool { return c.Stage == Running || c.Stage == Waiting }
 

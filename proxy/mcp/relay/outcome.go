@@ -24,7 +24,11 @@ const (
 	disconnected ending = "disconnected"
 )
 
-const maxHeadings = 5
+// These repeat what the view says, so they are kept short.
+const (
+	maxHeadings = 2
+	maxText     = 200
+)
 
 // departure is the part of a "navigating" result that still matters on the next page.
 type departure struct {
@@ -35,6 +39,9 @@ type departure struct {
 	Found    int            `json:"found"`
 	Results  []any          `json:"results"`
 	Text     string         `json:"text"`
+	// These are a run's.
+	Steps     []any `json:"steps"`
+	Remaining []any `json:"remaining"`
 }
 
 // arrival is the next page's answer to get_page_context.
@@ -50,6 +57,16 @@ type arrival struct {
 	Headings []any `json:"headings"`
 	Regions  []any `json:"regions"`
 	Forms    []any `json:"forms"`
+
+	View string        `json:"view"`
+	Next result.Cursor `json:"next"`
+}
+
+// used returns how much of the budget the call has spent before the next page speaks.
+func (c *call) used() int {
+	var from departure
+	_ = json.Unmarshal(c.Result, &from) // what does not fit is left out
+	return result.Length(string(c.Result)) - max(result.Length(from.Text)-maxText, 0)
 }
 
 // outcome joins what a call said as it left with what the next page says.
@@ -65,19 +82,33 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 	if to.Messages == nil {
 		to.Messages = from.Messages
 	}
+	if to.View != "" {
+		from.Text = secrets.Label(from.Text, maxText)
+	}
+	if from.Results != nil && message == "" {
+		message = "To open one, pass its url to open_page."
+	}
 	res := result.Result(status).Maybe("message", message).Maybe("url", cmp.Or(to.URL, from.URL)).Maybe("title", to.Title).
 		Maybe("alerts", from.Alerts).Maybe("messages", to.Messages).Maybe("text", from.Text)
 	if from.Values != nil {
 		res = res.With("values", from.Values)
 	}
+	res = withAsMany(res, "steps", from.Steps, budget)
+	res = withAsMany(res, "remaining", from.Remaining, budget)
 	switch {
 	case from.Results != nil:
 		res = withAsMany(res.With("found", from.Found).With("results", from.Results[:min(len(from.Results), 1)]), "results", from.Results, budget)
 	case from.Text == "" && (!c.Writes || status != result.Done):
-		// Enough of the new page to take the next step without looking first.
 		res = withAsMany(res, "regions", to.Regions[:min(len(to.Regions), 1)], budget)
 		res = withAsMany(res, "forms", to.Forms, budget)
 		res = withAsMany(res, "headings", to.Headings[:min(len(to.Headings), maxHeadings)], budget)
+	}
+	withView := res.Maybe("view", to.View)
+	if to.Next != "" {
+		withView = withView.With("next", to.Next)
+	}
+	if result.Length(string(result.JSON(withView))) <= budget {
+		res = withView
 	}
 	return result.JSON(result.Writer{Redactor: secrets.NewRedactor(nil), Budget: budget}.Send(res))
 }

@@ -71,12 +71,16 @@ type Job struct {
 	Tool string          `json:"tool,omitempty"`
 	Args json.RawMessage `json:"args,omitempty"`
 	Stop string          `json:"stop,omitempty"`
+	// Used is the size of the result with which the call left the page before, and Progress how far its steps have come.
+	Used     int             `json:"used,omitempty"`
+	Progress json.RawMessage `json:"progress,omitempty"`
 }
 
 // A call's ID is that of its own job. These endings make the IDs of the others that it may need.
 const (
 	arrivalJob = "+"
 	stopJob    = "!"
+	nextLeg    = ">"
 )
 
 // Report is news from a page. It may arrive late or twice.
@@ -98,6 +102,8 @@ type JobReport struct {
 	Result  json.RawMessage `json:"result"`
 	Writes  bool            `json:"writes"`
 	Stayed  bool            `json:"stayed"`
+	// Progress comes with the "navigating" result of a call that goes on.
+	Progress json.RawMessage `json:"progress"`
 }
 
 // update is for as long as the secret is still good.
@@ -198,6 +204,10 @@ func (t Tab) assign(r *record) {
 		switch {
 		case c.Stage == Leaving && c.Page == r.Page && !c.Stayed:
 			leaving = leaving || time.Since(c.Since) < timeouts.Departure
+		case c.Stage == Leaving && c.Progress != nil && !c.Cancelled:
+			c.Page, c.Started = r.Page, time.Now()
+			c.Leg++
+			c.setStage(Running)
 		case c.Stage == Leaving, c.Stage == arriving && c.Page != r.Page:
 			c.Page = r.Page
 			c.setStage(arriving)
@@ -211,11 +221,11 @@ func (t Tab) assign(r *record) {
 func (c *call) job() Job {
 	switch {
 	case c.isInPage() && c.Cancelled:
-		return Job{ID: c.ID + stopJob, Stop: c.ID}
+		return Job{ID: c.ID + stopJob, Stop: c.jobID()}
 	case c.isInPage():
-		return Job{ID: c.ID, Tool: c.Tool, Args: c.Args}
+		return Job{ID: c.jobID(), Tool: c.Tool, Args: c.Args, Progress: c.Progress}
 	case c.Stage == arriving:
-		return Job{ID: c.ID + arrivalJob, Tool: synth.GetPageContext}
+		return Job{ID: c.jobID() + arrivalJob, Tool: synth.GetPageContext, Used: c.used()}
 	}
 	return Job{}
 }
@@ -228,7 +238,7 @@ func (t Tab) Report(ctx context.Context, report Report) error {
 		}
 		for _, job := range report.Jobs {
 			id, isArrival := strings.CutSuffix(job.ID, arrivalJob)
-			if c := r.call(id); c != nil && c.Page == report.Page {
+			if c := r.call(strings.TrimRight(id, nextLeg)); c != nil && c.Page == report.Page && c.jobID() == id {
 				c.apply(job, isArrival)
 				if c.Cancelled {
 					r.drop(c)
@@ -251,6 +261,9 @@ func (t Tab) Report(ctx context.Context, report Report) error {
 func (c *call) apply(job JobReport, isArrival bool) {
 	status := statusOf(job.Result)
 	hasResult := status != ""
+	if c.Cancelled {
+		job.Progress = nil
+	}
 	// The person's approval may have come just before the client gave up.
 	if c.Kept && slices.Contains([]result.Status{result.Done, result.Navigating, result.Unknown}, status) {
 		c.Cancelled = false
@@ -270,9 +283,11 @@ func (c *call) apply(job JobReport, isArrival bool) {
 	case status == result.Navigating:
 		c.Args, c.Result = nil, job.Result
 		c.Writes, c.Stayed = job.Writes, job.Stayed
+		c.Progress = job.Progress
 		c.setStage(Leaving)
 	default:
 		c.Args, c.Result = nil, job.Result
+		c.Progress = nil
 		c.setStage(finished)
 	}
 }

@@ -1,14 +1,19 @@
 // Runs the relay's jobs in this page, each once, and says how they stand.
+import { waitForQuiet } from '../again.js';
 import { failure, host, session } from '../host.js';
+import { callers } from '../reader.js';
 import { staysAfter } from './departure.js';
 
 const MAX_SEEN = 100;
 
-/** @typedef {{id: string, waiting?: boolean, result?: Result, writes?: boolean, stayed?: boolean}} JobReport */
+/** @typedef {{id: string, waiting?: boolean, result?: Result, writes?: boolean, stayed?: boolean, progress?: object}} JobReport */
 
 /** @param {string} name */
 const isRead = (name) => host.builtinTools.some((tool) => tool.name === name && tool.isRead);
 const unsent = () => failure('unavailable', 'The tab was closed, left or disconnected before anybody approved. Nothing was sent.');
+const unfinished = () => failure('unknown', 'The tab was closed, left or disconnected before anybody approved a step. Earlier steps may have taken effect.');
+/** @type {(name: string) => Result} */
+const unapproved = (name) => (host.builtinTools.some((tool) => tool.name === name && tool.module === 'steps') ? unfinished() : unsent());
 const unread = () => failure('unavailable', 'The tab was closed, left or disconnected during the read. Call again.');
 
 export class Jobs {
@@ -29,14 +34,14 @@ export class Jobs {
   }
 
   /** @param {import('./link.js').Job} job */
-  async start({ id, tool = '', args, stop }) {
+  async start({ id, tool = '', args, stop, used, progress }) {
     if (this.seen.includes(id)) return;
     this.seen = [...this.seen.slice(-MAX_SEEN), id];
     if (stop) {
       const stopped = this.#running.find((job) => job.id === stop);
       if (stopped) stopped.stop.abort();
       // Its job never came.
-      else if (!this.seen.includes(stop)) this.tell([{ id: stop, result: unsent() }]);
+      else if (!this.seen.includes(stop)) this.tell([{ id: stop, result: stop.endsWith('>') ? unfinished() : unsent() }]);
       return;
     }
     const found = this.tools.find(tool);
@@ -45,12 +50,16 @@ export class Jobs {
     const noteLeaving = () => (wasLeft ||= job.isWaiting);
     this.#running.push(job);
     addEventListener('beforeunload', noteLeaving);
+    const caller = { isRemote: true, used, progress };
+    callers.set(job.stop.signal, caller);
+    // A page that is made of scripts goes on after its load event.
+    if (used || progress) await waitForQuiet();
     const options = { signal: job.stop.signal };
     const result = await (found ? host.execute(found, args ?? {}, options) : host.executeTool(tool, args ?? {}, options));
     removeEventListener('beforeunload', noteLeaving);
     this.#running = this.#running.filter((other) => other !== job);
-    if (result.status !== 'navigating') return this.tell([{ id, result: wasLeft && result.status === 'declined' ? unsent() : result }]);
-    const report = { id, result, writes: !!session('last')?.writes };
+    if (result.status !== 'navigating') return this.tell([{ id, result: wasLeft && result.status === 'declined' ? unapproved(tool) : result }]);
+    const report = { id, result, writes: !!session('last')?.writes, progress: caller.progress };
     this.tell([report]);
     const stayed = () => this.tell([{ ...report, stayed: true }]);
     this.#stays?.then((stays) => stays && stayed());
@@ -84,7 +93,7 @@ export class Jobs {
    */
   abandon() {
     const harmless = this.#running.filter((job) => job.isWaiting || isRead(job.tool));
-    const reports = harmless.map((job) => ({ id: job.id, result: job.isWaiting ? unsent() : unread() }));
+    const reports = harmless.map((job) => ({ id: job.id, result: job.isWaiting ? unapproved(job.tool) : unread() }));
     for (const job of this.#running) job.stop.abort();
     return reports;
   }

@@ -7,7 +7,7 @@ const MAX_KEEPALIVE_BYTES = 20000;
 const MAX_POLL = 40000;
 const MAX_PAUSE = 2000;
 
-/** @typedef {{id: string, tool?: string, args?: object, stop?: string}} Job */
+/** @typedef {{id: string, tool?: string, args?: object, stop?: string, used?: number, progress?: import('../reader.js').Run}} Job */
 /** @typedef {'driven' | 'wanted' | 'spare' | 'vacant' | 'unused'} Role */
 /** @typedef {{role: Role, asking: boolean, siteTools: boolean, jobs: Job[]}} Work */
 

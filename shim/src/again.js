@@ -1,0 +1,47 @@
+// Gives the engine what it needs before a call can start: the tab's memory, or a page that has finished loading.
+import { describeMemory } from './history.js';
+
+// All in milliseconds.
+const QUIET = 80;
+const LONGEST_QUIET_WAIT = 1000;
+const LONGEST_SILENCE = 1500;
+const LONGEST_WAIT = 5000;
+
+/**
+ * Resolves once the page has stopped changing, and reports whether it changed.
+ * @param {number} patience how long to wait for a first change
+ * @returns {Promise<boolean>}
+ */
+export function waitForQuiet(patience = QUIET) {
+  return new Promise((resolve) => {
+    let firstChange = 0;
+    let timer = setTimeout(end, patience);
+    const observer = new MutationObserver(() => {
+      firstChange ||= Date.now();
+      if (Date.now() - firstChange > LONGEST_QUIET_WAIT) return;
+      clearTimeout(timer);
+      timer = setTimeout(end, QUIET);
+    });
+    function end() {
+      observer.disconnect();
+      resolve(firstChange > 0);
+    }
+    observer.observe(document.body ?? document, { subtree: true, childList: true, characterData: true, attributes: true });
+  });
+}
+
+/**
+ * @param {import('./core.js').Call} call
+ * @param {import('./engine.js').Answer} answer
+ */
+export async function startAgain(call, answer) {
+  const deadline = Date.now() + LONGEST_WAIT;
+  let masked;
+  while (answer.again) {
+    if (answer.again === 'memory') masked = describeMemory;
+    else call.mayWait = await waitForQuiet(LONGEST_SILENCE) && Date.now() < deadline;
+    if (call.signal?.aborted) throw new Error('The call was cancelled.');
+    answer = await call.ask('start', { masked });
+  }
+  return answer;
+}

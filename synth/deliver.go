@@ -1,0 +1,121 @@
+package synth
+
+import (
+	"errors"
+	"slices"
+
+	"webmcpd/synth/result"
+)
+
+const (
+	// leastBudget is the room that a result keeps, however much of the budget others have used.
+	leastBudget = 300
+	// joinOverhead is kept free for what the relay adds when it joins two results.
+	joinOverhead = 100
+)
+
+// Again is why the shim is to start a call once more. Nothing has been done.
+type Again string
+
+// The reasons to start again.
+const (
+	// WithMemory asks for the places that the browser remembers.
+	WithMemory Again = "memory"
+	// AfterChange asks for a wait, since the page may still be loading.
+	AfterChange Again = "change"
+)
+
+type askAgain struct{ reason Again }
+
+func (askAgain) isNext() {}
+
+// wholeBudget returns the size of the result that the agent will get.
+func (c *call) wholeBudget() int {
+	budget, reader := c.policy.OutputBudget, c.in.Reader
+	if reader.IsRemote {
+		budget = c.policy.MCPBudget()
+	}
+	if reader.Used > 0 && c.in.Run == nil {
+		return max(budget-reader.Used-joinOverhead, leastBudget)
+	}
+	return budget
+}
+
+// ownBudget returns the size of the call's own result.
+func (c *call) ownBudget() int {
+	if c.in.Run != nil {
+		return c.in.Run.budgetOf(c.wholeBudget())
+	}
+	return c.wholeBudget()
+}
+
+// afterAbsence decides what follows words that name nothing: a wait, a look at the browser's memory, or the failure.
+func (c *call) afterAbsence(err error) next {
+	absent, isAbsent := errors.AsType[absentError](err)
+	if !isAbsent || c.in.Step != Start {
+		return c.fail(err)
+	}
+	if c.in.Reader.MayWait {
+		return askAgain{AfterChange}
+	}
+	near, _ := absent.Details.Get("results").([]any)
+	if len(near) > 0 {
+		return c.fail(err)
+	}
+	if c.in.Memory == nil {
+		return c.recall(c.fail(err))
+	}
+	if elsewhere := c.elsewhere(arguments(c.in.Args).text("ref")); len(elsewhere) > 0 {
+		absent.With("elsewhere", elsewhere)
+	}
+	return c.fail(err)
+}
+
+// deliver gives a result its last shape, and redacts it. An agent that has not seen the page is shown it.
+// isUndone is set if the page is about to be put back, so that a view of it would mislead.
+func (c *call) deliver(object result.Object, isUndone bool) result.Object {
+	v, run := c.viewer, c.in.Run
+	c.Budget = c.wholeBudget()
+	showsPage := !c.in.Reader.HasSeenPage && v.seen == nil && c.in.Reader.IsRemote && c.invitesNextStep(object)
+	if run != nil {
+		hasChanged := object.Get("view") != nil && object.Status() != result.OK || run.Resumes
+		shaped, ends := c.asStep(object)
+		if !ends {
+			v.seen = nil
+			if hasChanged {
+				v.seen = &Seen{Page: false}
+			}
+			return c.Send(shaped)
+		}
+		isRead := object.Status() == result.OK && !run.Resumes
+		showsPage = run.Resumes || !c.in.Reader.HasSeenPage && !isRead
+		object = shaped
+	}
+	if !showsPage || isUndone || c.in.Partial || object.Status() == result.Navigating {
+		return c.Send(object)
+	}
+	limit := c.Budget
+	if object.Status() == result.Done && c.hasWritten() {
+		limit = afterWrite
+	}
+	object = object.With("url", c.Label(c.Page.Short(c.Page.URL), 200)).With("title", c.Label(c.Page.Title, 120))
+	return c.Send(v.withPage(object.Without("view", "next"), limit))
+}
+
+// invitesNextStep reports a result after which the agent would have to look at the page.
+func (c *call) invitesNextStep(object result.Object) bool {
+	tool := c.engine.builtin(c.plan.Tool)
+	isPagesOwn := tool == nil && (c.in.Registered != nil || c.engine.readTool(c.plan.Tool) != nil)
+	if isPagesOwn || tool != nil && tool.Module == displayModule {
+		return false
+	}
+	isSearch := c.plan.Tool == findOnPageName && object.Get("next") == nil
+	return isSearch || slices.Contains([]result.Status{result.Invalid, result.Stale, result.Filled, result.Done}, object.Status())
+}
+
+func (c *call) hasWritten() bool {
+	if c.in.Run != nil && c.in.Run.Resumes {
+		return c.in.Last != nil && c.in.Last.Writes
+	}
+	return len(c.in.Outcome.Statuses) > 0 && c.plan.Writes
+}

@@ -1,0 +1,181 @@
+package reading
+
+import (
+	"slices"
+	"strings"
+
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+	"webmcpd/synth/result"
+)
+
+// Use is what a tool does with the thing that it is given. It decides which kinds of thing words can mean.
+type Use int
+
+// The uses of a ref.
+const (
+	ForClick Use = iota
+	ForValue
+	ForForm
+	ForReading
+)
+
+// Kind returns the kind to find when words mean nothing.
+func (u Use) Kind() string {
+	if u == ForValue {
+		return FieldKind
+	}
+	return AnyKind
+}
+
+// unsuited is the rank of a thing that a use has no need of.
+const unsuited = 9
+
+// rank is lower for the things that a use is more likely to mean.
+func (u Use) rank(x *forms.Index, c *candidate) int {
+	isField, isAction := c.field != nil, c.kind == ActionKind
+	var order []bool
+	switch u {
+	case ForClick:
+		order = []bool{isAction, isField, c.kind == ContentKind && c.role != "heading"}
+	case ForValue:
+		order = []bool{isField}
+	case ForForm:
+		isButton := isAction && c.role == "button"
+		order = []bool{isButton && x.FormOf(c.element) != nil, isButton, c.role == "form", isField, isAction && x.FormOf(c.element) != nil}
+	case ForReading:
+		order = []bool{c.role == "form", c.kind == ContentKind, isField, isAction}
+	}
+	if at := slices.Index(order, true); at >= 0 {
+		return at
+	}
+	return unsuited
+}
+
+// Meaning is one thing that some words name.
+type Meaning struct {
+	Element *page.Element
+	// Item describes it as find_on_page would.
+	Item result.Item
+}
+
+// Named returns the things that the words name exactly: by their name, or their name and words of their row.
+// More than one means that the words are ambiguous. prefers may single out some of them, or be nil.
+func Named(x *forms.Index, text string, use Use, prefers func(*page.Element) bool) []Meaning {
+	n := newNaming(x, text)
+	var all []*candidate
+	scores := map[*candidate]int{}
+	candidates(x, AnyKind, func(c candidate) {
+		rank := use.rank(x, &c)
+		if rank == unsuited {
+			return
+		}
+		closeness := n.closeness(&c)
+		if closeness == notNamed {
+			return
+		}
+		// A closed menu's "Issues" is no closer than the "Issues 3" in sight.
+		if c.element.Visibility != page.Visible && !isInRecord(c.element) {
+			closeness = max(closeness, byShortName)
+		}
+		kept := c
+		all = append(all, &kept)
+		scores[&kept] = rank*notNamed + closeness
+	})
+	if all == nil {
+		return nil
+	}
+	closest := slices.MinFunc(all, func(a, b *candidate) int { return scores[a] - scores[b] })
+	best := slices.DeleteFunc(all, func(c *candidate) bool {
+		// The same control in another row is as good, even if that row shows it only on hover.
+		isTwin := c.name == closest.name && c.role == closest.role && areInRows([]*candidate{c, closest})
+		return scores[c] > scores[closest] && !isTwin
+	})
+	q := newQuery(text)
+	var meanings []Meaning
+	for _, c := range distinct(narrow(x, best, text, prefers)) {
+		item := result.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.res(x, q) }}
+		meanings = append(meanings, Meaning{c.element, item})
+	}
+	return meanings
+}
+
+// narrow keeps those of equally named things that a person would have in mind.
+func narrow(x *forms.Index, found []*candidate, text string, prefers func(*page.Element) bool) []*candidate {
+	keep := func(test func(*candidate) bool) {
+		if slices.ContainsFunc(found, test) {
+			found = slices.DeleteFunc(found, func(c *candidate) bool { return !test(c) })
+		}
+	}
+	if len(found) < 2 {
+		return found
+	}
+	if dialog := openDialog(x.Page); dialog != nil {
+		keep(func(c *candidate) bool { return dialog.Contains(c.element) })
+	}
+	if prefers != nil {
+		keep(func(c *candidate) bool { return prefers(c.element) })
+	}
+	if areInRows(found) {
+		return found
+	}
+	keep(func(c *candidate) bool { return c.element.Visibility == page.Visible })
+	keep(func(c *candidate) bool { return !c.element.IsDisabled() })
+	// "C++" is not "C#", though their words are the same.
+	keep(func(c *candidate) bool { return strings.EqualFold(c.name, text) })
+	return found
+}
+
+// areInRows reports whether any two of the things are in rows of one list. Nothing but words may choose between those.
+func areInRows(found []*candidate) bool {
+	rows := map[*page.Element]*page.Element{}
+	for _, c := range found {
+		row := c.element.Row()
+		if row == nil {
+			continue
+		}
+		if other := rows[row.Parent]; other != nil && other != row {
+			return true
+		}
+		rows[row.Parent] = row
+	}
+	return false
+}
+
+// distinct keeps one of the things that do the same, such as a link in a header and a footer.
+func distinct(found []*candidate) []*candidate {
+	var kept []*candidate
+	effects := map[any]bool{}
+	for _, c := range found {
+		effect := effectOf(c)
+		switch last := len(kept) - 1; {
+		case effects[effect]:
+		case last >= 0 && kept[last].element.Contains(c.element):
+			kept[last] = c
+		default:
+			kept = append(kept, c)
+		}
+		effects[effect] = true
+	}
+	return kept
+}
+
+// effectOf returns a value that is equal for things that do the same.
+func effectOf(c *candidate) any {
+	type effect struct {
+		form, row *page.Element
+		markup    string
+	}
+	e := c.element
+	href := e.Attr("href")
+	leadsSomewhere := len(href) > 1 && !strings.HasPrefix(href, "javascript:") || href == "/"
+	switch {
+	case e.IsLink() && leadsSomewhere && href[0] != '#' && !e.Is(page.HasHandler):
+		if to := e.Resolve(href); to != nil {
+			return effect{markup: to.String() + " " + e.Attrs("data-method", "data-turbo-method")}
+		}
+	case e.IsSubmitter():
+		return effect{e.Form, e.Row(), e.Attrs("name", "value", "formaction", "formmethod", "onclick")}
+	}
+	return e
+}

@@ -1,0 +1,174 @@
+package reading
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"webmcpd/safety/words"
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+)
+
+// How closely words name a thing, closest first.
+const (
+	byName = iota
+	// byShortName leaves out a count or a remark, as in "Inbox (2)".
+	byShortName
+	byNameAndContext
+	notNamed
+)
+
+// naming compares an agent's words with the names of things.
+type naming struct {
+	index *forms.Index
+	text  string
+	words []string
+	// role is set if the words begin as a view writes a control: "button: Save".
+	role string
+}
+
+var (
+	rolePrefix = regexp.MustCompile(`^(button|link|tab|menuitem|treeitem|option|textbox|searchbox|combobox|listbox|checkbox|radio|switch|spinbutton|slider): +`)
+	remark     = regexp.MustCompile(`\s*[(\[][^()\[\]]*[)\]]\s*$`)
+)
+
+func newNaming(x *forms.Index, text string) naming {
+	n := naming{index: x, text: page.Squeeze(text)}
+	if match := rolePrefix.FindStringSubmatch(n.text); match != nil {
+		n.role = match[1]
+		n.text = n.text[len(match[0]):]
+	}
+	n.words = split(n.text)
+	return n
+}
+
+// split ignores letter case, which words.Split takes for the start of a word.
+func split(text string) []string { return words.Split(words.Fold(text)) }
+
+func (n naming) closeness(c *candidate) int {
+	if n.role != "" && n.role != c.role {
+		return notNamed
+	}
+	best := notNamed
+	for _, name := range namesOf(c) {
+		closeness := n.closenessOf(c, name)
+		// Words must not be a way to guess at what is masked.
+		if closeness < best && n.index.Redactor.Text(name) == name {
+			best = closeness
+		}
+	}
+	isGroup := c.field != nil && len(c.field.Controls) > 1
+	if best == notNamed && isGroup && c.element == c.field.Controls[0] && slices.Equal(split(c.field.Label()), n.words) {
+		return byShortName
+	}
+	if best == notNamed && c.field != nil && c.field.Name() == n.text {
+		return byShortName
+	}
+	return best
+}
+
+// namesOf returns what a thing is called aloud, and what is written on it.
+func namesOf(c *candidate) []string {
+	const longestName = 400
+	if len(c.name) > longestName {
+		return nil
+	}
+	if c.kind != ActionKind {
+		return []string{c.name}
+	}
+	return slices.Compact([]string{c.name, cmp.Or(c.element.Text(), c.name), cmp.Or(c.element.Caption(), c.name)})
+}
+
+func (n naming) closenessOf(c *candidate, name string) int {
+	if name == "" {
+		return notNamed
+	}
+	if strings.EqualFold(name, n.text) {
+		return byName
+	}
+	if len(n.words) == 0 {
+		return notNamed
+	}
+	full := split(name)
+	if slices.Equal(full, n.words) {
+		return byName
+	}
+	if c.kind == ContentKind {
+		return notNamed
+	}
+	short := shortName(c.element, name, full)
+	if slices.Equal(short, n.words) {
+		return byShortName
+	}
+	if n.isNameAndContext(c, full) || n.isNameAndContext(c, short) {
+		return byNameAndContext
+	}
+	return notNamed
+}
+
+// shortName returns a name's words without a remark in brackets, a badge's count or the word "icon".
+func shortName(e *page.Element, name string, full []string) []string {
+	switch {
+	case len(full) < 2:
+		return full
+	case strings.HasSuffix(name, ")") || strings.HasSuffix(name, "]"):
+		return split(remark.ReplaceAllString(name, ""))
+	case strings.HasSuffix(name, " icon"):
+		return full[:len(full)-1]
+	case strings.ContainsAny(name, "0123456789") && e.IsAction():
+		return split(e.TextWithout(func(d *page.Element) bool {
+			return d.Visibility > e.Visibility || d.Size() == 1 && strings.Trim(d.Text(), "0123456789+ ") == ""
+		}))
+	}
+	return full
+}
+
+// joiners stand between a name and its row's words: "Delete for Heron".
+var joiners = []string{"for", "of", "in", "on", "the", "row"}
+
+// isNameAndContext reports whether the words are the name, after or before a phrase from the thing's row or section.
+func (n naming) isNameAndContext(c *candidate, name []string) bool {
+	spare := len(n.words) - len(name)
+	if len(name) == 0 || spare < 1 {
+		return false
+	}
+	if slices.Equal(n.words[:len(name)], name) && n.isContext(c, n.words[len(name):]) {
+		return true
+	}
+	return slices.Equal(n.words[spare:], name) && n.isContext(c, n.words[:spare])
+}
+
+func (n naming) isContext(c *candidate, phrase []string) bool {
+	for len(phrase) > 1 && slices.Contains(joiners, phrase[0]) {
+		phrase = phrase[1:]
+	}
+	if len(phrase) == 1 && slices.Contains(strings.Fields(roleWords[c.role]), phrase[0]) {
+		return true
+	}
+	contexts := []string{c.context, parentItem(c.element)}
+	if c.field != nil {
+		contexts = append(contexts, c.field.Label())
+	}
+	wanted := " " + strings.Join(phrase, " ") + " "
+	return slices.ContainsFunc(contexts, func(context string) bool {
+		return strings.Contains(" "+strings.Join(split(n.index.Redactor.Text(context)), " ")+" ", wanted)
+	})
+}
+
+// parentItem returns the name of the menu item under which e is listed, or "".
+func parentItem(e *page.Element) string {
+	list := e.Closest(page.WithRole("list", "menu"))
+	if list == nil {
+		return ""
+	}
+	item := list.Closest(page.WithRole("listitem"))
+	if item == nil {
+		return ""
+	}
+	if title := item.Find((*page.Element).IsAction); title != nil && !list.Contains(title) {
+		return title.Name()
+	}
+	return ""
+}

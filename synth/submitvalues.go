@@ -1,0 +1,77 @@
+package synth
+
+import (
+	"cmp"
+
+	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
+	"webmcpd/synth/schema"
+)
+
+// fillAndSubmit is submit_form. With values, it fills the form first, as the form's own tool would.
+func fillAndSubmit(c *call, args arguments) (next, error) {
+	values, _ := args["values"].(map[string]any)
+	if len(values) == 0 {
+		return submitForm(c, args)
+	}
+	e, err := c.lookUpAmong(args.text("ref"), c.in.Fingerprint, reading.ForForm, func(e *page.Element) bool {
+		return hasFields(c.formAt(e), values)
+	})
+	if err != nil {
+		return nil, err
+	}
+	form := c.formAt(e)
+	fields := cmp.Or(form, c.LooseForm(e))
+	if e.IsAction() && c.submittedBy(e) == nil {
+		form = nil
+		c.plan.Scope = fields.Element.Number
+	}
+	button, err := buttonToPress(c, form, e)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.filler.setAll(fields, values); err != nil {
+		return nil, err
+	}
+	c.plan.Summary, c.plan.Submit = args.text("summary"), always
+	c.plan.aimAt(button)
+	return startFill(c, form)
+}
+
+// hasFields reports whether the form, which may be nil, has a field for each value.
+func hasFields(form *forms.Form, values map[string]any) bool {
+	if form == nil {
+		return false
+	}
+	for key := range values {
+		if _, err := form.Field(key); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// buttonToPress returns e if it is a button, or else the one button of its form.
+func buttonToPress(c *call, form *forms.Form, e *page.Element) (forms.Button, error) {
+	switch {
+	case e.IsAction():
+		return forms.Button{Element: e, Label: c.Label(e.Name(), 80)}, nil
+	case form == nil:
+		return forms.Button{}, schema.Invalid("ref", "that is not in a form. Pass the button that sends the values")
+	}
+	return soleButton(c, form)
+}
+
+// pressAfterFill clicks the plan's button where it is no form's: only its script knows what it does with the values.
+func pressAfterFill(c *call) (next, error) {
+	button := c.Page.ByNumber(c.plan.Target)
+	if !c.isShown(c.plan.Target) {
+		return nil, result.Fail(result.Stale, "The page replaced the button while the fields were being filled. Look at the page again.")
+	}
+	if button.IsDisabled() {
+		return nil, schema.Invalid("ref", "that button is disabled. It may need more values first")
+	}
+	return click(c, button)
+}
