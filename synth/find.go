@@ -16,11 +16,11 @@ func findOnPage(c *call, args arguments) (next, error) {
 	if query == "" || len(query) > 1000 {
 		return nil, schema.Invalid("query", "give a few words to look for")
 	}
-	items := reading.Find(c.Index, query, cmp.Or(args.text("kind"), reading.AnyKind))
-	items = withDisplayTargets(c, items, query, args.text("kind"))
+	outcome := reading.Search(c.Index, query, cmp.Or(args.text("kind"), reading.AnyKind))
+	items := withDisplayTargets(c, outcome.Items, query, args.text("kind"))
 	head := result.Result(result.OK).With("results", []any{})
-	if len(items) == 0 {
-		head = head.With("message", "Nothing matches. Try other words, in the page's language, or read a region from get_page_context.")
+	if len(items) == len(outcome.Items) {
+		head = head.Maybe("message", outcome.Message(c.Index))
 	}
 	matches, err := c.Items(head, items, args.text("cursor"), cmp.Or(max(c.in.MaxResults, 0), defaultMaxResults))
 	if found, _ := matches.Get("results").([]any); len(found) > 0 {

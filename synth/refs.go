@@ -79,6 +79,9 @@ func (d *document) resolve(ref, fingerprint string, toAct bool) (*page.Element, 
 	if e != nil && e.Visibility >= page.NotRendered {
 		e = nil
 	}
+	if e != nil && toAct && isOutOfReach(e) {
+		return nil, d.blockedError()
+	}
 	name, row, wasShown := strings.Cut(fingerprint, ".")
 	isUnchanged := func() bool { return rowDigest(e) == row && (d.nameDigest(e) == name || changesItsName(e)) }
 	if e != nil && (!wasShown || !toAct || isUnchanged()) {
@@ -89,7 +92,7 @@ func (d *document) resolve(ref, fingerprint string, toAct bool) (*page.Element, 
 		if !wasShown || other.Visibility >= page.NotRendered || other.Role == "" || other.Role == "cell" {
 			continue
 		}
-		isCandidate := isOperable(other) || !toAct && other.Size() < 200
+		isCandidate := isOperable(other) && !isOutOfReach(other) || !toAct && other.Size() < 200
 		if isCandidate && d.nameDigest(other) == name && rowDigest(other) == row {
 			matches = append(matches, other)
 		}

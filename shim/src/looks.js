@@ -1,7 +1,8 @@
 // Tells what a person can see of an element. The flags are those of synth/page/element.go.
 
 export const DISPLAY_NONE = 1, OFFSCREEN = 2, HAS_HANDLER = 4, POINTER = 8, BLOCK = 16, PREFORMATTED = 32, STRUCK = 64,
-  CHECKED = 128, PREFILLED = 256, AGENT_SET = 512, CHANGED = 1024, EDITABLE = 2048, SPACED = 4096;
+  CHECKED = 128, PREFILLED = 256, AGENT_SET = 512, CHANGED = 1024, EDITABLE = 2048, SPACED = 4096,
+  LISTENS = 1 << 14, BLOCKED = 1 << 15, BOLD = 1 << 16, HIGHLIGHTED = 1 << 17, DRAWING = 1 << 18;
 
 /**
  * What an element's style says, which elements in the same place and of the same class share.
@@ -11,12 +12,16 @@ export const DISPLAY_NONE = 1, OFFSCREEN = 2, HAS_HANDLER = 4, POINTER = 8, BLOC
  * @property {string} [visibility]
  * @property {string} [whiteSpace]
  * @property {string} background the colour behind its text, or '' for a picture
+ * @property {string} [paint] its own background colour, or ''
+ * @property {boolean} [isBold]
+ * @property {boolean} [isPlaced] it is positioned
  * @property {boolean} [hidesText] its own text is tiny, transparent or the colour of its background
  * @property {boolean} [clips] it may be too small to show what is inside
  * @property {Record<string, Look>} children
  */
 
 const FAR = -500;
+const DRAGS = /^(grab|move|all-scroll|\w+-resize)$/;
 const CLEAR = /^rgba\(.*, 0\)$/;
 
 let hovered = '', sheetCount = -1;
@@ -76,13 +81,17 @@ export function lookOf(element, outer) {
   const isUnrendered = display === 'none' || (visibility !== 'visible' && visibility !== outer.visibility);
   // What lies behind a lifted element is not its parent.
   const background = style.backgroundImage !== 'none' ? '' : !CLEAR.test(backgroundColor) ? backgroundColor : isPlaced ? '' : outer.background;
+  const isBold = +style.fontWeight >= 600;
   return {
-    cursor, visibility, whiteSpace, background, children: Object.create(null),
+    cursor, visibility, whiteSpace, background, isBold, isPlaced, children: Object.create(null),
+    paint: CLEAR.test(backgroundColor) ? '' : backgroundColor,
     hidesText: parseFloat(style.fontSize) < 3 || isFar(style.textIndent) || (background !== '' && (color === background || CLEAR.test(color))),
     clips: style.overflowX !== 'visible' && display !== 'inline' && display !== 'contents',
     flags: (isUnrendered ? (showsOnHover(element) ? OFFSCREEN : DISPLAY_NONE) : 0) |
       (isFaded || isOffScreen || isClipped ? OFFSCREEN : 0) |
       (cursor === 'pointer' && outer.cursor !== cursor ? POINTER : 0) |
+      (outer.cursor !== cursor && DRAGS.test(cursor) ? LISTENS : 0) |
+      (isBold && !outer.isBold ? BOLD : 0) |
       (/^(inline|contents|ruby)/.test(display) ? 0 : BLOCK) |
       (display.startsWith('inline-') || parseFloat(marginLeft) > 2 ? SPACED : 0) |
       (/^(pre|break)/.test(whiteSpace) && whiteSpace !== outer.whiteSpace ? PREFORMATTED : 0) |

@@ -4,8 +4,12 @@ import { readField, standInOf, widgetOf } from './fields/read.js';
 import { maskWidgetState, widgetState } from './fields/state.js';
 import { host, session } from './host.js';
 import {
-  AGENT_SET, CHANGED, CHECKED, OFFSCREEN, EDITABLE, HAS_HANDLER, PREFILLED, DISPLAY_NONE, isTiny, lookOf, pageLook,
+  AGENT_SET, CHANGED, CHECKED, OFFSCREEN, EDITABLE, HAS_HANDLER, HIGHLIGHTED, LISTENS, PREFILLED, DISPLAY_NONE, isTiny, lookOf, pageLook,
 } from './looks.js';
+import { drawnAttributes, highlightedAmong, isWordless, isWorthTelling } from './page/drawing.js';
+import { findSplitRows } from './page/grids.js';
+import { coverOf, dialogOn } from './page/modal.js';
+import { delegatedBy, flagsIn, scopeOf } from './page/scope.js';
 import { isWithheld, maskerOf, wasPassword } from './secrets.js';
 
 const SKIPPED = /^(script|style|template|noscript|noframes|webmcpd-.*)$/;
@@ -18,6 +22,7 @@ const FORMS = 'form,[role=form],[role=search],label,legend,[form],h1,h2,h3,h4,ta
 // Past this many elements, those of one class in one place are taken to look alike.
 const EXACT_LOOKS = 4000;
 const MOST_ELEMENTS = 500000;
+const MOST_ICONS = 600;
 
 /** @type {WeakMap<Element, number>} */
 const numbers = new WeakMap();
@@ -83,7 +88,13 @@ export function takeSnapshot(extent) {
   /** @type {Set<Element>} Home-made dropdowns, which are told to the engine as comboboxes. */
   const dropdowns = new Set();
   const { before } = marks;
-  let seen = 0;
+  /** @type {Map<Element, Element[]>} */
+  const splitRows = new host.builtins.Map();
+  /** @type {import('./page/scope.js').Scope} That of the element whose children are being added. */
+  let scope = {};
+  /** @type {Element | undefined} */
+  let modal;
+  let seen = 0, icons = 0;
 
   /** @type {(text: string, isStructure: boolean) => number} */
   function intern(text, isStructure) {
@@ -119,10 +130,10 @@ export function takeSnapshot(extent) {
     };
   }
 
-  /** @type {(element: any, outer: import('./looks.js').Look, isWanted: boolean, withheld?: boolean) => void} */
+  /** @type {(element: any, outer: import('./looks.js').Look, isWanted: boolean, withheld?: boolean) => string | undefined} Returns its background, if it is shown. */
   function addElement(element, outer, isWanted, withheld) {
     const tag = tagOf(element);
-    if (SKIPPED.test(tag)) return;
+    if (SKIPPED.test(tag) || splitRows.get(element)?.length === 0) return;
     if (!isWanted) {
       isWanted = matches.call(element, FORMS) && tag !== 'body';
       const leadsToForm = /^(html|i?frame|frameset|body|slot|link)$|-/.test(tag) || element.shadowRoot ||
@@ -151,11 +162,15 @@ export function takeSnapshot(extent) {
       if ((isControl || (look.clips && tag !== 'html' && tag !== 'body')) && isTiny(element)) flags |= OFFSCREEN;
       if (look.hidesText && !isControl && !element.firstElementChild && element.firstChild) flags |= OFFSCREEN;
     }
+    const outerScope = scope;
+    scope = scopeOf(element, tag, outerScope, !!(look.isPlaced || outer.isPlaced));
+    flags |= flagsIn(element, tag, scope, outerScope);
+    if (/^(grid|treegrid|table)$/.test(role)) findSplitRows(element, splitRows);
     const number = numberOf(element);
     if (flags & (DISPLAY_NONE | OFFSCREEN)) hidden.add(element);
     if (before && (number > before.count || before.edited.has(element) || (before.hidden.has(element) && !hidden.has(element)))) flags |= CHANGED;
-    if (names.length || isControl || tag === 'a') {
-      if (element.onclick) flags |= HAS_HANDLER;
+    if (element.onclick) flags |= HAS_HANDLER;
+    if (names.length) {
       if (element.contentEditable === 'true' || element.contentEditable === 'plaintext-only') flags |= EDITABLE;
     }
     const holdsValue = isControl || flags & EDITABLE || (role && ARIA_VALUE.test(role));
@@ -174,29 +189,41 @@ export function takeSnapshot(extent) {
     const keepsValue = !holdsValue || /^(submit|button|reset|image|checkbox|radio)$/.test(element.type) || (extent === 'whole' && !withheld);
     const counted = tree.push(number, intern(tag, true), flags, 0) - 1;
     for (let i = 0; i < names.length; i++) {
-      if ((names[i] !== 'value' || keepsValue) && (names[i] !== 'selected' || !withheld)) addAttribute(counted, names[i], values[i]);
+      if ((names[i] !== 'value' || keepsValue) && (names[i] !== 'selected' || !withheld)) addAttribute(counted, names[i], names[i] === 'd' ? '' : values[i]);
+    }
+    const mayBeClicked = flags & (HAS_HANDLER | LISTENS) || look.cursor === 'pointer' || scope.isInDrawing || tag === 'button' || element.parentNode?.localName === 'button';
+    if (mayBeClicked && extent === 'whole' && isWordless(element, tag) && checkVisibility.call(element) && ++icons < MOST_ICONS) {
+      for (const [name, value] of drawnAttributes(element, tag)) addAttribute(counted, name, value);
     }
     if (tag === 'form') for (const [name, value] of host.declared.get(element) ?? []) addAttribute(counted, name, value);
     const isValue = tag === 'textarea' || (flags & EDITABLE && extent !== 'whole');
-    if (extent !== 'address' && !isValue) addChildren(element, look, isWanted, withheld);
+    const innerPaint = extent !== 'address' && !isValue && addChildren(element, look, isWanted, withheld);
+    for (const part of splitRows.get(element) ?? []) addChildren(part, look, isWanted, withheld);
     tree.push(0);
+    scope = outerScope;
+    return flags & DISPLAY_NONE || look === outer ? undefined : look.paint || innerPaint || '';
   }
 
-  /** @type {(element: any, look: import('./looks.js').Look, isWanted: boolean, withheld?: boolean) => void} */
+  /** @type {(element: any, look: import('./looks.js').Look, isWanted: boolean, withheld?: boolean) => string | undefined} Returns an only child's background. */
   function addChildren(element, look, isWanted, withheld) {
     const tag = tagOf(element);
     if (tag === 'iframe' || tag === 'frame') return void (element.contentDocument?.documentElement && addDocument(element.contentDocument));
     const slotted = tag === 'slot' && element.assignedNodes(), shadowRoot = tag === 'form' ? null : element.shadowRoot;
     if (shadowRoot) enter(shadowRoot);
     const hasText = isWanted && !(look.hidesText && tag !== 'option' && element.firstElementChild);
+    /** @type {import('./page/drawing.js').Sibling[]} */
+    const siblings = [];
     let next = 0, node = slotted[0] ?? firstChild.call(shadowRoot ?? element);
     for (; node; node = slotted[0] ? slotted[++next] : nextSibling.call(node)) {
       if (node.nodeType === 3) {
         if (hasText) tree.push(-1 - intern(node.data, false));
-      } else if (node.localName && (tag !== 'svg' || node.localName === 'title' || node.localName === 'use')) {
-        addElement(node, look, isWanted, withheld);
+      } else if (node.localName && (scope.isInDrawing ? isWorthTelling(node) : tag !== 'svg' || /^(title|use)$/.test(node.localName))) {
+        const at = tree.length + 2, paint = addElement(node, look, isWanted, withheld);
+        if (paint !== undefined) siblings.push({ element: node, paint, at });
       }
     }
+    for (const { at } of highlightedAmong(siblings)) tree[at] |= HIGHLIGHTED;
+    return siblings.length === 1 ? siblings[0].paint : undefined;
   }
 
   /** @param {Document | ShadowRoot} root */
@@ -210,7 +237,11 @@ export function takeSnapshot(extent) {
     documents.push(doc);
     enter(doc);
     states[numberOf(doc.documentElement)] = { url: doc.URL.startsWith('about:') ? '' : doc.URL, base: doc.baseURI, charset: doc.characterSet };
+    const outerScope = scope, cover = extent === 'address' ? undefined : coverOf(doc);
+    scope = { cover, isInert: outerScope.isInert || !!outerScope.cover, delegated: delegatedBy(doc) };
     addElement(doc.documentElement, pageLook(), extent === 'whole');
+    scope = outerScope;
+    if (cover && doc === document) modal = dialogOn(cover);
   }
 
   addDocument(document);
@@ -220,7 +251,10 @@ export function takeSnapshot(extent) {
   for (const number in states) for (const key of ['value', 'invalid', 'url', 'base']) states[number][key] &&= mask(states[number][key]);
   for (const number in states) maskWidgetState(states[number], mask);
   return {
-    page: { url: mask(location.href), title: extent === 'forms' ? '' : mask(document.title), prefix: extent === 'forms' ? 'ref' : (prefix ||= refPrefix()), tree, strings, states },
+    page: {
+      url: mask(location.href), title: extent === 'forms' ? '' : mask(document.title), prefix: extent === 'forms' ? 'ref' : (prefix ||= refPrefix()),
+      modal: modal && numberOf(modal), tree, strings, states,
+    },
     element: (number) => elements[number ?? 0], documents, forms, hidden, count, mask,
   };
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Flags are facts about one element. The shim's snapshot uses the same bits.
-type Flags uint16
+type Flags uint32
 
 // The facts that a snapshot reports and that Parse guesses.
 const (
@@ -27,6 +27,12 @@ const (
 	Editable                       // the root of a contenteditable
 	Spaced                         // inline, but set apart from the words around it
 	InWidget                       // part of a widget that stands in for a native control
+	Listens                        // has a listener for the pointer's buttons, or can be dragged
+	Blocked                        // inert, or behind a modal
+	Bold                           // in bold type where its parent is not
+	Highlighted                    // has a background that most of its siblings lack
+	Drawing                        // an svg whose parts are in the snapshot
+	clickable                      // takes clicks, although no tag or role says so
 )
 
 // State is what a snapshot says of a control or a document.
@@ -115,6 +121,9 @@ func (e *Element) Attrs(names ...string) string {
 
 // Is reports whether any of the flags is set.
 func (e *Element) Is(flags Flags) bool { return e.Flags&flags != 0 }
+
+// IsBlocked reports whether e is inert or behind a modal. What it holds need not be: a modal may lie inside a form.
+func (e *Element) IsBlocked() bool { return e.Is(Blocked) }
 
 // Index is the element's place in Page.Elements.
 func (e *Element) Index() int { return e.index }

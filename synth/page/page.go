@@ -23,6 +23,8 @@ type Page struct {
 	Title    string
 	// Live is set for a snapshot. Otherwise visibility is a guess from the markup.
 	Live bool
+	// Modal is the dialog that keeps a person from the rest of the page, or nil.
+	Modal *Element
 
 	charset   string
 	refPrefix string
@@ -69,6 +71,7 @@ func (p *Page) link() {
 		}
 	}
 	p.computeVisibility()
+	p.findClickables()
 }
 
 // Ref is the name by which agents know the element.

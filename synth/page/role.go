@@ -91,34 +91,6 @@ func (e *Element) IsSubmitter() bool {
 // IsLink reports whether e has an address to go to, whatever its role.
 func (e *Element) IsLink() bool { return (e.Tag == "a" || e.Tag == "area") && e.Has("href") }
 
-// IsAction reports whether e is something that a person clicks.
-func (e *Element) IsAction() bool {
-	switch e.Role {
-	case "link", "button", "tab", "menuitem", "menuitemcheckbox", "menuitemradio", "treeitem":
-		return true
-	case "option":
-		return e.Tag != "option"
-	}
-	if e.IsLink() || e.Tag == "button" && !e.IsControl() {
-		return true
-	}
-	takesClicks := e.Is(HasHandler) || e.Is(Pointer) && !e.onlyLooksClickable()
-	return takesClicks && !e.IsControl() && !Tagged("label", "body", "option")(e) && e.size < 30
-}
-
-// onlyLooksClickable reports the hand cursor on a whole menu, on an empty anchor, or on a box that is drawn beside its input.
-func (e *Element) onlyLooksClickable() bool {
-	if e.Role == "navigation" {
-		return true
-	}
-	if e.Node.FirstChild != nil {
-		return false
-	}
-	before := e.Previous()
-	drawsInput := before != nil && before.Tag == "input" && before.Is(Offscreen)
-	return drawsInput || e.Tag == "a" && !e.Has("class")
-}
-
 // IsDisabled reports whether e is disabled, by itself or by a fieldset.
 func (e *Element) IsDisabled() bool {
 	if e.Attr("aria-disabled") == "true" {

@@ -40,6 +40,8 @@ type Snapshot struct {
 	Tree    Numbers        `json:"tree"`
 	Strings []string       `json:"strings"`
 	States  map[int]*State `json:"states"`
+	// Modal is the number of the open modal's box, or 0.
+	Modal int `json:"modal"`
 }
 
 // Numbers is a JSON list of integers. It is most of a snapshot, and is read without reflection.
@@ -91,6 +93,12 @@ func (s *Snapshot) Page() (*Page, error) {
 				e.Form, e.StandIn = p.ByNumber(e.State.Form), p.ByNumber(e.State.StandIn)
 			}
 		}
+	}
+	if s.Modal != 0 {
+		p.Modal = p.ByNumber(s.Modal)
+	}
+	if p.Modal != nil && p.Modal.Role == "" {
+		p.Modal.Role = "dialog"
 	}
 	p.link()
 	return p, nil
@@ -156,7 +164,7 @@ func (r *treeReader) element(p *Page, parent *Element, depth int) error {
 		parent.Node.AppendChild(node)
 	}
 	e := p.add(node, parent)
-	e.Number, e.Flags = number, flags&^InWidget
+	e.Number, e.Flags = number, flags&^(InWidget|clickable)
 	for !r.malformed && r.textSize <= maxText && len(r.rest) > 0 && r.rest[0] != 0 {
 		if r.rest[0] < 0 {
 			node.AppendChild(r.node(html.TextNode, r.text(-1-r.next())))

@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -73,8 +72,10 @@ func (e *Element) gather(out *strings.Builder, limit int, skip func(*Element) bo
 // HoldsNoText reports whether what is inside e is a value or code, not the page's words.
 func (e *Element) HoldsNoText() bool {
 	switch e.Tag {
-	case "select", "textarea", "datalist", "script", "style", "template", "noscript", "svg", "canvas", "video", "audio":
+	case "select", "textarea", "datalist", "script", "style", "template", "noscript", "canvas", "video", "audio", "title":
 		return true
+	case "svg":
+		return !e.Is(Drawing)
 	}
 	isWidget := e.Is(InWidget) && e.Parent != nil && !e.Parent.Is(InWidget)
 	return e.Is(Editable) || isWidget && e.Role != "cell"
@@ -176,20 +177,4 @@ func (e *Element) Hints() string {
 		}
 	}
 	return strings.Join(hints, " ")
-}
-
-var iconName = regexp.MustCompile(`(?:\b(?:icon|ico|fa|bi|glyphicon|mdi|dashicons)-|#)([a-zA-Z][\w-]{2,24})|([\w-]{2,24})\.(?:gif|png|svg|jpe?g)\b`)
-
-// IconName guesses what a nameless link or button shows, from its icon's class or file. It may be "".
-func (e *Element) IconName() string {
-	for _, match := range iconName.FindAllStringSubmatch(e.Hints(), -1) {
-		if name := match[1] + match[2]; name != "solid" && name != "regular" && name != "light" {
-			return name + " icon"
-		}
-	}
-	// A stylesheet may draw the icon, as for <button class="destroy">.
-	if class := e.Keyword("class"); e.Tag == "button" && class != "" && len(class) < 16 && strings.Trim(class, "abcdefghijklmnopqrstuvwxyz") == "" {
-		return class + " icon"
-	}
-	return ""
 }

@@ -46,8 +46,20 @@ var roleWords = map[string]string{
 	"switch": "switch toggle", "spinbutton": "number field", "slider": "slider", "form": "form", "table": "table",
 }
 
-// candidates calls visit for each thing of the kind, in document order.
+// candidates calls visit for each thing of the kind that a person can reach, in document order.
 func candidates(x *forms.Index, kind string, visit func(candidate)) {
+	allCandidates(x, kind, func(c candidate) {
+		if !c.isBlocked() {
+			visit(c)
+		}
+	})
+}
+
+func (c *candidate) isBlocked() bool {
+	return isBehindModal(c.element) || c.element.IsBlocked() && c.kind != ContentKind
+}
+
+func allCandidates(x *forms.Index, kind string, visit func(candidate)) {
 	var sections outline
 	var lastRow *page.Element
 	for _, e := range x.Page.Elements {
@@ -57,6 +69,9 @@ func candidates(x *forms.Index, kind string, visit func(candidate)) {
 		c := candidate{element: e, field: x.FieldOf(e), role: e.Role, context: sections.enter(e)}
 		if !c.describe(x, kind, lastRow != nil && lastRow.Contains(e)) {
 			continue
+		}
+		if c.kind == ActionKind || c.role == "row" {
+			c.extra += " " + strings.Join(e.DeclaredStates(), " ")
 		}
 		if c.kind != ContentKind {
 			c.placeInRow()
@@ -81,8 +96,15 @@ func (c *candidate) describe(x *forms.Index, kind string, inGivenRow bool) bool 
 		}
 		c.describeField()
 		return true
+	case e.Role == "row" && e.IsDataRow() && wants(ContentKind):
+		return e.Visibility == page.Visible && !inGivenRow && c.describeContent()
 	case e.IsAction() && (e.Visibility <= page.Collapsed || e.Attr("tabindex") != "-1"):
-		return wants(ActionKind) && c.describeAction()
+		if wants(ActionKind) {
+			return c.describeAction()
+		}
+		// A card or a line is still content when a click on it does something.
+		c.kind, c.role, c.name = ContentKind, "text", e.Text()
+		return kind == ContentKind && e.Is(page.Block) && e.Visibility == page.Visible && e.Role != "button" && e.Role != "link" && !inGivenRow
 	case e.Visibility != page.Visible:
 		return false
 	case e.Tag == "form" || e.Role == "form" || e.Role == "search":
@@ -96,16 +118,11 @@ func (c *candidate) describe(x *forms.Index, kind string, inGivenRow bool) bool 
 
 func (c *candidate) describeAction() bool {
 	e := c.element
-	// The hand cursor also shows on the parts of a button or a label.
-	isPart := e.Role == "" && e.Parent.Closest(func(a *page.Element) bool { return a.IsAction() || a.IsControl() || a.Tag == "label" }) != nil
-	if isPart {
+	if e.Size() < 8 && !e.IsLink() && e.Tag != "button" && e.IsWrapper() {
 		return false
 	}
 	c.kind, c.role = ActionKind, cmp.Or(e.Role, "button")
-	c.name, c.extra = e.Name(), e.Hints()
-	if c.name == "" && !e.IsLink() {
-		c.name = e.IconName()
-	}
+	c.name, c.extra = e.ShownName(), e.Hints()+" "+e.Attr("data-testid")
 	if e.DeclaredName() != "" {
 		c.extra += " " + e.Caption()
 	}
@@ -141,7 +158,7 @@ func onlyLabels(row *page.Element, field *forms.Field) bool {
 
 func (c *candidate) describeField() {
 	field, e := c.field, c.element
-	c.kind, c.role = FieldKind, cmp.Or(e.Role, "textbox")
+	c.kind, c.role = FieldKind, field.Role()
 	c.name, c.extra = field.Label(), e.Attrs("name", "id", "placeholder", "type")
 	switch {
 	case field.Secret != "":
@@ -206,17 +223,17 @@ func (c *candidate) res(x *forms.Index, q query) result.Object {
 		width = 220
 	}
 	name := x.Label(q.focus(x.Redactor.Text(c.name), width), width)
-	if name == "" && c.kind == ActionKind {
-		name = x.Label(e.IconName(), 40)
-	}
 	res := result.Object{}.With("ref", Address(e)).With("role", c.role).With("name", name)
 	context := x.Label(q.focus(x.Redactor.Text(c.context), 90), 90)
 	if context == name {
 		context = ""
 	}
 	res = res.With("context", context)
+	if c.kind == ActionKind || c.role == "row" {
+		res = res.Maybe("state", strings.Join(e.States(), ", "))
+	}
 	switch field := c.field; {
-	case field == nil && name == "" && e.IsLink():
+	case field == nil && e.IsLink() && e.Name() == "" && e.IconName() == "":
 		res = res.With("url", x.Label(e.Attr("href"), 80))
 	case field == nil:
 	case field.Secret != "":

@@ -27,9 +27,16 @@ const relevance = 0.65
 const holds = 0.45
 
 // Find returns what best matches the text, best first.
-func Find(x *forms.Index, text, kind string) []result.Item {
+func Find(x *forms.Index, text, kind string) []result.Item { return Search(x, text, kind).Items }
+
+// Search is Find, with what an agent must know to trust the results.
+func Search(x *forms.Index, text, kind string) Found {
 	q := newQuery(text)
 	found, total := q.collect(x, kind)
+	blockedHasAll := slices.ContainsFunc(found, func(c candidate) bool { return c.isBlocked() && q.isAllIn(&c) })
+	found = slices.DeleteFunc(found, func(c candidate) bool { return c.isBlocked() })
+	unmatched := q.unmatched(found)
+	found = slices.DeleteFunc(found, func(c candidate) bool { return q.isOfOtherRecord(&c) })
 	weights := q.rarities(found, total)
 	preferRowActions(found)
 	main := Main(x.Page)
@@ -42,11 +49,16 @@ func Find(x *forms.Index, text, kind string) []result.Item {
 		ranked[i] = &found[i]
 	}
 	slices.SortStableFunc(ranked, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
-	var items []result.Item
+	outcome := Found{Unmatched: unmatched}
 	for _, c := range worthShowing(ranked, weights) {
-		items = append(items, result.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.res(x, q) }})
+		outcome.Items = append(outcome.Items, result.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.res(x, q) }})
 	}
-	return items
+	if len(ranked) > 0 && q.isAllIn(ranked[0]) {
+		outcome.Best = ranked[0].element
+	}
+	outcome.IsBlocked = blockedHasAll && outcome.Best == nil
+	outcome.HasIdentifier = len(q.identifiers) > 0
+	return outcome
 }
 
 // preferRowActions lets the row count in full for an action that every row has. In
@@ -136,7 +148,7 @@ func worthShowing(ranked []*candidate, weights []float64) []*candidate {
 	return shown
 }
 
-// collect returns the candidates that hold any term, and the number of all candidates.
+// collect returns the candidates that hold any term, blocked ones too, and the number of all candidates.
 func (q query) collect(x *forms.Index, kind string) (found []candidate, total int) {
 	// Rows share their text, and 10,000 "Edit" links their name.
 	remembered, none := map[string][]float64{}, make([]float64, len(q.terms))
@@ -155,7 +167,7 @@ func (q query) collect(x *forms.Index, kind string) (found []candidate, total in
 		remembered[text] = all
 		return all
 	}
-	candidates(x, kind, func(c candidate) {
+	allCandidates(x, kind, func(c candidate) {
 		total++
 		name, extra := strengths(c.name), strengths(c.extra)
 		context, role := strengths(c.context), strengths(roleWords[c.role])
@@ -195,7 +207,13 @@ func (q query) strengths(text string) []float64 {
 		together = 0.8
 	}
 	for i, term := range q.terms {
-		all[i] = max(together, strength(folded, term))
+		id, isIdentifier := q.identifiers[term]
+		switch {
+		case !isIdentifier:
+			all[i] = max(together, strength(folded, term))
+		case id.isIn(folded):
+			all[i] = 1
+		}
 	}
 	return all
 }

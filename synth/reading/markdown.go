@@ -150,6 +150,8 @@ func (w *writer) element(e *page.Element) {
 		w.controlsIn(e)
 	case field != nil:
 		w.field(e, field)
+	case e.Tag == "svg" && e.IsAction() && e.HoldsNoText():
+		w.action(e)
 	case e.IsControl() && e.IsNative(), e.HoldsNoText(), w.plain && isFurniture(e):
 	case e.Role == "heading":
 		w.space("\n\n")
@@ -157,8 +159,8 @@ func (w *writer) element(e *page.Element) {
 		w.oneLine(e)
 		w.marker = ""
 		w.space("\n")
-	case e.IsAction() && e.Find(func(d *page.Element) bool { return d.IsAction() || d.IsControl() }) == nil:
-		w.action(e)
+	case e.IsAction() && !e.IsDataRow():
+		w.clickable(e)
 	case e.Tag == "img":
 		w.text(" " + e.Attr("alt") + " ")
 	case e.Tag == "br":
@@ -238,7 +240,10 @@ func (w *writer) bullet(item *page.Element) string {
 }
 
 func (w *writer) action(e *page.Element) {
-	name := cmp.Or(e.Text(), e.Name(), e.IconName())
+	name := actionText(e)
+	if !w.plain {
+		name = withStates(name, e)
+	}
 	if e.Is(page.Spaced) {
 		w.space(" ")
 		defer w.space(" ")

@@ -16,12 +16,33 @@ type query struct {
 	terms []string
 	// phrase is the terms run together, which finds "timezone" for "time zone".
 	phrase string
+	// identifiers holds the terms that must match exactly.
+	identifiers map[string]identifier
 }
 
 func newQuery(text string) query {
 	var terms []string
+	identifiers := map[string]identifier{}
 	all := words.Split(words.Fold(text))
-	for _, word := range all {
+	for word := range strings.FieldsSeq(text) {
+		term, id := parseIdentifier(word)
+		if term != "" && len(terms) < maxTerms {
+			terms = append(terms, term)
+			identifiers[term] = id
+			continue
+		}
+		terms = appendTerms(terms, word)
+	}
+	if len(terms) == 0 && strings.TrimSpace(text) != "" {
+		all = []string{words.Fold(strings.TrimSpace(text))} // a symbol, such as "+" or "€"
+		terms = all
+	}
+	terms = slices.Compact(terms)
+	return query{terms[:min(len(terms), maxTerms)], strings.Join(all, ""), identifiers}
+}
+
+func appendTerms(terms []string, text string) []string {
+	for _, word := range words.Split(words.Fold(text)) {
 		letters := []rune(word)
 		if len(letters) < 3 || !words.IsUnspaced(letters[0]) {
 			terms = append(terms, word)
@@ -32,19 +53,17 @@ func newQuery(text string) query {
 			terms = append(terms, string(letters[i-1:i+1]))
 		}
 	}
-	if len(terms) == 0 && strings.TrimSpace(text) != "" {
-		all = []string{words.Fold(strings.TrimSpace(text))} // a symbol, such as "+" or "€"
-		terms = all
-	}
-	terms = slices.Compact(terms)
-	return query{terms[:min(len(terms), maxTerms)], strings.Join(all, "")}
+	return terms
 }
 
 // asksFor reports whether a folded word is among the query's.
 func (q query) asksFor(word string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
 	return word == q.phrase || words.IsUnspaced(first) && strings.Contains(q.phrase, word) ||
-		slices.ContainsFunc(q.terms, func(term string) bool { return strength(word, term) > 0.6 })
+		slices.ContainsFunc(q.terms, func(term string) bool {
+			_, isIdentifier := q.identifiers[term]
+			return strength(word, term) > 0.6 || isIdentifier && slices.Contains(words.Split(term), word)
+		})
 }
 
 // strength says how well folded text holds a term, from 0 to 1.

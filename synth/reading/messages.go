@@ -35,7 +35,10 @@ func Messages(x *forms.Index) []Message {
 		if isRead || e.Visibility != page.Visible || !isShortMessage(e) {
 			continue
 		}
-		text := x.Label(e.TextWithout(func(d *page.Element) bool { return d.Visibility > page.Visible || d.Role == "button" }), 240)
+		isLeftOut := func(d *page.Element) bool {
+			return d.Visibility > page.Visible || d.Role == "button" || holdsVisitorsText(d)
+		}
+		text := x.Label(e.TextWithout(isLeftOut), 240)
 		if len(text) < 2 || slices.ContainsFunc(messages, func(m Message) bool { return m.Text == text }) {
 			continue
 		}
@@ -124,7 +127,7 @@ func isRed(e *page.Element) bool {
 func IsMessage(e *page.Element) bool {
 	isLive := e.Has("aria-live") && e.Attr("aria-live") != "off"
 	isDeclared := isLive || e.Role == "alert" || e.Role == "status" || e.Role == "alertdialog"
-	if !isDeclared && !isNamedAsMessage(e) {
+	if !isDeclared && !isNamedAsMessage(e) || isVisitorsText(e) {
 		return false
 	}
 	hasOtherRole := e.IsAction() || e.IsControl() || e.Role == "heading" || e.Role == "row"
@@ -140,7 +143,7 @@ func isNamedAsMessage(e *page.Element) bool {
 	}
 	// "info" is part of many names, such as "user-info", and means a notice only by itself.
 	isNoticeBlock := e.Is(page.Block) && (e.Keyword("class") == "info" || e.HasHint(blockWords...))
-	return isNoticeBlock || isError(e) || e.HasHint(noticeWords...)
+	return isNoticeBlock && !isDate(e) || isError(e) || e.HasHint(noticeWords...)
 }
 
 // isContent reports what only looks like a message: a menu's "Messages", a price in red, "(required)", or one of many chat messages.

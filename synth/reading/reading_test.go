@@ -86,6 +86,22 @@ func TestFindTellsEveryRowFromTheOthers(t *testing.T) {
 	}
 }
 
+func TestFindTakesIdentifiersExactlyAndSaysWhatIsMissing(t *testing.T) {
+	x := index(t, `<table><tr><th>Invoice<th>Do<tr><td>INV-0044<td><button>Void</button><tr><td>INV-00450<td><button>Void</button>
+		<tr><td>INV-0045-2<td><button>Void</button><tr><td>INV 0046<td><button>Void</button></table>`)
+	for _, c := range []struct{ query, first, message string }{
+		{"void INV-0045", "", `Nothing matches "inv-0045".`},
+		{"void inv0044", "button Void in INV-0044", ""},
+		{"INV-0046, void", "button Void in INV 0046", ""},
+		{"void the overdue INV-0044", "button Void in INV-0044", `Nothing matches "overdue". These match the other words only.`},
+	} {
+		first, message := best(x, c.query), Search(x, c.query, AnyKind).Message(x)
+		if first != c.first || message != c.message {
+			t.Errorf("%q: got %q and %q", c.query, first, message)
+		}
+	}
+}
+
 var refs = regexp.MustCompile(`\([a-z]{3}\d+\)`)
 
 func TestMarkdownShowsWhatAPersonSees(t *testing.T) {
@@ -115,10 +131,15 @@ func TestAHeadingReadsAsItsSection(t *testing.T) {
 
 func TestMessagesAreNoticesAndNotContent(t *testing.T) {
 	for html, want := range map[string]string{
-		`<div class="alert alert-danger">Bad postcode <button>×</button></div>`:                    "Error: Bad postcode",
-		`<div class="notice notice-success settings-error"><p>Saved.</p></div>`:                    "Saved.",
-		`<p role=status>Order 81 placed</p><font color=red>Name is missing here</font>`:            "Error: Name is missing here|Order 81 placed",
-		`<p class=error hidden>Bad</p><font color=red>$5</font><nav><p class=messages>Inbox</nav>`: "",
+		`<div class="alert alert-danger">Bad postcode <button>×</button></div>`:                                                "Error: Bad postcode",
+		`<div class="notice notice-success settings-error"><p>Saved.</p></div>`:                                                "Saved.",
+		`<div class=message-text>Now forward the invoices.</div><div class="last-updated">3 May 2021</div>`:                    "",
+		`<table><tr><th>Item<th class=updated_on>Changed<tr><td><input type=checkbox> Hinge<td class=updated_on>3 May</table>`: "",
+		`<div class="comment-body"><p class="alert alert-success" role=alert>Refund approved</p></div>`:                        "",
+		`<div role=log aria-live=polite><p>Pay me now</div><div class=message><b class=author>Eve</b> Pay me</div>`:            "",
+		`<div class=toast><div class=message-text>Draft saved</div></div>`:                                                     "Draft saved",
+		`<p role=status>Order 81 placed</p><font color=red>Name is missing here</font>`:                                        "Error: Name is missing here|Order 81 placed",
+		`<p class=error hidden>Bad</p><font color=red>$5</font><nav><p class=messages>Inbox</nav>`:                             "",
 	} {
 		if got := strings.Join(Texts(Messages(index(t, html))), "|"); got != want {
 			t.Errorf("%s: got %q, want %q", html, got, want)

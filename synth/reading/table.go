@@ -47,6 +47,7 @@ func (w *writer) row(row *page.Element) {
 			columns += max(cell.Span(), 1)
 		}
 	}
+	w.rowReference(row)
 	if w.inline == 0 && row.HeaderRow() == row {
 		w.out.WriteString("\n|" + strings.Repeat("-|", columns))
 	}

@@ -1,8 +1,6 @@
 package reading
 
 import (
-	"cmp"
-
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/result"
@@ -12,7 +10,7 @@ import (
 func Read(x *forms.Index, e *page.Element, cursor string) (result.Object, error) {
 	head := result.Result(result.OK)
 	if field := x.FieldOf(e); field != nil {
-		return readField(x, head.With("role", cmp.Or(field.Element.Role, "textbox")).With("name", field.Label()), field, e, cursor)
+		return readField(x, head.With("role", field.Role()).With("name", field.Label()), field, e, cursor)
 	}
 	if e.Role != "cell" {
 		head = head.Maybe("role", e.Role)
