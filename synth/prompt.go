@@ -72,6 +72,7 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 		boxes = c.addSubject(prompt, judged.Element, form)
 	}
 	c.addValues(prompt, fields, boxes)
+	prompt.Values = append(prompt.Values, c.filler.filesTaken()...)
 	if request := c.in.Request; request != nil {
 		prompt.Kind = promptKinds[gate.Request]
 		prompt.Data = c.bodyValues(request.Body)
