@@ -131,6 +131,11 @@ func afterFill(c *call) (next, error) {
 	if notYet != nil {
 		return nil, notYet
 	}
+	isUploading := c.in.Holding && slices.ContainsFunc(c.plan.Steps, func(step forms.Step) bool { return len(step.Files) > 0 })
+	if isUploading && c.plan.Submit != "" {
+		// The form would leave before its upload had finished, and so without the file.
+		return nil, result.Fail(result.Invalid, "The page uploads a file as soon as it is attached. Attach it in a call without submit, then send the form.")
+	}
 	if c.plan.Submit != "" {
 		return submit(c)
 	}
@@ -165,9 +170,10 @@ func checkStep(c *call, i int) error {
 		return nil
 	}
 	isUntouched := field.IsAsBefore(step) || !field.Filled()
-	if isUntouched && (c.in.Holding || wasUsedUp(c, step)) {
+	isOnItsWay := c.in.Holding && (c.plan.Submit == "" || field.Kind == forms.Files)
+	if isUntouched && (isOnItsWay || wasUsedUp(c, step)) {
 		// The page is sending the value, or has turned it into something else, such as a new row.
-		c.plan.UsedUp = !c.in.Holding
+		c.plan.UsedUp = !isOnItsWay
 		return nil
 	}
 	mayBeReset := len(c.plan.Steps) > 1 && field.Kind != forms.Files && (isUntouched || field.Kind >= forms.Choice)

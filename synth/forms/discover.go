@@ -87,7 +87,7 @@ func (x *Index) addField(e *page.Element, form *Form, groups map[groupKey]*Field
 		x.fieldOf[e] = field
 		return
 	}
-	field = &Field{Kind: kindOf(e), Element: e, Controls: []*page.Element{e}, Form: form, index: x, rawLabel: labelOfField(e)}
+	field = &Field{Kind: kindOf(e), Element: e, Controls: []*page.Element{e}, Form: form, index: x, rawLabel: withoutChips(labelOfField(e), e)}
 	if field.rawLabel == "" && field.Kind != Toggle && e.Parent.Tag != "form" {
 		// The second box of "Phone [ ]-[ ]" goes on where the first left off.
 		if earlier := x.fieldOf[e.Previous()]; earlier != nil && earlier.Kind == field.Kind {

@@ -55,6 +55,17 @@ func captionLabel(e *page.Element) string {
 	return cmp.Or(declaredLabel(caption), tidy(caption.Text()))
 }
 
+// withoutChips takes a widget's own values out of a label that was read from the text before it.
+func withoutChips(label string, e *page.Element) string {
+	if !isListWidget(e) || !e.Widget().List.TakesText || e.DeclaredName() != "" {
+		return label
+	}
+	for _, item := range slices.Backward(e.Widget().List.Items) {
+		label = tidy(strings.TrimSuffix(strings.TrimRight(label, " ×✕"), item.Text))
+	}
+	return cmp.Or(label, placeholder(e))
+}
+
 // itemOptions returns a widget's options, with their labels as the page has them.
 func (f *Field) itemOptions() []Option {
 	options := make([]Option, len(f.list().Items))

@@ -3,8 +3,6 @@ package widgets_test
 import (
 	"strings"
 	"testing"
-
-	"webmcpd/testsites/harness/browser"
 )
 
 func TestAnAgentAttachesFilesWhoseContentItSupplies(t *testing.T) {
@@ -31,12 +29,16 @@ func TestAnAgentAttachesFilesWhoseContentItSupplies(t *testing.T) {
 
 func TestAnUploadThatStartsAtOnceIsShownToThePersonFirst(t *testing.T) {
 	p := open(t, "files")
-	pending := p.Start("set_field", browser.Args{"ref": p.ref("Avatar"), "value": values{"name": "me.txt", "text": "Hello there"}})
+	file := values{"name": "me.txt", "text": "Hello there"}
+	// The form would be gone before the upload had finished.
+	p.Expect("invalid", p.formTool(), values{"avatar": file, "submit": "Save"})
+	pending := p.Start(p.formTool(), values{"avatar": file})
 	if text := p.Panel().Text(); !strings.Contains(text, "me.txt (11 bytes): Hello there") || len(p.site.Writes()) > 0 {
 		t.Errorf("the panel says %q, and the site has %v", text, p.site.Writes())
 	}
 	p.Panel().Approve()
-	if result := pending.Wait(); result.Status() != "done" || len(p.site.Writes()) != 1 || p.site.Writes()[0].Body != "Hello there" {
+	result := pending.Wait()
+	if result.Status() != "done" || len(p.site.Writes()) != 1 || p.site.Writes()[0].Body != "Hello there" {
 		t.Errorf("got %s, and the site has %v", result.JSON(), p.site.Writes())
 	}
 }
