@@ -19,7 +19,7 @@ func (x *excerpt) addOpener(t *tag, raw []byte) {
 		if len(attributes.Value) > 0 {
 			x.text = append(x.text, raw[done:attributes.ValueStart]...)
 			x.addValue(t, raw, attributes.Name, attributes.Value)
-			done = attributes.ValueStart + len(attributes.Value)
+			done = attributes.ValueEnd()
 		}
 	}
 	x.text = append(x.text, raw[done:]...)

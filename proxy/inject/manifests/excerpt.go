@@ -90,17 +90,20 @@ const inAddress = maskTokens | maskNumbers | maskNames
 func (x *excerpt) addText(i int) {
 	o := &x.outline
 	t := &o.tags[i]
-	if t.keep != withText {
-		return
-	}
-	text := o.page[t.Past:]
+	text := o.page[t.End:]
 	if i+1 < len(o.tags) {
-		text = o.page[t.Past:o.tags[i+1].Start]
+		text = o.page[t.End:o.tags[i+1].Start]
 	}
-	switch t.heading {
-	case nearestHeading:
+	switch {
+	case t.StartsRaw && t.Name == atom.Style:
+		x.usesFolder = x.usesFolder || bytes.Contains(text, []byte("@import"))
+		x.text = append(x.text, text...)
+	case t.keep != withText, t.StartsRaw && t.Name == atom.Script:
+	case t.StartsRaw && t.Name == atom.Textarea:
+		x.text = x.masks.appendValue(x.text, skim.Attribute(o.page[t.Start:t.End], "name"), text)
+	case t.heading == nearestHeading:
 		x.text = x.masks.appendHeading(x.text, text)
-	case fartherHeading:
+	case t.heading == fartherHeading:
 		x.text = x.masks.appendUnread(x.text, text)
 	default:
 		x.text = x.masks.appendText(x.text, text)
@@ -108,26 +111,17 @@ func (x *excerpt) addText(i int) {
 }
 
 func (x *excerpt) addTag(t *tag) {
-	page := x.outline.page
-	raw := page[t.Start:t.End]
+	raw := x.outline.page[t.Start:t.End]
 	switch {
 	case !t.Opens && !bytes.HasPrefix(raw, []byte("<!--")):
 		x.text = append(x.text, raw...)
 	case !t.Opens:
-	case t.Name == atom.Script:
-		x.text = append(x.text, "<script></script>"...)
+	case t.Name == atom.Script && t.StartsRaw:
+		x.text = append(x.text, "<script>"...)
 	case t.Name == atom.Link, t.Name == atom.Base:
 		x.addLink(raw)
-	case t.Name == atom.Textarea && t.Past > t.End:
-		x.addOpener(t, raw)
-		value := page[t.End:t.Past]
-		x.text = x.masks.appendValue(x.text, skim.Attribute(raw, "name"), value[:bytes.LastIndex(value, []byte("</"))])
-		x.text = append(x.text, "</textarea>"...)
 	default:
 		x.addOpener(t, raw)
-		rawText := page[t.End:t.Past]
-		x.usesFolder = x.usesFolder || t.Name == atom.Style && bytes.Contains(rawText, []byte("@import"))
-		x.text = append(x.text, rawText...)
 	}
 }
 

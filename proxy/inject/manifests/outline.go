@@ -55,25 +55,21 @@ func Cost(page []byte) int {
 	return perTag*bytes.Count(page, []byte("<")) + 2*len(page)
 }
 
-// read reports false for a page that skimming may get wrong, that ends inside something, or that nests without end.
+// read reports false for a page that may end inside something, or that nests without end.
 func (o *outline) read(page []byte) bool {
 	// After an escape of ISO-2022-JP, a bracket may be half of a character.
 	if bytes.IndexByte(page, '\x1b') >= 0 {
 		return false
 	}
-	o.page, o.tags, o.open = page, o.tags[:0], append(o.open[:0], -1)
+	*o = outline{page: page, tags: o.tags[:0], open: append(o.open[:0], -1)}
 	var found skim.Tag
-	scanner, templates := skim.From(page, 0), 0
+	scanner := skim.Scanner{Document: page}
 	for len(o.open) < maxDepth && scanner.Next(&found) {
-		if found.Name == atom.Template && found.Opens {
-			templates++
-		} else if found.Name == atom.Template && templates > 0 {
-			templates--
-		}
 		o.add(&found)
 	}
+	inTemplate := slices.ContainsFunc(o.open[1:], func(opener int) bool { return o.tags[opener].Name == atom.Template })
 	o.closeFrom(1, len(o.tags)-1)
-	return scanner.At == len(page) && templates == 0
+	return scanner.At == len(page) && scanner.Raw == 0 && !inTemplate
 }
 
 func (o *outline) add(found *skim.Tag) {
@@ -84,7 +80,7 @@ func (o *outline) add(found *skim.Tag) {
 	o.tags = append(o.tags, tag{Tag: *found, parent: o.open[len(o.open)-1], last: index})
 	if found.Closes {
 		o.close(found.Name, index)
-	} else if found.Opens && found.Past == found.End && !isVoid(found.Name) && (found.Name != 0 || o.page[found.End-2] != '/') {
+	} else if found.Opens && !found.IsEmpty && !isVoid(found.Name) {
 		o.open = append(o.open, index)
 	}
 }
@@ -96,6 +92,8 @@ func (o *outline) close(name atom.Atom, index int) {
 			o.closeFrom(depth, index)
 			o.tags[index].parent = opener
 			return
+		} else if o.tags[opener].Name == atom.Template {
+			return // only its own closing tag ends it
 		}
 	}
 }

@@ -15,23 +15,24 @@ type AttributeScanner struct {
 	at  int
 }
 
-// Attributes returns a scanner for a whole tag, brackets included.
-func Attributes(tag []byte) AttributeScanner {
-	s := AttributeScanner{tag: tag[:len(tag)-1]}
-	s.skip(func(c byte) bool { return c > ' ' && c != '/' })
+// Attributes returns a scanner for the tag that text starts with.
+func Attributes(text []byte) AttributeScanner {
+	s := AttributeScanner{tag: text, at: len("<a")}
+	s.skip(func(c byte) bool { return lowered[c] != 0 })
 	return s
 }
 
 // Next moves to the next attribute, and reports whether there is one.
 func (s *AttributeScanner) Next() bool {
-	s.skip(func(c byte) bool { return c <= ' ' || c == '/' })
-	if s.at == len(s.tag) {
+	s.skip(func(c byte) bool { return isSpace(c) || c == '/' })
+	if s.at == len(s.tag) || s.tag[s.at] == '>' {
 		return false
 	}
 	start := s.at
 	s.at++
-	s.skip(func(c byte) bool { return c > ' ' && c != '=' && c != '/' })
-	s.Name, s.Value = s.tag[start:s.at], nil
+	s.skip(func(c byte) bool { return lowered[c] != 0 && c != '=' })
+	s.Name, s.Value = s.tag[start:s.at], []byte{}
+	s.ValueStart = s.at
 	s.skip(isSpace)
 	if s.at == len(s.tag) || s.tag[s.at] != '=' {
 		return true
@@ -46,12 +47,18 @@ func (s *AttributeScanner) Next() bool {
 		return true
 	}
 	s.ValueStart = s.at
-	s.skip(func(c byte) bool { return c > ' ' })
+	s.skip(func(c byte) bool { return !isSpace(c) && c != '>' })
 	s.Value = s.tag[s.ValueStart:s.at]
 	return true
 }
 
-func isSpace(c byte) bool { return c <= ' ' }
+// Is reports whether the attribute has this name, in any letter case.
+func (s *AttributeScanner) Is(name string) bool {
+	return len(s.Name) == len(name) && strings.EqualFold(string(s.Name), name)
+}
+
+// ValueEnd is where the value ends in the tag.
+func (s *AttributeScanner) ValueEnd() int { return s.ValueStart + len(s.Value) }
 
 func (s *AttributeScanner) skip(while func(byte) bool) {
 	at := s.at
@@ -61,12 +68,23 @@ func (s *AttributeScanner) skip(while func(byte) bool) {
 	s.at = at
 }
 
-// Attribute returns the value of one of a tag's attributes, or nil.
+// Attribute returns the value of one of a tag's attributes, or nil if it has none of that name.
 func Attribute(tag []byte, name string) []byte {
 	for s := Attributes(tag); s.Next(); {
-		if len(s.Name) == len(name) && strings.EqualFold(string(s.Name), name) {
+		if s.Is(name) {
 			return s.Value
 		}
 	}
 	return nil
+}
+
+// closesItself is false for a slash that ends a value without quotes.
+func closesItself(tag []byte) bool {
+	if !bytes.HasSuffix(tag, []byte("/>")) {
+		return false
+	}
+	last := Attributes(tag)
+	for last.Next() {
+	}
+	return last.ValueEnd() != len(tag)-1
 }

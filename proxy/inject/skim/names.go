@@ -6,14 +6,19 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// HasRawText reports whether an element's text holds no markup.
-func HasRawText(name atom.Atom) bool {
+// hasRawText reports whether an element's text holds no markup.
+func hasRawText(name atom.Atom) bool {
 	switch name {
 	case atom.Script, atom.Style, atom.Textarea, atom.Title, atom.Xmp, atom.Plaintext, atom.Iframe, atom.Noembed, atom.Noframes, atom.Noscript:
 		return true
 	}
 	return false
 }
+
+// Spaces are the bytes that HTML counts as white space.
+const Spaces = " \t\r\n\f"
+
+func isSpace(c byte) bool { return c <= ' ' && lowered[c] == 0 }
 
 func isLetter(c byte) bool { return c|0x20-'a' < 26 }
 

@@ -54,6 +54,8 @@ type Head struct {
 	CharsetEnd int
 	// BaseBeforeCharset is set if a base element comes before CharsetEnd.
 	BaseBeforeCharset bool
+
+	wantsCharset, hasEnded bool
 }
 
 // BootNotBefore is the offset that the boot script must follow, lest it push the charset declaration out of sight.
@@ -67,87 +69,65 @@ func (h Head) BootNotBefore() int {
 // Inspect reads the start of a body, which is all of it if final. It looks for
 // a charset declaration only if the response's header has none.
 func Inspect(start []byte, final, declaresCharset bool) Head {
-	var head Head
 	body, hasBOM := bytes.CutPrefix(start, []byte(utf8BOM))
 	if addrmap.LooksLikeJSON(body) {
 		return Head{Complete: true}
 	}
-	if !final && strings.HasPrefix(utf8BOM, string(start[:min(len(start), len(utf8BOM)+1)])) {
-		return head
+	if !final && len(start) <= len(utf8BOM) && strings.HasPrefix(utf8BOM, string(start)) {
+		return Head{}
 	}
-	wantCharset := !declaresCharset && !hasBOM
-	var sawBase, pastHead bool
-	feed := &skim.Feed{Text: start, At: len(start) - len(body)}
-	tokens := newTokens(feed, false)
-	defer tokens.release()
-	for offset := feed.At; !pastHead || wantCharset && offset < charsetWindow; {
-		if head.Likeness != Data && !pastHead && tokens.maySkip() {
-			feed.At = pastResources(start, offset, wantCharset)
-			offset = feed.At
+	head := Head{wantsCharset: !declaresCharset && !hasBOM}
+	tags := skim.Scanner{Document: start, At: len(start) - len(body)}
+	for !head.hasEnded || head.wantsCharset && tags.At < charsetWindow {
+		var tag skim.Tag
+		textStart, isRaw := tags.At, tags.Raw != 0
+		found := tags.Next(&tag)
+		if !found {
+			tag.Start = tags.At
 		}
-		t := tokens.next()
-		if t.kind == html.ErrorToken {
-			head.Complete = final
+		if !isRaw && !isBlank(start[textStart:tag.Start]) {
+			head.Text = head.Text || head.Likeness == Data
+			head.hasEnded = head.Likeness != Data
+		}
+		if !found {
+			head.Complete = final || head.hasEnded && !head.wantsCharset
 			return head
 		}
-		offset += len(t.raw)
-		if head.Likeness == Data {
-			head.Likeness = t.likeness(head.Text)
-			head.Text = head.Text || t.isContent() && !isBlank(bytes.TrimRight(t.raw, "</"))
-		}
-		switch {
-		case t.opens(atom.Html):
-			head.AMP = head.AMP || tokens.attributes().amp
-		case t.opens(atom.Base):
-			sawBase = true
-		case t.opens(atom.Meta):
-			attributes := tokens.attributes()
-			if attributes.isPolicy() && !pastHead {
-				head.Policies = append(head.Policies, attributes.content)
-			}
-			if wantCharset && attributes.isCharset() && offset <= charsetWindow {
-				head.CharsetEnd, head.BaseBeforeCharset, wantCharset = offset, sawBase, false
-			}
-		}
-		pastHead = pastHead || head.Likeness != Data && t.endsHead()
+		head.readTag(tag, start[tag.Start:tag.End])
 	}
 	head.Complete = true
 	return head
 }
 
-// pastResources skips the scripts, styles, links and descriptions that make up most of a head, and say nothing about it.
-func pastResources(start []byte, at int, wantCharset bool) int {
-	var tag skim.Tag
-	for tags := skim.From(start, at); tags.Next(&tag) && isBlank(start[at:tag.Start]); at = tag.Past {
-		isPlainMeta := tag.Name == atom.Meta && !wantCharset && !mayHaveEquiv(start[tag.Start:tag.End])
-		if tag.Name != atom.Script && tag.Name != atom.Style && tag.Name != atom.Link && tag.Name != atom.Title && !isPlainMeta {
-			break
-		}
+func (h *Head) readTag(tag skim.Tag, raw []byte) {
+	if h.Likeness == Data {
+		h.Likeness = likenessOf(tag, raw, h.Text)
 	}
-	return at
+	switch {
+	case !tag.Opens:
+	case tag.Name == atom.Html:
+		h.AMP = h.AMP || skim.Attribute(raw, "amp") != nil || skim.Attribute(raw, "\u26a1") != nil
+	case tag.Name == atom.Base:
+		h.BaseBeforeCharset = h.BaseBeforeCharset || h.wantsCharset
+	case isPolicy(tag, raw) && !h.hasEnded:
+		h.Policies = append(h.Policies, attribute(raw, "content"))
+	case tag.Name == atom.Meta && h.wantsCharset && tag.End <= charsetWindow && isCharset(raw):
+		h.CharsetEnd, h.wantsCharset = tag.End, false
+	}
+	h.hasEnded = h.hasEnded || startsBody(tag)
 }
 
-func mayHaveEquiv(meta []byte) bool {
-	const name = "-equiv"
-	for at := range len(meta) - len(name) {
-		if meta[at] == '-' && bytes.EqualFold(meta[at:at+len(name)], []byte(name)) {
-			return true
-		}
-	}
-	return false
-}
-
-func (t token) likeness(afterText bool) Likeness {
-	if t.kind != html.DoctypeToken && !t.isStartTag() {
+func likenessOf(tag skim.Tag, raw []byte, afterText bool) Likeness {
+	isDoctype := bytes.EqualFold(raw[:min(len(raw), len("<!doctype"))], []byte("<!doctype"))
+	switch {
+	case !isDoctype && !tag.Opens:
 		return Data
-	}
-	if afterText {
+	case afterText:
 		return Markup
-	}
-	if t.kind == html.DoctypeToken {
+	case isDoctype:
 		return Document
 	}
-	switch t.name {
+	switch tag.Name {
 	case atom.Html, atom.Head, atom.Frameset:
 		return Document
 	case atom.Title, atom.Meta, atom.Base, atom.Body:
@@ -158,15 +138,27 @@ func (t token) likeness(afterText bool) Likeness {
 	return Markup
 }
 
-// endsHead reports whether the token starts the body. A meta element after </head> still joins the head.
-func (t token) endsHead() bool {
-	if !t.isStartTag() {
-		return t.isContent()
-	}
-	switch t.name {
+// startsBody is false for a meta element after </head>, which still joins the head.
+func startsBody(tag skim.Tag) bool {
+	switch tag.Name {
 	case atom.Html, atom.Head, atom.Title, atom.Meta, atom.Base, atom.Link, atom.Style, atom.Script,
 		atom.Noscript, atom.Noframes, atom.Basefont, atom.Bgsound:
 		return false
 	}
-	return true
+	return tag.Opens
 }
+
+func isPolicy(tag skim.Tag, raw []byte) bool {
+	return tag.Opens && tag.Name == atom.Meta && strings.EqualFold(attribute(raw, "http-equiv"), "content-security-policy")
+}
+
+func isCharset(meta []byte) bool {
+	return attribute(meta, "charset") != "" || strings.EqualFold(attribute(meta, "http-equiv"), "content-type")
+}
+
+// attribute returns the decoded value of a tag's attribute.
+func attribute(tag []byte, name string) string {
+	return html.UnescapeString(string(skim.Attribute(tag, name)))
+}
+
+func isBlank(text []byte) bool { return len(bytes.TrimLeft(text, skim.Spaces)) == 0 }

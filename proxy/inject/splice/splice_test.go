@@ -5,11 +5,13 @@ import (
 	"encoding/xml"
 	"flag"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 	"pgregory.net/rapid"
 
 	"webmcpd/proxy/forward/addrmap"
@@ -128,7 +130,8 @@ func TestContentPinnedByAHashKeepsItsBytes(t *testing.T) {
 }
 
 func TestHugePagesAndTokensPassWhole(t *testing.T) {
-	for _, middle := range []string{strings.Repeat("<p>text", maxLag/2), "<script>" + strings.Repeat("x", maxToken+readSize) + "</script>"} {
+	huge := strings.Repeat("x", maxTag+4*maxLag)
+	for _, middle := range []string{strings.Repeat("<p>text", maxLag/2), "<script>" + huge + "</script>", "<img src=" + huge + ">"} {
 		document := "<html>^<body>" + middle + "<a href=MAP>"
 		if spliced(strings.NewReader(toInput.Replace(document)), Options{Boot: boot}) != toOutput.Replace(document) {
 			t.Errorf("%.20s... was damaged", middle)
@@ -175,23 +178,59 @@ func TestTheOutputDoesNotDependOnHowTheInputIsCut(t *testing.T) {
 	})
 }
 
-// checkSkimming holds the skim against the tokenizer, which reads all of a document that comes byte by byte.
+// checkSkimming holds the skim against the library's tokenizer.
 func checkSkimming(t interface{ Fatalf(string, ...any) }, document string) {
 	options := Options{Boot: boot, Head: Inspect([]byte(document), true, false), MetaPolicy: strings.ToUpper}
 	if whole, cut := spliced(strings.NewReader(document), options), spliced(iotest.OneByteReader(strings.NewReader(document)), options); whole != cut {
 		t.Fatalf("\n  cut %q\nwhole %q", cut, whole)
 	}
-	tokens, offset, starts := newTokens(strings.NewReader(document), false), 0, map[int]token{}
-	for found := tokens.next(); found.kind != html.ErrorToken; found = tokens.next() {
-		starts[offset] = found
-		offset += len(found.raw)
+	var got []skim.Tag
+	for tags, tag := (skim.Scanner{Document: []byte(document)}), (skim.Tag{}); tags.Next(&tag); {
+		got = append(got, skim.Tag{Start: tag.Start, End: tag.End, Name: tag.Name, Opens: tag.Opens, Closes: tag.Closes})
 	}
-	var tag skim.Tag
-	for tags := skim.From([]byte(document), 0); tags.Next(&tag); {
-		if want := starts[tag.Start]; len(want.raw) != tag.End-tag.Start || want.isStartTag() != tag.Opens || want.name != tag.Name && len(want.name.String()) <= 10 {
-			t.Fatalf("%q: skimmed %+v where the tokenizer has %d bytes of %v", document, tag, len(want.raw), want.kind)
+	if want := tokenize(document); !slices.Equal(got, want) {
+		t.Fatalf("%q:\nskimmed   %+v\ntokenized %+v", document, got, want)
+	}
+}
+
+// tokenize lists the tags and comments that end within a document. It tells the tokenizer what a parser would.
+func tokenize(document string) (tags []skim.Tag) {
+	const more = "\x01\x01\x01" // so that what is cut off runs past the end
+	tokens, end, foreign := html.NewTokenizer(strings.NewReader(document+more)), 0, 0
+	for inRawText := false; ; {
+		tokens.AllowCDATA(foreign > 0)
+		kind, tag := tokens.Next(), skim.Tag{Start: end}
+		end += len(tokens.Raw())
+		if kind == html.ErrorToken || end > len(document) {
+			return tags
 		}
+		isData := foreign > 0 && !inRawText && strings.HasPrefix(document[tag.Start:], "<![CDATA[")
+		inRawText = false
+		if kind == html.TextToken && !isData {
+			continue
+		}
+		if name, _ := tokens.TagName(); len(name) <= len("blockquote") {
+			tag.Name = atom.Lookup(name)
+		}
+		tag.End = end
+		tag.Opens, tag.Closes = kind == html.StartTagToken || kind == html.SelfClosingTagToken, kind == html.EndTagToken
+		inRawText = tag.Opens && rawTextElements[tag.Name]
+		switch isForeign := tag.Name == atom.Svg || tag.Name == atom.Math; {
+		case isForeign && kind == html.StartTagToken:
+			foreign++
+		case isForeign && tag.Closes:
+			foreign = max(0, foreign-1)
+		case foreign > 0 && kind == html.SelfClosingTagToken:
+			tokens.NextIsNotRawText()
+			inRawText = false
+		}
+		tags = append(tags, tag)
 	}
+}
+
+var rawTextElements = map[atom.Atom]bool{
+	atom.Script: true, atom.Style: true, atom.Textarea: true, atom.Title: true, atom.Xmp: true, atom.Plaintext: true,
+	atom.Iframe: true, atom.Noembed: true, atom.Noframes: true, atom.Noscript: true,
 }
 
 func TestSkimmingAgreesWithTheTokenizer(t *testing.T) {

@@ -2,24 +2,25 @@ package splice
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"net/url"
-	"slices"
-	"sync"
-
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/forward/buffers"
 	"webmcpd/proxy/forward/csp"
 	"webmcpd/proxy/inject/skim"
 )
 
 const (
 	readSize = 32 << 10
-	// maxLag is how much is kept for the tokenizer, in case a later address needs it to catch up.
+	// maxLag is how much is kept for the scanner, in case a later address needs it to catch up.
 	maxLag = 1 << 20
+	// maxTag bounds the memory that one tag or comment can take.
+	maxTag = 16 << 20
+	// lookBehind is more than the address search reads before its place.
+	lookBehind = 64
 )
 
 // Options say what Copy changes. The zero value changes nothing.
@@ -40,33 +41,24 @@ type Options struct {
 	MetaPolicy func(string) string
 }
 
-// stream passes bytes on without tokenizing them for as long as they hold
-// nothing to change. The tokenizer trails behind, and skims to catch up only when
-// an address has to be told apart from text.
+// stream passes bytes on without looking for tags for as long as they hold nothing to change.
+// The scanner trails behind, and catches up only when an address has to be told apart from text.
 type stream struct {
 	Options
-	dst    io.Writer
-	src    io.Reader
-	tokens *tokens
-	// window is the input from offset on. The other positions are in the window.
-	window     []byte
-	offset     int
-	tokenStart int // of the token that the tokenizer is reading
-	fed        int // to the tokenizer
-	sent       int // to dst
-	readErr    error
-	writeErr   error
+	dst io.Writer
+	// window is the input from offset on, of which sent bytes have gone to dst. The scanner reads it too.
+	window       []byte
+	offset, sent int
+	tags         skim.Scanner
+	writeErr     error
 
 	inHead  bool // the head may still hold a meta policy
 	sawRoot bool
-	// inRawText maps the current raw text. It is nil if that stays as it is.
-	inRawText *addrmap.Replacer
-	// formTag is the start tag of the form that is open, and recipient the third party that it is sent to, once known.
-	formTag   []byte
-	recipient *url.URL
+	// inText maps the text after the last tag. It is nil if that stays as it is.
+	inText *addrmap.Replacer
+	// thirdParty is where the open form is sent, unless that is the site.
+	thirdParty *url.URL
 }
-
-var windows = sync.Pool{New: func() any { return new([]byte) }}
 
 // Copy copies an HTML body from src to dst with the changes that options ask for.
 // Before each read it has written all that a browser could use. A bytes.Buffer is read in place.
@@ -74,179 +66,114 @@ func Copy(dst io.Writer, src io.Reader, options Options) error {
 	if !options.Pinned.Scripts {
 		src = options.Addresses.PrepareInlineFlight(src)
 	}
-	s := &stream{Options: options, dst: dst, src: src}
-	if whole, ok := src.(*bytes.Buffer); ok {
-		s.window, s.readErr = whole.Next(whole.Len()), io.EOF
-	} else {
-		window := windows.Get().(*[]byte)
-		s.window = (*window)[:0]
-		defer func() {
-			if *window = s.window; cap(s.window) <= maxLag {
-				windows.Put(window)
-			}
-		}()
-	}
-	s.tokens = newTokens(s, options.XML)
-	defer s.tokens.release()
+	s := &stream{Options: options, dst: dst, tags: skim.Scanner{XML: options.XML}, inText: options.Addresses.InText()}
 	s.inHead = !options.Head.Complete || len(options.Head.Policies) > 0
-	s.skipBOM()
-	s.run()
-	if s.writeErr != nil || errors.Is(s.readErr, io.EOF) {
-		return s.writeErr
+	if whole, ok := src.(*bytes.Buffer); ok {
+		s.window = whole.Bytes()
+		return s.finish(io.EOF)
 	}
-	return s.readErr
-}
-
-func (s *stream) skipBOM() {
-	for len(s.window) < len(utf8BOM) && bytes.HasPrefix([]byte(utf8BOM), s.window) && s.readErr == nil {
-		s.fill()
-	}
-	if bytes.HasPrefix(s.window, []byte(utf8BOM)) {
-		s.send(len(utf8BOM))
-		s.tokenStart, s.fed = s.sent, s.sent
-	}
-}
-
-func (s *stream) run() {
+	defer func() { buffers.Release(s.window) }()
 	for s.writeErr == nil {
-		if s.Boot == "" && !s.inHead {
-			s.send(s.Addresses.Skip(s.window, s.sent, s.readErr != nil))
-			if s.sent == len(s.window) && s.readErr != nil {
-				return
-			}
-			if s.sent == len(s.window) && s.sent-s.tokenStart < maxLag {
-				s.fill()
-				continue
-			}
+		if len(s.window)-s.tags.At > maxTag {
+			return s.Addresses.Copy(dst, io.MultiReader(bytes.NewReader(s.window[s.sent:]), src))
 		}
-		for target := s.offset + s.sent; s.offset+s.tokenStart <= target; {
-			if !s.skim() && !s.step() {
-				s.finish()
-				return
-			}
+		if err := s.fill(src); err != nil {
+			return s.finish(err)
 		}
+		s.advance(false)
 	}
+	return s.writeErr
 }
 
-// step handles one token, and reports whether there was one.
-func (s *stream) step() bool {
-	t := s.tokens.next()
-	if t.kind == html.ErrorToken {
-		return false
-	}
-	end := s.tokenStart + len(t.raw)
-	var attributes attributes
-	if t.opens(atom.Meta) && (s.inHead || s.Boot != "") || s.needsAttributes(t, end) {
-		attributes = s.tokens.attributes()
-	}
-	if s.Boot != "" && s.followsBoot(t, attributes) {
-		s.placeBoot()
-	}
-	switch {
-	case s.inHead && t.opens(atom.Meta) && attributes.isPolicy():
-		s.sendPolicy(attributes.content, end)
-	case end <= s.sent:
-	case t.isStartTag():
-		s.sendTag(t, attributes, end)
-	case t.kind == html.TextToken && t.name != 0:
-		s.sendMapped(s.inRawText, end, true)
-	case t.kind == html.TextToken && !bytes.HasPrefix(t.raw, []byte("<![CDATA[")):
-		s.sendMapped(s.Addresses.InText(), end, true)
-	default:
-		s.send(end)
-	}
-	if s.tokens.rawText != 0 {
-		s.inRawText = s.replacerFor(t.name, attributes)
-	}
-	if t.name == atom.Form {
-		s.passFormTag(t.isStartTag(), s.window[s.tokenStart:end])
-	}
-	s.sawRoot = s.sawRoot || t.kind == html.StartTagToken && t.name == atom.Html
-	s.inHead = s.inHead && !t.endsHead()
-	s.tokenStart = end
-	return true
-}
-
-// finish sends what the tokenizer would not take: a tag that the input broke off in, or all after a token too long.
-func (s *stream) finish() {
-	if errors.Is(s.tokens.Err(), html.ErrBufferExceeded) && s.readErr == nil {
-		s.writeErr = s.Addresses.Copy(s.dst, io.MultiReader(bytes.NewReader(s.window[s.sent:]), s.src))
-		return
-	}
-	if s.Boot != "" && s.tokenStart == len(s.window) && !s.XML && errors.Is(s.readErr, io.EOF) && EndsInMarkup(s.window) {
-		s.placeBoot()
-	}
-	s.send(len(s.window))
-}
-
-// followsBoot reports whether the boot script belongs before a token. Titles and
-// meta elements stay ahead of it: a script before X-UA-Compatible would change the document mode.
-func (s *stream) followsBoot(t token, attributes attributes) bool {
-	switch {
-	case t.kind == html.TextToken:
-		return t.isContent() && s.mayPlaceBoot()
-	case t.opens(atom.Meta):
-		return attributes.isPolicy() && s.mayPlaceBoot()
-	case t.kind == html.CommentToken, t.kind == html.DoctypeToken, t.name == atom.Title, t.name == atom.Meta, t.opens(atom.Html), t.opens(atom.Head):
-		return false
-	}
-	return s.mayPlaceBoot()
-}
-
-func (s *stream) mayPlaceBoot() bool {
-	return s.sent == s.tokenStart && s.offset+s.tokenStart >= s.Head.BootNotBefore() && (s.sawRoot || !s.XML)
-}
-
-func (s *stream) placeBoot() {
-	s.replace(s.sent, s.Boot)
-	s.Boot = ""
-}
-
-// Read feeds the tokenizer.
-func (s *stream) Read(p []byte) (int, error) {
-	for s.fed == len(s.window) {
-		if s.readErr != nil {
-			return 0, s.readErr
-		}
-		if s.sendUnfinished(); s.writeErr != nil {
-			return 0, s.writeErr
-		}
-		s.fill()
-	}
-	n := skim.CopyTag(p, s.window[s.fed:])
-	s.fed += n
-	return n, nil
-}
-
-// sendUnfinished sends what it can of the token being read, since the rest may be long in coming.
-func (s *stream) sendUnfinished() {
-	text := s.window[s.tokenStart:]
-	switch {
-	case s.tokens.rawText != 0:
-		s.sendMapped(s.inRawText, len(s.window), false)
-	case bytes.HasPrefix(text, []byte("<!")), bytes.HasPrefix(text, []byte("<?")):
-		s.send(len(s.window))
-	case bytes.HasPrefix(text, []byte("<")):
-		// Half a tag is of no use to a browser.
-	case s.Boot == "":
-		s.sendMapped(s.Addresses.InText(), len(s.window), false)
-	case !isBlank(bytes.TrimSuffix(text, []byte("<"))) && s.mayPlaceBoot():
-		s.placeBoot()
-		s.sendMapped(s.Addresses.InText(), len(s.window), false)
-	}
-}
-
-// fill drops what is both sent and tokenized, and reads once.
-func (s *stream) fill() {
-	if done := min(s.tokenStart, s.sent); done >= readSize && done >= len(s.window)/2 {
+// fill drops what is both sent and scanned, and reads once.
+func (s *stream) fill(src io.Reader) error {
+	if done := min(s.tags.At, s.sent) - lookBehind; done >= readSize && done >= len(s.window)/2 {
 		s.window = s.window[:copy(s.window, s.window[done:])]
 		s.offset += done
-		s.tokenStart, s.fed, s.sent = s.tokenStart-done, s.fed-done, s.sent-done
+		s.sent -= done
+		s.tags.At -= done
 	}
-	s.window = slices.Grow(s.window, readSize)
-	var n int
-	n, s.readErr = s.src.Read(s.window[len(s.window):cap(s.window)])
+	s.window = buffers.Grow(s.window, readSize)
+	n, err := src.Read(s.window[len(s.window):cap(s.window)])
 	s.window = s.window[:len(s.window)+n]
+	return err
+}
+
+// finish sends the rest, with any tag that the input broke off in.
+func (s *stream) finish(readErr error) error {
+	s.advance(true)
+	if errors.Is(readErr, io.EOF) {
+		readErr = nil
+	}
+	if readErr == nil && !s.XML && s.tags.Raw == 0 && s.tags.At == len(s.window) {
+		s.placeBoot(s.sent)
+	}
+	s.send(len(s.window))
+	return cmp.Or(s.writeErr, readErr)
+}
+
+// advance sends as much of the window as it can. Unless final, more may follow.
+func (s *stream) advance(final bool) {
+	switch {
+	case s.offset+s.sent > 0:
+	case bytes.HasPrefix(s.window, []byte(utf8BOM)):
+		s.send(len(utf8BOM))
+	case !final && bytes.HasPrefix([]byte(utf8BOM), s.window):
+		return
+	}
+	s.tags.Document = s.window
+	for s.writeErr == nil {
+		if s.Boot == "" && !s.inHead {
+			s.send(s.Addresses.Skip(s.window, s.sent, final))
+			if s.sent == len(s.window) && (final || s.sent-s.tags.At < maxLag) {
+				return
+			}
+		}
+		var tag skim.Tag
+		for target := s.sent; tag.End <= target; {
+			isRaw := s.tags.Raw != 0
+			if !s.tags.Next(&tag) {
+				s.sendUnfinished(final)
+				return
+			}
+			s.sendText(tag.Start, isRaw, true)
+			s.passTag(tag)
+		}
+	}
+}
+
+// sendUnfinished sends what it can of the last text or comment, since the rest may be long in coming.
+func (s *stream) sendUnfinished(final bool) {
+	rest, isRaw := s.window[s.tags.At:], s.tags.Raw != 0
+	s.sendText(s.tags.At, isRaw, final)
+	isComment := bytes.HasPrefix(rest, []byte("<!")) || bytes.HasPrefix(rest, []byte("<?"))
+	if isComment && !isRaw && s.sent >= s.tags.At { // half a tag is of no use to a browser
+		s.send(len(s.window))
+	}
+}
+
+func (s *stream) sendText(end int, isRaw, final bool) {
+	if end <= s.sent {
+		return
+	}
+	switch {
+	case isRaw:
+	case !isBlank(s.window[s.sent:end]):
+		s.inHead = false
+		s.placeBoot(s.sent)
+	case s.Boot != "" && !final:
+		return // words may follow, and the boot script goes before them all
+	}
+	s.sendMapped(s.inText, end, final)
+}
+
+// placeBoot sends the boot script if that has yet to be done, and it may stand at this place.
+func (s *stream) placeBoot(at int) {
+	isDue := s.Boot != "" && (s.sawRoot || !s.XML)
+	if isDue && at == s.sent && s.offset+at >= s.Head.BootNotBefore() {
+		s.replace(at, s.Boot)
+		s.Boot = ""
+	}
 }
 
 func (s *stream) send(end int) {
@@ -274,7 +201,7 @@ func (s *stream) replace(end int, with string) {
 }
 
 func (s *stream) write(p []byte) {
-	if s.writeErr == nil && len(p) > 0 {
+	if s.writeErr == nil {
 		_, s.writeErr = s.dst.Write(p)
 	}
 }

@@ -2,101 +2,112 @@ package splice
 
 import (
 	"bytes"
-	"iter"
 	"net/url"
-	"regexp"
 	"strings"
 
-	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/forward/csp"
+	"webmcpd/proxy/inject/skim"
 )
 
-// needsAttributes reports whether a tag's attributes decide if it, or the text in it, is mapped.
-func (s *stream) needsAttributes(t token, end int) bool {
-	return t.opens(atom.Input) && end > s.sent || t.opens(atom.Script) && s.Pinned.Scripts || t.opens(atom.Style) && s.Pinned.Styles
+// passTag sends what is left of a tag, and notes what it means for the markup that follows.
+func (s *stream) passTag(tag skim.Tag) {
+	raw := s.window[tag.Start:tag.End]
+	if s.Boot != "" && followsBoot(tag, raw) {
+		s.placeBoot(tag.Start)
+	}
+	switch {
+	case tag.End <= s.sent:
+	case s.inHead && isPolicy(tag, raw):
+		s.sendPolicy(tag, raw)
+	case tag.Opens:
+		s.sendStartTag(tag, raw)
+	}
+	s.send(tag.End)
+	s.inText = s.Addresses.InText()
+	switch {
+	case tag.StartsRaw:
+		s.inText = s.replacerFor(tag.Name, raw)
+	case tag.Name == atom.Form:
+		s.thirdParty = s.thirdPartyOf(raw)
+	case tag.Name == atom.Html:
+		s.sawRoot = s.sawRoot || tag.Opens && !tag.IsEmpty
+	}
+	s.inHead = s.inHead && !startsBody(tag)
+}
+
+// followsBoot reports whether the boot script belongs before a tag. Titles and meta
+// elements stay ahead of it: a script before X-UA-Compatible would change the document mode.
+func followsBoot(tag skim.Tag, raw []byte) bool {
+	switch tag.Name {
+	case atom.Title, atom.Meta:
+		return isPolicy(tag, raw)
+	case atom.Html, atom.Head:
+		return tag.Closes
+	}
+	return tag.Opens || tag.Closes
 }
 
 // replacerFor returns what maps an element's raw text, or nil.
-func (s *stream) replacerFor(element atom.Atom, attributes attributes) *addrmap.Replacer {
+func (s *stream) replacerFor(element atom.Atom, tag []byte) *addrmap.Replacer {
 	switch element {
 	case atom.Script, atom.Style:
-		if s.Pinned.Holds(element.String(), attributes.typ, attributes.nonce) {
+		if s.Pinned != (csp.Pinned{}) && s.Pinned.Holds(element.String(), attribute(tag, "type"), attribute(tag, "nonce")) {
 			return nil
 		}
 		return s.Addresses
 	case atom.Iframe, atom.Noembed, atom.Noframes, atom.Noscript:
 		return s.Addresses
 	case atom.Textarea:
-		if s.thirdParty() != nil {
+		if s.thirdParty != nil {
 			return nil
 		}
 	}
 	return s.Addresses.InText()
 }
 
-// sendTag maps a start tag, but for the attributes that must keep their text.
-func (s *stream) sendTag(t token, attributes attributes, end int) {
-	isInput := t.name == atom.Input
-	mayKeepText := isInput || s.Pinned.Attributes
-	if !mayKeepText || s.Addresses.Skip(s.window[:end], s.sent, true) == end {
-		s.sendLinks(end)
-		return
-	}
-	for name, value := range s.attributeValues(end) {
-		isCode := name == "style" || strings.HasPrefix(name, "on")
+// sendStartTag maps a tag, but for the attributes that must keep their text.
+func (s *stream) sendStartTag(tag skim.Tag, raw []byte) {
+	isInput := tag.Name == atom.Input
+	for each := skim.Attributes(raw); (isInput || s.Pinned.Attributes) && each.Next(); {
+		isCode := each.Is("style") || bytes.HasPrefix(bytes.ToLower(each.Name), []byte("on"))
 		switch {
-		case isInput && name == "value":
-			s.sendLinks(value.start)
-			s.sendValue(attributes.typ, value.end)
+		case isInput && each.Is("value"):
+			s.sendLinks(tag, tag.Start+each.ValueStart)
+			s.sendValue(tag, attribute(raw, "type"), tag.Start+each.ValueEnd())
 		case isCode && s.Pinned.Attributes:
-			s.sendLinks(value.start)
-			s.send(value.end)
+			s.sendLinks(tag, tag.Start+each.ValueStart)
+			s.send(tag.Start + each.ValueEnd())
 		}
 	}
-	s.sendLinks(end)
+	s.sendLinks(tag, tag.End)
 }
 
 // sendValue sends an input's value. What goes to a third party never comes back through us, and may be signed.
-func (s *stream) sendValue(inputType string, end int) {
-	recipient := s.thirdParty()
+func (s *stream) sendValue(tag skim.Tag, inputType string, end int) {
 	switch {
-	case recipient != nil:
-		if s.OnHandover != nil && s.Addresses.Contains(s.window[s.sent:end]) {
-			s.OnHandover(recipient)
+	case s.thirdParty != nil:
+		if s.OnHandover != nil && s.Addresses.Contains(s.window[min(s.sent, end):end]) {
+			s.OnHandover(s.thirdParty)
 			s.OnHandover = nil // once for a page
 		}
 		s.send(end)
 	case holdsChoice(inputType):
-		s.sendLinks(end)
+		s.sendLinks(tag, end)
 	default:
 		s.sendMapped(s.Addresses.InText(), end, true)
 	}
 }
 
-// passFormTag notes a form's start or end. Few forms hold an address, so the tag is parsed only when asked about.
-func (s *stream) passFormTag(opens bool, tag []byte) {
-	s.formTag, s.recipient = s.formTag[:0], nil
-	if opens && s.Addresses != nil && bytes.Contains(tag, []byte("//")) {
-		s.formTag = append(s.formTag, tag...)
+// thirdPartyOf returns where a form is sent, or nil if that is the site or the tag ends the form.
+func (s *stream) thirdPartyOf(form []byte) *url.URL {
+	action, err := url.Parse(strings.Trim(attribute(form, "action"), skim.Spaces))
+	if err != nil || !s.Addresses.IsThirdParty(action) {
+		return nil
 	}
-}
-
-// thirdParty returns where the open form is sent, or nil if that is the site.
-func (s *stream) thirdParty() *url.URL {
-	for _, attribute := range attributePattern.FindAllSubmatch(s.formTag, -1) {
-		if !bytes.EqualFold(attribute[1], []byte("action")) {
-			continue
-		}
-		action, err := url.Parse(html.UnescapeString(strings.Trim(string(attribute[2]), `"'`+spaces)))
-		if err == nil && s.Addresses.IsThirdParty(action) {
-			s.recipient = action
-		}
-		break
-	}
-	s.formTag = s.formTag[:0]
-	return s.recipient
+	return action
 }
 
 // holdsChoice reports whether an input's value is one that nobody reads or edits,
@@ -110,14 +121,16 @@ func holdsChoice(inputType string) bool {
 const longestURL = 2048
 
 // sendLinks maps part of a tag. An address in another address's query is for that one's server to read, and stays.
-func (s *stream) sendLinks(end int) {
+func (s *stream) sendLinks(tag skim.Tag, end int) {
 	for s.sent < end {
 		match := s.Addresses.Find(s.window[:end], s.sent, true)
-		if s.send(match.Start); match.With == "" {
+		s.send(match.Start)
+		if match.With == "" {
 			return
 		}
-		before := s.window[max(s.tokenStart, match.Start-longestURL):match.Start]
-		if last := bytes.LastIndexAny(before, `?"'`+spaces); last >= 0 && before[last] == '?' && bytes.HasSuffix(before, []byte("=")) {
+		before := s.window[max(tag.Start, match.Start-longestURL):match.Start]
+		before = bytes.TrimRight(before, "htpws") // the start of its scheme may have been sent already
+		if last := bytes.LastIndexAny(before, `?"'`+skim.Spaces); last >= 0 && before[last] == '?' && bytes.HasSuffix(before, []byte("=")) {
 			s.send(match.End)
 			continue
 		}
@@ -128,35 +141,19 @@ func (s *stream) sendLinks(end int) {
 var attributeEscaper = strings.NewReplacer(`&`, "&amp;", `"`, "&quot;", `<`, "&lt;")
 
 // sendPolicy sends a meta element that holds a policy.
-func (s *stream) sendPolicy(policy string, end int) {
+func (s *stream) sendPolicy(tag skim.Tag, raw []byte) {
+	policy := attribute(raw, "content")
 	s.Pinned.Add(policy)
-	if s.MetaPolicy != nil {
-		for name, value := range s.attributeValues(end) {
-			if name != "content" {
-				continue
-			}
-			if changed := s.MetaPolicy(policy); changed != policy {
-				s.send(value.start)
-				s.replace(value.end, `"`+attributeEscaper.Replace(changed)+`"`)
-			}
-			break
-		}
+	if s.MetaPolicy == nil || policy == "" {
+		return
 	}
-	s.send(end)
-}
-
-type span struct{ start, end int }
-
-var attributePattern = regexp.MustCompile(`([^\s/>="']+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]*)`)
-
-// attributeValues says where the current tag's values lie, quotes included: the tokenizer does not.
-func (s *stream) attributeValues(end int) iter.Seq2[string, span] {
-	return func(yield func(string, span) bool) {
-		tag := s.window[s.tokenStart:end]
-		for _, at := range attributePattern.FindAllSubmatchIndex(tag, -1) {
-			if !yield(strings.ToLower(string(tag[at[2]:at[3]])), span{s.tokenStart + at[4], s.tokenStart + at[5]}) {
-				return
-			}
+	changed := s.MetaPolicy(policy)
+	for each := skim.Attributes(raw); changed != policy && each.Next(); {
+		if each.Is("content") {
+			quote := bytes.IndexAny(raw[each.ValueEnd():][:1], `"'`) + 1 // its length
+			s.send(tag.Start + each.ValueStart - quote)
+			s.replace(tag.Start+each.ValueEnd()+quote, `"`+attributeEscaper.Replace(changed)+`"`)
+			return
 		}
 	}
 }

@@ -3,7 +3,6 @@ package splice
 import (
 	"bytes"
 	"encoding/binary"
-	"regexp"
 
 	"golang.org/x/net/html/atom"
 
@@ -17,17 +16,15 @@ func NeedsWatching(page []byte) bool {
 	return found.toolname || found.password && mayHoldPassword(page)
 }
 
-var filledValue = regexp.MustCompile(`(?i)[\s"'/]value\s*=\s*(?:"[^"]|'[^']|[^\s"'>])`)
-
 func mayHoldPassword(page []byte) bool {
 	var tag skim.Tag
-	tags := skim.From(page, 0)
+	tags := skim.Scanner{Document: page}
 	for tags.Next(&tag) {
-		if text := page[tag.Start:tag.End]; tag.Name == atom.Input && watchedIn(text).password && filledValue.Match(text) {
+		if text := page[tag.Start:tag.End]; tag.Name == atom.Input && watchedIn(text).password && len(skim.Attribute(text, "value")) > 0 {
 			return true
 		}
 	}
-	return tags.At < len(page)
+	return tags.At < len(page) || tags.Raw != 0
 }
 
 // watched says which of two words a text holds, in any letter case.
