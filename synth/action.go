@@ -49,6 +49,7 @@ func (j judge) click(e *page.Element) Judged {
 	}
 	action := describeClick(e)
 	action.Surroundings = surroundingsOf(e)
+	describePlace(&action, e)
 	href := strings.TrimSpace(e.Attr("href"))
 	if address := e.Resolve(href); e.IsLink() && href != "#" && address != nil && address.Scheme != "javascript" {
 		action.Kind, action.Destination = gate.Link, address
@@ -84,24 +85,9 @@ func describeClick(e *page.Element) gate.Action {
 		NameIsVisible: hasVisibleName(e),
 		Scripted:      e.Is(page.HasHandler) || slices.ContainsFunc(scriptAttributes, e.Has),
 		Discloses:     discloses(e),
+		OpensDialog:   opensDialog(e),
+		Unguarded:     e.Has("ping"),
 	}
-}
-
-// discloses reports whether e says that it opens or closes a part of the page.
-func discloses(e *page.Element) bool {
-	if id, isAnchor := strings.CutPrefix(e.Attr("href"), "#"); isAnchor && e.ByID(id) != nil {
-		if e.ByID(id).Visibility != page.Visible || e.Closest(page.Tagged("legend")) != nil {
-			return true
-		}
-	}
-	// The face of a home-made dropdown, whose wrapper carries the ARIA.
-	if e.Role == "" && e.Previous() == nil && e.Parent != nil && e.Parent.Attr("aria-haspopup") == "true" {
-		return true
-	}
-	isToggle := e.Role == "tab" || e.Tag == "summary" || slices.ContainsFunc([]string{"aria-expanded", "popovertarget", "data-dismiss", "data-bs-dismiss"}, e.Has)
-	hasPopup := e.Has("aria-haspopup") && e.Attr("aria-haspopup") != "false"
-	toggles := cmp.Or(e.Attr("data-bs-toggle"), e.Attr("data-toggle"))
-	return isToggle || hasPopup || slices.Contains([]string{"tab", "pill", "collapse", "dropdown", "modal"}, toggles)
 }
 
 func hasVisibleName(e *page.Element) bool {
@@ -163,6 +149,11 @@ func (j judge) submit(form *forms.Form, button *page.Element, adjust func(*gate.
 	action, subject := gate.Action{Markup: markupVerdict(at)}, j.subjectOfForm(form, button, at)
 	if button != nil {
 		action = describeClick(button)
+	}
+	if button != nil && (form.Element.Tag != "form" || !button.IsSubmitter()) {
+		action.ByScript = true
+		action.Surroundings = surroundingsOf(button)
+		describePlace(&action, button)
 	}
 	action.Kind, action.Discloses = gate.Submit, false
 	action.Method, action.Destination = subject.Method, subject.Action

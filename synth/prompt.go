@@ -81,8 +81,6 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 	}
 	c.plan.Digest = digestOf(c, prompt)
 	prompt.Repeated = c.plan.Digest != "" && c.in.Last != nil && slices.Contains(c.in.Last.Sent, c.plan.Digest)
-	isByDefault := judged.Action.Rule == nil && judged.Markup == ""
-	prompt.Rememberable = isByDefault && judged.Kind == gate.Control && judged.Element != nil && len(prompt.Values) == 0
 
 	var shown []int
 	for _, field := range fields {

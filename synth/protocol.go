@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 
 	"webmcpd/policy"
+	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
@@ -51,6 +52,7 @@ type Call struct {
 	Registered *PageTool   `json:"registered"`
 	Last       *LastAction `json:"last"`
 	Arrival    Arrival     `json:"arrival"`
+	Guard      GuardState  `json:"guard"`
 	// Holding is set after a fill if the page started requests that are now held.
 	Holding bool     `json:"holding"`
 	Request *Request `json:"request"`
@@ -102,6 +104,10 @@ type Plan struct {
 	Sends string `json:"sends,omitempty"`
 	// Writes is set for an action that is not known to be harmless.
 	Writes bool `json:"writes,omitempty"`
+	// Stake is that of the control, and Approved holds those of the writes that the person's answer covers.
+	Stake    gate.Stake    `json:"stake,omitempty"`
+	Approved []gate.Stake  `json:"approved,omitempty"`
+	Link     *ScriptedLink `json:"link,omitempty"`
 	// Simulated is set once something has been described instead of sent.
 	Simulated bool `json:"simulated,omitempty"`
 	// Searched holds the words of a search.
@@ -208,8 +214,17 @@ type Act struct {
 	Covers []int `json:"covers,omitempty"`
 	// Row is the element whose text must not change while the person decides.
 	Row int `json:"row,omitempty"`
-	// Remember identifies a control that the person may allow for the visit.
-	Remember string `json:"remember,omitempty"`
+	// Remember is what the person may allow for the visit.
+	Remember *Allowance `json:"remember,omitempty"`
+	// Approval comes back as GuardState.Pending. Confirms is set for a button that only says yes to that one.
+	Approval *Approval `json:"approval,omitempty"`
+	Confirms bool      `json:"confirms,omitempty"`
+	// Guarded is set for a control that runs unasked only because the guard holds what it sends.
+	Guarded bool `json:"guarded,omitempty"`
+	// Harmless is set for a request that changes nothing that matters, whatever its method.
+	Harmless bool `json:"harmless,omitempty"`
+	// NoReload is set if loading the page again might repeat an action.
+	NoReload bool `json:"noReload,omitempty"`
 	// Search asks for the destination to be fetched before it is shown.
 	Search bool `json:"search,omitempty"`
 }
@@ -223,7 +238,7 @@ type Prepared struct {
 
 // Request is something that the page tried to send during an action.
 type Request struct {
-	// Kind is "form", "navigation", "fetch", "beacon" or "socket".
+	// Kind is "form", "navigation", "fetch", "beacon", "socket", "image", "worker" or "confirm".
 	Kind   string `json:"kind"`
 	Method string `json:"method"`
 	URL    string `json:"url"`
@@ -233,7 +248,11 @@ type Request struct {
 	Submitter int    `json:"submitter"`
 	// Carries is set if it holds a value that an agent set and nobody approved.
 	Carries bool `json:"carries"`
-	// Approved is set if a person has approved the control that started it.
+	// Unseen is set for an image that is not in the page.
+	Unseen bool `json:"unseen"`
+	// AfterDecline is set if a change that the person declined may go with it.
+	AfterDecline bool `json:"afterDecline"`
+	// Approved is set if a person has approved the action that started it.
 	Approved bool `json:"approved"`
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"regexp"
 
 	"webmcpd/policy"
 	"webmcpd/safety/gate"
@@ -25,22 +26,36 @@ func intercepted(c *call) (next, error) {
 	}
 	subject := policy.Subject{Page: c.Page.URL, Method: request.Method, Action: address, Params: bodyParams(request.Body)}
 	addParams(subject.Params, policy.ParseParams(address.RawQuery))
+	if request.Kind == siteQuestion {
+		return ruleOnQuestion(c)
+	}
 	judged, form := judgeRequest(c, subject)
-	isBackground := request.Kind != "form" && request.Kind != "navigation" && c.policy.IsBackground(subject)
+	isPageLoad := request.Kind == "form" || request.Kind == "navigation"
+	isBackground := !isPageLoad && (c.policy.IsBackground(subject) || judged.Judgement.Rule == gate.HousekeepingRule)
+	isPlain := judged.Verdict == policy.Allow && !judged.Search && judged.Action.Rule == nil
 	switch {
 	case isBackground && request.Carries && !request.Approved:
 		return perform{&Act{How: Park}}, nil
-	case isBackground, goesWithAction(judged, request.Approved && !c.engine.simulate):
+	case isBackground, isPlain:
+		return perform{&Act{How: Release, Harmless: !request.Carries || isPlain}}, nil
+	case request.Approved && goesWithApproval(c, judged):
+		c.plan.noteApproved(judged)
 		return perform{&Act{How: Release}}, nil
-	case request.Kind == "beacon" && address.Host != c.Page.URL.Host:
+	case isAnalytics(c, address):
 		// Another site's analytics are not worth a question, and an agent's click is not theirs to count.
 		return perform{&Act{How: Drop}}, nil
 	}
-	r := ruleOn(c, judged, form, &Act{How: Release})
-	if request.Approved {
+	r := ruleOn(c, judged, form, &Act{How: Release, NoReload: gate.Acts(c.Page.URL)})
+	if request.Approved && c.engine.simulate {
 		r.prompt = nil
 	}
 	return r.apply(c.plan)
+}
+
+var analyticsPath = regexp.MustCompile(`(?i)/(collect|track|pixel|envelope|metrics|beacon|logs?)/?$`)
+
+func isAnalytics(c *call, to *url.URL) bool {
+	return to.Host != c.Page.URL.Host && (c.in.Request.Kind == "beacon" || analyticsPath.MatchString(to.Path))
 }
 
 func judgeRequest(c *call, subject policy.Subject) (Judged, *forms.Form) {
@@ -56,6 +71,16 @@ func judgeRequest(c *call, subject policy.Subject) (Judged, *forms.Form) {
 		}), form
 	}
 	action := gate.Action{Kind: gate.Request, Name: c.plan.Button, Method: subject.Method, Destination: subject.Action}
+	action.Sent = gate.Sent{
+		Channel: gate.Channel(request.Kind), Body: request.Body, Carries: request.Carries, Unseen: request.Unseen,
+		ByDisclosure: c.plan.Rule == gate.DisclosureRule,
+	}
+	if request.Kind == "form" {
+		action.Sent.Channel = gate.PageLoad
+	}
+	if request.Kind == "navigation" && c.plan.Link != nil && c.plan.Link.URL == subject.Action.String() {
+		return judgeFollowed(c, subject), nil
+	}
 	cause := c.Page.ByNumber(c.plan.Target)
 	if cause == nil && len(c.plan.Steps) > 0 {
 		cause = c.filler.stepControl(len(c.plan.Steps) - 1)
@@ -75,6 +100,15 @@ func judgeRequest(c *call, subject policy.Subject) (Judged, *forms.Form) {
 		action.Rule = rule
 	}
 	return c.judge.decide(action, cause), nil
+}
+
+// judgeFollowed judges a link whose handler has let the browser follow it after all.
+func judgeFollowed(c *call, subject policy.Subject) Judged {
+	action := gate.Action{
+		Kind: gate.Link, Name: c.plan.Button, NameIsVisible: c.plan.Link.NameIsVisible, Place: c.plan.Link.Place,
+		Method: subject.Method, Destination: subject.Action,
+	}
+	return c.judge.decide(action, nil)
 }
 
 func describeChange(field *forms.Field) *gate.Change {

@@ -12,6 +12,9 @@ import (
 	"webmcpd/synth/result"
 )
 
+// unnamed stands for the name of a control that has none.
+const unnamed = "(no name)"
+
 // ruling is a verdict on something that a call would do, with what each verdict needs.
 type ruling struct {
 	verdict policy.Verdict
@@ -48,13 +51,6 @@ func (r ruling) apply(plan *Plan) (next, error) {
 	return perform{r.act}, nil
 }
 
-// goesWithAction reports whether a request needs no ruling of its own, because the action's covers it.
-func goesWithAction(judged Judged, isApproved bool) bool {
-	isPlain := judged.Verdict == policy.Allow && !judged.Search && judged.Action.Rule == nil
-	isOrdinary := judged.Verdict == policy.Allow || judged.Verdict == policy.Confirm
-	return isPlain || isApproved && isOrdinary
-}
-
 // bareRuling has a judgement's verdict and refusal, and nothing to act with.
 func bareRuling(judged Judged) ruling {
 	refusal := result.Fail(result.Refused, "Agents may not do that here. %s Ask the person to do it.", judged.Reason)
@@ -63,6 +59,10 @@ func bareRuling(judged Judged) ruling {
 
 // ruleOn notes a judged action in the plan, and returns its ruling. form is the form that it sends, or nil.
 func ruleOn(c *call, judged Judged, form *forms.Form, act *Act) ruling {
+	if judged.Judgement.Rule == gate.GuardedRule && c.in.Guard.Unguarded {
+		judged.Unguarded = true
+		judged.Judgement = gate.Judge(judged.Action)
+	}
 	r := bareRuling(judged)
 	if r.verdict == policy.Deny {
 		return r
@@ -72,19 +72,24 @@ func ruleOn(c *call, judged Judged, form *forms.Form, act *Act) ruling {
 	prompt, shown := promptFor(c, judged, form)
 	if r.verdict == policy.Confirm || judged.byOperator() {
 		// What a control sends is not known beforehand, so the operator's rules get to see it.
-		isKnown := judged.Kind != gate.Control && !isScripted(c, judged, form)
+		isKnown := judged.Kind != gate.Control && !isScripted(c, judged, form) && judged.Judgement.Rule != gate.UnguardedRule
 		act.Cleared = isKnown || r.verdict != policy.Confirm
 		act.Covers = shown
 	}
 	if judged.Element != nil && judged.Element.Row() != nil {
 		act.Row = judged.Element.Row().Number
 	}
-	if prompt.Rememberable {
-		act.Remember = digest(c.Page.URL.Path, c.nameDigest(judged.Element), rowDigest(judged.Element), judged.Element.Attr("id"))
+	if r.verdict == policy.Confirm {
+		prepareQuestion(c, judged, act, prompt)
 	}
-	if judged.Kind == gate.Link {
+	switch {
+	case judged.Kind != gate.Link:
+	case judged.Judgement.Rule == gate.GuardedRule:
+		c.plan.Link = &ScriptedLink{URL: judged.Destination.String(), Place: judged.Place, NameIsVisible: judged.NameIsVisible}
+	default:
 		act.URL = judged.Destination.String()
 	}
+	act.Guarded = judged.Judgement.Rule == gate.GuardedRule
 	act.Search = judged.Search
 	r.act, r.prompt = act, prompt
 	r.simulated = isSimulated(c, judged, form)
@@ -99,11 +104,14 @@ func noteAction(c *call, judged Judged, form *forms.Form) {
 	if plan.Button == "" && judged.Element != nil {
 		plan.Button = c.Label(judged.Element.IconName(), 40)
 	}
-	plan.Button = cmp.Or(plan.Button, "(no name)")
+	plan.Button = cmp.Or(plan.Button, unnamed)
 	if judged.Destination != nil {
 		plan.Sends = judged.Method + " " + c.Label(c.Page.Short(judged.Destination), 300)
 	}
 	plan.Writes = judged.mayWrite()
+	if c.in.Request == nil {
+		plan.Stake = gate.StakeOf(judged.Action)
+	}
 	if judged.Search {
 		plan.Searched = searchedWords(form)
 	}

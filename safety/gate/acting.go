@@ -91,6 +91,8 @@ func (a address) actsTogether() bool {
 func (p parameter) signOfKey() sign {
 	key := readCode(p.key)
 	switch {
+	case p.isFrameworksOwn(key):
+		return noSign
 	case key.alwaysActs(), p.givesConsent():
 		return actingVerb
 	case p.class == searchKey || key.has(searches):
@@ -101,6 +103,12 @@ func (p parameter) signOfKey() sign {
 		return addsData
 	}
 	return noSign
+}
+
+// isFrameworksOwn reports a name with a leading underscore whose value neither switches it on nor names a record: _unlock=spinner1.
+func (p parameter) isFrameworksOwn(key phrase) bool {
+	isOn := slices.Contains([]string{"", "true", "on", "yes"}, strings.ToLower(p.value)) || isID(p.value) && p.value != "0"
+	return strings.HasPrefix(p.key, "_") && !isOn && !key.has(destroys)
 }
 
 func (p parameter) signOfValue(hasData bool) sign {

@@ -58,6 +58,16 @@ type Action struct {
 	Scripted bool
 	// Discloses is set for a tab, a summary, and a control with aria-expanded or aria-haspopup.
 	Discloses bool
+	// OpensDialog is set if the markup says that the control only opens a dialog.
+	OpensDialog bool
+	// InEditor is set in a dialog that has fields, and InRecord in a row of a table or list.
+	InEditor, InRecord bool
+	// ByScript is set for a Submit whose button leaves it to a script to send anything.
+	ByScript bool
+	// Unguarded is set if a script could send in a way that the guard cannot hold.
+	Unguarded bool
+	// Sent is set for a Request.
+	Sent Sent
 	// Form is the form that a Submit sends.
 	Form *Form
 	// Change is the field whose change made a script load the Destination of a Request, if any.

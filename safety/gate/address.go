@@ -21,6 +21,7 @@ const (
 	routeKey   = "route"
 	recordKey  = "record"
 	consentKey = "consent"
+	cacheKey   = "cache"
 	unknownKey = ""
 )
 
@@ -49,11 +50,25 @@ func readAddress(u *url.URL) address {
 	if hasRoute(u) {
 		route, routeQuery, _ = strings.Cut(u.Fragment[1:], "?")
 	}
+	parameters := readParameters(u.RawQuery + "&" + routeQuery)
+	tokens := secrets.URLTokens(u.RequestURI() + "#" + u.EscapedFragment())
+	for _, p := range parameters {
+		if p.bustsCache() {
+			tokens = slices.DeleteFunc(tokens, func(token string) bool { return token == p.value })
+		}
+	}
 	return address{
 		segments:   readSegments(u.Path + "/" + route),
-		parameters: readParameters(u.RawQuery + "&" + routeQuery),
-		hasToken:   u.User != nil || len(secrets.URLTokens(u.RequestURI()+"#"+u.EscapedFragment())) > 0,
+		parameters: slices.DeleteFunc(parameters, parameter.bustsCache),
+		hasToken:   u.User != nil || len(tokens) > 0,
 	}
+}
+
+// bustsCache reports a parameter whose only purpose is to differ each time.
+func (p parameter) bustsCache() bool {
+	const shortestTime = 10
+	isClock := p.key == "t" && len(p.value) >= shortestTime && isNumber(p.value)
+	return p.key == "_" || isClock || p.class == cacheKey && keyWords().Whole(p.key) == cacheKey
 }
 
 func hasRoute(u *url.URL) bool {

@@ -7,27 +7,38 @@ import (
 	"webmcpd/policy"
 )
 
+// The names of the defaults that callers treat apart.
+const (
+	GuardedRule      = "script-control"
+	UnguardedRule    = "unguarded"
+	DisclosureRule   = "disclosure"
+	HousekeepingRule = "housekeeping"
+)
+
 // The judgements that the defaults give.
 var (
-	plainLink    = allow("plain-link", "This link only opens a page of the site.")
-	anchor       = allow("anchor", "This link only moves within the page.")
-	disclosure   = allow("disclosure", "This control only shows or hides part of the page.")
-	plainRequest = allow("plain-request", "The page is only fetching something to read.")
-	search       = Judgement{Verdict: policy.Allow, Rule: "search", Reason: "This form only searches.", Search: true}
+	plainLink      = allow("plain-link", "This link only opens a page of the site.")
+	anchor         = allow("anchor", "This link only moves within the page.")
+	disclosure     = allow(DisclosureRule, "This control only shows or hides part of the page.")
+	plainRequest   = allow("plain-request", "The page is only fetching something to read.")
+	readingRequest = allow("reading-request", "The page is only asking for something to read.")
+	housekeeping   = allow(HousekeepingRule, "The page sends this for its own upkeep.")
+	scriptControl  = allow(GuardedRule, "This control runs under the guard, which holds whatever it sends.")
+	search         = Judgement{Verdict: policy.Allow, Rule: "search", Reason: "This form only searches.", Search: true}
 
-	leavesSite     = confirm("leaves-site", "This leads out of the site.")
-	carriesToken   = confirm("token", "This carries a security token, as requests that change something do.")
-	actingAddress  = confirm("acting-address", "Its address suggests that it changes something.")
-	actingName     = confirm("acting-name", "Its name suggests that it changes something.")
-	consent        = confirm("consent", "This agrees to what the page has asked, which may change something.")
-	scripted       = confirm("scripted", "This runs a script whose effect is not known.")
-	unnamed        = confirm("unnamed", "This link has no visible name to tell what it does.")
-	unknownLink    = confirm("unknown-link", "Nothing shows that this link only opens a page.")
-	unknownControl = confirm("unknown-control", "The effect of this control is not known.")
-	chosenAction   = confirm("chosen-action", "An action is chosen in this form, and sending the form carries it out.")
-	actingChange   = confirm("acting-change", "Changing this field seems to change something on the site.")
-	submission     = confirm("submission", "This sends a form to the site.")
-	scriptWrite    = confirm("script-write", "The page is about to send something to the site.")
+	leavesSite    = confirm("leaves-site", "This leads out of the site.")
+	carriesToken  = confirm("token", "This carries a security token, as requests that change something do.")
+	actingAddress = confirm("acting-address", "Its address suggests that it changes something.")
+	actingName    = confirm("acting-name", "Its name suggests that it changes something.")
+	consent       = confirm("consent", "This agrees to what the page has asked, which may change something.")
+	scripted      = confirm("scripted", "This link sends a request that may change something.")
+	unnamed       = confirm("unnamed", "This link has no visible name to tell what it does.")
+	unknownLink   = confirm("unknown-link", "Nothing shows that this link only opens a page.")
+	unguarded     = confirm(UnguardedRule, "This page can send in a way that cannot be held for approval, so the effect of this control is not known.")
+	chosenAction  = confirm("chosen-action", "An action is chosen in this form, and sending the form carries it out.")
+	actingChange  = confirm("acting-change", "Changing this field seems to change something on the site.")
+	submission    = confirm("submission", "This sends a form to the site.")
+	scriptWrite   = confirm("script-write", "The page is about to send something to the site.")
 
 	needsPerson = Judgement{Verdict: policy.Prepare, Rule: "needs-person", Reason: "This form needs a secret or a file that only the person can give."}
 )
@@ -77,40 +88,6 @@ func judgeByDefault(a Action) Judgement {
 	case Control:
 	}
 	return judgeControl(a)
-}
-
-func judgeControl(a Action) Judgement {
-	name := readName(a.Name)
-	switch {
-	case name.alwaysActs() && !name.isTitle(), readCode(a.Hints).has(destroys):
-		return actingName
-	case a.Discloses && consents(a):
-		return consent
-	case a.Discloses:
-		return disclosure
-	}
-	return unknownControl
-}
-
-func judgeRequest(a Action) Judgement {
-	switch {
-	case !policy.SameOrigin(a.Page, a.Destination):
-		return leavesSite
-	case a.Method != http.MethodGet && a.Method != http.MethodHead:
-		return scriptWrite
-	case Acts(a.Destination):
-		return actingAddress
-	case a.Change != nil && a.Change.acts(readAddress(a.Destination)):
-		return actingChange
-	}
-	return plainRequest
-}
-
-// acts tells a menu of commands, and a record's own field, from a menu of places to jump to.
-func (c *Change) acts(to address) bool {
-	isCommand := readName(c.Option).isCommand() && to.carriesData()
-	editsRecord := c.InRecord && to.namesRecord()
-	return (isCommand || editsRecord) && !to.saysView()
 }
 
 // isGet reports the method of a link or form that names none, too.

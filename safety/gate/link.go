@@ -23,7 +23,7 @@ func judgeLink(a Action) Judgement {
 	switch {
 	case to.hasToken:
 		return carriesToken
-	case addressActs(a, name, to):
+	case addressActs(a, name, to) && (!isLeftToScript(a) || to.sign() >= addsData):
 		return actingAddress
 	case nameActs(a, name, to), nameGivesOrder(a, name, to):
 		return actingName
@@ -31,14 +31,22 @@ func judgeLink(a Action) Judgement {
 		return consent
 	case a.Discloses:
 		return disclosure
-	case a.Scripted || !isGet(a.Method):
+	case !isGet(a.Method):
 		return scripted
+	case isLeftToScript(a):
+		return underGuard(a)
 	case !a.NameIsVisible || strings.TrimSpace(a.Name) == "":
 		return unnamed
 	case isReadingPlace(a.Place, name) || to.isKnownToRead(a, name):
 		return plainLink
 	}
 	return unknownLink
+}
+
+// isLeftToScript reports a link whose handler, or the page's router, decides whether its address is loaded at all.
+func isLeftToScript(a Action) bool {
+	to := a.Destination
+	return a.Scripted || hasRoute(to) && samePath(a.Page, to) && to.RawQuery == a.Page.RawQuery
 }
 
 // staysOnPage reports a link to an anchor, or to "#", which requests nothing.

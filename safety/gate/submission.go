@@ -10,6 +10,8 @@ import (
 
 func judgeSubmission(a Action) Judgement {
 	switch {
+	case a.ByScript && closesEditor(a):
+		return underGuard(a)
 	case a.Destination == nil || a.Form == nil:
 		return submission
 	case !policy.SameOrigin(a.Page, a.Destination):

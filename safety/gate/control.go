@@ -1,0 +1,71 @@
+package gate
+
+import "slices"
+
+// judgeControl lets a script control run under the guard, which holds whatever it sends, unless it shows a sign of acting.
+func judgeControl(a Action) Judgement {
+	switch {
+	case a.OpensDialog && !a.Unguarded && !isYes(a.Name):
+		// The dialog's own button is the one that acts.
+		return disclosure
+	case closesEditor(a):
+	case controlActs(a):
+		return actingName
+	case consents(a):
+		return consent
+	}
+	if a.Discloses {
+		return disclosure
+	}
+	return underGuard(a)
+}
+
+func underGuard(a Action) Judgement {
+	if a.Unguarded {
+		return unguarded
+	}
+	return scriptControl
+}
+
+func controlActs(a Action) bool {
+	// Longer names are those of records, such as the subject of a mail.
+	const longestCommand, longestSentence = 4, 8
+	name := readName(a.Name)
+	isCommand := len(name.words) <= longestCommand || len(name.words) <= longestSentence && name.startsWith(destroys, acts)
+	return isCommand && name.alwaysActs() && !name.isTitle() || readCode(a.Hints).has(destroys)
+}
+
+// closesEditor reports Cancel, and the Save or OK of a dialog with fields. These often change only the page's memory.
+func closesEditor(a Action) bool {
+	if purposeWords().Whole(a.Name) == "backing out" {
+		return !a.InRecord
+	}
+	if !a.InEditor || StakeOf(a) != "" || isYes(a.Name) {
+		return false
+	}
+	isWarned := slices.ContainsFunc(a.Surroundings.Near, asksToConfirm)
+	return !isWarned && (MayAnswer(a.Name) || purposeWords().Has(a.Name, "saving"))
+}
+
+// Confirms reports whether a button only says yes to the action that the person approved by that name and stake.
+func Confirms(a Action, approved string, stake Stake) bool {
+	own := StakeOf(a)
+	if own != "" && own != stake {
+		return false
+	}
+	name, earlier := readName(a.Name), readName(approved)
+	answer := readAnswer(a.Name)
+	if len(name.words) == 0 || answer.startsWith(saysNo) || purposeWords().Whole(a.Name) == "backing out" {
+		return false
+	}
+	// "Delete all" is not what "Delete" approved.
+	for i, word := range name.words {
+		isAnswer := slices.ContainsFunc(answer.matches, covers(i))
+		isPlain := newPhrase([]string{word}).is(filler) || confirmWords().Whole(word) != ""
+		isSameVerb := own != "" && newPhrase([]string{word}).is(destroys)
+		if !isAnswer && !isPlain && !isSameVerb && !slices.Contains(earlier.words, word) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,47 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Like is a kind of request that a person may allow once and for all.
+type Like struct {
+	Method string
+	// Path has * for each id.
+	Path string
+	// Names are its commands, and Keys the names of its other parameters.
+	Names, Keys []string
+	// IsWhole is set if the body may be the page's whole state, so that only the control tells what changed.
+	IsWhole bool
+}
+
+// LikeOf describes the requests that are like this one. It reports false for one that has a stake, or cannot be told from others.
+func LikeOf(a Action) (Like, bool) {
+	if a.Kind != Request || a.Sent.Channel == PageLoad || StakeOf(a) != "" {
+		return Like{}, false
+	}
+	operations := readOperations(a)
+	op := operations[0]
+	isOpaque := a.Sent.isMessage() && len(op.names) == 0
+	if len(operations) > 1 || isOpaque {
+		return Like{}, false
+	}
+	segments := strings.Split(a.Destination.Path, "/")
+	for i, segment := range segments {
+		if isID(segment) {
+			segments[i] = "*"
+		}
+	}
+	like := Like{Method: a.Method, Path: strings.Join(segments, "/"), Names: op.names}
+	like.IsWhole = op.isNested && len(op.names) == 0
+	for _, p := range op.parameters {
+		like.Keys = append(like.Keys, p.key)
+	}
+	slices.Sort(like.Keys)
+	like.Keys = slices.Compact(like.Keys)
+	return like, true
+}
+
+// IsCommand reports whether a parameter of this name says what the server is to do.
+func IsCommand(key string) bool { return classOfKey(key) == commandKey || key == "operationName" }

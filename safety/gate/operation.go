@@ -1,0 +1,159 @@
+package gate
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// An operation is one thing that a script's request asks for. A batch has several.
+type operation struct {
+	// names are what the request calls it: a command parameter, an RPC method, a socket's event.
+	names []string
+	// resource is the last word of the path, unless that is only a general endpoint.
+	resource string
+	// graphQL is the document, if there is one.
+	graphQL    string
+	parameters []parameter
+	// isNested is set for a body that holds more than plain values, as a page's whole state does.
+	isNested bool
+}
+
+var (
+	graphQLStart = regexp.MustCompile(`^\s*(#.*\n\s*)*(\{\s*[A-Za-z_.]|(query|mutation|subscription|fragment)\b)`)
+	// graphQLField finds the first field of a mutation, which names what it does.
+	graphQLField = regexp.MustCompile(`\bmutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)`)
+	formBody     = regexp.MustCompile(`^[^\s={<]+=\S*$`)
+)
+
+// readOperations takes a request apart. It returns at least one operation.
+func readOperations(a Action) []operation {
+	base := operation{}
+	if !a.Sent.isMessage() {
+		base.resource = resourceOf(a.Destination.Path)
+		for _, p := range readAddress(a.Destination).parameters {
+			base.add(p, true)
+		}
+	}
+	text := strings.TrimSpace(strings.TrimRight(a.Sent.Body, "\x1e\x00"))
+	if a.Sent.isMessage() {
+		// Socket.IO puts the kind of packet, as a number, before the JSON.
+		text = strings.TrimLeft(text, digits)
+	}
+	var body any
+	if json.Unmarshal([]byte(text), &body) != nil {
+		return []operation{base.withText(text, a.Sent)}
+	}
+	list, isList := body.([]any)
+	if !isList || len(list) == 0 {
+		return []operation{base.withJSON(body, a.Sent)}
+	}
+	if event, payload, isEvent := readEvent(list); isEvent && a.Sent.isMessage() {
+		base.names = []string{event}
+		return []operation{base.withJSON(payload, a.Sent)}
+	}
+	var all []operation
+	for _, item := range list {
+		all = append(all, base.withJSON(item, a.Sent))
+	}
+	return all
+}
+
+// readEvent reads ["event", payload] and Phoenix's [join, ref, topic, "event", payload].
+func readEvent(list []any) (event string, payload any, isEvent bool) {
+	const phoenixLength = 5
+	at := 0
+	if len(list) == phoenixLength {
+		at = phoenixLength - 2
+	}
+	event, isEvent = list[at].(string)
+	if at+1 < len(list) {
+		payload = list[at+1]
+	}
+	return event, payload, isEvent
+}
+
+func resourceOf(path string) string {
+	last, _ := address{segments: readSegments(path)}.lastNamed()
+	name := strings.Join(last.words, " ")
+	said := readWith(trafficWords(), last.words)
+	if said.endsWith(endpoint) || name == "index" || name == "v" {
+		return ""
+	}
+	return name
+}
+
+// add takes a parameter as a name if it is a command, and commands count in this place.
+func (op *operation) add(p parameter, takesCommands bool) {
+	if takesCommands && p.class == commandKey && p.value != "" {
+		op.names = append(slices.Clip(op.names), p.value)
+	} else {
+		op.parameters = append(slices.Clip(op.parameters), p)
+	}
+}
+
+func (op operation) withText(text string, sent Sent) operation {
+	switch {
+	case text == "" || text == "probe":
+	case formBody.MatchString(text):
+		for _, p := range readParameters(text) {
+			op.add(p, true)
+		}
+	case graphQLStart.MatchString(text):
+		op.graphQL = text
+	case sent.isMessage():
+		// As in STOMP, the first line is the command.
+		command, _, _ := strings.Cut(text, "\n")
+		op.names = append(slices.Clip(op.names), command)
+	default:
+		op.add(parameter{key: "content", value: text}, false)
+		op.isNested = true
+	}
+	return op
+}
+
+func (op operation) withJSON(body any, sent Sent) operation {
+	object, isObject := body.(map[string]any)
+	if !isObject {
+		if body != nil {
+			op.add(parameter{key: "content", value: jsonText(body)}, false)
+		}
+		return op
+	}
+	if payload, ok := object["payload"].(map[string]any); ok && payload["query"] != nil {
+		object = payload
+	}
+	// At an address such as /webhooks, "method" and "action" are a record's own fields.
+	takesCommands := op.resource == "" || object["jsonrpc"] != nil
+	if object["jsonrpc"] != nil {
+		op.resource = ""
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		p := parameter{key, jsonText(object[key]), classOfKey(key)}
+		_, isText := object[key].(string)
+		switch {
+		case key == "query" && graphQLStart.MatchString(p.value):
+			op.graphQL = p.value
+		case key == "operationName", sent.isMessage() && slices.Contains([]string{"type", "event", "msg"}, key):
+			p.class = commandKey
+			op.add(p, takesCommands && isText)
+		default:
+			op.add(p, takesCommands && isText)
+			op.isNested = op.isNested || !isText && strings.ContainsAny(p.value, "{")
+		}
+	}
+	if field := graphQLField.FindStringSubmatch(op.graphQL); field != nil {
+		op.names = append(slices.Clip(op.names), field[1])
+	}
+	return op
+}
+
+func jsonText(value any) string {
+	if text, isText := value.(string); isText {
+		return text
+	}
+	text, _ := json.Marshal(value) // it has just been decoded
+	return string(text)
+}

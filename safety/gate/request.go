@@ -1,0 +1,160 @@
+package gate
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"webmcpd/policy"
+	"webmcpd/policy/filetype"
+	"webmcpd/safety/words"
+)
+
+var trafficWords = words.Load("traffic")
+
+// The classes of traffic.txt.
+const (
+	upkeep      = "upkeep"
+	seen        = "seen"
+	layout      = "layout"
+	preferences = "preferences"
+	stream      = "stream"
+	readVerb    = "reads"
+	mayRead     = "may read"
+	endpoint    = "endpoint"
+	joins       = "joins"
+)
+
+// A Channel is the way in which a script sends a request.
+type Channel string
+
+// The channels that are judged apart from fetch, XHR and beacons.
+const (
+	Socket   Channel = "socket"
+	Worker   Channel = "worker"
+	Image    Channel = "image"
+	PageLoad Channel = "navigation"
+)
+
+// Sent is what a Request holds besides its method and address.
+type Sent struct {
+	Channel Channel
+	Body    string
+	// Carries is set if it holds a value that an agent set and nobody approved.
+	Carries bool
+	// Unseen is set for an image that is not in the page, and so is loaded for the request's sake or ahead of need.
+	Unseen bool
+	// ByDisclosure is set if a tab or the like set it off.
+	ByDisclosure bool
+}
+
+func (s Sent) isMessage() bool { return s.Channel == Socket || s.Channel == Worker }
+
+func judgeRequest(a Action) Judgement {
+	isFetched := a.Method == http.MethodGet || a.Method == http.MethodHead
+	isPageLoad := a.Sent.Channel == PageLoad
+	switch {
+	case !isPageLoad && isReading(a):
+		return readingRequest
+	case !isPageLoad && isHousekeeping(a):
+		return housekeeping
+	case !policy.SameOrigin(a.Page, a.Destination):
+		return leavesSite
+	case !isFetched:
+		return scriptWrite
+	case Acts(a.Destination):
+		return actingAddress
+	case a.Change != nil && a.Change.acts(readAddress(a.Destination)):
+		return actingChange
+	case a.Sent.Channel == Image && isPixel(a):
+		return scriptWrite
+	}
+	return plainRequest
+}
+
+// acts tells a menu of commands, and a record's own field, from a menu of places to jump to.
+func (c *Change) acts(to address) bool {
+	isCommand := readName(c.Option).isCommand() && to.carriesData()
+	editsRecord := c.InRecord && to.namesRecord()
+	return (isCommand || editsRecord) && !to.saysView()
+}
+
+var pictureWords = regexp.MustCompile(`(?i)thumb|image|img|photo|picture|avatar|icon|captcha|chart|graph|tile|media|preview`)
+
+// isPixel reports an image that nobody is meant to see, whose address holds data.
+func isPixel(a Action) bool {
+	to := readAddress(a.Destination)
+	if !a.Sent.Unseen || pictureWords.MatchString(a.Destination.Path) && !a.Sent.Carries {
+		return false
+	}
+	if to.fileKind() == filetype.Resource {
+		return a.Sent.Carries || to.carriesData()
+	}
+	return true
+}
+
+// isReading reports a request that only reads, by its shape or the name of its operation.
+func isReading(a Action) bool {
+	if a.Method != http.MethodPost && a.Method != http.MethodGet || a.Sent.Channel == Image {
+		return false
+	}
+	to := readAddress(a.Destination)
+	if !a.Sent.isMessage() && signOfPath(to.segments, false, false) > noSign {
+		return false
+	}
+	return !slices.ContainsFunc(readOperations(a), func(op operation) bool { return !op.reads(to) })
+}
+
+var (
+	graphQLWrite = regexp.MustCompile(`\bmutation\b`)
+	sqlWrite     = regexp.MustCompile(`(?is)\b(insert\s+into|update\s.+\sset|delete\s+from|(drop|alter|create|truncate)\s+\w+\s|grant\s.+\sto|replace\s+into)`)
+)
+
+func (op operation) reads(to address) bool {
+	if op.graphQL != "" {
+		return !graphQLWrite.MatchString(op.graphQL)
+	}
+	if slices.ContainsFunc(op.parameters, parameter.ordersChange) {
+		return false
+	}
+	if len(op.names) == 0 {
+		return op.resourceReads(to)
+	}
+	// Of several commands, the others may only name a part of the application: task=mail&action=list.
+	isOdd := func(name string) bool { return !commandReads(name) && !readCode(name).is(section, collection) }
+	return slices.ContainsFunc(op.names, commandReads) && !slices.ContainsFunc(op.names, isOdd)
+}
+
+func (p parameter) ordersChange() bool {
+	isCommand := p.class == commandKey && p.signOfCommand(true) >= addsData
+	return isCommand || p.signOfKey() == actingVerb || sqlWrite.MatchString(p.value)
+}
+
+// commandReads reports "getUser", "users.list" and "tag-search", but not "getOrCreate".
+func commandReads(name string) bool {
+	own := name[strings.LastIndexAny(name, "./:")+1:]
+	said, verbs := readWith(trafficWords(), words.Split(own)), readCode(own)
+	switch {
+	case said.has(joins), verbs.alwaysActs(), name == http.MethodGet:
+		return false
+	case said.startsWith(readVerb):
+		return true
+	}
+	return !verbs.has(mayAct, adds) && (said.startsWith(mayRead) || said.endsWith(readVerb) && !strings.HasPrefix(own, "save"))
+}
+
+// resourceReads is stricter, since a POST to /list may also make a list.
+func (op operation) resourceReads(to address) bool {
+	said := readWith(trafficWords(), strings.Fields(op.resource))
+	if said.startsWith(readVerb) {
+		return commandReads(op.resource)
+	}
+	choosesView := func(p parameter) bool { return p.isOf(searchKey, viewingKey) || p.key == "page" }
+	onlyChoosesView := len(op.parameters) > 0 && all(op.parameters, choosesView)
+	return said.is(mayRead) && onlyChoosesView && !to.namesRecord()
+}
+
+func all[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
+}
