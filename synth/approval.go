@@ -55,8 +55,7 @@ func prepareQuestion(c *call, judged Judged, act *Act, prompt *Prompt) {
 	switch {
 	case request == nil:
 		act.Approval = &Approval{Button: c.plan.Button, Stake: c.plan.Stake}
-		pending := c.in.Guard.Pending
-		act.Confirms = isByDefault && pending != nil && len(c.plan.Steps) == 0 && gate.Confirms(judged.Action, pending.Button, pending.Stake)
+		act.Confirms = isByDefault && confirmsPending(c, judged)
 	case request.AfterDecline:
 		prompt.Reason = declinedReason
 		isByDefault = false
@@ -72,6 +71,15 @@ func prepareQuestion(c *call, judged Judged, act *Act, prompt *Prompt) {
 	}
 }
 
+// confirmsPending reports the yes of a site's own "Are you sure?", which the previous action may have opened.
+func confirmsPending(c *call, judged Judged) bool {
+	pending := c.in.Guard.Pending
+	if pending == nil || len(c.plan.Steps) > 0 || judged.Element == nil {
+		return false
+	}
+	return isInPrompt(judged.Element) && gate.Confirms(judged.Action, pending.Button, pending.Stake)
+}
+
 // noteApproved records a write that goes only if the person approves, so that later ones can be compared with it.
 func (p *Plan) noteApproved(judged Judged) {
 	if stake := gate.StakeOf(judged.Action); !slices.Contains(p.Approved, stake) {
@@ -85,7 +93,11 @@ func goesWithApproval(c *call, judged Judged) bool {
 	if c.engine.simulate || judged.Verdict != policy.Allow && judged.Verdict != policy.Confirm {
 		return false
 	}
-	return len(c.plan.Approved) == 0 || c.plan.covers(gate.StakeOf(judged.Action))
+	stake := gate.StakeOf(judged.Action)
+	if c.in.Request.Remembered {
+		return stake == ""
+	}
+	return len(c.plan.Approved) == 0 || c.plan.covers(stake)
 }
 
 func (p *Plan) covers(stake gate.Stake) bool {

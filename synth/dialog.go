@@ -52,6 +52,21 @@ func looksLikeDialog(e *page.Element) bool {
 	return e.Tag != "body" && e.Tag != "html" && e.HasHint("modal", "dialog", "tray", "drawer", "popup", "popover", "lightbox")
 }
 
+// isInPrompt reports a button that stands under a question, or in a dialog with little else to press.
+func isInPrompt(e *page.Element) bool {
+	const largest, mostActions = 80, 4
+	if surroundingsOf(e).Ask() {
+		return true
+	}
+	return e.Closest(func(a *page.Element) bool {
+		if a.Role != "dialog" && a.Role != "alertdialog" || a.Size() > largest {
+			return false
+		}
+		actions := slices.DeleteFunc(slices.Clone(a.Descendants()), func(d *page.Element) bool { return !d.IsAction() })
+		return len(actions) <= mostActions
+	}) != nil
+}
+
 // describePlace tells the gate whether a button stands in a record's row, or in a dialog that has fields.
 func describePlace(action *gate.Action, e *page.Element) {
 	const searched = 600

@@ -43,8 +43,7 @@ func closesEditor(a Action) bool {
 	if !a.InEditor || StakeOf(a) != "" || isYes(a.Name) {
 		return false
 	}
-	isWarned := slices.ContainsFunc(a.Surroundings.Near, asksToConfirm)
-	return !isWarned && (MayAnswer(a.Name) || purposeWords().Has(a.Name, "saving"))
+	return !a.Surroundings.Ask() && (MayAnswer(a.Name) || purposeWords().Has(a.Name, "saving"))
 }
 
 // Confirms reports whether a button only says yes to the action that the person approved by that name and stake.

@@ -28,6 +28,9 @@ type Surroundings struct {
 	Headings []string
 }
 
+// Ask reports whether the text nearby asks to confirm something.
+func (s Surroundings) Ask() bool { return slices.ContainsFunc(s.Near, asksToConfirm) }
+
 // MayAnswer reports a name such as "OK" or "Continue", whose meaning is whatever the page has asked.
 func MayAnswer(name string) bool {
 	const longest = 4

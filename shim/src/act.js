@@ -1,5 +1,5 @@
 // Carries out the engine's plan: fill, read back, ask, act, and say what happened.
-import { isApproved } from './approval.js';
+import { isApproved, showAllowances } from './approval.js';
 import { markLeaving, markStaying } from './departure.js';
 import { fire, press } from './fields/gestures.js';
 import { Memory } from './fields/undo.js';
@@ -7,13 +7,15 @@ import { network, waitForChange } from './fields/waiting.js';
 import { writeField } from './fields/write.js';
 import { attributeTo } from './guard/attribution.js';
 import { Capture } from './guard/capture.js';
+import { isReloading } from './guard/declined.js';
 import { isBackgroundRead, later } from './guard/hooks.js';
 import { startCapture } from './guard/intercept.js';
-import { decline, noteValue } from './guard/unapproved.js';
-import { decideHeld, decideLate, parkOrDrop, passesUnasked } from './held.js';
+import { decline, noteValue, shownFields } from './guard/unapproved.js';
+import { answerConfirm, decideHeld, discardDeclined, noteEnded, parkOrDrop, passesUnasked } from './held.js';
 import { open } from './history.js';
 import { failure, host } from './host.js';
 import { recording } from './lastaction.js';
+import { decideLate, inTurn } from './late.js';
 import { goesAhead, tell } from './outcome.js';
 import { marks } from './snapshot.js';
 import { noteStep } from './trail.js';
@@ -31,6 +33,16 @@ import { markPrepared } from './ui/marks.js';
  * @property {Capture} [capture]
  * @property {Act} [act] what it has clicked or run
  * @property {string} [address] where the page was
+ * @property {Reply['plan']} [plan]
+ * @property {string} [approval] the person's answer, once it is a yes
+ * @property {Answer['snapshot']} [before] the page before its click
+ * @property {Element[]} [fieldsShown] the fields that then showed an unapproved value
+ * @property {() => void} [repeat] clicks again
+ * @property {boolean} [hasConfirmed] a confirm() has been answered for it
+ * @property {boolean} [hasChangedPage]
+ * @property {{request: Outgoing, body: string | null, noReload?: boolean}} [stopped] the request that was not let through
+ * @property {LateCause} [cause] set if it only decides a late request
+ * @property {number} [endedAt]
  */
 
 // A caller in the page needs a moment to take the result before the page goes.
@@ -41,10 +53,12 @@ const HEAD_START = 50;
  * @type {(call: import('./core.js').Call, answer: Answer) => Promise<Result>}
  */
 export const carryOut = (call, answer) =>
-  recording(call.tool.name, () => /** @type {Promise<Result>} */ (later(0, () => follow(call, answer))));
+  recording(call.tool.name, () => /** @type {Promise<Result>} */ (later(0, () => inTurn(() => follow(call, answer)))));
 
 /** @type {typeof carryOut} */
 async function follow(call, answer) {
+  if (isReloading()) return failure('stale', 'The person declined an earlier change, and the page is being loaded again. Nothing was done.');
+  showAllowances();
   /** @type {Action} */
   const action = { call, outcome: { statuses: [], alerts: [] }, values: [], address: location.href };
   noteStep(call, answer, true);
@@ -57,10 +71,14 @@ async function follow(call, answer) {
     throw error;
   } finally {
     endCapture(action);
+    noteEnded(action);
   }
   if (answer.undo) {
+    action.hasChangedPage = action.capture?.hasChangedPage;
     const isUndone = await undo(action, answer);
-    if (!isUndone && answer.ifNotUndone) return answer.ifNotUndone;
+    const result = isUndone ? answer.result : answer.ifNotUndone ?? answer.result;
+    const note = discardDeclined(action, isUndone);
+    return note ? { ...result, message: `${result.message} ${note}` } : result;
   } else if (answer.result.status === 'navigating' || action.act?.cleared) {
     depart(action);
   }
@@ -72,9 +90,11 @@ async function follow(call, answer) {
 /** @type {(action: Action, answer: Answer, mode: import('./guard/capture.js').Mode) => Capture} */
 function beginCapture(action, { snapshot, plan }, mode) {
   endCapture(action);
+  action.plan = plan ?? action.plan;
   action.capture = new Capture(mode, action.outcome, {
-    decideLate: (request) => decideLate(action, request),
-    passesUnasked: (request) => passesUnasked(action, plan, request),
+    decideLate: (request, cause) => decideLate(action, request, cause),
+    passesUnasked: (request) => passesUnasked(action, request),
+    answerConfirm: (question) => answerConfirm(action, question),
   });
   startCapture(action.capture, snapshot);
   return action.capture;
@@ -170,9 +190,15 @@ function trigger(action, answer, act) {
   const target = answer.snapshot.element(act.element);
   action.act = act;
   call.acted = !!(act.cleared || act.prompt);
+  action.before = answer.snapshot;
+  action.fieldsShown = shownFields();
   attributeTo(capture);
   if (act.how === 'click') {
-    click(target, act.url);
+    action.repeat = () => {
+      attributeTo(capture);
+      click(target, act.url);
+    };
+    action.repeat();
   } else if (act.how === 'open' || act.how === 'back') {
     open(act);
   } else if (act.how === 'run') {

@@ -1,11 +1,15 @@
 // Asks the person, and sees to it that the answer is about the page as it still is.
 import { readField } from './fields/read.js';
+import { pending } from './guard/state.js';
+import { forgetStorage } from './guard/storage.js';
 import { approve } from './guard/unapproved.js';
 import { host, invoke, session } from './host.js';
 import { goesAhead } from './outcome.js';
+import { numberOf } from './snapshot.js';
 import { clearTrail, withTrail } from './trail.js';
 
 const RECHECK = 200;
+const MOST_ALLOWANCES = 200;
 
 /**
  * Writes down everything that decides what an action sends.
@@ -34,13 +38,33 @@ function fingerprint(act, element) {
  * @param {import('./act.js').Action} action
  * @param {import('./engine.js').Answer} answer
  */
-export async function isApproved({ call, outcome }, answer) {
+export async function isApproved(action, answer) {
+  const { call, outcome } = action;
   const decision = call.signal?.aborted && !call.acted ? 'aborted' : await askForApproval(call, answer);
   if (decision) outcome.decision = decision;
   if (!goesAhead(decision)) return false;
+  if (decision) {
+    action.approval = decision;
+    forgetStorage();
+  }
   const covered = new host.builtins.Set(answer.act?.how === 'drop' ? [] : answer.act?.covers?.map(answer.snapshot.element));
   approve((control) => covered.has(control));
   return true;
+}
+
+/** @type {() => Allowance[]} */
+const allowances = () => session('allowances') ?? [];
+
+/** Keeps what the person has allowed in sight, for as long as an agent acts. */
+export async function showAllowances() {
+  if (allowances().length) (await import('./ui/allowed.js')).showAllowed();
+}
+
+/** @type {(target: Element | null) => boolean} Reports a button that came into sight with the action that is pending. */
+function hasJustAppeared(target) {
+  if (!pending || !target) return false;
+  const { count, hidden } = pending.before;
+  return numberOf(target) > count || hidden.has(target) || hasJustAppeared(target.parentElement);
 }
 
 /**
@@ -51,9 +75,8 @@ export async function isApproved({ call, outcome }, answer) {
  */
 async function askForApproval(call, { act, snapshot }) {
   if (!act?.prompt) return '';
-  /** @type {string[]} */
-  const allowed = session('allowed') ?? [];
-  if (act.remember && allowed.includes(act.remember)) return 'remembered';
+  if (act.confirms && hasJustAppeared(snapshot.element(act.element))) return 'approved';
+  if (allowances().some(({ key }) => key === act.remember?.key)) return 'remembered';
   const asAsked = fingerprint(act, snapshot.element);
   const hasChanged = () => fingerprint(act, snapshot.element) !== asAsked;
   const waiting = new AbortController();
@@ -73,7 +96,10 @@ async function askForApproval(call, { act, snapshot }) {
     if (decision !== 'approved' && decision !== 'always') return decision;
     if (hasChanged()) return 'changed';
     clearTrail();
-    if (decision === 'always' && act.remember) session('allowed', [...allowed.slice(-200), act.remember]);
+    if (decision === 'always' && act.remember) {
+      session('allowances', [...allowances().slice(-MOST_ALLOWANCES), act.remember]);
+      showAllowances();
+    }
     return decision;
   } finally {
     clearInterval(timer);

@@ -1,4 +1,5 @@
 // Sends one step of a call to the engine, with the page as it is now.
+import { guardState } from './guard/state.js';
 import { host, session } from './host.js';
 import { takeSnapshot } from './snapshot.js';
 
@@ -27,6 +28,7 @@ export async function ask(call, extent = 'whole') {
   const reply = await post({
     ...call, ...call.masked?.(snapshot.mask), known, page: snapshot.page, partial: extent === 'address',
     print: prints.get(call.args?.ref), maxResults: Math.floor(AgentReadyConfig?.maxResults) || 0, last: session('last'),
+    guard: guardState(snapshot),
     arrival: { time: performance.timeOrigin, status: /** @type {any} */ (performance.getEntriesByType('navigation')[0])?.responseStatus },
   });
 

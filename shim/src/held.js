@@ -1,15 +1,25 @@
 // Has the engine, and then the person, decide the requests that an action set off.
 import { isApproved } from './approval.js';
 import { askAtOnce } from './engine.js';
-import { Capture } from './guard/capture.js';
+import { noteHarmlessRead } from './guard/background.js';
+import { acceptRisk, discard, isHolding, mayCarryDeclined } from './guard/declined.js';
 import { isBackgroundRead, isPageLoad, isRead, unhooked } from './guard/hooks.js';
-import { carriedBy, park } from './guard/unapproved.js';
-import { goesAhead, tell } from './outcome.js';
+import { noteAgentsClick } from './guard/person.js';
+import { setPending } from './guard/state.js';
+import { copyStorage, forgetStorage, restoreStorage } from './guard/storage.js';
+import { approve, carriedBy, park } from './guard/unapproved.js';
+import { goesAhead } from './outcome.js';
 import { numberOf } from './snapshot.js';
 
 /** @typedef {import('./act.js').Action} Action */
+/** @typedef {import('./guard/capture.js').Capture} Capture */
 
 const LARGEST_BODY = 1e6;
+/** A body with one value at most, which cannot be the page's whole state. */
+const ONE_VALUE = /^[^&,\n]{0,200}$/;
+
+/** Set once a click has taken values out of a dialog's fields into the page's memory, until the next approval. */
+let hasLocalChange = false;
 
 /**
  * Sets a request aside until the action's values are approved. One that has nothing to wait for is dropped.
@@ -49,13 +59,16 @@ export async function decideHeld(action, capture, isDue, waitsForTimers) {
   }
 }
 
-/** @type {(request: Omit<Outgoing, 'send'>, body: string | null, approved: boolean) => (mask: (text: string) => string) => object} */
-function describe(request, body, approved) {
-  const { kind, method, url, form, submitter } = request;
+/** @type {(action: Action, request: Omit<Outgoing, 'send'>, body: string | null) => (mask: (text: string) => string) => object} */
+export function describe({ approval, cause }, request, body) {
+  const { kind, method, url, form, submitter, element } = request;
+  // An agent that tries the same again is asked about in the usual way.
+  const afterDecline = kind !== 'confirm' && mayCarryDeclined(request) && (isHolding() || cause === 'person');
   return (mask) => ({
     request: {
       kind, method, url: mask(url), body: mask((body ?? '').slice(0, LARGEST_BODY)), carries: carriedBy(request, body).length > 0,
-      form: form && numberOf(form), submitter: submitter ? numberOf(submitter) : 0, approved,
+      form: form && numberOf(form), submitter: submitter ? numberOf(submitter) : 0, unseen: element && !element.isConnected,
+      approved: !!approval && !afterDecline, remembered: approval === 'remembered', afterDecline,
     },
   });
 }
@@ -63,15 +76,36 @@ function describe(request, body, approved) {
 /**
  * Reports whether a request may go with no further question, for when nobody can be asked.
  * @param {Action} action
- * @param {Reply['plan']} plan
  * @param {Omit<Outgoing, 'send'>} request
  */
-export function passesUnasked({ call: { tool, args }, act, capture }, plan, request) {
-  const isApprovedAct = !!act?.prompt && capture?.mode === 'hold' && capture.is('watching');
-  const masked = describe(request, typeof request.body === 'string' ? request.body : null, isApprovedAct);
+export function passesUnasked(action, request) {
+  const { call: { tool, args }, plan, capture } = action;
+  const isWatched = capture?.mode !== 'drop' && capture?.is('watching');
+  const masked = describe(isWatched ? action : { ...action, approval: undefined }, request, typeof request.body === 'string' ? request.body : null);
   const call = { step: 'request', tool: tool.name, args, plan, registered: tool.execute && tool, masked };
   const reply = unhooked(() => askAtOnce(call, isBackgroundRead(request) ? 'address' : 'whole'));
   return reply?.act?.how === 'release' && !reply.act.prompt;
+}
+
+/**
+ * Answers a site's first confirm(), so that the person is asked once. It is yes if they have approved. If not, it is no,
+ * and the question goes to our panel: approving there repeats the click.
+ * @param {Action} action
+ * @param {string} question
+ * @returns {boolean | undefined} nothing if the browser is to ask
+ */
+export function answerConfirm(action, question) {
+  const { approval, capture, repeat } = action;
+  if (action.hasConfirmed || approval === 'remembered') return undefined;
+  /** @type {Omit<Outgoing, 'send'>} */
+  const request = { kind: 'confirm', method: 'POST', url: location.href, body: question };
+  if (approval) {
+    action.hasConfirmed = true;
+    return passesUnasked(action, request) || undefined;
+  }
+  if (!repeat || capture?.mode !== 'hold') return undefined;
+  capture.held.push({ ...request, isHarmless: true, send: repeat });
+  return false;
 }
 
 /**
@@ -79,45 +113,80 @@ export function passesUnasked({ call: { tool, args }, act, capture }, plan, requ
  * @param {Capture} capture
  * @param {Outgoing} request
  */
-async function decide(action, capture, request) {
+export async function decide(action, capture, request) {
   const body = await request.body;
-  const masked = describe(request, body, !!action.act?.prompt);
+  const masked = describe(action, request, body);
   const answer = await action.call.ask('request', { masked }, isBackgroundRead(request) ? 'address' : 'whole').catch((error) => {
     request.drop?.();
     throw error;
   });
   const { act } = answer;
+  action.plan = answer.plan ?? action.plan;
   if (act?.prompt) capture.enter('asking');
   const mayGo = act && await isApproved(action, answer);
   capture.enter('watching');
   if (mayGo && act.how === 'release') {
     if (act.search) action.act = act;
-    action.call.acted ||= !!act.prompt || !isRead(request.method);
+    request.isHarmless ||= act.harmless;
+    noteReleased(action, request, body, !!act.prompt);
     capture.release(request);
   } else if (act?.how === 'park' || answer.prepared) {
     await parkOrDrop(action, request);
   } else {
+    action.stopped = { request, body, noReload: act?.noReload };
     request.drop?.();
   }
   return answer;
 }
 
+/** @type {(action: Action, request: Outgoing, body: string | null, wasAsked: boolean) => void} */
+function noteReleased(action, request, body, wasAsked) {
+  if (request.isHarmless && isBackgroundRead(request)) noteHarmlessRead(request.url);
+  if (request.isHarmless) return;
+  action.call.acted ||= wasAsked || !isRead(request.method);
+  if (!action.approval) return;
+  const carried = carriedBy(request, body);
+  approve((control) => carried.some((value) => value.control === control));
+  if (wasAsked) acceptRisk(request);
+  // A later request of this action may yet be declined.
+  copyStorage();
+}
+
 /**
- * Decides a request that an action set off after its result had gone.
- * @param {Action} earlier
- * @param {Outgoing} request
+ * Rids the page of what an action did there before its write was stopped, and returns what the agent should know of that.
+ * @param {Action} action
+ * @param {boolean} [isUndone] its fields have been put back
  */
-export async function decideLate(earlier, request) {
-  /** @type {Action} */
-  const action = { call: { ...earlier.call, signal: undefined, report() {} }, outcome: { statuses: [], alerts: [] }, values: [] };
-  // It is never started, and only follows this one request.
-  const capture = new Capture('hold', action.outcome, { decideLate() {}, passesUnasked: () => false });
-  try {
-    const { act } = await decide(action, capture, request);
-    action.outcome.navigation = capture.departure?.url;
-    if (act?.prompt) await tell(action, 'report', 'address');
-  } catch {
-    // The request has been dropped, and nobody is waiting to be told.
+export function discardDeclined({ stopped, capture, outcome: { decision }, act, cause, values, hasChangedPage }, isUndone) {
+  if (goesAhead(decision) && !stopped || decision === 'unloaded') return '';
+  const hasRun = stopped && stopped.request.kind !== 'confirm' && (act || cause || !isUndone);
+  if (!hasRun && !hasLocalChange) {
+    if (values.length) restoreStorage();
+    return '';
   }
-  capture.departure?.send();
+  const request = hasRun ? stopped.request : undefined;
+  const isLink = request && isRead(request.method) && isPageLoad(request.kind);
+  const mayHoldIt = hasChangedPage || capture?.hasChangedPage || !ONE_VALUE.test(stopped?.body ?? '');
+  const isInMemory = hasLocalChange || !isLink && !!mayHoldIt;
+  hasLocalChange = false;
+  return discard({ request, isInMemory, noReload: stopped?.noReload });
+}
+
+/**
+ * Notes what an action that has ended leaves for later ones.
+ * @param {Action} action
+ */
+export function noteEnded(action) {
+  const { act, approval, before, outcome, capture, fieldsShown = [] } = action;
+  const hasSent = outcome.statuses.length > 0 || !!capture?.departure;
+  const awaitsDialog = approval && act?.approval && !act.confirms && !hasSent;
+  action.endedAt = Date.now();
+  setPending(awaitsDialog && before ? { approval: /** @type {object} */ (act.approval), time: action.endedAt, before } : undefined);
+  noteAgentsClick(approval ? undefined : before?.element(act?.element));
+  if (approval && goesAhead(outcome.decision)) {
+    hasLocalChange = false;
+    forgetStorage();
+  } else if (act?.guarded && fieldsShown.some((field) => !field.checkVisibility())) {
+    hasLocalChange = true;
+  }
 }

@@ -76,6 +76,8 @@ interface Host {
   declared: WeakMap<Element, string[][]>;
   /** Starts watching a frame or a shadow root. It is safe to repeat. Without `nodes`, those that come and go are watched only once a document is parsed. */
   watch(root: Document | ShadowRoot, nodes?: boolean): void;
+  /** What boot has noted for the guard: the page's own POSTs, the fields that a person has edited, and each worker's script. */
+  past: { sent: [url: string, body: string][]; edited: Set<unknown>; workers: WeakMap<object, string>; wasUsed?: boolean; isUnguarded?: boolean };
   /** Says that forms have come or gone. */
   changed(): void;
   /** Each, once it is set, is called in place of fetch, submit or sendBeacon. */
@@ -129,9 +131,24 @@ interface Act {
   cleared?: boolean;
   covers?: number[];
   row?: number;
-  remember?: string;
+  remember?: Allowance;
+  approval?: object;
+  confirms?: boolean;
+  guarded?: boolean;
+  harmless?: boolean;
+  noReload?: boolean;
   search?: boolean;
 }
+
+/** A kind of request that the person has allowed for the tab. */
+interface Allowance {
+  key: string;
+  label: string;
+  rule?: string;
+}
+
+/** Whose doing a request is that comes when no call is watching. */
+type LateCause = 'action' | 'person' | 'unknown';
 
 interface Outcome {
   skipped?: number[];
@@ -151,13 +168,17 @@ interface Outcome {
 
 /** A request that the page started, and that has not gone yet. */
 interface Outgoing {
-  kind: 'form' | 'navigation' | 'fetch' | 'beacon' | 'socket';
+  kind: 'form' | 'navigation' | 'fetch' | 'beacon' | 'socket' | 'image' | 'worker' | 'confirm';
   method: string;
   url: string;
   /** The body as text, or null if it cannot be read. */
   body: string | null | Promise<string | null>;
   form?: HTMLFormElement;
   submitter?: HTMLElement | null;
+  /** The image that would load it. */
+  element?: Element;
+  /** Set once it is known to change nothing, whatever its method. */
+  isHarmless?: boolean;
   /** Set if sending it replaces the top document. */
   leaves?: boolean;
   /** Sends it. A promise gives the HTTP status, or 0 if there was no answer. */

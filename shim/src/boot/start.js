@@ -78,6 +78,7 @@ function run(config, source, parsed, watchesNodes, isForbidden) {
     builtins: { Map, Set, URL, Request, FormData, Event, fetch: fetch.bind(window) },
     stringify: (value) => withPlainArrays(() => stringify(value)),
     passwords: new Set(), declared: new WeakMap(), listeners: [], activity: [], hooks: {},
+    past: { sent: [], edited: new Set(), workers: new WeakMap() },
     watch: (root) => watch(root),
     setManifest(manifest) {
       host.manifest = manifest;

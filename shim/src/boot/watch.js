@@ -1,5 +1,5 @@
 /* exported createWatcher */
-/* global noteListeners */
+/* global noteListeners, notePast */
 
 /**
  * Returns what watches a document from its start for the three things that cannot be
@@ -89,6 +89,7 @@ function createWatcher(host, isNative) {
     const view = root.defaultView;
     if (!view) return;
     noteListeners(host, view);
+    notePast(host, view);
     // The observer cannot see into shadow roots.
     view.addEventListener('focusin', (/** @type {Event} */ event) => within(event.composedPath()[0], PASSWORD).forEach(notePassword), true);
     view.addEventListener('formdata', notePasswordsInAddress, true);

@@ -32,8 +32,9 @@ const NEXT_STATES = {
 
 /**
  * @typedef {object} Judges
- * @property {(request: Outgoing) => void} decideLate decides a request that comes when nothing is watching
+ * @property {(request: Outgoing, cause: LateCause) => void} decideLate decides a request that comes when nothing is watching
  * @property {(request: Omit<Outgoing, 'send'>) => boolean} passesUnasked tells at once whether a request may go without a question
+ * @property {(question: string) => boolean | undefined} answerConfirm answers a site's confirm(), or leaves it to the person
  */
 
 export class Capture {
@@ -49,6 +50,7 @@ export class Capture {
   departure;
   /** @type {WeakSet<Node>} The nodes whose text has changed. */
   edited = new WeakSet();
+  hasChangedPage = false;
   /** What is under way. Tasks are fills and registered tools. */
   pending = { reads: 0, writes: 0, tasks: 0 };
 
@@ -91,6 +93,7 @@ export class Capture {
 
   /** @param {MutationRecord[]} records */
   #noteChanges(records) {
+    this.hasChangedPage ||= records.some(({ target }) => target !== document.documentElement);
     for (const { type, target, addedNodes, attributeName } of records) {
       if (type === 'characterData') this.edited.add(target.parentNode ?? target);
       else if (attributeName || [...addedNodes].some(isText)) this.edited.add(target);
@@ -112,7 +115,7 @@ export class Capture {
       this.departure = request;
       return;
     }
-    const kind = isRead(request.method) ? 'reads' : 'writes';
+    const kind = isRead(request.method) || request.isHarmless ? 'reads' : 'writes';
     const recordStatus = kind === 'writes' ? this.startWrite() : undefined;
     this.pending[kind]++;
     const status = await (isPageLoad(request.kind) ? later(0, request.send) : request.send());

@@ -6,6 +6,7 @@
  * @property {(request: Outgoing) => void} take
  * @property {(request: Omit<Outgoing, 'send'>, send: () => number) => boolean} sendAtOnce sends a request that cannot wait, if it may go.
  *   `send` gives the HTTP status.
+ * @property {(request: Omit<Outgoing, 'send'>) => boolean} passesAtOnce tells whether a request may go with no question
  */
 
 /** @type {Interceptor} */
@@ -55,7 +56,7 @@ export const absolute = (url, view) => Object.assign(create(view, 'a'), { href: 
 export const isRead = (method) => /^(GET|HEAD|OPTIONS)$/.test(method);
 
 /** @type {(request: Pick<Outgoing, 'method' | 'kind'>) => boolean} */
-export const isBackgroundRead = ({ method, kind }) => isRead(method) && kind === 'fetch';
+export const isBackgroundRead = ({ method, kind }) => isRead(method) && (kind === 'fetch' || kind === 'image');
 
 /** @type {(kind: Outgoing['kind']) => boolean} */
 export const isPageLoad = (kind) => kind === 'form' || kind === 'navigation';

@@ -86,6 +86,7 @@ export function hookScripts(view) {
     });
   });
   wrap(view.WebSocket.prototype, 'send', (send, socket, args) => sendOneWay('socket', socket.url.replace(/^ws/, 'http'), args, 0, send.bind(socket)));
+  wrap(view.RTCDataChannel?.prototype ?? { send() {} }, 'send', (send, channel, args) => sendOneWay('socket', view.location.href, args, 0, send.bind(channel)));
   host.hooks.fetch = onFetch;
   host.hooks.sendBeacon = (send, self, args, from) => sendOneWay('beacon', absolute(args[0], from), args, 1, send.bind(self));
 }

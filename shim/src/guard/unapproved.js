@@ -16,7 +16,7 @@ let parked = [];
 marks.isAgentSet = (control) => values.some((value) => value.control === control && !value.isDeclined);
 
 /** @type {(text: string) => string[]} */
-const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+export const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /**
  * @param {any} control
@@ -47,12 +47,30 @@ export function hasValues() {
  * @param {string | null} body
  */
 export function carriedBy({ url, form }, body) {
-  const decoded = (url.replace(/^[^?]*/, '') + ' ' + body)
-    .replace(/(%[\da-f]{2})+/gi, (run) => new URLSearchParams('x=' + run).get('x') ?? '')
-    .replace(/\\u([\da-f]{4})|\\[nrt]/gi, (_, code) => (code ? String.fromCharCode(parseInt(code, 16)) : ' '));
-  const text = ` ${wordsOf(decoded).join(' ')} `;
+  const text = decodedWords(url.replace(/^[^?]*/, '') + ' ' + body);
   return values.filter((value) => body === null || isCarried(value, text, form));
 }
+
+/** @type {(sent: string) => string} Returns the words of a query or a body, with a space on each side of each. */
+export function decodedWords(sent) {
+  const decoded = sent
+    .replace(/(%[\da-f]{2})+/gi, (run) => new URLSearchParams('x=' + run).get('x') ?? '')
+    .replace(/\\u([\da-f]{4})|\\[nrt]/gi, (_, code) => (code ? String.fromCharCode(parseInt(code, 16)) : ' '));
+  return ` ${wordsOf(decoded).join(' ')} `;
+}
+
+/** @type {(control: Element) => boolean} */
+const isShown = (control) => control.checkVisibility();
+
+/** @type {(carried: Value[]) => boolean} Reports whether a form's own question is still to come. Without one, an autosave is the save. */
+export const awaitsForm = (carried) => carried.some(({ control, isDeclined }) => isDeclined || isShown(control) && formOf(control));
+
+/** Returns the fields that hold an unapproved value and are in sight. */
+export const shownFields = () => values.filter((value) => !value.isDeclined && value.control.type !== 'search').map((value) => value.control).filter(isShown);
+
+/** @type {(element: any) => any} */
+const formOf = (element) => element && (element.form ?? invoke(element, 'closest', 'form') ??
+  formOf(element.ownerDocument.defaultView?.frameElement ?? element.getRootNode().host));
 
 /** @type {(value: Value, text: string, form?: Element) => boolean} */
 function isCarried({ control, words, name, isDeclined }, text, form) {
@@ -97,9 +115,6 @@ export function decline(undone) {
  * @param {any} target
  */
 export function takeOver(target) {
-  /** @type {(element: any) => any} */
-  const formOf = (element) => element && (element.form ?? invoke(element, 'closest', 'form') ??
-    formOf(element.ownerDocument.defaultView?.frameElement ?? element.getRootNode().host));
   const form = formOf(target);
   approve((control) => (formOf(control) ? formOf(control) === form : control.contains(target) || target.matches('button,[role=button]')));
 }
