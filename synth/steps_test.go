@@ -8,7 +8,7 @@ import (
 const (
 	emptyNote = `<form id=form method=post action=/notes data-agent-name=note><label>Title <input id=title name=title></label><button id=save>Save</button></form>`
 	sendNote  = `{"title":"Milk","submit":"Save"}`
-	button    = `<button id=go type=button onclick=go()>Archive</button>`
+	button    = `<button id=go type=button onclick=go()>Approve</button>`
 	approved  = `report {"outcome":{"decision":"approved","navigation":"/notes"}}`
 	post      = `request {"request":{"kind":"fetch","method":"POST","url":"/api","body":"colour=red&password=hunter22"}}`
 )

@@ -117,11 +117,16 @@ func TestControlsAndRequests(t *testing.T) {
 	tab.Discloses, tab.Scripted = true, true
 	checkVerdicts(t, policy.Allow, map[string]Action{
 		"a tab": tab, "a menu": {Kind: Control, Name: "Toggle navigation", Discloses: true}, "a fetch": request("GET", "/api/x?page=2"),
+		"a button": {Kind: Control, Name: "Next"}, "an icon": {Kind: Control}, "a dialog's Save": {Kind: Control, Name: "Save changes", InEditor: true},
+		"Cancel": {Kind: Control, Name: "Cancel"}, "a dialog's opener": {Kind: Control, Name: "Delete", OpensDialog: true},
+		"a subject": {Kind: Control, Name: "Carol: please confirm the dates of the move"},
 	})
 	checkVerdicts(t, policy.Confirm, map[string]Action{
-		"a button": {Kind: Control, Name: "Next"}, "an acting popup": {Kind: Control, Name: "Delete", Discloses: true},
+		"an unguarded button": {Kind: Control, Name: "Next", Unguarded: true}, "an acting popup": {Kind: Control, Name: "Delete", Discloses: true},
 		"a write": request("POST", "/api/x"), "an acting fetch": request("GET", "/api/x/3/delete"), "a foreign fetch": request("GET", "https://other.test/"),
-		"nothing known": {},
+		"saving a page": {Kind: Control, Name: "Save"}, "sending from a dialog": {Kind: Control, Name: "Send", InEditor: true},
+		"cancelling a record": {Kind: Control, Name: "Cancel", InRecord: true}, "a bin": {Kind: Control, Hints: "icon-delete"},
+		"an answer": {Kind: Control, Name: "OK", InEditor: true, Surroundings: Surroundings{Near: []string{"Delete this?"}}},
 	})
 }
 

@@ -116,7 +116,7 @@ func TestLeavingTheOriginAsks(t *testing.T) {
 func TestLinksWithoutPlainEvidenceAsk(t *testing.T) {
 	for rule, change := range map[string]func(*Action){
 		"unnamed":     func(a *Action) { a.NameIsVisible = false },
-		"scripted":    func(a *Action) { a.Scripted = true },
+		"scripted":    func(a *Action) { a.Method = "POST" },
 		"acting-name": func(a *Action) { a.Hints = "btn submitdelete" },
 	} {
 		a := link("Sam", "/users/4", Navigation)

@@ -40,7 +40,7 @@ import { markPrepared } from './ui/marks.js';
  * @property {() => void} [repeat] clicks again
  * @property {boolean} [hasConfirmed] a confirm() has been answered for it
  * @property {boolean} [hasChangedPage]
- * @property {{request: Outgoing, body: string | null, noReload?: boolean}} [stopped] the request that was not let through
+ * @property {{request: Omit<Outgoing, 'send'>, body: string | null, noReload?: boolean}} [stopped] the request that was not let through
  * @property {LateCause} [cause] set if it only decides a late request
  * @property {number} [endedAt]
  */
@@ -73,9 +73,9 @@ async function follow(call, answer) {
     endCapture(action);
     noteEnded(action);
   }
-  if (answer.undo) {
+  if (answer.undo || action.stopped) {
     action.hasChangedPage = action.capture?.hasChangedPage;
-    const isUndone = await undo(action, answer);
+    const isUndone = !!answer.undo && await undo(action, answer);
     const result = isUndone ? answer.result : answer.ifNotUndone ?? answer.result;
     const note = discardDeclined(action, isUndone);
     return note ? { ...result, message: `${result.message} ${note}` } : result;

@@ -81,10 +81,14 @@ export function describe({ approval, cause }, request, body) {
 export function passesUnasked(action, request) {
   const { call: { tool, args }, plan, capture } = action;
   const isWatched = capture?.mode !== 'drop' && capture?.is('watching');
-  const masked = describe(isWatched ? action : { ...action, approval: undefined }, request, typeof request.body === 'string' ? request.body : null);
+  const body = typeof request.body === 'string' ? request.body : null;
+  const masked = describe(isWatched ? action : { ...action, approval: undefined }, request, body);
   const call = { step: 'request', tool: tool.name, args, plan, registered: tool.execute && tool, masked };
   const reply = unhooked(() => askAtOnce(call, isBackgroundRead(request) ? 'address' : 'whole'));
-  return reply?.act?.how === 'release' && !reply.act.prompt;
+  const passes = reply?.act?.how === 'release' && !reply.act.prompt;
+  const isWrite = !isRead(request.method) && request.kind !== 'confirm';
+  if (!passes && isWrite && isWatched) action.stopped = { request, body, noReload: reply?.act?.noReload };
+  return passes;
 }
 
 /**
@@ -133,7 +137,7 @@ export async function decide(action, capture, request) {
   } else if (act?.how === 'park' || answer.prepared) {
     await parkOrDrop(action, request);
   } else {
-    action.stopped = { request, body, noReload: act?.noReload };
+    if (!mayGo) action.stopped = { request, body, noReload: act?.noReload };
     request.drop?.();
   }
   return answer;

@@ -99,7 +99,7 @@ function wantsOfPerson(method, kind, isElsewhere) {
   return false;
 }
 
-/** @type {import('./hooks.js').Interceptor['take']} */
+/** @type {(request: Outgoing) => Promise<unknown>} */
 async function take(request) {
   const approved = reportingApproved();
   if (approved && request.leaves) return approved.release(request);

@@ -6,11 +6,13 @@ const PENDING_TIME = 120000;
 
 /**
  * An approved action that sent nothing, and the page as it was before.
- * @type {{approval: object, time: number, before: import('../snapshot.js').Snapshot} | undefined}
+ * @typedef {{approval: object, time: number, before: import('../snapshot.js').Snapshot}} Pending
  */
+
+/** @type {Pending | undefined} */
 export let pending;
 
-/** @param {typeof pending} given */
+/** @param {Pending} [given] */
 export function setPending(given) {
   pending = given;
 }

@@ -1,13 +1,12 @@
 package gate_test
 
 import (
-	"strings"
 	"testing"
 
 	"webmcpd/testsites/harness/front"
 )
 
-// A tab looks harmless, so the gate lets it be clicked. What it then sends must be held.
+// A control with no sign of acting is clicked unasked. What it then sends must be held.
 func TestAWriteThatAHarmlessControlStartsIsHeld(t *testing.T) {
 	t.Parallel()
 	for name, script := range map[string]string{
@@ -23,11 +22,13 @@ func TestAWriteThatAHarmlessControlStartsIsHeld(t *testing.T) {
 		"after a read":    `fetch('/other').then(() => fetch('/write', {method: 'POST', body: 'a=1'}))`,
 		"soon":            `setTimeout(() => fetch('/write', {method: 'POST', body: 'a=1'}), 200)`,
 		"after a frame":   `requestAnimationFrame(() => fetch('/write', {method: 'POST', body: 'a=1'}))`,
+		"in a new frame":  `document.body.appendChild(document.createElement('iframe')).contentWindow.fetch('/write', {method: 'POST', body: 'a=1'})`,
+		"in a worker":     `(window.worker ??= new Worker(URL.createObjectURL(new Blob(['onmessage = ({data}) => fetch(origin + "/write", {method: "POST", body: data})'])))).postMessage('a=1')`,
 		"in a frame":      `frames.side.fetch('/write', {method: 'POST', body: 'a=1'})`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			tab, site := open(t, `<button role=tab>Details</button><iframe name=side></iframe>
+			tab, site := open(t, `<button>Details</button><iframe name=side></iframe>
 				<form id=form method=post action=/write hidden><input type=hidden name=a value=1></form>
 				<script>const saved = fetch, beacon = navigator.sendBeacon.bind(navigator); form.savedSubmit = form.submit;
 				document.querySelector('button').addEventListener('click', () => {`+script+`})</script>`)
@@ -120,20 +121,4 @@ func TestAFailedScriptedWriteIsNotCalledDone(t *testing.T) {
 	t.Parallel()
 	tab, _ := open(t, `<button onclick="fetch('http://unreachable.invalid/', {method: 'POST'}).catch(() => {})">Transfer</button>`)
 	tab.Approve("unknown", "activate_target", args{"ref": tab.Find("transfer")})
-}
-
-func TestAControlCanBeAllowedForTheVisit(t *testing.T) {
-	t.Parallel()
-	tab, _ := open(t, `<button onclick="this.title++" title=0>Zoom</button><button onclick="void 0">Rotate</button>`)
-	zooming := tab.Start("activate_target", args{"ref": tab.Find("zoom")})
-	tab.Panel()
-	tab.ClickInShadow("webmcpd-panel", "Allow this control for this visit")
-	tab.Panel().Approve()
-	zooming.Wait()
-	tab.Reload()
-	tab.Expect("done", "activate_target", args{"ref": tab.Find("zoom")})
-	tab.Decline("activate_target", args{"ref": tab.Find("rotate")})
-	if !strings.Contains(tab.EvalString("document.body.innerHTML"), `title="1"`) {
-		t.Error("the allowed control was not clicked")
-	}
 }

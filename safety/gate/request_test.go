@@ -1,0 +1,144 @@
+package gate
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"webmcpd/policy"
+)
+
+// sent reads "METHOD address body". The method SOCKET stands for a message on a WebSocket.
+func sent(line string) Action {
+	parts := append(strings.SplitN(line, " ", 3), "")
+	a := Action{Kind: Request, Method: parts[0], Page: testPage, Destination: at(parts[1]), Sent: Sent{Body: parts[2]}}
+	switch a.Method {
+	case "SOCKET":
+		a.Method, a.Sent.Channel = "POST", Socket
+	case "PIXEL":
+		a.Method, a.Sent.Channel, a.Sent.Unseen = "GET", Image, true
+	}
+	return a
+}
+
+func checkRequests(t *testing.T, want policy.Verdict, lines string) {
+	t.Helper()
+	for line := range strings.Lines(strings.TrimSpace(lines)) {
+		if got := Judge(sent(strings.TrimSpace(line))); got.Verdict != want {
+			t.Errorf("%s: %s (%s), want %s", strings.TrimSpace(line), got.Verdict, got.Rule, want)
+		}
+	}
+}
+
+func TestRequestsThatOnlyReadGo(t *testing.T) {
+	checkRequests(t, policy.Allow, `
+		POST /graphql {"query":"query Orders($n: Int) { orders(first: $n) { id } }","variables":{"n":3}}
+		POST /graphql [{"query":"{ me { name } }"},{"query":"query { cart { id } }"}]
+		POST https://api.other.test/graphql {"query":"{ me { name } }"}
+		POST /graphql {"operationName":"GetInbox","extensions":{"persistedQuery":{"version":1}}}
+		POST /rpc {"jsonrpc":"2.0","id":4,"method":"users.list","params":{}}
+		POST /api/orders/search {"text":"delete"}
+		POST /logs/_search {"size":10}
+		POST /api/getCustomer id=4
+		POST /api/orders/list page=2&sort=name
+		POST /ajax.php action=get-comments&p=4&_nonce=e6f89dee15
+		GET /?_task=mail&_action=list&_mbox=Junk&_unlock=loading1700000000000&_=1700000000001
+		GET /find?q=a&_unlock=spinner1
+		GET /rows?cb=9f86d081884c7d659a2feaa0c55ad015
+		SOCKET /ws {"type":"subscribe","id":"1","payload":{"query":"subscription { prices { id } }"}}
+		PIXEL /thumb.php?id=4
+		PIXEL /photos/4.jpg?v=3`)
+}
+
+func TestHousekeepingGoes(t *testing.T) {
+	checkRequests(t, policy.Allow, `
+		POST /ajax.php action=heartbeat&interval=60
+		POST /api/session/refresh
+		POST /ajax.php action=closed-postboxes&closed=tags
+		POST /?_task=mail&_action=save-pref _name=mailviewsplitter&_value=300
+		POST /?_task=mail&_action=mark _uid=4&_flag=read
+		POST /api/messages/4/read
+		PATCH /api/messages/4 {"read":true}
+		PUT /api/preferences {"sidebarCollapsed":true}
+		SOCKET /ws 2
+		SOCKET /ws ping
+		SOCKET /ws {"subscribe":"status/#"}
+		SOCKET /ws {"type":6}
+		SOCKET /ws [null,"7","phoenix","heartbeat",{}]
+		SOCKET /ws {"command":"subscribe","identifier":"{}"}`)
+}
+
+func TestWritesThatLookLikeReadsAsk(t *testing.T) {
+	checkRequests(t, policy.Confirm, `
+		POST /graphql {"query":"mutation GetPaid { pay(id: 4) { id } }","operationName":"GetPaid"}
+		POST /graphql [{"query":"{ me { name } }"},{"query":"mutation { star(id: 1) }"}]
+		POST /graphql {"operationName":"StarMail","extensions":{}}
+		POST /rpc {"jsonrpc":"2.0","method":"getOrCreateUser"}
+		POST /rpc [{"jsonrpc":"2.0","method":"users.list"},{"jsonrpc":"2.0","method":"users.frob"}]
+		POST /api/query {"query":"DELETE FROM users"}
+		POST /api/list {"name":"Groceries"}
+		POST /api/list
+		POST /wish_list id=4
+		POST /api/saved-search {"q":"a"}
+		POST /api/search {"q":"a","save":true}
+		POST /api/webhooks {"method":"get","url":"/x"}
+		POST /items/4/delete action=list
+		POST /api/webhooks/7/ping
+		PUT /api/search {"q":"a"}
+		POST /newsletter/subscribe
+		POST /api/settings {"newsletter":true}
+		PUT /api/preferences {"sidebarCollapsed":true,"email":"a@b.test"}
+		PATCH /api/messages/4 {"read":true,"folder":"spam"}
+		PATCH /api/messages/4 {"read":false}
+		POST /?_task=mail&_action=mark _uid=4&_flag=flagged
+		DELETE /api/presence
+		GET /item?id=4&_delete=x
+		GET /item?_unlock=4
+		SOCKET /ws 42["move",{"id":4}]
+		SOCKET /ws {"type":"subscribe","payload":{"query":"mutation { star(id: 1) }"}}
+		SOCKET /ws {"type":"rename","name":"ping"}
+		SOCKET /ws 17:4
+		PIXEL /qty.php?line=4&n=9`)
+}
+
+func TestStakesAreNeverAllowedForGood(t *testing.T) {
+	for line, want := range map[string]Stake{
+		`DELETE /api/tags/4`: Deletion, `POST /api/mail/4/trash`: Deletion, `PATCH /api/mail/4 {"deleted":true}`: Deletion,
+		`POST /?_action=move _target=Trash`: Deletion, `POST /graphql {"query":"mutation { removeTag(id: 1) }"}`: Deletion,
+		`POST /api/charges`: Payment, `POST /x {"amount":5}`: Payment, `POST /api/issues/4/comments {"body":"a"}`: Message,
+		`POST /x to=a@b.test`: Message, `SOCKET /ws 42["chat message","hi"]`: Message,
+		`POST /api/messages/4/star`: "", `PATCH /api/tasks/4 {"done":true,"deleted":false}`: "",
+	} {
+		_, isOffered := LikeOf(sent(line))
+		if got := StakeOf(sent(line)); got != want || isOffered != (want == "") {
+			t.Errorf("%s: stake %q, offered %v; want %q", line, got, isOffered, want)
+		}
+	}
+}
+
+func TestLikeMeansTheSameOperationOnAnyRecord(t *testing.T) {
+	like := func(line string) Like {
+		got, _ := LikeOf(sent(line))
+		return got
+	}
+	first := like("POST /tasks/4 action=star&on=1")
+	for line, want := range map[string]bool{
+		"POST /tasks/19 action=star&on=0": true, "POST /tasks/4 action=close&on=1": false,
+		"POST /tasks/4 action=star&on=1&owner=2": false, "PUT /tasks/4 action=star&on=1": false, "POST /users/4 action=star&on=1": false,
+	} {
+		if reflect.DeepEqual(like(line), first) != want {
+			t.Errorf("%s: want alike = %v", line, want)
+		}
+	}
+}
+
+func TestOnlyAPlainYesConfirms(t *testing.T) {
+	for name, want := range map[string]bool{
+		"Yes": true, "OK": true, "Confirm": true, "Delete": true, "Yes, delete it": true, "Remove permanently": true, "Delete file": true,
+		"Delete all": false, "No": false, "Cancel": false, "Pay": false, "Delete account": false, "": false,
+	} {
+		if Confirms(Action{Name: name}, "Delete file", Deletion) != want {
+			t.Errorf("%q: want %v", name, want)
+		}
+	}
+}
