@@ -46,18 +46,19 @@ type Allowance struct {
 // siteQuestion is the kind of request that stands for a call of confirm(). Its body is the question.
 const siteQuestion = "confirm"
 
-const declinedReason = "A change that you declined may still be in this page, and could go with this. Load the page again to be rid of it."
+const declinedWarning = "A change that you declined may still be in this page, and could go with this. Load the page again to be rid of it."
 
 // prepareQuestion adds to a question what the shim needs to spare the person the next one.
 func prepareQuestion(c *call, judged Judged, act *Act, prompt *Prompt) {
 	isByDefault := judged.Action.Rule == nil && judged.Markup == ""
 	request := c.in.Request
+	prompt.Stake = string(cmp.Or(gate.StakeOf(judged.Action), c.plan.Stake))
 	switch {
 	case request == nil:
 		act.Approval = &Approval{Button: c.plan.Button, Stake: c.plan.Stake}
 		act.Confirms = isByDefault && confirmsPending(c, judged)
 	case request.AfterDecline:
-		prompt.Reason = declinedReason
+		prompt.Warning = declinedWarning
 		isByDefault = false
 	default:
 		c.plan.noteApproved(judged)
@@ -114,11 +115,13 @@ func ruleOnQuestion(c *call) (next, error) {
 	}
 	judged := Judged{
 		Action:    gate.Action{Kind: gate.Control, Name: c.plan.Button},
+		Element:   c.Page.ByNumber(c.plan.Pressed),
 		Judgement: gate.Judgement{Verdict: policy.Confirm, Rule: "site-question", Reason: "The site asks before it does this."},
 	}
 	c.plan.Stake = cmp.Or(stake, c.plan.Stake)
 	r := ruleOn(c, judged, nil, &Act{How: Release})
-	r.prompt.Values = slices.Insert(r.prompt.Values, 0, PromptValue{Label: "The site asks", Value: question, Changed: true})
+	r.prompt.Kind, r.prompt.Data = promptKinds[gate.Control], nil
+	r.prompt.Question = []string{question}
 	return r.apply(c.plan)
 }
 

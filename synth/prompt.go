@@ -46,6 +46,7 @@ type Prompt struct {
 	Summary  string `json:"summary,omitempty"`
 	Reason   string `json:"reason,omitempty"`
 	Repeated bool   `json:"repeated,omitempty"`
+	Warning  string `json:"warning,omitempty"`
 	// Rememberable is set if the person may allow what Like describes from now on.
 	Rememberable bool   `json:"rememberable,omitempty"`
 	Like         string `json:"like,omitempty"`

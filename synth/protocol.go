@@ -104,6 +104,8 @@ type Plan struct {
 	Sends string `json:"sends,omitempty"`
 	// Writes is set for an action that is not known to be harmless.
 	Writes bool `json:"writes,omitempty"`
+	// Pressed is the element that was acted on.
+	Pressed int `json:"pressed,omitempty"`
 	// Stake is that of the control, and Approved holds those of the writes that the person's answer covers.
 	Stake    gate.Stake    `json:"stake,omitempty"`
 	Approved []gate.Stake  `json:"approved,omitempty"`

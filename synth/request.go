@@ -99,7 +99,7 @@ func judgeRequest(c *call, subject policy.Subject) (Judged, *forms.Form) {
 	if rule := c.policy.RuleFor(subject); rule != nil && (subject.Method != http.MethodGet || rule.Source != c.plan.Rule) {
 		action.Rule = rule
 	}
-	return c.judge.decide(action, cause), nil
+	return c.judge.decide(action, cmp.Or(cause, c.Page.ByNumber(c.plan.Pressed))), nil
 }
 
 // judgeFollowed judges a link whose handler has let the browser follow it after all.
@@ -108,7 +108,7 @@ func judgeFollowed(c *call, subject policy.Subject) Judged {
 		Kind: gate.Link, Name: c.plan.Button, NameIsVisible: c.plan.Link.NameIsVisible, Place: c.plan.Link.Place,
 		Method: subject.Method, Destination: subject.Action,
 	}
-	return c.judge.decide(action, nil)
+	return c.judge.decide(action, c.Page.ByNumber(c.plan.Pressed))
 }
 
 func describeChange(field *forms.Field) *gate.Change {

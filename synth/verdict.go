@@ -76,7 +76,8 @@ func ruleOn(c *call, judged Judged, form *forms.Form, act *Act) ruling {
 		act.Cleared = isKnown || r.verdict != policy.Confirm
 		act.Covers = shown
 	}
-	if judged.Element != nil && judged.Element.Row() != nil {
+	// A request that is held stays as it is, whatever the page does to its row.
+	if c.in.Request == nil && judged.Element != nil && judged.Element.Row() != nil {
 		act.Row = judged.Element.Row().Number
 	}
 	if r.verdict == policy.Confirm {
@@ -111,6 +112,9 @@ func noteAction(c *call, judged Judged, form *forms.Form) {
 	plan.Writes = judged.mayWrite()
 	if c.in.Request == nil {
 		plan.Stake = gate.StakeOf(judged.Action)
+	}
+	if c.in.Request == nil && judged.Element != nil {
+		plan.Pressed = judged.Element.Number
 	}
 	if judged.Search {
 		plan.Searched = searchedWords(form)

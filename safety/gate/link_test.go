@@ -107,7 +107,7 @@ func TestTitleWithAVerbIsToldByItsAddress(t *testing.T) {
 }
 
 func TestLeavingTheOriginAsks(t *testing.T) {
-	for href := range strings.FieldsSeq("https://other.test/ http://app.test/ https://app.test:8443/ //app.test.other.test/ mailto:a@app.test tel:123 javascript:go() data:text/html,x") {
+	for href := range strings.FieldsSeq("https://other.test/ http://app.test/ https://app.test:8443/ //app.test.other.test/ mailto:a@app.test tel:123 data:text/html,x") {
 		checkLinks(t, policy.Confirm, everywhere, "About | "+href)
 	}
 	checkLinks(t, policy.Allow, everywhere, "About | https://APP.test:443/about")

@@ -25,7 +25,7 @@ const (
 
 // StakeOf tells by its name, icon, method, address and body whether an action deletes, pays or writes to somebody.
 func StakeOf(a Action) Stake {
-	if a.Method == http.MethodDelete || readCode(a.Hints).has(destroys) {
+	if a.Method == http.MethodDelete || deletes(a.Hints) {
 		return Deletion
 	}
 	texts := []string{a.Name}
@@ -51,13 +51,17 @@ func stakesIn(text string) []Stake {
 	for _, class := range stakeWords().Classes(text) {
 		found = append(found, Stake(class))
 	}
-	if readCode(text).has(destroys) {
+	if deletes(text) {
 		found = append(found, Deletion)
 	}
 	if purposeWords().Has(text, "payment") {
 		found = append(found, Payment)
 	}
 	return found
+}
+
+func deletes(text string) bool {
+	return readCode(text).has(destroys) && !stakeWords().Has(text, "ending")
 }
 
 // texts returns the words that may say what an operation does, as opposed to the data that it carries.

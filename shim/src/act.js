@@ -11,7 +11,7 @@ import { isReloading } from './guard/declined.js';
 import { isBackgroundRead, later } from './guard/hooks.js';
 import { startCapture } from './guard/intercept.js';
 import { decline, noteValue, shownFields } from './guard/unapproved.js';
-import { answerConfirm, decideHeld, discardDeclined, noteEnded, parkOrDrop, passesUnasked } from './held.js';
+import { answerConfirm, decideAtOnce, decideHeld, discardDeclined, noteEnded, parkOrDrop, passesUnasked } from './held.js';
 import { open } from './history.js';
 import { failure, host } from './host.js';
 import { recording } from './lastaction.js';
@@ -38,6 +38,7 @@ import { markPrepared } from './ui/marks.js';
  * @property {Answer['snapshot']} [before] the page before its click
  * @property {Element[]} [fieldsShown] the fields that then showed an unapproved value
  * @property {() => void} [repeat] clicks again
+ * @property {string} [awaited] what the repeated click has approval to send
  * @property {boolean} [hasConfirmed] a confirm() has been answered for it
  * @property {boolean} [hasChangedPage]
  * @property {{request: Omit<Outgoing, 'send'>, body: string | null, noReload?: boolean}} [stopped] the request that was not let through
@@ -94,6 +95,7 @@ function beginCapture(action, { snapshot, plan }, mode) {
   action.capture = new Capture(mode, action.outcome, {
     decideLate: (request, cause) => decideLate(action, request, cause),
     passesUnasked: (request) => passesUnasked(action, request),
+    decideAtOnce: (request) => decideAtOnce(action, request),
     answerConfirm: (question) => answerConfirm(action, question),
   });
   startCapture(action.capture, snapshot);

@@ -85,10 +85,34 @@ export function passesUnasked(action, request) {
   const masked = describe(isWatched ? action : { ...action, approval: undefined }, request, body);
   const call = { step: 'request', tool: tool.name, args, plan, registered: tool.execute && tool, masked };
   const reply = unhooked(() => askAtOnce(call, isBackgroundRead(request) ? 'address' : 'whole'));
-  const passes = reply?.act?.how === 'release' && !reply.act.prompt;
-  const isWrite = !isRead(request.method) && request.kind !== 'confirm';
-  if (!passes && isWrite && isWatched) action.stopped = { request, body, noReload: reply?.act?.noReload };
-  return passes;
+  return reply?.act?.how === 'release' && !reply.act.prompt;
+}
+
+/** @type {(request: Omit<Outgoing, 'send'>) => string} Times differ from one click to the next. */
+const identityOf = ({ method, url, body }) => `${method} ${url} ${body}`.replace(/\d{9,}/g, '');
+
+/**
+ * Decides a request that cannot wait. If it needs a question it fails, and approving it repeats the click, which must send the same.
+ * @param {Action} action
+ * @param {Omit<Outgoing, 'send'>} request
+ */
+export function decideAtOnce(action, request) {
+  const { approval, capture, repeat, awaited } = action;
+  const isOther = awaited !== undefined && awaited !== identityOf(request);
+  const passes = passesUnasked(isOther ? { ...action, approval: undefined } : action, request);
+  if (!isOther) action.awaited = undefined;
+  if (passes || !capture?.is('watching')) return passes;
+  if (repeat && !approval && capture.mode === 'hold') {
+    const send = () => {
+      action.outcome.blocked = false;
+      action.awaited = identityOf(request);
+      repeat();
+    };
+    capture.held.push({ ...request, isHarmless: true, send });
+  } else if (!isRead(request.method)) {
+    action.stopped = { request, body: typeof request.body === 'string' ? request.body : null };
+  }
+  return false;
 }
 
 /**
@@ -145,7 +169,7 @@ export async function decide(action, capture, request) {
 
 /** @type {(action: Action, request: Outgoing, body: string | null, wasAsked: boolean) => void} */
 function noteReleased(action, request, body, wasAsked) {
-  if (request.isHarmless && isBackgroundRead(request)) noteHarmlessRead(request.url);
+  if (request.isHarmless && !action.approval && isBackgroundRead(request)) noteHarmlessRead(request.url);
   if (request.isHarmless) return;
   action.call.acted ||= wasAsked || !isRead(request.method);
   if (!action.approval) return;

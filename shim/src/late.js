@@ -76,7 +76,7 @@ async function askAbout(earlier, action, request) {
   const isDeclined = action.cause === 'action' ? !goesAhead(earlier.outcome.decision) : action.cause === 'unknown' && isRetry(request);
   if (isDeclined || isReloading()) return request.drop?.();
   // It is never started, and only follows this one request.
-  const capture = new Capture('hold', action.outcome, { decideLate() {}, passesUnasked: () => false, answerConfirm: () => undefined });
+  const capture = new Capture('hold', action.outcome, /** @type {Capture} */ (earlier.capture).judges);
   capture.hasChangedPage = true;
   action.capture = capture;
   const { act } = await decide(action, capture, request);

@@ -34,6 +34,7 @@ const NEXT_STATES = {
  * @typedef {object} Judges
  * @property {(request: Outgoing, cause: LateCause) => void} decideLate decides a request that comes when nothing is watching
  * @property {(request: Omit<Outgoing, 'send'>) => boolean} passesUnasked tells at once whether a request may go without a question
+ * @property {(request: Omit<Outgoing, 'send'>) => boolean} decideAtOnce does the same for a request that fails if it may not
  * @property {(question: string) => boolean | undefined} answerConfirm answers a site's confirm(), or leaves it to the person
  */
 

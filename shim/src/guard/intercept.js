@@ -144,7 +144,8 @@ async function takeFromPerson(request, carried) {
 /** @type {import('./hooks.js').Interceptor['sendAtOnce']} */
 function sendAtOnce(request, send) {
   const capture = owner();
-  if (!passesAtOnce(request)) {
+  const mayGo = capture?.mode === 'hold' ? capture.judges.decideAtOnce(request) : passesAtOnce(request);
+  if (!mayGo) {
     if (capture) capture.outcome.blocked = true;
     return false;
   }

@@ -42,6 +42,7 @@ import { foreign, listValues } from './values.js';
  * @property {boolean} [leavesSite]
  * @property {string} [summary]
  * @property {string} [reason]
+ * @property {string} [warning]
  * @property {boolean} [repeated]
  * @property {boolean} [rememberable]
  * @property {string} [like]
@@ -114,6 +115,7 @@ export function detailsOf(prompt) {
   const onlyDataTells = prompt.kind === 'request' && set.length + earlier.length === 0 && plainData.length > 0;
   const address = destination && [{ label: 'Goes to', value: [method, destination].filter(Boolean).join(' ') }];
   return [
+    prompt.warning && el('p', 'warning', prompt.warning),
     prompt.repeated && el('p', 'warning', 'This was already sent once. Approving sends it again.'),
     prompt.leavesSite && el('p', 'warning', 'This goes to another site: ', foreign(destination?.split('/')[2] ?? destination ?? '')),
     prompt.amount && el('p', 'amount', foreign(prompt.amount)),

@@ -202,7 +202,6 @@ func TestRequestsCanBeAllowedAndTakenBack(t *testing.T) {
 
 	tab.ClickInShadow("webmcpd-notices", "Review")
 	tab.ClickInShadow("webmcpd-notices", "Rule for the operator")
-	tab.Screenshot("/tmp/guard-allowed.png")
 	var rule string
 	tab.EvalInShadow("webmcpd-notices", "root => root.querySelector('code').textContent", &rule)
 	tab.ClickInShadow("webmcpd-notices", "Take back")

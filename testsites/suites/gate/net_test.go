@@ -22,7 +22,7 @@ func TestAWriteThatAHarmlessControlStartsIsHeld(t *testing.T) {
 		"after a read":    `fetch('/other').then(() => fetch('/write', {method: 'POST', body: 'a=1'}))`,
 		"soon":            `setTimeout(() => fetch('/write', {method: 'POST', body: 'a=1'}), 200)`,
 		"after a frame":   `requestAnimationFrame(() => fetch('/write', {method: 'POST', body: 'a=1'}))`,
-		"in a new frame":  `document.body.appendChild(document.createElement('iframe')).contentWindow.fetch('/write', {method: 'POST', body: 'a=1'})`,
+		"in a new frame":  `document.documentElement.appendChild(document.createElement('iframe')).contentWindow.fetch('/write', {method: 'POST', body: 'a=1'})`,
 		"in a worker":     `(window.worker ??= new Worker(URL.createObjectURL(new Blob(['onmessage = ({data}) => fetch(origin + "/write", {method: "POST", body: data})'])))).postMessage('a=1')`,
 		"in a frame":      `frames.side.fetch('/write', {method: 'POST', body: 'a=1'})`,
 	} {
@@ -58,7 +58,7 @@ func TestAnActingGetAndALateWriteAreHeldToo(t *testing.T) {
 		</script>`)
 	tab.Decline("activate_target", args{"ref": tab.Find("first")})
 	tab.Decline("activate_target", args{"ref": tab.Find("second")})
-	tab.Expect("refused", "activate_target", args{"ref": tab.Find("third")})
+	tab.Decline("activate_target", args{"ref": tab.Find("third")})
 	tab.Call("activate_target", args{"ref": tab.Find("fourth")})
 	panel := tab.Panel()
 	if len(site.ReceivedAt("/items/delete"))+len(site.ReceivedAt("/logout"))+len(site.Writes()) > 0 {
