@@ -83,7 +83,7 @@ func (h *Hub) Resume() map[string]string {
 	return map[string]string{"webmcpd:bridge": "bridge/tab.js"}
 }
 
-// Drain ends the requests that are only waiting for news, so that a server can shut down. Calls under way go on.
+// Drain ends the requests that are only waiting for news, so that a server can shut down. Calls under way are answered as pending.
 func (h *Hub) Drain() { h.drain() }
 
 // Close lets go of the store. Pairings in Redis stay.

@@ -30,7 +30,7 @@ func newLimits() *limits {
 		requests: inbound.NewRateLimit(200, 2000),
 		pairings: inbound.NewRateLimit(rate.Every(time.Minute), 500),
 		reads:    inbound.NewRateLimit(10, 100),
-		clients:  inbound.NewRateLimit(1, 200),
+		clients:  inbound.NewRateLimit(1, 800),
 		streams:  inbound.NewConcurrencyLimit[string](maxStreams, inbound.Unlimited),
 	}
 }

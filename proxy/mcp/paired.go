@@ -61,11 +61,15 @@ func (p *paired) call(ctx context.Context, tool string, args json.RawMessage, pr
 		p.stream.markResumable(id)
 		ctx = p.stream.request.Context()
 	}
-	res := p.pairing.Await(ctx, relay.Waiter{Call: id, Handle: handle, Budget: p.site.Policy.MCPBudget(), Progress: progress})
+	res := p.pairing.Await(ctx, p.newWaiter(id, handle, progress))
 	if res == nil && p.handle == "" {
 		_ = p.pairing.Cancel(context.WithoutCancel(ctx), handle) // at worst the panel stays until it times out
 	}
 	return res
+}
+
+func (h *Handler) newWaiter(call, handle string, progress progressFunc) relay.Waiter {
+	return relay.Waiter{Call: call, Handle: handle, Budget: h.site.Policy.MCPBudget(), Progress: progress, Drain: h.hub.draining.Done()}
 }
 
 // start returns the ID of the call that answers a request.

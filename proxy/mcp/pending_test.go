@@ -10,6 +10,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/testsites/harness/front"
@@ -58,6 +59,21 @@ func TestAnApprovalJustBeforeTheClientGivesUpIsNotLost(t *testing.T) {
 	for asking.Scan() {
 	}
 	expect(t, connect(t, site.URL, tab.Token, nil), "save", nil, "done", "Saved")
+}
+
+func TestAShutdownAnswersAWaitingCallAtOnce(t *testing.T) {
+	timeouts := relay.DefaultTimeouts
+	timeouts.Answer = time.Hour
+	hub := mcp.NewHub(mcp.Options{Timeouts: timeouts})
+	defer hub.Close()
+	site := front.Serve(t, http.NotFoundHandler(), front.Config(func(config *proxy.Config) { config.MCP = hub }))
+	tab := pair(t, site.URL)
+	tab.send("poll", object{})
+	session, answered := connect(t, site.URL, tab.Token, nil), make(chan string)
+	go func() { answered <- expect(t, session, "save", nil, "pending") }()
+	tab.send("poll", object{"ready": true})
+	hub.Drain()
+	<-answered
 }
 
 // openStream returns the lines of an answer. Without a message it is a GET.

@@ -120,7 +120,7 @@ func (h *Handler) resume(stream *eventStream, pairing relay.Pairing) {
 			stream.send(result.Object{}.With("method", "notifications/progress").With("params", progressOf(point.Progress, stage, age)))
 		}
 	}
-	waiter := relay.Waiter{Call: point.Call, Handle: handleOf(stream.request, point.ID), Budget: h.site.Policy.MCPBudget(), Progress: progress}
+	waiter := h.newWaiter(point.Call, handleOf(stream.request, point.ID), progress)
 	if res := pairing.Await(stream.request.Context(), waiter); res != nil {
 		stream.send(result.Object{}.With("id", point.ID).With("result", toolResult(res)))
 	}

@@ -23,6 +23,8 @@ type Waiter struct {
 	Budget int
 	// Progress is told the call's stage and age, at each change and now and then.
 	Progress func(Stage, time.Duration)
+	// Drain is closed when the server shuts down. A call that has not ended is then Pending at once.
+	Drain <-chan struct{}
 }
 
 // Await returns the result of a call as JSON, a Pending one if it takes too long, or nil if ctx ends first.
@@ -64,6 +66,8 @@ func (p Pairing) Await(ctx context.Context, waiter Waiter) json.RawMessage {
 		select {
 		case <-changed:
 		case <-recheck:
+		case <-waiter.Drain:
+			deadline, waiter.Drain = time.Time{}, nil
 		case <-ctx.Done():
 		}
 	}
