@@ -59,8 +59,9 @@ func New(config Config) (*Proxy, error) {
 	p.api, err = api.New(api.Options{
 		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger,
 		Resume: config.MCP.Resume(), Simulate: config.Simulate, Observe: p.observeCall, Build: config.Build,
-		ClientAddr:   forward.TrustedProxies(config.TrustedProxies).ClientAddr,
-		PublicOrigin: func(r *http.Request) string { return p.site.PublicOrigin(r).String() },
+		HasOriginTrial: len(config.OriginTrials) > 0,
+		ClientAddr:     forward.TrustedProxies(config.TrustedProxies).ClientAddr,
+		PublicOrigin:   func(r *http.Request) string { return p.site.PublicOrigin(r).String() },
 	})
 	if err != nil {
 		return nil, err
@@ -136,6 +137,10 @@ func (p *Proxy) serveSite(w http.ResponseWriter, r *forward.Request, observed *a
 		// A page's script may ask for the same address while the navigation is under way.
 		if p.bridge != nil && r.Caller() != forward.Script {
 			mcp.AnswerDeparture(r.Request, r.Address(), res.Response)
+		}
+		// A browser reconnects an event stream by itself, to whichever replica is left.
+		if strings.HasPrefix(res.Header.Get("Content-Type"), "text/event-stream") {
+			defer server.OnDrain(r.Context(), func() { _ = res.Body.Close() })()
 		}
 		if res.Kind() != forward.Page {
 			return res.Send(res.MapAsset())

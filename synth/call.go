@@ -221,7 +221,7 @@ func (c *call) record(status result.Status) *Record {
 	record := &Record{
 		Path: c.Label(c.Page.URL.Path, 300), Tool: c.Label(c.plan.Tool, 128), Status: status,
 		Verdict: policy.Verdict(c.Label(string(c.plan.Verdict), 10)), Rule: c.Label(c.plan.Rule, 100),
-		Decision: c.Label(cmp.Or(c.in.Outcome.Decision, "none"), 12), Fields: []string{},
+		Decision: c.Label(cmp.Or(c.in.Outcome.Decision, "none"), 12), Fields: []string{}, Write: c.plan.Write.cleaned(c.document),
 	}
 	for _, name := range slices.Compact(slices.Clone(first(c.plan.Fields, 200))) {
 		record.Fields = append(record.Fields, c.Label(name, 80))

@@ -110,6 +110,8 @@ type Plan struct {
 	Stake    gate.Stake    `json:"stake,omitempty"`
 	Approved []gate.Stake  `json:"approved,omitempty"`
 	Link     *ScriptedLink `json:"link,omitempty"`
+	// Write describes it to the operator.
+	Write *Write `json:"write,omitempty"`
 	// Simulated is set once something has been described instead of sent.
 	Simulated bool `json:"simulated,omitempty"`
 	// Searched holds the words of a search.
@@ -315,4 +317,6 @@ type Record struct {
 	Decision string         `json:"decision"`
 	Status   result.Status  `json:"status"`
 	Fields   []string       `json:"fields"`
+	// Write is for the status page alone. It is nil for a call that only reads.
+	Write *Write `json:"-"`
 }

@@ -92,6 +92,9 @@ func ruleOn(c *call, judged Judged, form *forms.Form, act *Act) ruling {
 	}
 	act.Guarded = judged.Judgement.Rule == gate.GuardedRule
 	act.Search = judged.Search
+	if c.plan.Writes {
+		c.plan.Write = describeWrite(c, judged, form, act)
+	}
 	r.act, r.prompt = act, prompt
 	r.simulated = isSimulated(c, judged, form)
 	r.handOver = func() finish { return handOver(c, judged, form) }

@@ -30,6 +30,8 @@ type Options struct {
 	Console bool
 	// Simulate makes approved actions return "simulated" without running.
 	Simulate bool
+	// HasOriginTrial is set if pages are sent with an origin-trial token.
+	HasOriginTrial bool
 	// Resume maps a web storage key to a module. A visitor whose browser holds the
 	// key loads that module on every page, and its resume function is called.
 	Resume map[string]string

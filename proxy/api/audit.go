@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"webmcpd/proxy/api/health"
 	"webmcpd/synth"
 	"webmcpd/synth/result"
 )
@@ -31,7 +32,9 @@ func (h *callHandler) audit(record synth.Record) {
 	line := append(result.JSON(auditLine{auditVersion, time.Now().UTC().Truncate(time.Millisecond), record}), '\n')
 	auditLock.Lock()
 	defer auditLock.Unlock()
-	if _, err := h.options.Audit.Write(line); err != nil {
+	_, err := h.options.Audit.Write(line)
+	health.Note(health.AuditLog, "", err)
+	if err != nil {
 		h.options.Logger.Error("the audit log cannot be written", "error", err, "line", string(line))
 	}
 }

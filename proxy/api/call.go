@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"runtime/debug"
 
+	"webmcpd/proxy/api/health"
 	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/api/memory"
 	"webmcpd/synth"
@@ -26,11 +27,12 @@ var errEngineFailed = errors.New("the engine failed on this page")
 type callHandler struct {
 	engine  *synth.Engine
 	options Options
-	limits  *limits
+	// reports have limits of their own, so that new calls cannot crowd out the outcome of a write.
+	limits, reports *limits
 }
 
 func newCallHandler(engine *synth.Engine, options Options) *callHandler {
-	return &callHandler{engine: engine, options: options, limits: newLimits()}
+	return &callHandler{engine: engine, options: options, limits: newLimits(), reports: newLimits()}
 }
 
 func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -40,7 +42,12 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set(callHeader, r.Header.Get(callHeader))
-	release, ok := h.limits.enter(h.options.ClientAddr(r))
+	h.noteFallback(r)
+	limits := h.limits
+	if r.URL.RawQuery == "report" {
+		limits = h.reports
+	}
+	release, ok := limits.enter(h.options.ClientAddr(r))
 	if !ok {
 		inbound.TooOften(w, "Too many calls. Wait a second.")
 		return
@@ -53,6 +60,18 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(result.JSON(reply))
+}
+
+// noteFallback tells the operator of a browser that would have WebMCP with a token. Only Chromium sends Sec-CH-UA, and only in a secure context.
+func (h *callHandler) noteFallback(r *http.Request) {
+	if r.Header.Get("Webmcpd-Fallback") == "" || r.Header.Get("Sec-CH-UA") == "" {
+		return
+	}
+	cause := "No origin-trial token is set."
+	if h.options.HasOriginTrial {
+		cause = "The browser did not accept the origin-trial token. It may have expired, or be for another origin: webmcpd check says which."
+	}
+	health.Report(health.NeedsOriginTrial, "", cause)
 }
 
 // isForeign accepts the public origin besides the Host, which a front proxy may have rewritten.
@@ -103,6 +122,7 @@ func writeError(w http.ResponseWriter, err error) {
 	case errors.Is(err, page.ErrTooLarge):
 		http.Error(w, err.Error(), http.StatusRequestEntityTooLarge)
 	case errors.Is(err, memory.ErrBusy):
+		inbound.NoteRefusal("A call waited too long for memory or a processor.")
 		w.Header().Set("Retry-After", "1")
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case errors.Is(err, errEngineFailed):

@@ -11,12 +11,12 @@ import (
 	"webmcpd/proxy/api/memory"
 )
 
-// One tool call takes up to five requests, and an office shares one address.
+// One tool call takes up to five requests, and an office of 200 shares one address.
 const (
-	requestsPerSecond = 100
-	requestBurst      = 400
-	maxPerVisitor     = 16
-	maxInFlight       = 64
+	requestsPerSecond = 500
+	requestBurst      = 4000
+	maxPerVisitor     = 256
+	maxInFlight       = 1024
 	maxCPUWait        = 10 * time.Second
 )
 

@@ -66,6 +66,9 @@ func (r *Request) fail(w http.ResponseWriter, err error) {
 		// net/http quotes a header line that it cannot parse, and that may be a cookie.
 		cause, _, _ := strings.Cut(err.Error(), `"`)
 		r.Log(slog.LevelError, "no response from the upstream", "status", answer.Status, "error", cause)
+		if answer != brokenUpload && answer != sharedConnection {
+			r.Unanswered = cause
+		}
 	}
 	answer.Write(w)
 }

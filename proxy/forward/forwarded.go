@@ -155,3 +155,16 @@ func (r *Request) mayShareConnection() bool {
 	namesProxy := header["Via"] != nil || header["Forwarded"] != nil || header["X-Forwarded-For"] != nil || header["X-Real-Ip"] != nil
 	return r.ProtoMajor > 1 || namesProxy || r.site.options.TrustedProxies.trustsPeer(r.Request)
 }
+
+// IgnoredProxy returns the address of a peer that seems to be the operator's own proxy but is not trusted, or "".
+func (r *Request) IgnoredProxy() string {
+	if r.Header["X-Forwarded-For"] == nil && r.Header["Forwarded"] == nil {
+		return ""
+	}
+	peer := peerAddr(r.Request)
+	isNear := peer.IsLoopback() || peer.IsPrivate()
+	if !isNear || r.site.options.TrustedProxies.trusts(peer) {
+		return ""
+	}
+	return peer.String()
+}

@@ -18,6 +18,8 @@ type Request struct {
 	site *Site
 	// revalidating is set if the client holds a current copy of a response that we changed.
 	revalidating bool
+	// Unanswered says why the site gave no response, and NeedsPublicName why mapping its address is not enough. Both are for the operator.
+	Unanswered, NeedsPublicName string
 }
 
 // Excluded reports whether the policy leaves this path alone.
@@ -56,6 +58,7 @@ func (r *Request) Log(level slog.Level, message string, attributes ...any) {
 
 // WarnOfHandover tells the operator that the site has given its own address to a third party.
 func (r *Request) WarnOfHandover(thirdParty *url.URL) {
+	r.NeedsPublicName = "It tells " + thirdParty.Host + " to send visitors back to its own address, as a login or a payment does."
 	r.Log(slog.LevelWarn, "the site tells a third party to send visitors back to its own address, past the proxy; "+
 		"give the site its public name and use --preserve-host", "third_party", thirdParty.Host)
 }

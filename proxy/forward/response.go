@@ -72,6 +72,7 @@ func (res *Response) mapHeaders() {
 	}
 	mayLoop := location != "" && r.Method == http.MethodGet && res.Header["Set-Cookie"] == nil
 	if mayLoop && res.Header.Get("Location") == r.Address().String() {
+		r.NeedsPublicName = "It redirects to the address that was asked for. If it wants HTTPS instead, use an https:// upstream."
 		r.Log(slog.LevelWarn, "the upstream redirects to the address that was asked for; "+
 			"if it wants its public name use --preserve-host, and if it wants HTTPS use an https:// upstream")
 	}

@@ -30,7 +30,8 @@ type loopbackKey struct{}
 // check for a loopback listener, and NTLM is refused.
 func NewHTTP(handler http.Handler, idle time.Duration, logger *slog.Logger) *http.Server {
 	var clients sync.Map // by net.Conn
-	return &http.Server{
+	draining, drain := context.WithCancel(context.Background())
+	server := &http.Server{
 		Handler:                      handler,
 		ReadHeaderTimeout:            idle,
 		IdleTimeout:                  idle,
@@ -38,7 +39,8 @@ func NewHTTP(handler http.Handler, idle time.Duration, logger *slog.Logger) *htt
 		ErrorLog:                     NewErrorLog(logger),
 		BaseContext: func(listener net.Listener) context.Context {
 			address, ok := listener.Addr().(*net.TCPAddr)
-			return context.WithValue(context.Background(), loopbackKey{}, ok && address.IP.IsLoopback())
+			ctx := context.WithValue(context.Background(), drainKey{}, draining)
+			return context.WithValue(ctx, loopbackKey{}, ok && address.IP.IsLoopback())
 		},
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
 			client := new(upstream.ClientConn)
@@ -54,6 +56,8 @@ func NewHTTP(handler http.Handler, idle time.Duration, logger *slog.Logger) *htt
 			}
 		},
 	}
+	server.RegisterOnShutdown(drain)
+	return server
 }
 
 // NewErrorLog takes net/http's complaints. Scanners fail handshakes all day, so those are for debugging only.

@@ -27,13 +27,7 @@ func LikeOf(a Action) (Like, bool) {
 	if len(operations) > 1 || isOpaque {
 		return Like{}, false
 	}
-	segments := strings.Split(a.Destination.Path, "/")
-	for i, segment := range segments {
-		if isID(segment) {
-			segments[i] = "*"
-		}
-	}
-	like := Like{Method: a.Method, Path: strings.Join(segments, "/"), Names: op.names}
+	like := Like{Method: a.Method, Path: PathPattern(a.Destination.Path), Names: op.names}
 	like.IsWhole = op.isNested && len(op.names) == 0
 	for _, p := range op.parameters {
 		like.Keys = append(like.Keys, p.key)
@@ -41,6 +35,17 @@ func LikeOf(a Action) (Like, bool) {
 	slices.Sort(like.Keys)
 	like.Keys = slices.Compact(like.Keys)
 	return like, true
+}
+
+// PathPattern returns a path with * for each id.
+func PathPattern(path string) string {
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		if isID(segment) {
+			segments[i] = "*"
+		}
+	}
+	return strings.Join(segments, "/")
 }
 
 // IsCommand reports whether a parameter of this name says what the server is to do.

@@ -4,11 +4,16 @@ package inbound
 
 import (
 	"io"
+	"log/slog"
 	"net/http"
 	"net/netip"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/time/rate"
+
+	"webmcpd/proxy/api/health"
 )
 
 // uploadTime is how long a body may take to arrive.
@@ -37,8 +42,19 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 
 // TooOften answers a request that is past a limit.
 func TooOften(w http.ResponseWriter, message string) {
+	NoteRefusal(message)
 	w.Header().Set("Retry-After", "1")
 	http.Error(w, message, http.StatusTooManyRequests)
+}
+
+var refusalLog = rate.Sometimes{Interval: 10 * time.Second}
+
+// NoteRefusal counts a request that was refused at a limit. A flood of them gets one line of the log in ten seconds.
+func NoteRefusal(reason string) {
+	health.Report(health.Limit, "", reason)
+	refusalLog.Do(func() {
+		slog.Warn("a request was refused at a limit", "reason", reason, "total", health.Total(health.Limit))
+	})
 }
 
 // IsLoopbackName reports whether a lower-case host name always means this machine to a browser.

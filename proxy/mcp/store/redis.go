@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"webmcpd/proxy/api/health"
 )
 
 const (
@@ -74,7 +76,24 @@ func Redis(address string) (Store, error) {
 	}
 	s.changes = s.client.Subscribe(ctx, changesChannel)
 	go s.listen()
+	go s.watchHealth()
 	return s, nil
+}
+
+// watchHealth pings until the store is closed, so that an outage shows before a client meets it.
+func (s *shared) watchHealth() {
+	const every = 2 * time.Second
+	defer health.Clear(health.Redis, "")
+	for {
+		ctx, cancel := context.WithTimeout(context.Background(), timeout)
+		err := s.client.Ping(ctx).Err()
+		cancel()
+		if errors.Is(err, redis.ErrClosed) {
+			return
+		}
+		health.Note(health.Redis, "", err)
+		time.Sleep(every)
+	}
 }
 
 func (s *shared) listen() {

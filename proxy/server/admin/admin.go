@@ -29,20 +29,23 @@ type Options struct {
 	Expiries func() map[string]time.Time
 }
 
-// A Monitor is a Observer that shows what it was told. Its memory is bounded.
+// A Monitor is an Observer that shows what it was told. Its memory is bounded.
 type Monitor struct {
 	options Options
 	metrics *metrics
 	started time.Time
 	ready   atomic.Bool
 
-	mutex  sync.Mutex
-	recent recent
+	mutex     sync.Mutex
+	recent    recent
+	questions questions
+	// errorRuns counts each site's server errors since its last good answer.
+	errorRuns map[string]int
 }
 
 // New returns a Monitor that is not ready yet.
 func New(options Options) *Monitor {
-	return &Monitor{options: options, metrics: newMetrics(options), started: time.Now()}
+	return &Monitor{options: options, metrics: newMetrics(options), started: time.Now(), questions: questions{}, errorRuns: map[string]int{}}
 }
 
 // SetReady says whether the process should be sent traffic.
@@ -54,6 +57,7 @@ func (m *Monitor) Answered(answer Answer) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	m.recent.addAnswer(answer)
+	m.noteSite(answer)
 }
 
 // Called implements Observer.
@@ -62,6 +66,7 @@ func (m *Monitor) Called(site string, record synth.Record) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	m.recent.addCall(site, record)
+	m.questions.add(site, record)
 }
 
 // Reloaded notes the outcome of reloading the policy.
@@ -91,7 +96,7 @@ func (m *Monitor) Handler(listener *net.TCPAddr) http.Handler {
 			http.Error(w, "Open the status page at http://"+listener.String()+"/", http.StatusForbidden)
 			return
 		}
-		m.writeStatus(w)
+		m.writeStatus(w, r)
 	})
 	return mux
 }

@@ -31,7 +31,7 @@ func TestWhatBrowsersReportAddsNoSeriesAndStaysText(t *testing.T) {
 	for i := range 1000 {
 		text := fmt.Sprint("<b>", i)
 		monitor.Called("wiki", synth.Record{Tool: text, Path: text, Verdict: policy.Verdict(text), Decision: text, Status: result.Status(text), Fields: []string{text}})
-		monitor.Answered(admin.Answer{Site: "wiki", Handler: "site", Status: 200, Skipped: inject.SkipExcluded, Path: text})
+		monitor.Answered(admin.Answer{Site: "wiki", Handler: "site", Status: 200, Skipped: inject.SkipNoScripts, Path: text})
 	}
 	metrics, page := view(monitor, "/metrics"), view(monitor, "/")
 	if strings.Count(metrics, "webmcpd_calls_total{") != 1 || strings.Count(metrics, "webmcpd_skips_total{") != 1 {
@@ -49,7 +49,7 @@ func TestReadsAndFragmentsPushNothingOffTheStatusPage(t *testing.T) {
 	for i := range 500 {
 		monitor.Called("wiki", synth.Record{Tool: "read_target", Status: result.OK})
 		monitor.Answered(admin.Answer{Status: 200, Skipped: inject.SkipNotDocument, Path: fmt.Sprint("/row/", i)})
-		monitor.Answered(admin.Answer{Status: 200, Skipped: inject.SkipExcluded, Path: "/applet"})
+		monitor.Answered(admin.Answer{Status: 200, Skipped: inject.SkipNoScripts, Path: "/applet"})
 	}
 	page := view(monitor, "/")
 	for _, want := range []string{"delete_page", "/report", "--ignore-no-transform", ">500"} {

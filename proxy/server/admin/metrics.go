@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"webmcpd/proxy/api/health"
 	"webmcpd/synth"
 )
 
@@ -42,6 +43,8 @@ func newMetrics(options Options) *metrics {
 		return add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
 	add.NewGauge(prometheus.GaugeOpts{Name: "webmcpd_build_info", Help: "Always 1.", ConstLabels: prometheus.Labels{"version": options.Version}}).Set(1)
+	add.NewCounterFunc(prometheus.CounterOpts{Name: "webmcpd_refusals_total", Help: "Requests refused at a limit."},
+		func() float64 { return float64(health.Total(health.Limit)) })
 	return &metrics{
 		registry:   registry,
 		requests:   counter("webmcpd_requests_total", "Requests answered.", "site", "handler", "code"),

@@ -24,8 +24,10 @@ type Answer struct {
 	Wait     time.Duration
 	Injected bool
 	Skipped  inject.Skip
-	// Path is set for a skipped page. It holds no query or known secret.
-	Path string
+	// Method is set for what is forwarded. Path is set for a skipped page and a navigation, and holds no query or known secret.
+	Method, Path string
+	// These are as in forward.Request.
+	Unanswered, NeedsPublicName, IgnoredProxy string
 }
 
 // Site describes a site that is served.
@@ -69,7 +71,9 @@ func (w *ObservedWriter) report(status int) {
 		if status >= http.StatusInternalServerError && r.Context().Err() != nil {
 			w.Answer.Status = statusVisitorLeft
 		}
-		if w.Answer.Skipped != "" {
+		w.Answer.Method, w.Answer.IgnoredProxy = r.Method, r.IgnoredProxy()
+		w.Answer.Unanswered, w.Answer.NeedsPublicName = r.Unanswered, r.NeedsPublicName
+		if w.Answer.Skipped != "" || r.Caller() != forward.Script {
 			path := r.SafePath()
 			w.Answer.Path = strings.Clone(path[:min(len(path), maxObservedPath)])
 		}

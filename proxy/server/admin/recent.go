@@ -14,6 +14,8 @@ const (
 	// keptReads is apart from keptActions, so that reading cannot push an action off the page.
 	keptReads = 20
 	keptSkips = 50
+	// answerWithin is how long after a call the write that it let go may be answered.
+	answerWithin = 5 * time.Minute
 )
 
 // recent is what the status page shows. Its lists have the newest entry first.
@@ -30,6 +32,8 @@ type call struct {
 	synth.Record
 	Site string
 	Time time.Time
+	// Answered is the status with which the site answered the call's write, or 0.
+	Answered int
 }
 
 type skip struct {
@@ -43,6 +47,27 @@ func pushed[T any](list []T, newest T, limit int) []T {
 	return append([]T{newest}, list[:min(len(list), limit-1)]...)
 }
 
+// meantToSkip holds the reasons that call for nothing from the operator.
+var meantToSkip = []inject.Skip{"", inject.SkipNotDocument, inject.SkipDownload, inject.SkipExcluded}
+
+// settleWrite gives the oldest write that still waits for this answer its status.
+func (r *recent) settleWrite(answer Answer) {
+	if answer.Path == "" {
+		return
+	}
+	for i, action := range slices.Backward(r.Actions) {
+		isWaiting := action.Status == result.Navigating && action.Write != nil && action.Answered == 0
+		if !isWaiting || action.Site != answer.Site || time.Since(action.Time) > answerWithin {
+			continue
+		}
+		if action.Write.Method == answer.Method && action.Write.Path == answer.Path {
+			r.Actions = slices.Clone(r.Actions) // the page may be reading the old list
+			r.Actions[i].Answered = answer.Status
+			return
+		}
+	}
+}
+
 func (r *recent) addAnswer(answer Answer) {
 	r.Requests++
 	if answer.Status >= 500 {
@@ -51,8 +76,8 @@ func (r *recent) addAnswer(answer Answer) {
 	if answer.Injected {
 		r.Injected++
 	}
-	// A fragment was never meant to have tools, and a site may send thousands.
-	if answer.Skipped == "" || answer.Skipped == inject.SkipNotDocument {
+	r.settleWrite(answer)
+	if slices.Contains(meantToSkip, answer.Skipped) {
 		return
 	}
 	r.Skipped++
@@ -76,7 +101,7 @@ func (r *recent) addCall(site string, record synth.Record) {
 	case slices.Contains([]string{"approved", "always", "remembered"}, record.Decision):
 		r.Approved++
 	}
-	if entry := (call{record, site, time.Now()}); record.Status == result.OK {
+	if entry := (call{Record: record, Site: site, Time: time.Now()}); record.Status == result.OK {
 		r.Reads = pushed(r.Reads, entry, keptReads)
 	} else {
 		r.Actions = pushed(r.Actions, entry, keptActions)

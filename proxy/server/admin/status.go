@@ -5,14 +5,15 @@ import (
 	"fmt"
 	"html/template"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"webmcpd/proxy/api/health"
 	"webmcpd/proxy/scan/diagnose"
-	"webmcpd/synth/result"
 )
 
 var (
@@ -30,7 +31,7 @@ var statusPage = sync.OnceValue(func() *template.Template {
 		"until":   func(t time.Time) string { return roughly(time.Until(t)) },
 		"expired": func(t time.Time) bool { return t.Before(time.Now()) },
 		"explain": diagnose.Explain,
-		"tone":    tone,
+		"advice":  func(kind health.Kind) advice { return advices[kind] },
 	}).Parse(statusHTML))
 })
 
@@ -41,15 +42,30 @@ type status struct {
 	Started         time.Time
 	Sites           []Site
 	Certificates    map[string]time.Time
+	Problems        []health.Problem
+	Questions       []tally
 }
 
-func (m *Monitor) writeStatus(w http.ResponseWriter) {
+// IsFailing reports whether something is broken, and not only set up badly.
+func (s status) IsFailing() bool {
+	return slices.ContainsFunc(s.Problems, func(p health.Problem) bool { return p.Kind.IsFailure() })
+}
+
+func (m *Monitor) writeStatus(w http.ResponseWriter, r *http.Request) {
 	page := status{
 		Version: m.options.Version, Simulate: m.options.Simulate, Ready: m.ready.Load(), Started: m.started,
 		Sites: m.options.Sites(), Certificates: m.options.Expiries(),
 	}
+	m.probe(r.Context(), page.Sites)
+	page.Problems = health.Problems()
+	for name, end := range page.Certificates {
+		if !end.IsZero() && end.Before(time.Now()) {
+			page.Problems = append(page.Problems, health.Problem{Kind: health.Certificate, Subject: name, Cause: "It has expired.", Since: end})
+		}
+	}
 	m.mutex.Lock()
 	page.recent = m.recent
+	page.Questions = m.questions.mostAsked()
 	m.mutex.Unlock()
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
@@ -67,17 +83,4 @@ func roughly(span time.Duration) string {
 		return fmt.Sprintf("%d h", int(span.Hours()))
 	}
 	return fmt.Sprintf("%d days", int(span.Hours()/24))
-}
-
-// tone is the class that colours a result.
-func tone(res result.Status) string {
-	switch res {
-	case result.Done, result.Navigating:
-		return "good"
-	case result.Refused, result.Unknown, result.Unavailable:
-		return "bad"
-	case result.Declined, result.Invalid, result.Stale:
-		return "warn"
-	}
-	return ""
 }

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/caddyserver/certmagic"
+
+	"webmcpd/proxy/api/health"
 )
 
 // DefaultDirectory is Let's Encrypt's.
@@ -73,10 +75,13 @@ func NewACME(options Options) *ACME {
 	})
 	a.config = certmagic.New(a.cache, certmagic.Config{
 		Storage: options.Storage, Logger: logger,
-		ShouldEmitFunc: func(event string) bool { return event == "cert_obtained" },
+		ShouldEmitFunc: func(event string) bool { return event == "cert_obtained" || event == "cert_failed" },
 		OnEvent: func(_ context.Context, event string, data map[string]any) error {
+			name := fmt.Sprint(data["identifier"])
+			failure, _ := data["error"].(error)
+			health.Note(health.Certificate, name, failure)
 			if event == "cert_obtained" {
-				slog.Info("certificate obtained", "name", data["identifier"], "renewal", data["renewal"])
+				slog.Info("certificate obtained", "name", name, "renewal", data["renewal"])
 			}
 			return nil
 		},
@@ -128,6 +133,8 @@ func (a *ACME) Manage(names []string) {
 // keep makes up for two things in certmagic: it gives up for good if storage fails
 // at the start, and it cannot renew a certificate that storage has lost.
 func (a *ACME) keep(ctx context.Context, name string) {
+	defer health.Clear(health.Certificate, name)
+	defer health.Clear(health.Certificate, "storage of "+name)
 	for retry := time.Second; ctx.Err() == nil; retry = min(2*retry, time.Minute) {
 		// Neither call does anything once the certificate is stored and loaded.
 		err := a.config.ObtainCertAsync(ctx, name)
@@ -137,6 +144,7 @@ func (a *ACME) keep(ctx context.Context, name string) {
 		if err != nil && ctx.Err() == nil {
 			slog.Error("the certificate cannot be obtained or checked", "name", name, "error", err)
 		}
+		health.Note(health.Certificate, "storage of "+name, err)
 		pause := retry
 		if _, refused := errors.AsType[certmagic.ErrNoRetry](err); refused {
 			pause = time.Hour // authorities limit failed orders

@@ -9,6 +9,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"webmcpd/proxy/api/health"
 )
 
 // rereadAfter is the age at which a handshake has the files read again.
@@ -56,6 +58,7 @@ func (f *Files) certificate() *tls.Certificate {
 	}
 	f.readAt = time.Now()
 	pair, err := f.read()
+	health.Note(health.Certificate, "--tls-cert", err)
 	if err != nil {
 		if f.failure != err.Error() {
 			f.failure = err.Error()

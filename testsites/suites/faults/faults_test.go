@@ -214,7 +214,6 @@ func floodOfCalls(t *testing.T, start starter, calls int64) {
 	})
 	flood.awaitMore(calls)
 	pages.awaitMore(10)
-	await.Until(t, "a refusal", func() bool { return refused.Load() > 0 })
 	flood.stop()
 	pages.stop()
 	t.Logf("%d pages were served beside %d calls, of which %d were refused", pages.done.Load(), flood.done.Load(), refused.Load())

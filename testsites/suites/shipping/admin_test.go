@@ -83,7 +83,7 @@ func TestTheStatusPageOfABusyShopFitsAPhone(t *testing.T) {
 	if tab.Goto("http://" + admin); *imageDir != "" {
 		tab.Screenshot(filepath.Join(*imageDir, "status.png"))
 	}
-	wantText(t, tab.EvalString("document.body.innerText"), "add_to_cart", "approved", "shop.localhost/login")
+	wantText(t, tab.EvalString("document.body.innerText"), "add_to_cart", "Approved", "Sent and answered", "1 approved", "verdict: allow")
 	if tab.Viewport(360, 740); tab.Is("document.documentElement.scrollWidth > innerWidth") {
 		t.Error("the page scrolls sideways")
 	}

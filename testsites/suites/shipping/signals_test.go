@@ -152,3 +152,22 @@ func TestAPairedClientCarriesOnUnderTheNewPolicy(t *testing.T) {
 		t.Error("an idle tab or client held up the drain")
 	}
 }
+
+func TestTerminationDoesNotWaitForAnEventStream(t *testing.T) {
+	listen := freeAddress(t)
+	site := upstream(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	})
+	p := serve(t, listen, "--upstream", site, "--drain-timeout", "1h")
+	stream, err := http.Get("http://" + listen)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stream.Body.Close()
+	p.signal(syscall.SIGTERM)
+	if code := p.exitCode(); code != 0 {
+		t.Errorf("exit code %d", code)
+	}
+}

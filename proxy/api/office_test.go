@@ -1,0 +1,48 @@
+package api
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"testing"
+
+	"webmcpd/policy"
+	"webmcpd/proxy/api/health"
+	"webmcpd/synth"
+)
+
+func TestTwoHundredPeopleBehindOneAddressAreAdmitted(t *testing.T) {
+	const people, requestsPerCall = 200, 5
+	limits, office := newLimits(), netip.MustParseAddr("192.0.2.1")
+	for range requestsPerCall {
+		var underWay []func()
+		for person := range people {
+			release, ok := limits.enter(office)
+			if !ok {
+				t.Fatalf("person %d was refused", person)
+			}
+			underWay = append(underWay, release)
+		}
+		for _, release := range underWay {
+			release()
+		}
+	}
+}
+
+func TestARefusalIsCountedAndSparesReports(t *testing.T) {
+	handler := newCallHandler(synth.New(policy.Default()), Options{ClientAddr: peerAddr})
+	post := func(address string) int {
+		request, answer := httptest.NewRequest(http.MethodPost, address, nil), httptest.NewRecorder()
+		request.Header.Set(callHeader, "1")
+		handler.ServeHTTP(answer, request)
+		return answer.Code
+	}
+	for range maxPerVisitor {
+		handler.limits.enter(peerAddr(httptest.NewRequest(http.MethodPost, "/", nil)))
+	}
+	before := health.Total(health.Limit)
+	call, report := post("/call"), post("/call?report")
+	if call != http.StatusTooManyRequests || report == call || health.Total(health.Limit) != before+1 {
+		t.Errorf("a call got %d and a report %d, with %d refusals", call, report, health.Total(health.Limit)-before)
+	}
+}

@@ -1,0 +1,66 @@
+package admin_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"webmcpd/proxy/server/admin"
+	"webmcpd/synth"
+	"webmcpd/synth/result"
+)
+
+func wantOnPage(t *testing.T, monitor *admin.Monitor, has, lacks []string) {
+	t.Helper()
+	page := view(monitor, "/")
+	for _, text := range has {
+		if !strings.Contains(page, text) {
+			t.Errorf("no %q", text)
+		}
+	}
+	for _, text := range lacks {
+		if strings.Contains(page, text) {
+			t.Errorf("%q is there", text)
+		}
+	}
+}
+
+func TestThePageSaysWhatFailsUntilItIsMended(t *testing.T) {
+	site := httptest.NewServer(http.NotFoundHandler())
+	upstream, _ := url.Parse(site.URL)
+	monitor := admin.New(admin.Options{
+		Sites:    func() []admin.Site { return []admin.Site{{Name: "wiki", Upstream: upstream}} },
+		Expiries: func() map[string]time.Time { return nil },
+	})
+	monitor.SetReady(true)
+	answer := func(status int) { monitor.Answered(admin.Answer{Site: "wiki", Handler: "site", Status: status}) }
+
+	answer(500)
+	wantOnPage(t, monitor, []string{">Ready<"}, nil)
+	answer(502)
+	answer(503)
+	wantOnPage(t, monitor, []string{">Failing<", "answers with errors", "503 Service Unavailable"}, nil)
+	answer(200)
+	wantOnPage(t, monitor, []string{">Ready<"}, []string{"answers with errors"})
+
+	monitor.Answered(admin.Answer{Site: "wiki", Handler: "site", Status: 200, IgnoredProxy: "127.0.0.9", NeedsPublicName: "It tells login.test."})
+	wantOnPage(t, monitor, []string{">Needs attention<", "127.0.0.9", "--trusted-proxies", "login.test", "--preserve-host"}, nil)
+
+	site.Close()
+	wantOnPage(t, monitor, []string{">Failing<", "does not answer", "connection refused", "First seen", "--upstream"}, nil)
+	answer(200)
+}
+
+func TestAWriteIsShownByTheSitesAnswer(t *testing.T) {
+	monitor := newMonitor()
+	write := &synth.Write{Button: "Save", Method: "POST", Path: "/notes/7", Pattern: "POST /notes/*", Rule: "- the rule"}
+	monitor.Called("notes", synth.Record{Status: result.Navigating, Decision: "approved", Write: write})
+	monitor.Called("notes", synth.Record{Status: result.Declined, Decision: "unloaded", Write: write})
+	monitor.Answered(admin.Answer{Site: "notes", Handler: "site", Method: "GET", Path: "/notes/7", Status: 200})
+	wantOnPage(t, monitor, []string{"Sent, no answer seen", "Left the page"}, []string{"navigating", "unloaded"})
+	monitor.Answered(admin.Answer{Site: "notes", Handler: "site", Method: "POST", Path: "/notes/7", Status: 500})
+	wantOnPage(t, monitor, []string{"Failed: 500", "POST /notes/*", "1 approved", "0 declined, 1 unanswered", "- the rule"}, nil)
+}

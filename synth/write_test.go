@@ -1,0 +1,34 @@
+package synth_test
+
+import (
+	"strings"
+	"testing"
+
+	"webmcpd/synth"
+)
+
+func TestTheRuleOfferedForAButtonAllowsThatButtonAlone(t *testing.T) {
+	const html = `<form method="post" action="/notes/17"><input type="hidden" name="action" value="update"><input name="text" value="private words">
+		<button id="save" name="save" value="1">Save</button><button id="publish" name="publish">Publish</button><button id="delete" name="delete">Delete</button></form>`
+	press := func(yaml, html, id string) synth.Reply {
+		p := pageOf(t, html)
+		call := &synth.Call{Step: synth.Start, Tool: "activate_target"}
+		decode(t, withRefs(p, `{"ref":"@`+id+`"}`), &call.Args)
+		return synth.New(policyOf(t, yaml)).Call(p, call)
+	}
+	rule := press("", html, "save").Plan.Write.Rule
+	if rule == "" || strings.Contains(rule, "private") || press("", html, "delete").Plan.Write.Rule != "" {
+		t.Fatalf("the rule for Save is %q; Delete must have none", rule)
+	}
+	yaml := "rules:\n  " + rule
+	for _, c := range []struct{ html, id, want string }{
+		{strings.Replace(html, "17", "18", 1), "save", "click"},
+		{html, "publish", "ask click"},
+		{html, "delete", "ask click"},
+		{strings.Replace(html, "update", "purge", 1), "save", "ask click"},
+	} {
+		if got := summary(press(yaml, c.html, c.id)); got != c.want {
+			t.Errorf("%s under %s: got %q, want %q", c.id, rule, got, c.want)
+		}
+	}
+}
