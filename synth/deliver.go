@@ -3,6 +3,7 @@ package synth
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"webmcpd/synth/result"
 )
@@ -52,11 +53,11 @@ func (c *call) ownBudget() int {
 // afterAbsence decides what follows words that name nothing: a wait, a look at the browser's memory, or the failure.
 func (c *call) afterAbsence(err error) next {
 	absent, isAbsent := errors.AsType[absentError](err)
+	if c.in.Step == Start && c.in.Reader.MayWait && (isAbsent || isNotYet(err)) {
+		return askAgain{AfterChange}
+	}
 	if !isAbsent || c.in.Step != Start {
 		return c.fail(err)
-	}
-	if c.in.Reader.MayWait {
-		return askAgain{AfterChange}
 	}
 	near, _ := absent.Details.Get("results").([]any)
 	if len(near) > 0 {
@@ -74,32 +75,45 @@ func (c *call) afterAbsence(err error) next {
 // deliver gives a result its last shape, and redacts it. An agent that has not seen the page is shown it.
 // isUndone is set if the page is about to be put back, so that a view of it would mislead.
 func (c *call) deliver(object result.Object, isUndone bool) result.Object {
-	v, run := c.viewer, c.in.Run
 	c.Budget = c.wholeBudget()
-	showsPage := !c.in.Reader.HasSeenPage && v.seen == nil && c.in.Reader.IsRemote && c.invitesNextStep(object)
-	if run != nil {
-		hasChanged := object.Get("view") != nil && object.Status() != result.OK || run.Resumes
+	reader := c.in.Reader
+	showsPage := reader.IsRemote && !reader.HasSeenPage && c.viewer.seen == nil && c.invitesNextStep(object)
+	if run := c.in.Run; run != nil {
+		isRead := object.Status() == result.OK && !run.Resumes
 		shaped, ends := c.asStep(object)
 		if !ends {
-			v.seen = nil
-			if hasChanged {
-				v.seen = &Seen{Page: false}
-			}
+			c.viewer.withhold(run.Resumes || !isRead && object.Get("view") != nil)
 			return c.Send(shaped)
 		}
-		isRead := object.Status() == result.OK && !run.Resumes
-		showsPage = run.Resumes || !c.in.Reader.HasSeenPage && !isRead
+		showsPage = run.Resumes || !reader.HasSeenPage && !isRead
 		object = shaped
 	}
-	if !showsPage || isUndone || c.in.Partial || object.Status() == result.Navigating {
-		return c.Send(object)
+	if showsPage && !isUndone && !c.in.Partial && object.Status() != result.Navigating {
+		object = c.withWholePage(object)
 	}
+	if c.in.Run != nil {
+		object = withoutRepeat(object)
+	}
+	return c.Send(object)
+}
+
+func (c *call) withWholePage(object result.Object) result.Object {
 	limit := c.Budget
 	if object.Status() == result.Done && c.hasWritten() {
 		limit = afterWrite
 	}
 	object = object.With("url", c.Label(c.Page.Short(c.Page.URL), 200)).With("title", c.Label(c.Page.Title, 120))
-	return c.Send(v.withPage(object.Without("view", "next"), limit))
+	return c.viewer.withPage(object.Without("view", "next"), limit)
+}
+
+// withoutRepeat leaves out what changed if the view shows it.
+func withoutRepeat(object result.Object) result.Object {
+	changed, _ := object.Get("changed").(string)
+	view, _ := object.Get("view").(string)
+	if strings.Contains(view, strings.TrimSuffix(changed, "…")) {
+		return object.Without("changed")
+	}
+	return object
 }
 
 // invitesNextStep reports a result after which the agent would have to look at the page.

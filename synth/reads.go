@@ -108,6 +108,9 @@ func outlineRoom(c *call, view *reading.View, head result.Object) int {
 	if c.in.Reader.Used > 0 {
 		return arrivalOutline
 	}
+	if c.in.Reader.IsRemote {
+		return outlineShare
+	}
 	room := c.viewer.roomBeside(head)
 	whole, _ := view.Excerpt(reading.Position{}, room, nil) // only a cursor can fail
 	return max(outlineShare, room-sizeOf(whole.Text)-leastView)

@@ -89,13 +89,16 @@ func (r *Progress) budgetOf(whole int) int {
 func (c *call) asStep(object result.Object) (shaped result.Object, ends bool) {
 	run, tool := c.in.Run, c.plan.Tool
 	done := slices.Clone(run.Done)
-	isSent := c.plan.Writes && slices.Contains([]result.Status{result.Done, result.Navigating, result.Unknown}, object.Status())
+	isSent := c.plan.Writes && (object.Status() == result.Navigating || len(c.in.Outcome.Statuses) > 0)
 	if run.Resumes && len(done) > 0 {
 		left := done[len(done)-1]
 		done = done[:len(done)-1]
 		tool, _ = left["tool"].(string)
 		isSent = left["sent"] == true
 		object = arrivalResult(object)
+		if !isSent && len(run.Remaining) > 0 && object.Status() == result.Done {
+			object = object.Without("messages") // those of a page on the way answer nothing
+		}
 	}
 	status := object.Status()
 	entry := result.Object{}.With("tool", c.Label(tool, 128)).With("status", status).Maybe("sent", isSent)
@@ -109,7 +112,7 @@ func (c *call) asStep(object result.Object) (shaped result.Object, ends bool) {
 	}
 	object = object.With("steps", append(steps, entry))
 	switch {
-	case len(run.Remaining) == 0:
+	case len(run.Remaining) == 0 && (len(done) == 0 || !status.IsFailure()):
 	case status == result.Navigating:
 		object = object.With("message", "The page is loading. Run the remaining steps on the next.").With("remaining", run.remaining(c.Budget/3))
 	default:

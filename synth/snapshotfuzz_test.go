@@ -48,9 +48,9 @@ func FuzzAnySnapshotIsAnsweredWithinBudget(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		calls := []*synth.Call{{Tool: synth.GetPageContext}, {Tool: "find_on_page", Args: map[string]any{"query": "edit a"}}}
+		calls := []*synth.Call{{Tool: synth.GetPageContext}, {Tool: "find_on_page", Args: map[string]any{"query": "edit a"}, Memory: &synth.Memory{}}}
 		for _, e := range p.Elements {
-			calls = append(calls, &synth.Call{Memory: &synth.Memory{}, Tool: "read_target", Args: map[string]any{"ref": e.Ref()}, Partial: true})
+			calls = append(calls, &synth.Call{Tool: "read_target", Args: map[string]any{"ref": e.Ref()}, Partial: true})
 		}
 		for _, call := range calls {
 			if answer := defaultEngine.Call(p, call).Result; answer.Status() == "" || result.Length(string(result.JSON(answer))) > 1500 {

@@ -23,9 +23,9 @@ func fillAndSubmit(c *call, args arguments) (next, error) {
 		return nil, err
 	}
 	form := c.formAt(e)
-	fields := cmp.Or(form, c.LooseForm(e))
+	fields := form
 	if e.IsAction() && c.submittedBy(e) == nil {
-		form = nil
+		form, fields = nil, c.fieldsAround(e, values)
 		c.plan.Scope = fields.Element.Number
 	}
 	button, err := buttonToPress(c, form, e)
@@ -39,6 +39,22 @@ func fillAndSubmit(c *call, args arguments) (next, error) {
 	c.plan.aimAt(button)
 	return startFill(c, form)
 }
+
+// fieldsAround returns the fields for a button that belongs to no form: those of the nearest
+// part of the page that has one for each value, or else all that can be reached.
+func (d *document) fieldsAround(button *page.Element, values map[string]any) *forms.Form {
+	around := button
+	for around.Parent != nil && around != d.Page.Modal {
+		around = around.Parent
+		if hasFields(d.fieldsIn(around), values) {
+			break
+		}
+	}
+	return d.fieldsIn(around)
+}
+
+// fieldsIn agrees with what a later round of the fill finds in the same scope.
+func (d *document) fieldsIn(e *page.Element) *forms.Form { return cmp.Or(d.FormOf(e), d.LooseForm(e)) }
 
 // hasFields reports whether the form, which may be nil, has a field for each value.
 func hasFields(form *forms.Form, values map[string]any) bool {

@@ -12,7 +12,7 @@ const (
 	// leastView is the room below which a view would say nothing.
 	leastView = 80
 	// afterWrite bounds the view that follows a write, which is most often the end of a job.
-	afterWrite = 1500
+	afterWrite = 1200
 )
 
 // Reader is what the browser knows of the agent that is calling.
@@ -77,8 +77,16 @@ func (v *viewer) start(view *reading.View, room int) reading.Excerpt {
 		seenMenus = nil
 	}
 	excerpt, _ := view.Excerpt(reading.Position{}, room, seenMenus) // only a cursor can fail
-	v.seen = &Seen{Page: true, Menus: excerpt.Menus}
+	v.seen = &Seen{Page: !view.HidesPage(), Menus: excerpt.Menus}
 	return excerpt
+}
+
+// withhold notes that the agent is not shown this call's view after all.
+func (v *viewer) withhold(hasPageChanged bool) {
+	v.seen = nil
+	if hasPageChanged {
+		v.seen = &Seen{Page: false}
+	}
 }
 
 // withPage adds the page's view to a result, in at most limit units.

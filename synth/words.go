@@ -11,7 +11,9 @@ import (
 
 const (
 	maxWordsLength = 1000
-	maxSuggestions = 6
+	// The most results that a failure lists, of things that fit the words and of things near them.
+	maxFitting = 6
+	maxNear    = 3
 )
 
 var wholeRef = regexp.MustCompile(`^[a-z]{3}\d+$`)
@@ -50,14 +52,14 @@ func (d *document) lookUpAmong(ref, fingerprint string, use reading.Use, prefers
 		for _, meaning := range meanings {
 			items = append(items, meaning.Item)
 		}
-		return nil, d.unclear("ref: those words fit several things, so nothing was done. Pass a ref, or add words of the row.", items)
+		return nil, d.unclear("ref: those words fit several things, so nothing was done. Pass a ref, or add words of the row.", first(items, maxFitting))
 	case wholeRef.MatchString(ref):
 		return d.resolve(ref, "", toAct)
 	case isAddress(ref):
 		return nil, result.Fail(result.Stale, "ref: no link on this page has that address. Use open_page.")
 	}
 	near := reading.Find(d.Index, ref, use.Kind())
-	return nil, absentError{d.unclear("ref: nothing here has exactly those words, so nothing was done.", near)}
+	return nil, absentError{d.unclear("ref: nothing here has exactly those words, so nothing was done.", first(near, maxNear))}
 }
 
 func isAddress(text string) bool {
@@ -68,6 +70,6 @@ func isAddress(text string) bool {
 func (d *document) unclear(message string, items []result.Item) *result.Failure {
 	smaller := d.Writer
 	smaller.Budget = min(d.Budget*2/3, 1000)
-	listed, _ := smaller.Items(result.Object{}.With("results", []any{}), items, "", maxSuggestions) // only a cursor can fail
+	listed, _ := smaller.Items(result.Object{}.With("results", []any{}), items, "", len(items)) // only a cursor can fail
 	return result.Fail(result.Invalid, "%s", message).With("results", listed.Get("results"))
 }

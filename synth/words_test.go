@@ -11,6 +11,7 @@ const bookings = `<nav><a href=/bookings id=menu>Bookings</a> <a href=/issues id
 <tr><td>Tern III<td><select aria-label=State name=c><option>Open<option>Paid</select><td><a href="/delete?id=3">Delete</a></table>
 <form method=post action=/note><label>Title <input name=t></label><button>Save</button></form>
 <form method=post action=/berth><label>Berth <input name=b></label><button>Save</button></form>
+<a href=/ada/charts>ada/charts</a> <button id=card aria-expanded=false><div>Unshared</div><div>Manuals</div></button> <button>Sink <b>Ajax</b></button>
 <a href=/secret data-agent-hide>Vault</a></main><footer><a href=/bookings>Bookings</a></footer>`
 
 func TestWordsActOnlyIfTheyMeanOneThing(t *testing.T) {
@@ -31,10 +32,17 @@ func TestWordsActOnlyIfTheyMeanOneThing(t *testing.T) {
 		click("delete Gull", "invalid", "exactly those words"),
 		click("Book", "invalid", "exactly those words", `"name":"Bookings"`),
 		click("Vault", "invalid", `"results":[]`),
+		click("charts", "click", `/ada/charts"`),
+		click("Manuals", "click", "Unshared Manuals"),
+		click("Ajax", "invalid", "exactly those words"),
 		click("zzz12", "stale"),
 		{name: "a field in each row", html: bookings, tool: "set_field", args: `{"ref":"State","value":"Paid"}`, steps: []step{{send: "start", want: "invalid", has: texts("several things")}}},
 		{name: "one row's field", html: bookings, tool: "set_field", args: `{"ref":"State Heron","value":"Paid"}`, steps: []step{{send: "start", want: "fill"}}},
 		{name: "values pick the form", html: bookings, tool: "submit_form", args: `{"ref":"Save","values":{"Berth":"12"}}`, steps: []step{{send: "start", want: "fill", has: texts(`"fields":["b"]`)}}},
+		{
+			name: "a script's button", html: `<div><div><label>Find <input></label></div><div><div><label>To <input name=to></label></div><a href=# onclick=go()>Go</a></div></div>`,
+			tool: "submit_form", args: `{"ref":"Go","values":{"To":"Ada"}}`, steps: []step{{send: "start", want: "fill", has: texts(`"fields":["to"]`)}},
+		},
 		{name: "no values to pick by", html: bookings, tool: "submit_form", args: `{"ref":"Save"}`, steps: []step{{send: "start", want: "invalid"}}},
 		{
 			name: "a denied form is not filled", html: bookings, tool: "submit_form", args: `{"ref":"Save","values":{"Title":"x"}}`,

@@ -22,8 +22,12 @@ const (
 
 // Kind returns the kind to find when words mean nothing.
 func (u Use) Kind() string {
-	if u == ForValue {
+	switch u {
+	case ForValue:
 		return FieldKind
+	case ForClick, ForForm:
+		return ActionKind
+	case ForReading:
 	}
 	return AnyKind
 }
@@ -42,7 +46,7 @@ func (u Use) rank(x *forms.Index, c *candidate) int {
 		order = []bool{isField}
 	case ForForm:
 		isButton := isAction && c.role == "button"
-		order = []bool{isButton && x.FormOf(c.element) != nil, isButton, c.role == "form", isField, isAction && x.FormOf(c.element) != nil}
+		order = []bool{isButton && x.FormOf(c.element) != nil, isButton, c.role == "form", isField, isAction}
 	case ForReading:
 		order = []bool{c.role == "form", c.kind == ContentKind, isField, isAction}
 	}

@@ -17,6 +17,8 @@ const (
 	// byShortName leaves out a count or a remark, as in "Inbox (2)".
 	byShortName
 	byNameAndContext
+	// byPart is one part of a card's words, such as a mail's subject.
+	byPart
 	notNamed
 )
 
@@ -66,7 +68,29 @@ func (n naming) closeness(c *candidate) int {
 	if best == notNamed && c.field != nil && c.field.Name() == n.text {
 		return byShortName
 	}
+	if best == notNamed && c.kind == ActionKind && n.isPartOf(c) {
+		return byPart
+	}
 	return best
+}
+
+// isPartOf reports whether the words are one of the parts that stand apart on a control, or the end of a link's path-like name.
+func (n naming) isPartOf(c *candidate) bool {
+	const largestCard = 60
+	e := c.element
+	isPart := func(text string) bool {
+		return slices.Equal(split(text), n.words) && n.index.Redactor.Text(text) == text
+	}
+	if len(n.words) == 0 || e.Size() > largestCard || !strings.Contains(words.Fold(e.Text()), n.words[0]) {
+		return false
+	}
+	if slash := strings.LastIndexByte(c.name, '/'); slash > 0 && e.IsLink() && strings.HasSuffix(e.Attr("href"), c.name) {
+		return isPart(c.name[slash:])
+	}
+	return e.Find(func(d *page.Element) bool {
+		isInOther := d.Closest(isOperable) != e
+		return d.Is(page.Block|page.Spaced) && d.Visibility == e.Visibility && !isInOther && isPart(d.Text())
+	}) != nil
 }
 
 // namesOf returns what a thing is called aloud, and what is written on it.

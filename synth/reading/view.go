@@ -9,11 +9,6 @@ import (
 	"webmcpd/synth/page"
 )
 
-const (
-	maxClosedLinks = 80
-	maxRowActions  = 8
-)
-
 // View is what a person sees on a page, as redacted Markdown in the order in which it matters.
 type View struct {
 	index *forms.Index
@@ -83,6 +78,9 @@ func siteMenus(body, dialog *page.Element) []*page.Element {
 
 // openDialog returns the last dialog that is shown, which is most often the one on top, or nil.
 func openDialog(p *page.Page) *page.Element {
+	if p.Modal != nil {
+		return p.Modal
+	}
 	var last *page.Element
 	for _, e := range p.Elements {
 		isInLast := last != nil && last.Contains(e)
@@ -121,11 +119,14 @@ func (v *View) content() (all []string, inDialog int) {
 		return pieces(v.mainText), 0
 	}
 	all = pieces("Open " + v.dialogTitle() + ":\n" + v.dialogText + "\n")
-	if v.mainText == "" {
+	if v.mainText == "" || v.HidesPage() {
 		return all, len(all)
 	}
-	return append(all, pieces("Behind it:\n"+v.mainText)...), len(all)
+	return append(all, pieces("Beside it:\n"+v.mainText)...), len(all)
 }
+
+// HidesPage reports whether a modal is all that a person can use, and so all that is shown.
+func (v *View) HidesPage() bool { return v.index.Page.Modal != nil }
 
 // IsLoading reports whether the page seems to be waiting for its content.
 func (v *View) IsLoading() bool {
@@ -139,96 +140,4 @@ func (v *View) IsLoading() bool {
 	return slices.ContainsFunc(v.main.Subtree(), func(e *page.Element) bool {
 		return e.Visibility == page.Visible && (e.Attr("aria-busy") == "true" || isShort && e.HasHint("spinner", "skeleton", "loader"))
 	})
-}
-
-// A menuItem is one line from around the content, or one link of a closed menu.
-type menuItem struct {
-	text     string
-	isClosed bool
-}
-
-// menuItems lists the ways on from the page, those in sight first.
-func (v *View) menuItems() []menuItem {
-	var items []menuItem
-	if actions := v.hoverActions(); actions != "" {
-		items = append(items, menuItem{text: actions})
-	}
-	listed := map[string]bool{}
-	add := func(text string, isClosed bool) {
-		key := v.menuKey(text)
-		if text != "" && !listed[key] && !v.leavesSite(text) {
-			listed[key] = true
-			items = append(items, menuItem{text, isClosed})
-		}
-	}
-	for _, piece := range pieces(v.aroundText) {
-		add(strings.TrimSpace(strings.TrimLeft(piece, "-# ")), false)
-	}
-	inSight := len(items)
-	for _, e := range v.index.Page.Elements {
-		isClosedLink := e.Visibility == page.Collapsed && (e.IsLink() || e.Role == "menuitem")
-		if isClosedLink && len(items) < inSight+maxClosedLinks && !isInRecord(e) && e.Name() != "" {
-			add("["+inert(v.index.Label(e.Name(), 60))+"]("+v.index.Redactor.Text(Address(e))+")", true)
-		}
-	}
-	return items
-}
-
-func isInRecord(e *page.Element) bool {
-	return e.Closest(func(a *page.Element) bool {
-		return a.Role == "row" && a.HeaderRow() != nil || a.Role == "article"
-	}) != nil
-}
-
-// hoverActions names what the rows offer only when they are pointed at.
-func (v *View) hoverActions() string {
-	const lookedAt = 2000
-	var names []string
-	for _, e := range v.main.Subtree()[:min(len(v.main.Subtree()), lookedAt)] {
-		isHidden := e.Visibility == page.VisuallyHidden || e.Visibility == page.Collapsed
-		if !isHidden || !e.IsAction() || !isInRecord(e) || len(names) == maxRowActions {
-			continue
-		}
-		name := inert(v.index.Label(e.Caption(), 24))
-		if name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	if names == nil {
-		return ""
-	}
-	return "Rows also have: " + strings.Join(names, ", ") + "."
-}
-
-// linkOf returns the link that a control of a line stands for, or nil.
-func (v *View) linkOf(ending string) *page.Element {
-	e := v.index.Page.ByRef(ending[len("](") : len(ending)-1])
-	if e == nil || !e.IsLink() {
-		return nil
-	}
-	return e
-}
-
-// menuKey is the same for a line on another page, if its links lead to the same places.
-func (v *View) menuKey(line string) string {
-	return lineDigest(controlEnd.ReplaceAllStringFunc(line, func(ending string) string {
-		if link := v.linkOf(ending); link != nil {
-			return link.Attr("href")
-		}
-		return ""
-	}))
-}
-
-// leavesSite reports a line that is only a link to another site.
-func (v *View) leavesSite(line string) bool {
-	spans := controlSpans(line)
-	if len(spans) != 1 || spans[0] != (span{0, len(line)}) {
-		return false
-	}
-	link := v.linkOf(controlEnd.FindString(line))
-	if link == nil {
-		return false
-	}
-	to := link.Resolve(link.Attr("href"))
-	return to != nil && to.Host != "" && to.Host != v.index.Page.URL.Host
 }
