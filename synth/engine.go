@@ -95,13 +95,17 @@ func (l *toolList) manifest() Manifest {
 			manifest.Secret = append(manifest.Secret, name)
 		}
 	}
-	for _, form := range l.Forms {
-		for _, e := range form.Controls {
-			isShown := e.Visibility == page.Visible || e.Visibility == page.Withheld
-			if isShown && e.IsNative() && e.Type() != "hidden" {
-				manifest.Shown++
-			}
+	for _, e := range l.Page.Elements {
+		isShown := e.Visibility == page.Visible || e.Visibility == page.Withheld
+		if isShown && e.IsNative() && e.Type() != "hidden" && isCountedByBoot(e) {
+			manifest.Shown++
 		}
 	}
 	return manifest
+}
+
+// isCountedByBoot reports a control of a form, or a field that may be part of a panel.
+func isCountedByBoot(e *page.Element) bool {
+	inForm := e.Form != nil || e.Closest(func(a *page.Element) bool { return a.Tag != "form" && page.WithRole("form", "search")(a) }) != nil
+	return inForm || e.Tag != "button" && e.Type() != "checkbox" && e.Type() != "radio"
 }

@@ -5,11 +5,16 @@ import (
 	"slices"
 
 	"webmcpd/synth/forms"
+	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
 	"webmcpd/synth/schema"
 )
 
 // startFormTool checks every argument, then plans the fill and any submission.
 func startFormTool(c *call, tool *formTool, args arguments) (next, error) {
+	if !slices.ContainsFunc(tool.rows, (*forms.Form).IsUsable) {
+		return nil, result.Fail(result.Invalid, "A person cannot use this form now. %s", reading.InTheWay(c.Index))
+	}
 	args, loose := tool.separate(args)
 	// Fields and buttons have deeper rules of their own.
 	err := schema.Check(tool.InputSchema, args, append(slices.Collect(maps.Keys(tool.params)), submitParam)...)

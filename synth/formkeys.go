@@ -17,32 +17,34 @@ func groupKey(form *forms.Form) string {
 	}
 	for _, field := range form.Fields {
 		parts = append(parts, page.WithoutDigits(field.Name()))
-	}
-	for e := form.Element; e != nil; e = e.Parent {
-		// The parser opens a table's body only at its first row, after the first form.
-		if e.Tag != "tbody" {
-			parts = append(parts, e.Tag)
+		if field.Name() == "" && form.Element.Row() == nil {
+			parts = append(parts, field.Label())
 		}
 	}
+	parts = append(parts, tagsAround(form)...)
 	if form.Element.Row() == nil {
 		parts = append(parts, page.WithoutDigits(form.Element.Attr("action")))
+	}
+	if form.IsPanel() && form.Element.Row() == nil {
+		parts = append(parts, form.Title())
 	}
 	return digest(parts...)
 }
 
-// keyOf identifies a form twice over: loosely, in a way that survives what scripts
-// usually do to it, and exactly, to tell it from forms that are loosely the same.
-func keyOf(form *forms.Form, shared bool) string {
-	e := form.Element
-	identity := cmp.Or(declaredName(form), page.WithoutDigits(cmp.Or(e.Attr("id"), e.Attr("name"))))
-	action := e.Attr("action")
-	action = action[:strings.IndexAny(action+"?", "?;#")] // a session's id may follow
-	// The same form has the same key for every record, so that their pages can share a manifest.
-	segments := slices.DeleteFunc(strings.Split(action, "/"), func(segment string) bool { return strings.ContainsAny(segment, "0123456789") })
-	action = strings.Join(segments, "/")
-	if shared {
-		identity, action = declaredName(form), ""
+func tagsAround(form *forms.Form) []string {
+	var tags []string
+	for e := form.Element; e != nil; e = e.Parent {
+		// The parser opens a table's body only at its first row, after the first form.
+		if e.Tag != "tbody" {
+			tags = append(tags, e.Tag)
+		}
 	}
+	return tags
+}
+
+// keyOf identifies a form three times over, in parts that dots divide: loosely, in a way that survives what
+// scripts usually do to it; by its fields and buttons; and by its place, which tells it from a twin.
+func keyOf(form *forms.Form, shared bool) string {
 	var names []string
 	for _, control := range form.Controls {
 		if name := control.Attr("name"); name != "" && control.Type() != "hidden" {
@@ -51,10 +53,33 @@ func keyOf(form *forms.Form, shared bool) string {
 	}
 	buttons := strings.Join(form.ButtonLabels(), "|")
 	firstName := cmp.Or(append(slices.Clone(names), buttons)...)
-	return digest(identity, action, firstName) + "." + digest(append(names, buttons)...)
+	if form.IsPanel() {
+		// An application shows one dialog after another in the same element, and their fields have no names.
+		for _, field := range first(form.Fields, 4) {
+			firstName += field.Param()
+		}
+	}
+	identity := declaredName(form)
+	if !shared {
+		identity = cmp.Or(identity, page.WithoutDigits(cmp.Or(form.Element.Attr("id"), form.Element.Attr("name")))) + " " + steadyAction(form)
+	}
+	return digest(identity, firstName) + "." + digest(append(names, buttons)...) + "." + digest(tagsAround(form)...)
 }
 
-func looseKey(key string) string {
-	loose, _, _ := strings.Cut(key, ".")
-	return loose
+// steadyAction is the same for every record, so that their pages can share a manifest.
+func steadyAction(form *forms.Form) string {
+	action := form.Element.Attr("action")
+	action = action[:strings.IndexAny(action+"?", "?;#")] // a session's id may follow
+	hasDigit := func(segment string) bool { return strings.ContainsAny(segment, "0123456789") }
+	return strings.Join(slices.DeleteFunc(strings.Split(action, "/"), hasDigit), "/")
 }
+
+// keyParts is the number of parts in a key.
+const keyParts = 3
+
+// keyPrefix returns the first parts of a key.
+func keyPrefix(key string, parts int) string {
+	return strings.Join(first(strings.Split(key, "."), parts), ".")
+}
+
+func looseKey(key string) string { return keyPrefix(key, 1) }

@@ -49,6 +49,10 @@ func (l *toolList) newFormTool(rows []*forms.Form) *formTool {
 	}
 	verdict := judge{l.document}.atRest(form, form.Buttons()[0].Element)
 	tool.search, tool.needsPerson = verdict.Search, verdict.Verdict == policy.Prepare
+	// A search box does not make a search of the dialog or panel that it is in.
+	if form.IsPanel() && len(form.Fields) > 1 && !naming.SaysSearch(form.Buttons()[0].Label) {
+		tool.search = false
+	}
 	tool.mixed = tool.search && judge{l.document}.hasOtherUses(form)
 	tool.Annotations = acts
 	if tool.search && !tool.mixed {
@@ -57,7 +61,7 @@ func (l *toolList) newFormTool(rows []*forms.Form) *formTool {
 	return tool
 }
 
-func (t *formTool) takesSubmit() bool { return !t.search || t.mixed }
+func (t *formTool) takesSubmit() bool { return t.mixed || !t.search && t.rows[0].CanBeSent() }
 
 // define writes the tool's description and schema. A compact tool takes its fields as "values".
 func (t *formTool) define(d *document, compact bool) {
@@ -162,6 +166,8 @@ func (t *formTool) describe(d *document) string {
 		return "Search this site. Returns the first results and opens their page."
 	case t.search:
 		return "Search with " + subject + ". Returns the first results and opens their page."
+	case !t.takesSubmit():
+		return "Fill " + subject + ". It has no button."
 	case t.needsPerson:
 		return "Fill " + subject + ". With submit, it is handed to the person to finish and send."
 	case len(form.Settable()) == 0:

@@ -78,6 +78,9 @@ func (l *toolList) admitForm(tool *formTool, hasNext bool) {
 		limit -= reserve
 	}
 	tool.define(l.document, false)
+	if !slices.ContainsFunc(tool.rows, (*forms.Form).IsUsable) {
+		return
+	}
 	tokens := tool.Tokens()
 	if tokens > limit && len(tool.params) > 1 && l.room > reserve {
 		tool.define(l.document, true)
@@ -140,10 +143,10 @@ func (l *toolList) name(tools []*formTool, main *page.Element) {
 	taken := func(name string) bool {
 		return byName[name] != nil || l.engine.builtin(name) != nil || l.engine.readTool(name) != nil
 	}
-	for _, exactly := range []bool{true, false} {
+	for parts := keyParts; parts > 0; parts-- {
 		for _, tool := range tools {
 			for _, key := range slices.Sorted(maps.Keys(known)) {
-				isSameForm := key == tool.Key || !exactly && looseKey(key) == looseKey(tool.Key)
+				isSameForm := keyPrefix(key, parts) == keyPrefix(tool.Key, parts)
 				if isSameForm && tool.Name == "" && tool.entry == nil && !taken(known[key]) {
 					tool.Name, byName[known[key]] = known[key], tool
 					delete(known, key)

@@ -42,14 +42,14 @@ export const connect = setHost;
 export async function relist() {
   // A call's reply knows the journeys from the whole page, and must not be overtaken.
   await asking.catch(() => {});
-  watchForms((await ask({ step: 'tools', journeys: host.manifest?.journeys }, 'forms')).snapshot.forms);
+  watchForms((await ask({ step: 'tools', journeys: host.manifest?.journeys }, 'forms')).snapshot);
 }
 
 /**
- * Notices a form being shown or hidden, at no cost while none is.
- * @param {Element[]} forms
+ * Notices a form or dialog being shown or hidden, at no cost while none is.
+ * @param {import('./snapshot.js').Snapshot} snapshot
  */
-function watchForms(forms) {
+function watchForms({ forms, dialogs }) {
   formWatcher ??= new ResizeObserver((entries) => {
     for (const { target, contentRect } of entries) {
       const isShown = contentRect.width > 0;
@@ -58,7 +58,7 @@ function watchForms(forms) {
       if (!target.isConnected) formWatcher?.unobserve(target);
     }
   });
-  for (const form of forms.slice(0, 200)) {
+  for (const form of [...dialogs, ...forms].slice(0, 200)) {
     if (wasShown.has(form)) continue;
     wasShown.set(form, form.clientWidth > 0);
     formWatcher.observe(form);
@@ -108,7 +108,7 @@ export async function call(tool, args, signal) {
       const answer = await reply;
       plan = answer.plan ?? plan;
       remember(caller, answer);
-      watchForms(answer.snapshot.forms);
+      watchForms(answer.snapshot);
       if (answer.touched) markTouched(answer.touched.map(answer.snapshot.element).filter(Boolean), tool.name);
       return answer;
     },

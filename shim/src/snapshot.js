@@ -18,7 +18,8 @@ const ARIA_VALUE = /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/;
 // A password such as "password" or "admin" must not change how the page is understood.
 const STRUCTURAL = /^(type|role|method|name|id|for|class|autocomplete)$/;
 const STYLING = /^(class|style|hidden|color|type|open|aria-(hidden|expanded|selected)|data-state)$/;
-const FORMS = 'form,[role=form],[role=search],label,legend,[form],h1,h2,h3,h4,table:has(>form,>*>form,>*>tr>form)';
+const FORMS = 'form,[role=form],[role=search],label,legend,[form],h1,h2,h3,h4,h5,table:has(>form,>*>form,>*>tr>form),' +
+  'button,:is(dialog,[role$=dialog]):has(input,select,textarea)';
 // Past this many elements, those of one class in one place are taken to look alike.
 const EXACT_LOOKS = 4000;
 const MOST_ELEMENTS = 500000;
@@ -60,6 +61,7 @@ const { getAttributeNames, getAttribute, matches, querySelector, checkVisibility
  * @property {(number: number | undefined) => any} element
  * @property {Document[]} documents
  * @property {Element[]} forms
+ * @property {Element[]} dialogs
  * @property {WeakSet<Element>} hidden
  * @property {number} count
  * @property {(text: string) => string} mask
@@ -81,7 +83,7 @@ export function takeSnapshot(extent) {
   /** @type {Element[]} */
   const elements = [];
   /** @type {Element[]} */
-  const forms = [];
+  const forms = [], dialogs = [];
   /** @type {Document[]} */
   const documents = [];
   const hidden = new WeakSet();
@@ -184,6 +186,7 @@ export function takeSnapshot(extent) {
     }
     if ((holdsValue || role) && marks.isAgentSet(element)) flags |= AGENT_SET;
     if (tag === 'form') forms.push(element);
+    if (tag === 'dialog' || role === 'dialog') dialogs.push(element);
     elements[number] = element;
 
     const keepsValue = !holdsValue || /^(submit|button|reset|image|checkbox|radio)$/.test(element.type) || (extent === 'whole' && !withheld);
@@ -239,7 +242,8 @@ export function takeSnapshot(extent) {
     states[numberOf(doc.documentElement)] = { url: doc.URL.startsWith('about:') ? '' : doc.URL, base: doc.baseURI, charset: doc.characterSet };
     const outerScope = scope, cover = extent === 'address' ? undefined : coverOf(doc);
     scope = { cover, isInert: outerScope.isInert || !!outerScope.cover, delegated: delegatedBy(doc) };
-    addElement(doc.documentElement, pageLook(), extent === 'whole');
+    // Panels are named by the words around their fields. Once an agent has seen those, a relist must not lose them.
+    addElement(doc.documentElement, pageLook(), extent === 'whole' || host.activity.length > 0);
     scope = outerScope;
     if (cover && doc === document) modal = dialogOn(cover);
   }
@@ -255,6 +259,6 @@ export function takeSnapshot(extent) {
       url: mask(location.href), title: extent === 'forms' ? '' : mask(document.title), prefix: extent === 'forms' ? 'ref' : (prefix ||= refPrefix()),
       modal: modal && numberOf(modal), tree, strings, states,
     },
-    element: (number) => elements[number ?? 0], documents, forms, hidden, count, mask,
+    element: (number) => elements[number ?? 0], documents, forms, dialogs, hidden, count, mask,
   };
 }

@@ -2,11 +2,8 @@ package forms
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
-	"webmcpd/safety/gate"
 	"webmcpd/synth/page"
 	"webmcpd/synth/result"
 )
@@ -19,54 +16,42 @@ type Button struct {
 	Label string
 }
 
+// EnterKey is the label of a form's only Button if it shows none.
+const EnterKey = "Enter"
+
 // Buttons returns the form's ways of being sent, the default first. Buttons that
 // mean the same, such as a Save above and below, count once.
 func (f *Form) Buttons() []Button {
 	if f.buttons != nil {
 		return f.buttons
 	}
-	elements := f.reachable((*page.Element).IsSubmitter)
-	if len(elements) == 0 {
-		elements = f.reachable(func(e *page.Element) bool {
-			return e.Role == "button" && e.Type() != "reset" && !e.Has("aria-expanded") && !e.Has("aria-haspopup")
-		})
-	}
-	if f.Element.Keyword("method") == "post" {
-		elements = f.withScriptedSenders(elements)
-	}
 	var labels []string
 	seen := map[string]int{}
-	for _, e := range elements {
-		if f.isRepeated(e) {
+	for _, e := range f.senders() {
+		// A page that is one form may show a modal of its own.
+		isBehindOwnModal := e.IsBlocked() && e.Page.Modal != nil && f.Element.Contains(e.Page.Modal)
+		if isBehindOwnModal || f.isRepeated(e) {
 			continue
 		}
-		label := cmp.Or(f.index.Label(firstText(e, buttonText, (*page.Element).Name, (*page.Element).IconName, nameAttribute), 50), "Submit")
+		label := cmp.Or(f.index.Label(firstText(e, buttonText, (*page.Element).Name, (*page.Element).IconName, nameAttribute, (*page.Element).ShownName), 50), "(no name)")
 		meaning := label + "\x00" + e.Attrs("name", "value", "formaction", "formmethod", "onclick")
 		if !e.Has("name") && e.Row() != nil {
 			meaning += e.Row().RowText()
 		}
-		if at, repeated := seen[meaning]; !repeated {
+		at, isRepeated := seen[meaning]
+		if !isRepeated {
 			seen[meaning] = len(f.buttons)
 			f.buttons, labels = append(f.buttons, Button{Element: e}), append(labels, label)
 		} else if e.Visibility < f.buttons[at].Element.Visibility {
 			f.buttons[at].Element = e
 		}
 	}
-	for i, label := range distinguish(labels, func(i int) string {
-		e := f.buttons[i].Element
-		if row := e.Row(); row != nil && f.Element.Contains(row) && row != f.Element {
-			return f.index.Label(row.RowText(), 40)
-		}
-		if e.Tag == "button" {
-			return f.index.Label(e.Attrs("name", "value"), 30)
-		}
-		return f.index.Label(cmp.Or(e.Attr("name"), e.Attr("id")), 30)
-	}) {
+	for i, label := range distinguish(labels, func(i int) string { return f.buttonQualifier(f.buttons[i].Element) }) {
 		f.buttons[i].Label = label
 	}
 	if len(f.buttons) == 0 {
 		// Enter presses the first submit button, seen or not, so that is the one to judge.
-		f.buttons = []Button{{Label: "Submit"}}
+		f.buttons = []Button{{Label: EnterKey}}
 		if i := slices.IndexFunc(f.Controls, (*page.Element).IsSubmitter); i >= 0 {
 			f.buttons[0].Element = f.Controls[i]
 		}
@@ -74,54 +59,32 @@ func (f *Form) Buttons() []Button {
 	return f.buttons
 }
 
-// withScriptedSenders adds the links and buttons after the last field that send the form by script,
-// unless a submit button stands there. A page that is one form may have its only one in its header.
-func (f *Form) withScriptedSenders(buttons []*page.Element) []*page.Element {
-	last := f.Element
-	if len(f.Fields) > 0 {
-		last = f.Fields[len(f.Fields)-1].Element
+func (f *Form) buttonQualifier(e *page.Element) string {
+	if row := e.Row(); row != nil && f.Element.Contains(row) && row != f.Element {
+		return f.index.Label(row.RowText(), 40)
 	}
-	if slices.ContainsFunc(buttons, func(e *page.Element) bool { return e.IsSubmitter() && e.Index() > last.Index() }) {
-		return buttons
+	if e.Tag == "button" {
+		return f.index.Label(e.Attrs("name", "value"), 30)
 	}
-	// A form that was opened between table rows holds nothing, so its table stands for it.
-	around := f.Element
-	if !around.Contains(last) {
-		around = cmp.Or(around.Closest(page.Tagged("table")), around)
-	}
-	for _, e := range around.Descendants() {
-		if e.Index() > last.Index() && f.isScriptedSender(e) && !slices.Contains(buttons, e) {
-			buttons = append(buttons, e)
-		}
-	}
-	return buttons
+	return f.index.Label(cmp.Or(e.Attr("name"), e.Attr("id")), 30)
 }
 
-func (f *Form) isScriptedSender(e *page.Element) bool {
-	if e.Tag != "a" && e.Role != "button" || !isReachable(e) || e.Is(page.InWidget) {
-		return false
-	}
-	// The links of a grid sort it, or act on one row.
-	if owner := f.index.FormOf(e); owner != nil && owner != f || e.HeaderRow() != nil {
-		return false
-	}
-	isScripted := e.Is(page.HasHandler) || strings.HasPrefix(e.Keyword("href"), "javascript:")
-	script := e.Attrs("href", "onclick")
-	return isScripted && (sendsForm.MatchString(script) || f.isPassedBy(script) || gate.NamesSending(e.Name()))
+// HasButton reports whether a person sees a button that sends the form.
+func (f *Form) HasButton() bool {
+	e := f.Buttons()[0].Element
+	return e != nil && isReachable(e)
 }
 
-// isPassedBy reports a script that hands the form to a function, as in send('order') or send(byId('order'), …).
-func (f *Form) isPassedBy(script string) bool {
-	for _, name := range []string{f.Element.Attr("id"), f.Element.Attr("name")} {
-		_, after, found := strings.Cut(strings.ReplaceAll(script, `"`, "'"), "('"+name+"'")
-		if name != "" && found && !strings.HasPrefix(after, ").") {
-			return true
-		}
+// CanBeSent reports whether the form has a button, or is of the kind that Enter sends.
+func (f *Form) CanBeSent() bool {
+	if f.Buttons()[0].Element != nil {
+		return f.HasButton() || slices.ContainsFunc(f.Fields, (*Field).takesEnter)
 	}
-	return false
+	boxes := slices.DeleteFunc(slices.Clone(f.Fields), func(field *Field) bool { return !field.takesEnter() })
+	return len(boxes) == 1 && (f.Element.Tag == "form" || len(f.Fields) == 1)
 }
 
-var sendsForm = regexp.MustCompile(`(?i)(submit|postback\w*)\(`)
+func (f *Field) takesEnter() bool { return f.Kind <= Number && f.Element.Tag == "input" }
 
 func buttonText(e *page.Element) string { return tidy(e.Caption()) }
 
@@ -146,12 +109,6 @@ func (f *Form) isRepeated(e *page.Element) bool {
 		}
 	}
 	return false
-}
-
-func (f *Form) reachable(test func(*page.Element) bool) []*page.Element {
-	return slices.DeleteFunc(slices.Clone(f.Controls), func(e *page.Element) bool {
-		return !isReachable(e) || e.Is(page.InWidget) || !test(e)
-	})
 }
 
 // ButtonLabels returns the labels of Buttons.

@@ -135,6 +135,8 @@ func (f *Field) Lock() string {
 	switch {
 	case !slices.ContainsFunc(f.Controls, func(c *page.Element) bool { return !c.IsDisabled() }):
 		return "disabled"
+	case e.IsBlocked():
+		return "behind a dialog"
 	case f.list() != nil && e.Tag == "input":
 	case e.StandIn == nil && f.Kind <= Number && (e.Has("readonly") || e.Attr("aria-readonly") == "true"):
 		return "read-only"

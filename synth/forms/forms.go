@@ -11,6 +11,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/safety/gate"
 	"webmcpd/safety/secrets"
+	"webmcpd/synth/naming"
 	"webmcpd/synth/page"
 	"webmcpd/synth/result"
 )
@@ -29,6 +30,7 @@ type Index struct {
 	formOf     map[*page.Element]*Form
 	fieldOf    map[*page.Element]*Field
 	rowNumbers map[*page.Element]int
+	purposes   map[string]naming.Purpose
 }
 
 // Form is a form element, or a container that acts as one.
@@ -39,9 +41,12 @@ type Form struct {
 	// Controls are all of its controls and buttons, hidden ones included.
 	Controls []*page.Element
 
-	index   *Index
-	buttons []Button
-	title   *string
+	index *Index
+	// panel is the dialog or container whose fields and buttons the form has taken in, or nil.
+	panel       *page.Element
+	isOpenEnded *bool
+	buttons     []Button
+	title       *string
 	// named holds the first control of each name. It is made on first use.
 	named map[string]*page.Element
 }
@@ -64,6 +69,7 @@ func read(p *page.Page, rules *policy.Policy, outlet result.Writer) *Index {
 	}
 	x := &Index{Page: p, Writer: outlet, policy: rules, formOf: map[*page.Element]*Form{}, fieldOf: map[*page.Element]*Field{}}
 	x.rowNumbers = map[*page.Element]int{}
+	x.purposes = map[string]naming.Purpose{}
 	x.learnPrintedSecrets()
 	for _, e := range p.Elements {
 		if e.Tag == "form" || actsAsForm(e) {
@@ -72,6 +78,7 @@ func read(p *page.Page, rules *policy.Policy, outlet result.Writer) *Index {
 		}
 	}
 	groups := map[groupKey]*Field{}
+	var looseControls []*page.Element
 	for _, e := range p.Elements {
 		if !e.IsNative() && !e.IsControl() && e.Role != "button" {
 			continue
@@ -79,6 +86,8 @@ func read(p *page.Page, rules *policy.Policy, outlet result.Writer) *Index {
 		form := x.FormOf(e)
 		if form != nil {
 			form.Controls = append(form.Controls, e)
+		} else {
+			looseControls = append(looseControls, e)
 		}
 		switch {
 		case e.Type() == "hidden":
@@ -92,6 +101,9 @@ func read(p *page.Page, rules *policy.Policy, outlet result.Writer) *Index {
 	x.classify(slices.DeleteFunc(slices.Clone(x.Fields), func(field *Field) bool { return field.Form != nil }))
 	for _, form := range x.Forms {
 		x.classify(form.Fields)
+	}
+	x.findPanels(looseControls)
+	for _, form := range x.Forms {
 		tellApart(form.Fields)
 	}
 	return x
@@ -122,9 +134,7 @@ func (x *Index) FormOf(e *page.Element) *Form {
 	if len(x.Forms) == 0 {
 		return nil
 	}
-	return x.formOf[e.Closest(func(a *page.Element) bool {
-		return (a.Tag == "form" || a.Role == "form" || a.Role == "search") && x.formOf[a] != nil
-	})]
+	return x.formOf[e.Closest(func(a *page.Element) bool { return x.formOf[a] != nil })]
 }
 
 // LooseForm gathers fields that need not have a form: those inside e or, if e is a field, all that have none.
@@ -162,6 +172,16 @@ func (f *Form) Visibility() page.Visibility {
 	}
 	return visibility
 }
+
+// IsBlocked reports whether all of the form's fields and buttons are inert or behind a modal.
+func (f *Form) IsBlocked() bool {
+	isFree := func(e *page.Element) bool { return e != nil && !e.IsBlocked() }
+	hasFreeField := slices.ContainsFunc(f.Fields, func(field *Field) bool { return isFree(field.Element) })
+	return !hasFreeField && !slices.ContainsFunc(f.Buttons(), func(b Button) bool { return isFree(b.Element) }) && f.Element.IsBlocked()
+}
+
+// IsUsable reports whether a person could use the form now, or after opening its tab.
+func (f *Form) IsUsable() bool { return f.Visibility() <= page.Collapsed && !f.IsBlocked() }
 
 // Settable returns the fields that an agent may set.
 func (f *Form) Settable() []*Field {

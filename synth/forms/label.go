@@ -113,13 +113,19 @@ func strayLabel(e *page.Element) string {
 		case len(labels) > 1 || len(controls) > mostParts:
 			return ""
 		case len(labels) == 0:
-		case labels[0].Labelled() == nil && (len(controls) == 1 || labels[0].Index() < e.Index()):
+		case !namesOther(labels[0]) && (len(controls) == 1 || labels[0].Index() < e.Index()):
 			return tidy(labels[0].Text())
 		default:
 			return ""
 		}
 	}
 	return ""
+}
+
+// namesOther reports a label of a control that is in use. One whose control a script has replaced is free again.
+func namesOther(label *page.Element) bool {
+	control := label.Labelled()
+	return control != nil && isReachable(control)
 }
 
 // legendOf returns the legend of a small fieldset around the control.

@@ -100,7 +100,7 @@ func TestButtonsAreListedOncePerMeaning(t *testing.T) {
 		{`<button>Save</button><input name=a><button>Save</button><input type=reset><button type=button>Help</button>`, "Save"},
 		{`<button name=op value=view>View</button><input type=image name=go alt=Search><input type=submit>`, "View|Search|Submit"},
 		{`<input type=submit name=draft value=Save><input type=submit name=live value=Save>`, "Save (draft)|Save (live)"},
-		{`<input name=a>`, "Submit"},
+		{`<input name=a>`, "Enter"},
 		{`<input name=a><a href=/help>Help</a> <a href="javascript:__doPostBack('save','')">Save</a>`, "Save"},
 		{`<input type=submit name=go value=Apply><table></table><input type=submit name=go2 value=Apply>`, "Apply"},
 	} {

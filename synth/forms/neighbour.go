@@ -225,7 +225,7 @@ func siblingText(e *page.Element, after bool) (text string, blocked bool) {
 // endsLabel reports whether e is, holds or labels another control, or heads a whole section.
 func endsLabel(e *page.Element) bool {
 	isOther := func(d *page.Element) bool {
-		labelsOther := d.Tag == "label" && d.Labelled() != nil
+		labelsOther := d.Tag == "label" && namesOther(d)
 		return labelsOther || d.IsControl() || d.Role == "button" || d.Role == "heading"
 	}
 	return e.Size() > 20 || e.Tag == "legend" || isOther(e) || e.Find(isOther) != nil

@@ -10,9 +10,30 @@ import (
 // Title returns the form's own name or heading as raw page text, or "".
 func (f *Form) Title() string {
 	if f.title == nil {
-		f.title = new(cmp.Or(f.Element.DeclaredName(), f.Element.Attr("title"), f.headingInside(), f.headingBefore()))
+		f.title = new(cmp.Or(f.Element.DeclaredName(), f.Element.Attr("title"), f.panelTitle(), f.headingInside(), f.headingBefore()))
 	}
 	return *f.title
+}
+
+// panelTitle returns the name of the form's dialog or panel, or the heading or title bar before its fields.
+func (f *Form) panelTitle() string {
+	panel := f.panel
+	if panel == nil || len(f.Fields) == 0 {
+		return ""
+	}
+	if name := panel.DeclaredName(); name != "" {
+		return name
+	}
+	for _, e := range panel.Descendants() {
+		if e.Index() > f.Fields[0].Element.Index() {
+			break
+		}
+		isTitle := isHeading(e) || e.HasHint("title", "titlebar", "header") && e.Size() < nearby
+		if isTitle && e.Visibility == panel.Visibility {
+			return e.TextWithout(func(d *page.Element) bool { return d.Visibility > e.Visibility || d.IsAction() })
+		}
+	}
+	return ""
 }
 
 func isHeading(e *page.Element) bool {
@@ -32,6 +53,9 @@ func (f *Form) headingInside() string {
 // headingBefore returns the heading that the form stands under, unless much else does too.
 func (f *Form) headingBefore() string {
 	const reach = 40
+	if f.panel != nil && isDialog(f.panel) {
+		return ""
+	}
 	elements := f.Element.Page.Elements
 	for _, e := range slices.Backward(elements[max(f.Element.Index()-reach, 0):f.Element.Index()]) {
 		isLandmark := e.Role == "main" || e.Role == "navigation"

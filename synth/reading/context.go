@@ -71,7 +71,7 @@ func formItems(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 	var first, rest []result.Item
 	rows := map[string]int{}
 	for _, form := range x.Forms {
-		if form.Visibility() > page.Collapsed {
+		if !form.IsUsable() {
 			continue
 		}
 		tool := toolOf(form)

@@ -69,20 +69,63 @@ func (o *outline) keepForms() {
 	o.keepReferences()
 }
 
-// keepLooseControl keeps a control outside any form if it belongs to one, or may be a secret field that a manifest names.
+// keepLooseControl keeps a control outside any form if it belongs to one, may be in a panel, or may be a secret field that a manifest names.
 func (o *outline) keepLooseControl(i int, raw []byte) {
-	isField := o.tags[i].Name != atom.Button && !bytes.EqualFold(skim.Attribute(raw, "type"), []byte("hidden"))
-	if skim.Attribute(raw, "form") != nil {
+	kind := string(bytes.ToLower(skim.Attribute(raw, "type")))
+	switch {
+	case skim.Attribute(raw, "form") != nil:
 		o.keepElement(o.around(i, rowTags))
-	} else if isField && skim.Attribute(raw, "name") != nil {
+	case o.tags[i].Name == atom.Button || kind == "hidden":
+	case !o.keepPanel(i):
 		o.keepElement(o.around(i, labelTags))
 	}
+}
+
+// keepPanel keeps the dialog around a field or form, or else what is near it, if a button there may send it.
+func (o *outline) keepPanel(i int) bool {
+	panel := o.around(i, rowTags)
+	for above := i; above >= 0; above = o.tags[above].parent {
+		t := &o.tags[above]
+		if t.Name == atom.Dialog || bytes.Contains(o.page[t.Start:t.End], []byte("dialog")) && t.Name != atom.Body {
+			o.keepElement(above)
+			return true
+		}
+	}
+	for other := panel; other <= o.tags[panel].last; other++ {
+		isOutside := other < i || other > o.tags[i].last
+		if isOutside && o.mayBeButton(other) && !o.inForm(other, panel) {
+			o.keepElement(panel)
+			o.keepHeading(panel)
+			return true
+		}
+	}
+	return false
+}
+
+func (o *outline) mayBeButton(i int) bool {
+	t := &o.tags[i]
+	raw := o.page[t.Start:t.End]
+	signs := []string{"button", "submit", "onclick", "script:"}
+	return t.Opens && (t.Name == atom.Button || slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(raw, []byte(sign)) }))
+}
+
+// inForm reports whether a tag is inside a form that begins within a panel.
+func (o *outline) inForm(i, panel int) bool {
+	for ; i >= panel; i = o.tags[i].parent {
+		if o.tags[i].Name == atom.Form {
+			return true
+		}
+	}
+	return false
 }
 
 // keepForm keeps a form with its heading. In a table or list, the words beside it may label its fields.
 func (o *outline) keepForm(form int) {
 	o.keepElement(form)
 	o.keepHeading(form)
+	if !o.hasSubmitButton(form) {
+		o.keepPanel(form)
+	}
 	row := o.around(form, rowTags)
 	for i := form; i != row; {
 		i = o.tags[i].parent
@@ -90,6 +133,11 @@ func (o *outline) keepForm(form int) {
 			o.keepElement(i)
 		}
 	}
+}
+
+func (o *outline) hasSubmitButton(form int) bool {
+	inside := o.page[o.tags[form].End:o.tags[o.tags[form].last].End]
+	return bytes.Contains(inside, []byte(`type="submit"`)) || bytes.Contains(inside, []byte("<button>"))
 }
 
 // keepHeading keeps the one shortly before a form, unless it heads some large part of its own.

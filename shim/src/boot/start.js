@@ -151,7 +151,7 @@ function run(config, source, parsed, watchesNodes, isForbidden) {
   /** Returns how many more controls a person sees than the manifest was made for. */
   function surplus() {
     const shown = select('input,select,textarea,button')
-      .filter((/** @type {any} */ control) => control.form || control.closest('[role=form],[role=search]'))
+      .filter((/** @type {any} */ control) => control.form || control.matches(':is([role=form],[role=search]) *,:not(button,[type=checkbox],[type=radio])'))
       .map((control) => control.getBoundingClientRect()).filter((box) => box.width > 1 && box.right > -scrollX);
     // These are most of a long page, and cannot have a shadow root.
     const hasShadowForm = select(':not(a,b,i,td,tr,li,option)').some((element) => element.shadowRoot?.querySelector('form'));

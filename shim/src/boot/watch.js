@@ -60,8 +60,9 @@ function createWatcher(host, isNative) {
         if (attributeName === 'type' && /^password$/i.test(oldValue)) notePassword(target);
         hasChanged ||= attributeName && target.hasAttribute('toolname');
         for (const node of removedNodes) within(node, PASSWORD).forEach(notePassword);
-        hasChanged ||= !isParsing && [...addedNodes, ...removedNodes].some((node) => node.shadowRoot || within(node, FORMS)[0] ||
-          (within(node, 'input:not([type=hidden]),select,textarea,option')[0] && target.nodeType === 1 && closest.call(target, FORMS)));
+        hasChanged ||= !isParsing && [...addedNodes, ...removedNodes].some((node) => node.shadowRoot ||
+          within(node, FORMS + ',input:not([type=hidden],[type=checkbox],[type=radio]),select,textarea')[0] ||
+          (within(node, 'input:not([type=hidden]),option')[0] && target.nodeType === 1 && closest.call(target, FORMS)));
       }
       if (hasChanged || isParsing) undeclare();
       if (hasChanged) host.changed();

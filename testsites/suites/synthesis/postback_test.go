@@ -35,7 +35,7 @@ func TestAScriptLinkNamedForSendingIsTheFormsButton(t *testing.T) {
 		<input type=button value=Drucken onclick="void 0"> <a href="javascript:hilfe()">Hilfe</a> <a href="javascript:pruefen()">Absenden</a></form>
 		<script>function pruefen() { document.f.submit() }</script>`)
 	tool := v.only("ort plz submit")
-	holds(t, v.Tool(tool).InputSchema, `["Drucken","Absenden"]`)
+	holds(t, v.Tool(tool).InputSchema, `["Absenden"]`)
 	equal(t, v.send(tool, args{"plz": "50667", "ort": "Bonn", "submit": "Absenden"}), "/save.asp f3=50667&f4=Bonn")
 }
 
