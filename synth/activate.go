@@ -11,22 +11,31 @@ import (
 	"webmcpd/synth/schema"
 )
 
-func activateTarget(c *call, args arguments) (next, error) {
-	e, err := c.target(args)
-	if err != nil {
-		return nil, err
-	}
-	e = clickTarget(e)
+var errOffLimits = result.Fail(result.Refused, "ref: agents cannot use that control.")
+
+// isOffLimits reports whether e is kept from agents, or is a decoy.
+func (d *document) isOffLimits(e *page.Element) bool {
+	return e.Visibility == page.Withheld || d.FieldOf(e) == nil && e.IsControl() && e.IsNative()
+}
+
+func isBox(e *page.Element) bool {
+	return e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch"
+}
+
+// activate rules on a click on e, or on a key that does the same.
+func activate(c *call, e *page.Element) (next, error) {
 	switch field := c.FieldOf(e); {
-	case e.Visibility == page.Withheld || field == nil && e.IsControl() && e.IsNative():
-		return nil, result.Fail(result.Refused, "ref: agents cannot use that control.")
-	case field != nil && (e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch"):
+	case c.isOffLimits(e):
+		return nil, errOffLimits
+	case field != nil && isBox(e):
 		if err := c.filler.tick(field, e, e.Role == "radio" || !e.IsChosen()); err != nil {
 			return nil, err
 		}
 		return startFill(c, field.Form)
+	case field != nil && field.Secret == "" && field.Lock() == "read-only":
+		// A click may open its picker.
 	case field != nil && (e.IsNative() || e.Role != "combobox"):
-		return nil, cmp.Or(field.CheckSettable(""), error(schema.Invalid("ref", "that is a field. Use set_field, and submit_form to press Enter in it")))
+		return nil, cmp.Or(field.CheckSettable(""), error(schema.Invalid("ref", "that is a field. Use set_field, or press_key")))
 	case e.Tag == "form" || e.Tag == "body" || e.Tag == "html":
 		return nil, schema.Invalid("ref", "that cannot be clicked. Pass a link or a button, or use submit_form")
 	}
@@ -133,8 +142,8 @@ func submit(c *call) (next, error) {
 	act := &Act{How: Enter, Form: e.Number, Element: e.Number}
 	if button != nil {
 		act.How, act.Element = Click, button.Number
-	} else if e.Tag != "form" && len(form.Fields) > 0 {
-		act.Element = form.Fields[0].Element.Number
+	} else {
+		act.Element = enterField(c, form).Number
 	}
 	return ruleOn(c, judged, form, act).apply(c.plan)
 }

@@ -26,6 +26,7 @@ func builtinTools(rules *policy.Policy) []Tool {
 	cursor := func() schema.Property { return optional("cursor", schema.Text()) }
 	anyValue := &jsonschema.Schema{Types: []string{"string", "number", "boolean", "array", "object"}, Items: schema.Text()}
 	kinds := schema.Text(reading.AnyKind, reading.ActionKind, reading.FieldKind, reading.ContentKind)
+	gestures := schema.Text(plainClick, doubleClick, rightClick, hover, drag, selectText, controlClick, shiftClick)
 	tools := []Tool{{
 		Name: GetPageContext, Title: "Page overview", Annotations: reads, start: getPageContext,
 		Description: "Get the page as a view with [words](ref), and how the last action ended. Pass a view's next as cursor for more.",
@@ -47,7 +48,11 @@ func builtinTools(rules *policy.Policy) []Tool {
 	}, {
 		Name: "activate_target", Title: "Click", Annotations: acts, start: activateTarget,
 		Description: `Click. Any ref may be a control's words, plus its row's: "Edit Blue mug". Changes wait for the person's approval.`,
-		InputSchema: schema.Object(ref()),
+		InputSchema: schema.Object(ref(), optional("how", gestures), optional("onto", schema.Of("string", `drag: a ref, or pixels "dx,dy". select: words.`))),
+	}, {
+		Name: pressKeyName, Title: "Press a key", Annotations: acts, start: pressKey,
+		Description: "Press Escape, Control+Enter, ArrowDown*3, or type 'text', at ref or the focus.",
+		InputSchema: schema.Object(required("key", schema.Text()), optional("ref", schema.Text())),
 	}, {
 		Name: "set_field", Title: "Set a field", Annotations: fills, start: setField, use: reading.ForValue,
 		Description: "Set one field. Options go by label or value.",

@@ -130,7 +130,7 @@ func (c *call) report() (next, error) {
 	if tool := c.engine.readTool(c.plan.Tool); tool != nil {
 		return reportRead(c, tool)
 	}
-	return r.action(), nil
+	return reportInput(c, r)
 }
 
 // fail ends a call so that it leaves the page as it found it.

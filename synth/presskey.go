@@ -34,12 +34,13 @@ func pressKey(c *call, args arguments) (next, error) {
 		return nil, err
 	}
 	isSpace := slices.ContainsFunc(strokes, func(s keys.Stroke) bool { return s.Key == " " })
+	isClickable := field == nil && (e.IsAction() || e.IsLink() || e.IsSubmitter())
 	switch {
 	case field != nil && isBox(e) && isSpace:
 		return activate(c, e)
-	case field == nil && e.IsAction() && len(strokes) > 1 && isSpace:
+	case isClickable && len(strokes) > 1 && isSpace:
 		return nil, schema.Invalid("key", "a space would press that control. Pass the ref of a field")
-	case field == nil && e.IsAction() && (stroke.Key == "Enter" || isSpace):
+	case isClickable && (stroke.Key == "Enter" || isSpace):
 		decided, err := activate(c, e)
 		return amend(decided, func(act *Act) { act.Keys = strokes }), err
 	}

@@ -9,6 +9,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
+	"webmcpd/synth/keys"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
@@ -53,6 +54,9 @@ type Call struct {
 	Last       *LastAction `json:"last"`
 	Arrival    Arrival     `json:"arrival"`
 	Guard      GuardState  `json:"guard"`
+	// Focus is the element that has focus, and OntoFingerprint is Fingerprint for the end of a drag.
+	Focus           int    `json:"focus"`
+	OntoFingerprint string `json:"ontoPrint"`
 	// Holding is set after a fill if the page started requests that are now held.
 	Holding bool     `json:"holding"`
 	Request *Request `json:"request"`
@@ -123,6 +127,8 @@ type Plan struct {
 	FormKey string `json:"formKey,omitempty"`
 	// Before is the page as the call found it.
 	Before *reading.Before `json:"before,omitempty"`
+	// Acted is the element that got a key or a gesture.
+	Acted int `json:"acted,omitempty"`
 	// FollowedIndex is set once a read tool has gone from a sitemap index to its sitemaps.
 	FollowedIndex bool `json:"followedIndex,omitempty"`
 }
@@ -190,6 +196,8 @@ const (
 	// Open goes to Act.URL, and Back does so as the way back.
 	Open How = "open"
 	Back How = "back"
+	// Keys presses Act.Keys.
+	Keys How = "keys"
 	// Fetch gets Act.Fetch with the visitor's cookies.
 	Fetch How = "fetch"
 	// Run calls a tool that a page script registered.
@@ -207,6 +215,11 @@ type Act struct {
 	How     How `json:"how"`
 	Element int `json:"element,omitempty"`
 	Form    int `json:"form,omitempty"`
+	// Gesture is set if the agent asked for the pointer, and Keys if it asked for the keyboard.
+	Gesture *Gesture      `json:"gesture,omitempty"`
+	Keys    []keys.Stroke `json:"keys,omitempty"`
+	// Edits is the field whose value they may change.
+	Edits int `json:"edits,omitempty"`
 	// URL is where a link leads.
 	URL   string   `json:"url,omitempty"`
 	Fetch []string `json:"fetch,omitempty"`
@@ -279,6 +292,10 @@ type Outcome struct {
 	// Blocked is set if a synchronous request or a new window had to be stopped, since it cannot wait.
 	Blocked bool `json:"blocked"`
 	Moved   bool `json:"moved"`
+	// Cover is the element that kept the pointer from its target.
+	Cover int `json:"cover"`
+	// Submits is set if the page left an Enter to the browser, which would now send the field's form.
+	Submits bool `json:"submits"`
 	// Skipped lists the controls that had left the page when their turn came. Still is set if a wait saw no change.
 	Skipped []int `json:"skipped"`
 	Still   bool  `json:"still"`

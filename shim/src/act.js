@@ -1,7 +1,7 @@
 // Carries out the engine's plan: fill, read back, ask, act, and say what happened.
 import { isApproved, showAllowances } from './approval.js';
 import { markLeaving, markStaying } from './departure.js';
-import { fire, press } from './fields/gestures.js';
+import { readField } from './fields/read.js';
 import { Memory } from './fields/undo.js';
 import { network, waitForChange } from './fields/waiting.js';
 import { writeField } from './fields/write.js';
@@ -15,6 +15,7 @@ import { answerConfirm, decideAtOnce, decideHeld, discardDeclined, noteEnded, pa
 import { open } from './history.js';
 import { failure, host } from './host.js';
 import { recording } from './lastaction.js';
+import { isWithinReach, operate } from './input/operate.js';
 import { decideLate, inTurn } from './late.js';
 import { goesAhead, tell } from './outcome.js';
 import { marks } from './snapshot.js';
@@ -173,10 +174,12 @@ async function perform(action, answer) {
   const act = /** @type {Act} */ (answer.act);
   // What the fill set off belongs to its values, and goes with them.
   if (act.how !== 'nothing') await endCapture(action);
-  const mayGo = await isApproved(action, answer);
+  // Nobody is asked about what cannot be clicked.
+  const isReachable = await isWithinReach(act, answer.snapshot.element, action.outcome);
+  const mayGo = isReachable && await isApproved(action, answer);
   if (!mayGo || act.how === 'drop') return report(action);
   if (act.how === 'fetch') return fetchAndReport(action, act.fetch ?? []);
-  const capture = act.how === 'nothing' && action.capture ? action.capture : trigger(action, answer, act);
+  const capture = act.how === 'nothing' && action.capture ? action.capture : await trigger(action, answer, act);
   capture.enter('watching');
   const ended = await decideHeld(action, capture, () => true, true);
   if (action.act) capture.finishAct();
@@ -185,48 +188,37 @@ async function perform(action, answer) {
   return action.act?.search && capture.departure?.method === 'GET' ? fetchAndReport(action, [capture.departure.url]) : report(action);
 }
 
-/** @type {(action: Action, answer: Answer, act: Act) => Capture} */
-function trigger(action, answer, act) {
+/** @type {(action: Action, answer: Answer, act: Act) => Promise<Capture>} */
+async function trigger(action, answer, act) {
   const { call } = action;
   const capture = beginCapture(action, answer, act.cleared ? 'pass' : 'hold');
-  const target = answer.snapshot.element(act.element);
   action.act = act;
   call.acted = !!(act.cleared || act.prompt);
   action.before = answer.snapshot;
   action.fieldsShown = shownFields();
   attributeTo(capture);
-  if (act.how === 'click') {
-    action.repeat = () => {
-      attributeTo(capture);
-      click(target, act.url);
-    };
-    action.repeat();
-  } else if (act.how === 'open' || act.how === 'back') {
+  if (act.how === 'open' || act.how === 'back') {
     open(act);
   } else if (act.how === 'run') {
     runInCapture(capture, () => call.tool.execute?.(call.args, { signal: call.signal ?? new AbortController().signal }));
-  } else if (target.localName === 'form') {
-    HTMLFormElement.prototype.requestSubmit.call(target);
   } else {
-    for (const type of ['keydown', 'keypress', 'keyup']) fire(target, type, 'KeyboardEvent', { key: 'Enter', code: 'Enter', keyCode: 13, which: 13 });
+    action.repeat = () => {
+      attributeTo(capture);
+      return useControl(action, answer, act);
+    };
+    await action.repeat();
   }
   return capture;
 }
 
-/** @type {(target: any, url?: string) => void} */
-function click(target, url) {
-  const once = new AbortController();
-  // An agent cannot follow a link into a new tab.
-  if (target.target === '_blank' && url?.startsWith(location.origin + '/')) {
-    target.ownerDocument.defaultView.addEventListener('click', (/** @type {Event} */ event) => {
-      if (!event.defaultPrevented) location.assign(url);
-      event.preventDefault();
-    }, once);
-  }
-  // An image button sends where it was clicked, and made-up events are nowhere near it.
-  if (target.type === 'image') target.click();
-  else press(target);
-  once.abort();
+/** @type {(action: Action, answer: Answer, act: Act) => Promise<void>} A value that keys or a drag leave in a field is the agent's, as a fill's is. */
+async function useControl(action, { snapshot }, act) {
+  const field = act.edits && snapshot.element(act.edits);
+  if (field) (action.memory ??= new Memory()).note([field]);
+  const valueOf = (/** @type {any} */ control) => (control.type === 'radio' ? control.checked : readField(control));
+  const before = field && valueOf(field);
+  await operate(act, snapshot.element, action.outcome);
+  if (field && valueOf(field) !== before) action.values.push(noteValue(field, valueOf(field)));
 }
 
 /** @type {(action: Action, urls: string[]) => Promise<Answer>} */

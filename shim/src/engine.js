@@ -1,7 +1,8 @@
 // Sends one step of a call to the engine, with the page as it is now.
 import { guardState } from './guard/state.js';
 import { host, session } from './host.js';
-import { takeSnapshot } from './snapshot.js';
+import { focusedElement } from './input/events.js';
+import { numberOf, takeSnapshot } from './snapshot.js';
 
 const HEADER = 'Webmcpd-Call';
 const COMPRESS_FROM = 100000;
@@ -29,6 +30,7 @@ export async function ask(call, extent = 'whole') {
     ...call, ...call.masked?.(snapshot.mask), known, page: snapshot.page, partial: extent === 'address',
     print: prints.get(call.args?.ref), maxResults: Math.floor(AgentReadyConfig?.maxResults) || 0, last: session('last'),
     guard: guardState(snapshot),
+    focus: numberOf(focusedElement()), ontoPrint: prints.get(call.args?.onto),
     arrival: { time: performance.timeOrigin, status: /** @type {any} */ (performance.getEntriesByType('navigation')[0])?.responseStatus },
   });
 

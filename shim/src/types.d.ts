@@ -121,10 +121,21 @@ interface Reply {
   display?: { store: import('./display/state.js').Store; hidden: number[]; placements: import('./display/layout.js').Placement[] };
 }
 
+/** One press of a key. */
+interface Stroke extends EventModifierInit {
+  key: string;
+  code: string;
+  keyCode: number;
+  charCode?: number;
+}
+
 interface Act {
-  how: 'click' | 'enter' | 'open' | 'back' | 'fetch' | 'run' | 'nothing' | 'release' | 'park' | 'drop';
+  how: 'click' | 'keys' | 'enter' | 'open' | 'back' | 'fetch' | 'run' | 'nothing' | 'release' | 'park' | 'drop';
   element?: number;
   form?: number;
+  gesture?: { how: string; onto?: number; by?: [number, number]; words?: string; avoid?: number[] };
+  keys?: Stroke[];
+  edits?: number;
   url?: string;
   fetch?: string[];
   prompt?: import('./ui/prompt.js').Prompt;
@@ -158,6 +169,8 @@ interface Outcome {
   statuses: number[];
   alerts: string[];
   refusal?: string;
+  cover?: number;
+  submits?: boolean;
   rejected?: boolean;
   blocked?: boolean;
   moved?: boolean;

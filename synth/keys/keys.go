@@ -36,7 +36,9 @@ func (s Stroke) IsCharacter() bool { return utf8.RuneCountInString(s.Key) == 1 &
 func (s Stroke) Leaves() bool { return (s.Key == "Tab" || s.Key == "Escape") && !s.IsShortcut() }
 
 // Moves reports whether the key is one of those that move a caret, a choice or the page.
-func (s Stroke) Moves() bool { return s.KeyCode >= keyCodes["PageUp"] && s.KeyCode <= keyCodes["ArrowDown"] }
+func (s Stroke) Moves() bool {
+	return s.KeyCode >= keyCodes["PageUp"] && s.KeyCode <= keyCodes["ArrowDown"]
+}
 
 var keyCodes = map[string]int{
 	"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35, "Home": 36,

@@ -1,19 +1,7 @@
 // The events that a person's hands cause, made in the element's own window.
+import { fire, moveFocus } from '../input/events.js';
 
-/**
- * Dispatches an event that bubbles out of shadow roots. Returns false if a listener cancelled it.
- * @param {any} target
- * @param {string} type
- * @param {string} [kind] The name of the event's class.
- * @param {object} [details]
- * @returns {boolean}
- */
-export function fire(target, type, kind = 'Event', details) {
-  const page = target.ownerDocument, view = page.defaultView;
-  // Old libraries have an Event of their own.
-  const Kind = kind === 'Event' ? page.createEvent(kind).constructor : view[kind];
-  return target.dispatchEvent(new Kind(type, { bubbles: true, composed: true, cancelable: true, view, ...details }));
-}
+export { fire };
 
 /** Resolves once the timers that handlers have just set with no delay have run. */
 export function settle() {
@@ -26,22 +14,6 @@ export function settle() {
     };
     port2.postMessage(0);
   });
-}
-
-/**
- * Moves focus, and supplies the events that a background tab or a hidden control does not get.
- * @param {HTMLElement} element
- * @param {'focus'|'blur'} move
- */
-function moveFocus(element, move) {
-  let heard = false;
-  const hear = () => (heard = true);
-  element.addEventListener(move, hear);
-  element[move]({ preventScroll: true });
-  element.removeEventListener(move, hear);
-  if (heard) return;
-  fire(element, move, 'Event', { bubbles: false });
-  fire(element, move === 'focus' ? 'focusin' : 'focusout');
 }
 
 /**
@@ -97,7 +69,9 @@ export function type(control, text) {
  * @param {Element} element
  */
 export function press(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const details = { detail: 1, pointerType: 'mouse', clientX: x + width / 2, clientY: y + height / 2 };
   for (const step of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
-    fire(element, step, step[0] === 'p' ? 'PointerEvent' : 'MouseEvent', { detail: 1, pointerType: 'mouse' });
+    fire(element, step, step[0] === 'p' ? 'PointerEvent' : 'MouseEvent', details);
   }
 }

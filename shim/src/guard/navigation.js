@@ -24,7 +24,7 @@ function sendEntries(view, attributes, entries) {
 }
 
 /** @type {(view: any, target?: string | null) => any} Returns the window that a target names, if it is in this tab. */
-function windowOf(view, target) {
+export function windowOf(view, target) {
   target ||= view.document.querySelector('base[target]')?.target;
   if (!target || /^_(self|top|parent)$/i.test(target)) return view[target?.slice(1).toLowerCase() ?? 'self'] ?? view;
   /** @type {(from: any) => any} */

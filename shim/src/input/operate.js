@@ -8,6 +8,7 @@ import { showHover } from './hover.js';
 import { ENTER, pressKeys } from './keyboard.js';
 import { click, doubleClick, moveAway, moveTo, rightClick } from './pointer.js';
 import { sweep } from './selection.js';
+import { keepInThisTab } from './windows.js';
 
 /** @typedef {import('../snapshot.js').Snapshot['element']} Lookup */
 
@@ -39,8 +40,18 @@ export async function isWithinReach(act, element, outcome) {
 
 /** @type {(act: Act, element: Lookup, outcome: Outcome) => Promise<void>} */
 export async function operate(act, element, outcome) {
-  const target = element(act.element);
+  const restore = keepInThisTab(element(act.element), act.url);
   outcome.submits = false;
+  try {
+    await useDevice(act, element, outcome);
+  } finally {
+    restore();
+  }
+}
+
+/** @type {typeof operate} */
+async function useDevice(act, element, outcome) {
+  const target = element(act.element);
   if (act.keys) return pressKeys(target, act.keys, () => (outcome.submits = true));
   if (act.how === 'click') return usePointer(act, element, outcome);
   const submit = () => HTMLFormElement.prototype.requestSubmit.call(target.localName === 'form' ? target : target.form);
