@@ -3,6 +3,7 @@ package synth
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,7 +61,7 @@ func activateTarget(c *call, args arguments) (next, error) {
 	case rightClick, hover, drag, selectText:
 		return pointAt(c, e, gesture, args.text("onto"))
 	}
-	e = clickTarget(e)
+	e = innermost(clickTarget(e))
 	gesture.Avoid = controlsInside(e)
 	if c.submittedBy(e) != nil || c.judge.click(e).Kind == gate.Link && gesture.How != doubleClick {
 		// A second click would send the form twice, and a held key would open another window.
@@ -73,6 +74,20 @@ func activateTarget(c *call, args arguments) (next, error) {
 			act.askEachTime()
 		}
 	}), err
+}
+
+// innermost returns the one control that fills a wrapper, such as a web component's button, or else e.
+func innermost(e *page.Element) *page.Element {
+	if e.IsLink() || e.IsNative() || e.IsControl() {
+		return e
+	}
+	inside := slices.DeleteFunc(slices.Clone(e.Descendants()), func(d *page.Element) bool {
+		return d.Visibility != page.Visible || !d.IsLink() && d.Tag != "button"
+	})
+	if len(inside) == 1 && inside[0].Text() == e.Text() {
+		return inside[0]
+	}
+	return e
 }
 
 // pointAt rules on a gesture that clicks nothing, so that only the page's scripts can give it an effect.

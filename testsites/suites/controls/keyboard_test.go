@@ -9,7 +9,7 @@ func TestKeysHaveTheirDefaultActions(t *testing.T) {
 		<label>Volume <input id=volume type=range value=5 max=10></label> <label><input id=gift type=checkbox> Gift</label>
 		<button type=button onclick="ask.showModal()">Preview</button> <dialog id=ask><button>Fine</button></dialog>
 		<div id=terms style="height:50px;overflow:auto"><p>Conditions apply</p><div style="height:900px"></div></div>
-		<script>onkeydown = (e) => e.ctrlKey && e.key === 'k' && log.push(e.code, e.keyCode, e.which)</script>`)
+		<script>addEventListener('keydown', (e) => e.ctrlKey && e.key === 'k' && log.push(e.code, e.keyCode, e.which))</script>`)
 	p.pressIn("Town", "'hurst'")
 	p.press("ArrowLeft*2")
 	p.expectIn(p.press("Backspace"), `"value":"Batur"`)

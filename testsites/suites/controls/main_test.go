@@ -16,7 +16,7 @@ func TestMain(m *testing.M) { browser.Main(m) }
 
 type args = browser.Args
 
-const prologue = `<!doctype html><meta charset=utf-8><title>Page</title><script>const log = [];</script><body>`
+const prologue = `<!doctype html><meta charset=utf-8><title>Page</title><script>var log = [];</script><body>`
 
 // page is a test's page, open behind the proxy. Its scripts note what they see in log.
 type page struct {
