@@ -204,7 +204,7 @@ func ruleOnce(c *call, judged Judged, form *forms.Form, act *Act) (next, error) 
 }
 
 func (a *Act) askEachTime() {
-	a.Remember = ""
+	a.Remember = nil
 	if a.Prompt != nil {
 		a.Prompt.Rememberable = false
 	}
