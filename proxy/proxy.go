@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"webmcpd/proxy/api"
+	"webmcpd/proxy/api/departure"
 	"webmcpd/proxy/forward"
 	"webmcpd/proxy/inject"
 	"webmcpd/proxy/mcp"
@@ -36,6 +37,7 @@ type Proxy struct {
 	styles    *stylesheets.Cache
 	api       *api.API
 	discovery discovery.Documents
+	downloads *departure.Downloads
 	// bridge is nil unless MCP clients are served.
 	bridge *mcp.Handler
 }
@@ -51,7 +53,7 @@ func New(config Config) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{config: config, hosts: config.hosts()}
+	p := &Proxy{config: config, hosts: config.hosts(), downloads: departure.New()}
 	p.discovery, err = discovery.New(config.Policy)
 	if err != nil {
 		return nil, err
@@ -111,6 +113,8 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case mcp.Serves(r):
 		observed.Answer.Handler = "mcp"
 		p.serveBridge(w, r)
+	case strings.HasPrefix(r.URL.Path, departure.Path):
+		p.downloads.ServeHTTP(w, r)
 	case strings.HasPrefix(r.URL.Path, api.Prefix):
 		p.api.ServeHTTP(w, r)
 	default:
@@ -126,18 +130,14 @@ func (p *Proxy) serveSite(w http.ResponseWriter, r *forward.Request, observed *a
 	observed.Answer.Handler, observed.Forwarded = "site", r
 	prepare := func(header http.Header) {
 		inject.PrepareRequest(r, header)
-		if p.bridge != nil {
-			mcp.HideDeparture(header)
-		}
+		departure.Hide(header)
 	}
 	r.Forward(w, prepare, func(res *forward.Response) error {
 		if !r.Excluded() && p.discovery.Supply(r.Request, res.Response) {
 			return res.Send(nil)
 		}
-		// A page's script may ask for the same address while the navigation is under way.
-		if p.bridge != nil && r.Caller() != forward.Script {
-			mcp.AnswerDeparture(r.Request, r.Address(), res.Response)
-		}
+		asking := departure.Request{Request: r.Request, Address: r.Address(), ByScript: r.Caller() == forward.Script, IsExcluded: r.Excluded()}
+		p.downloads.Answer(asking, res.Response)
 		// A browser reconnects an event stream by itself, to whichever replica is left.
 		if strings.HasPrefix(res.Header.Get("Content-Type"), "text/event-stream") {
 			defer server.OnDrain(r.Context(), func() { _ = res.Body.Close() })()

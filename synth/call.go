@@ -76,7 +76,7 @@ func (e *Engine) Call(p *page.Page, in *Call) Reply {
 	c := &call{document: d, engine: e, in: in, plan: plan, judge: judge{d}, filler: filler{d, plan}}
 	c.viewer = &viewer{document: d, reader: in.Reader}
 	c.Budget = c.ownBudget()
-	decided, err := c.step()
+	decided, err := c.stepWithDownload()
 	if err != nil {
 		decided = c.afterAbsence(err)
 	}

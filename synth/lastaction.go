@@ -63,7 +63,7 @@ func (d *document) lastAction(in *Call, messages []reading.Message) (report resu
 		}
 		settled = last
 	} else if last.Status == result.Navigating {
-		last.Note = "The request was sent, and this is still the old page. The answer is yet to come, or was a download or empty."
+		last.Note = "This is still the old page. The site's answer is yet to come."
 	}
 	return result.Object{}.With("tool", d.Label(last.Tool, 128)).Maybe("target", d.Label(last.Button, 80)).
 		With("status", d.Label(string(last.Status), 12)).Maybe("note", d.Label(last.Note, 200)), settled

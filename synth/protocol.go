@@ -57,6 +57,8 @@ type Call struct {
 	// Focus is the element that has focus, and OntoFingerprint is Fingerprint for the end of a drag.
 	Focus           int    `json:"focus"`
 	OntoFingerprint string `json:"ontoPrint"`
+	// Download is the latest file, if the agent has yet to hear of it or asks for its text.
+	Download *Download `json:"download"`
 	// Holding is set after a fill if the page started requests that are now held.
 	Holding bool     `json:"holding"`
 	Request *Request `json:"request"`
@@ -296,6 +298,10 @@ type Outcome struct {
 	Cover int `json:"cover"`
 	// Submits is set if the page left an Enter to the browser, which would now send the field's form.
 	Submits bool `json:"submits"`
+	// Window is a window that the page opened, or tried to.
+	Window *Window `json:"window"`
+	// IsLoading is set if the wait ended while the page was still fetching something.
+	IsLoading bool `json:"isLoading"`
 	// Skipped lists the controls that had left the page when their turn came. Still is set if a wait saw no change.
 	Skipped []int `json:"skipped"`
 	Still   bool  `json:"still"`

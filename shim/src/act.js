@@ -1,6 +1,5 @@
 // Carries out the engine's plan: fill, read back, ask, act, and say what happened.
 import { isApproved, showAllowances } from './approval.js';
-import { markLeaving, markStaying } from './departure.js';
 import { readField } from './fields/read.js';
 import { Memory } from './fields/undo.js';
 import { network, waitForChange } from './fields/waiting.js';
@@ -13,10 +12,11 @@ import { startCapture } from './guard/intercept.js';
 import { decline, noteValue, shownFields } from './guard/unapproved.js';
 import { answerConfirm, decideAtOnce, decideHeld, discardDeclined, noteEnded, parkOrDrop, passesUnasked } from './held.js';
 import { open } from './history.js';
-import { failure, host } from './host.js';
+import { failure } from './host.js';
 import { recording } from './lastaction.js';
 import { isWithinReach, operate } from './input/operate.js';
 import { decideLate, inTurn } from './late.js';
+import { depart } from './leaving.js';
 import { goesAhead, tell } from './outcome.js';
 import { marks } from './snapshot.js';
 import { noteStep } from './trail.js';
@@ -47,9 +47,6 @@ import { markPrepared } from './ui/marks.js';
  * @property {number} [endedAt]
  */
 
-// A caller in the page needs a moment to take the result before the page goes.
-const HEAD_START = 50;
-
 /**
  * Works apart from the call, which Chromium would end if the page answered by loading a frame.
  * @type {(call: import('./core.js').Call, answer: Answer) => Promise<Result>}
@@ -68,7 +65,7 @@ async function follow(call, answer) {
     while (answer.fill) answer = await fill(action, answer);
     while (!answer.result) answer = await perform(action, answer);
   } catch (error) {
-    if (call.acted) depart(action);
+    if (call.acted) depart(action.capture?.departure);
     else await undo(action, answer);
     throw error;
   } finally {
@@ -82,7 +79,7 @@ async function follow(call, answer) {
     const note = discardDeclined(action, isUndone);
     return note ? { ...result, message: `${result.message} ${note}` } : result;
   } else if (answer.result.status === 'navigating' || action.act?.cleared) {
-    depart(action);
+    depart(action.capture?.departure);
   }
   const { prepared, snapshot } = answer;
   if (prepared?.form) await markPrepared(snapshot.element(prepared.form), snapshot.element(prepared.button), prepared.needs);
@@ -252,18 +249,4 @@ async function undo(action, answer) {
   await capture.settle(() => false, false);
   endCapture(action);
   return isUndone;
-}
-
-/** @param {Action} action */
-function depart({ capture }) {
-  if (!capture?.departure) return;
-  const leaving = capture.departure;
-  markLeaving();
-  host.departing?.(leaving.url, markStaying);
-  later(HEAD_START, () => {
-    // A router or a refused beforeunload keeps the page, and so does the back/forward cache.
-    for (const type of ['navigateerror', 'navigatesuccess']) /** @type {any} */ (window).navigation?.addEventListener(type, markStaying, { once: true });
-    addEventListener('pagehide', markStaying, { once: true });
-    leaving.send();
-  });
 }

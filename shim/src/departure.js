@@ -1,6 +1,6 @@
 // Remembers that the page is on its way out: from a "navigating" result until it has gone, or has turned out to stay.
 
-// A download leaves the page in place without a word, so calls resume this many milliseconds into a departure.
+// A download from another origin leaves the page in place without a word, so calls resume this many milliseconds into a departure.
 const READS_RESUME = 1500;
 const WRITES_RESUME = 5000;
 

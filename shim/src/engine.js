@@ -1,4 +1,5 @@
 // Sends one step of a call to the engine, with the page as it is now.
+import { downloadFor, noteShown } from './download.js';
 import { guardState } from './guard/state.js';
 import { host, session } from './host.js';
 import { focusedElement } from './input/events.js';
@@ -31,9 +32,11 @@ export async function ask(call, extent = 'whole') {
     print: prints.get(call.args?.ref), maxResults: Math.floor(AgentReadyConfig?.maxResults) || 0, last: session('last'),
     guard: guardState(snapshot),
     focus: numberOf(focusedElement()), ontoPrint: prints.get(call.args?.onto),
+    download: downloadFor(call.args, snapshot.mask),
     arrival: { time: performance.timeOrigin, status: /** @type {any} */ (performance.getEntriesByType('navigation')[0])?.responseStatus },
   });
 
+  noteShown(reply.result);
   if (reply.last) session('last', { ...reply.last, ...(call.step === 'report' && { time: Date.now() }) });
   for (const ref in reply.prints) {
     // An action's own report must not turn a ref that the agent holds into one for another row.

@@ -82,8 +82,8 @@ interface Host {
   changed(): void;
   /** Each, once it is set, is called in place of fetch, submit or sendBeacon. */
   hooks: Record<string, (original: Function, self: any, args: any[], view: any) => any>;
-  /** Called just before an action's navigation is sent. `stay` lets calls go on, should the page turn out to remain. */
-  departing?(url: string, stay: () => void): void;
+  /** Called just before an action's navigation is sent. `stays` resolves to true should the page turn out to remain. */
+  departing?(stays: Promise<boolean>): void;
   /** Set while an MCP client is connected. It ends the connection, which withdraws the client's questions. */
   disconnect?(): void;
   /** Called when the tools or the activity change. */
@@ -170,6 +170,8 @@ interface Outcome {
   alerts: string[];
   refusal?: string;
   cover?: number;
+  window?: { url: string; isBlocked: boolean };
+  isLoading?: boolean;
   submits?: boolean;
   rejected?: boolean;
   blocked?: boolean;

@@ -2,7 +2,6 @@
 import { waitForQuiet } from '../again.js';
 import { failure, host, session } from '../host.js';
 import { callers } from '../reader.js';
-import { staysAfter } from './departure.js';
 
 const MAX_SEEN = 100;
 
@@ -64,16 +63,11 @@ export class Jobs {
     const stayed = () => this.tell([{ ...report, stayed: true }]);
     this.#stays?.then((stays) => stays && stayed());
     this.#stays = undefined;
-    // A script router may take the navigation over, and then no new page comes.
-    const { navigation } = /** @type {any} */ (window);
-    navigation?.addEventListener('navigatesuccess', stayed, { once: true });
   }
 
   /** @type {NonNullable<Host['departing']>} */
-  noteDeparture(url, stay) {
-    if (!this.#running.length) return;
-    this.#stays = staysAfter(url);
-    this.#stays.then((stays) => stays && stay());
+  noteDeparture(stays) {
+    if (this.#running.length) this.#stays = stays;
   }
 
   /** Tells the relay which job the approval panel is for. Calls that may ask run one at a time, in order. */

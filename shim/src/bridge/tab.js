@@ -89,7 +89,7 @@ export function resume(given, parsed, isLate) {
     setTimeout(resolve, MAX_LOAD);
   }));
   host.listeners.push(() => attachment?.noteChanges());
-  host.departing = (url, stay) => attachment?.jobs.noteDeparture(url, stay);
+  host.departing = (stays) => attachment?.jobs.noteDeparture(stays);
   onConnectionChange(followOtherTabs);
   addEventListener('pagehide', () => attachment?.leave());
   addEventListener('pageshow', (event) => event.persisted && follow('opened'));

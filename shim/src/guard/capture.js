@@ -1,10 +1,12 @@
 // While an agent acts, a capture collects what the page sends, says and shows.
 import { isPageLoad, isRead, later, nextTask } from './hooks.js';
+import { isPoll, Progress } from './progress.js';
 
 // All in milliseconds.
 const QUIET = 30;
 export const LONGEST_WAIT = 1200;
-const LONGEST_READ = 5000;
+const LONGEST_SPIN = 3000;
+const LONGEST_READ = 10000;
 const LONGEST_WRITE = 20000;
 const LONGEST_RUN = 120000;
 
@@ -43,6 +45,7 @@ export class Capture {
   #state = 'watching';
   #busyUntil = Date.now() + QUIET;
   #observer = new MutationObserver((records) => this.#noteChanges(records));
+  #progress = new Progress();
   /** When a click or run stopped being watched, or 0. */
   actedUntil = 0;
   /** @type {Outgoing[]} */
@@ -89,13 +92,17 @@ export class Capture {
 
   /** @param {Document} doc */
   observe(doc) {
-    this.#observer.observe(doc, { subtree: true, childList: true, characterData: true, attributeFilter: ['open'] });
+    this.#observer.observe(doc, { subtree: true, childList: true, characterData: true, attributeFilter: ['open', 'style'] });
+    this.#progress.watch(doc);
   }
 
   /** @param {MutationRecord[]} records */
   #noteChanges(records) {
     this.hasChangedPage ||= records.some(({ target }) => target !== document.documentElement);
     for (const { type, target, addedNodes, attributeName } of records) {
+      // A script's animation keeps the page busy, but is no news.
+      if (attributeName === 'style') continue;
+      this.#progress.noteChange();
       if (type === 'characterData') this.edited.add(target.parentNode ?? target);
       else if (attributeName || [...addedNodes].some(isText)) this.edited.add(target);
     }
@@ -116,13 +123,23 @@ export class Capture {
       this.departure = request;
       return;
     }
-    const kind = isRead(request.method) || request.isHarmless ? 'reads' : 'writes';
+    const kind = isRead(request.method) || request.isHarmless || isPoll(request.url) ? 'reads' : 'writes';
+    const endRead = kind === 'reads' && !isPageLoad(request.kind) ? this.#progress.startRead(request.url) : undefined;
     const recordStatus = kind === 'writes' ? this.startWrite() : undefined;
     this.pending[kind]++;
     const status = await (isPageLoad(request.kind) ? later(0, request.send) : request.send());
     recordStatus?.(status ?? 200);
     this.pending[kind]--;
+    endRead?.();
+    this.#progress.noteAnswer();
     this.expectActivity(0);
+  }
+
+  /** @param {Promise<unknown>} work something that the result should not come before */
+  async waitFor(work) {
+    this.pending.reads++;
+    await work;
+    this.pending.reads--;
   }
 
   /** Counts a write as unanswered until the returned function is given its status. */
@@ -143,18 +160,30 @@ export class Capture {
     const start = Date.now();
     await nextTask();
     while (!this.departure && !this.held.some(needsDeciding)) {
-      if (Date.now() - start >= this.#longestWait(waitsForTimers)) return;
+      const longest = this.#longestWait(waitsForTimers);
+      // The page gets its time to show a late answer, but one that keeps on asking does not keep the call.
+      const from = longest < LONGEST_READ ? Math.min(Math.max(start, this.#progress.answeredAt), start + LONGEST_READ) : start;
+      if (Date.now() - from >= longest) break;
       await later(10);
     }
+    this.outcome.isLoading = this.#isLoading();
+  }
+
+  #isLoading() {
+    return this.pending.reads > this.#progress.countPolls();
   }
 
   /** @param {boolean} waitsForTimers */
   #longestWait(waitsForTimers) {
     if (this.pending.tasks) return LONGEST_RUN;
     if (this.pending.writes) return LONGEST_WRITE;
-    if (this.pending.reads) return LONGEST_READ;
-    if (Date.now() >= this.#busyUntil) return 0;
-    return waitsForTimers ? LONGEST_WAIT : QUIET;
+    if (this.#isLoading()) return LONGEST_READ;
+    const isBusy = Date.now() < this.#busyUntil;
+    if (!waitsForTimers) return isBusy ? QUIET : 0;
+    if (this.#progress.showsSpinner()) return LONGEST_SPIN;
+    // What the page does when an animation ends is waited for too.
+    if (this.#progress.isAnimating()) this.expectActivity(0);
+    return Date.now() < this.#busyUntil ? LONGEST_WAIT : 0;
   }
 }
 

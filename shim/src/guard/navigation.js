@@ -1,6 +1,10 @@
 // Catches form submissions and navigations, and repeats them once they may go.
+import { askProxy } from '../answers.js';
+import { keepLocalFile } from '../download.js';
 import { host, invoke } from '../host.js';
-import { absolute, create, encode, interceptor, unhooked, wants, wrap } from './hooks.js';
+import { watching } from './attribution.js';
+import { absolute, create, encode, interceptor, unhooked, wants } from './hooks.js';
+import { hideBlankLoad, hookOpen, noteWindow, sendToFrame, thisTab, windowOf } from './windows.js';
 
 /** @type {WeakMap<object, number>} Until when a window's next navigation is one that has been let through. */
 const expected = new WeakMap();
@@ -23,24 +27,10 @@ function sendEntries(view, attributes, entries) {
   setTimeout(() => holder.remove(), 1000);
 }
 
-/** @type {(view: any, target?: string | null) => any} Returns the window that a target names, if it is in this tab. */
-export function windowOf(view, target) {
-  target ||= view.document.querySelector('base[target]')?.target;
-  if (!target || /^_(self|top|parent)$/i.test(target)) return view[target?.slice(1).toLowerCase() ?? 'self'] ?? view;
-  /** @type {(from: any) => any} */
-  const search = (from) => (from?.name === target ? from : [...(from?.document.querySelectorAll('iframe,frame') ?? [])]
-    .map((frame) => search(frame.contentDocument?.defaultView)).find(Boolean));
-  return search(window);
-}
-
 /** @type {(view: any, target?: string | null) => void} */
 function expectNavigation(view, target) {
   expected.set(windowOf(view, target) ?? view, Date.now() + 1000);
 }
-
-/** @type {(view: any) => Promise<number> | undefined} Resolves when a frame has loaded its next document. */
-const nextLoad = (view) => view?.frameElement &&
-  new Promise((resolve) => view.frameElement.addEventListener('load', () => resolve(200), { once: true }));
 
 /**
  * Offers a form's submission to the interceptor, and reports whether it was taken.
@@ -61,7 +51,11 @@ function takeForm(view, form, submitter) {
   }
   /** @type {FormData} */
   let entries;
+  // Without a person's click the browser would block a new window, and nothing would be sent.
+  const isFollowed = action.startsWith(location.origin + '/') && (method === 'GET' || !navigator.userActivation?.isActive);
+  if (isFollowed && !windowOf(view, attributes.target)) attributes.target = thisTab(view);
   const target = windowOf(view, attributes.target);
+  hideBlankLoad(target);
   /** @type {Outgoing} */
   const request = {
     kind: 'form', method, url: action, body: '', form, submitter, leaves: target === window,
@@ -71,8 +65,12 @@ function takeForm(view, form, submitter) {
       else request.url = action.replace(/[?#].*|$/, () => '?' + encodeQuery(view, entries));
     },
     send() {
-      sendEntries(view, { ...attributes, action }, entries);
-      return nextLoad(target);
+      const send = () => sendEntries(view, { ...attributes, action }, entries);
+      if (target) return sendToFrame(target, request.url, send);
+      const answer = askProxy(request.url, 'window');
+      send();
+      noteWindow(request.url, false);
+      return answer.then((given) => given?.status ?? 200);
     },
   };
   request.refresh?.();
@@ -117,38 +115,34 @@ export function hookSubmissions(view, root) {
 export function hookNavigation(view) {
   hookSubmissions(view, view);
   host.hooks.submit = (submit, form) => (takeForm(form.ownerDocument.defaultView, form, null) ? undefined : submit.call(form));
-
-  // The page needs its new window at once. One that may not open is null, as under a popup blocker.
-  wrap(view, 'open', (open, self, args) => {
-    const url = args[0] ? absolute(args[0], view) : '';
-    if (!/^http/.test(url) || windowOf(view, String(args[1] || '_blank')) || !wants('GET', 'navigation', url)) return open.apply(self, args);
-    let opened = null;
-    interceptor.sendAtOnce({ kind: 'navigation', method: 'GET', url, body: '' }, () => {
-      opened = open.apply(self, args);
-      return 200;
-    });
-    return opened;
-  });
+  hookOpen(view);
 
   view.navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
     const { destination: { url, sameDocument }, formData, navigationType, sourceElement: source } = event;
     const method = formData ? 'POST' : 'GET';
+    const { downloadRequest: fileName } = event;
+    // Saving what the page already holds sends nothing.
+    if (fileName !== null && /^(blob|data):/.test(url)) return void watching()?.waitFor(keepLocalFile(url, fileName));
     if (sameDocument || !event.cancelable || event.userInitiated || navigationType === 'traverse') return;
     if (Date.now() < (expected.get(view) ?? 0)) return void expected.delete(view);
     if (!wants(method, 'navigation', url)) return;
     event.preventDefault();
     const form = source?.form ?? (source?.localName === 'form' ? source : undefined);
+    const repeat = () => {
+      expectNavigation(view, '_self');
+      if (formData) sendEntries(view, { method, action: url, target: '_self', enctype: form ? invoke(form, 'getAttribute', 'enctype') : null }, formData);
+      else if (navigationType === 'reload') view.location.reload();
+      else if (navigationType === 'replace') view.location.replace(url);
+      else follow(view, url, source, fileName);
+    };
     interceptor.take({
       kind: 'navigation', method, url, form, body: formData ? encode(formData) : '',
-      leaves: view === window && event.downloadRequest === null && /^http/.test(url),
+      leaves: view === window && fileName === null && /^http/.test(url),
       send() {
-        const loaded = nextLoad(view);
-        expectNavigation(view, '_self');
-        if (formData) sendEntries(view, { method, action: url, target: '_self', enctype: form ? invoke(form, 'getAttribute', 'enctype') : null }, formData);
-        else if (navigationType === 'reload') view.location.reload();
-        else if (navigationType === 'replace') view.location.replace(url);
-        else follow(view, url, source, event.downloadRequest);
-        return loaded;
+        if (fileName === null) return sendToFrame(view, url, repeat);
+        const answer = askProxy(url, 'disk', fileName);
+        repeat();
+        return answer.then((given) => given?.status ?? 200);
       },
     });
   });

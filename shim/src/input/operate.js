@@ -1,5 +1,6 @@
 // Carries out an act with the pointer or the keyboard.
 import { later } from '../guard/hooks.js';
+import { keepLinksInThisTab } from '../guard/windows.js';
 import { numberOf } from '../snapshot.js';
 import { aim } from './aim.js';
 import { drag, handleOf } from './drag.js';
@@ -8,7 +9,6 @@ import { showHover } from './hover.js';
 import { ENTER, pressKeys } from './keyboard.js';
 import { click, doubleClick, moveAway, moveTo, rightClick } from './pointer.js';
 import { sweep } from './selection.js';
-import { keepInThisTab } from './windows.js';
 
 /** @typedef {import('../snapshot.js').Snapshot['element']} Lookup */
 
@@ -40,7 +40,7 @@ export async function isWithinReach(act, element, outcome) {
 
 /** @type {(act: Act, element: Lookup, outcome: Outcome) => Promise<void>} */
 export async function operate(act, element, outcome) {
-  const restore = keepInThisTab(element(act.element), act.url);
+  const restore = keepLinksInThisTab(element(act.element).ownerDocument.defaultView);
   outcome.submits = false;
   try {
     await useDevice(act, element, outcome);

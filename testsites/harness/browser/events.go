@@ -44,6 +44,7 @@ type events struct {
 	sync.Mutex
 	position      position
 	acceptDialogs bool
+	stays         bool
 	dialogs       []Dialog
 	requests      []Request
 	errors        []string
@@ -65,7 +66,7 @@ func (tab *Tab) record(event any) {
 	switch event := event.(type) {
 	case *page.EventJavascriptDialogOpening:
 		e.dialogs = append(e.dialogs, Dialog{string(event.Type), event.Message})
-		answer := map[string]any{"accept": e.acceptDialogs || event.Type == "beforeunload"}
+		answer := map[string]any{"accept": e.acceptDialogs || event.Type == "beforeunload" && !e.stays}
 		go func() { _ = tab.send("Page.handleJavaScriptDialog", answer, nil) }() // fails only if the tab has closed
 	case *webmcp.EventToolResponded:
 		e.responses[event.InvocationID] = event
@@ -151,11 +152,18 @@ func (tab *Tab) position() position {
 }
 
 // OnDialog sets the answer to later confirm() and prompt() dialogs. At first they are dismissed.
-// A beforeunload dialog is always accepted.
+// A beforeunload dialog is accepted, unless Stay has been called.
 func (tab *Tab) OnDialog(accept bool) {
 	tab.events.Lock()
 	defer tab.events.Unlock()
 	tab.events.acceptDialogs = accept
+}
+
+// Stay answers no to later beforeunload dialogs.
+func (tab *Tab) Stay() {
+	tab.events.Lock()
+	defer tab.events.Unlock()
+	tab.events.stays = true
 }
 
 // Dialogs returns the dialogs opened so far, oldest first.

@@ -106,3 +106,13 @@ func (p *page) expectWrites(want ...string) {
 		p.t.Errorf("the site received %q, want %q", got, want)
 	}
 }
+
+// contextOnceSettled returns the page's context once the last action's navigation has ended.
+func (p *page) contextOnceSettled() (context browser.Result) {
+	p.t.Helper()
+	p.WaitUntil("the navigation to end", func() bool {
+		context = p.Call("get_page_context", nil)
+		return context.Status() == "ok" && context.Object("last_action").Status() != "navigating"
+	})
+	return context
+}

@@ -1,9 +1,10 @@
-package mcp
+package departure
 
 import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -20,8 +21,8 @@ func TestOnlyTheAwaitedAnswerThatKeepsThePageIsToldOf(t *testing.T) {
 		header, value, want string
 	}{
 		"no content":           {awaited, 204, "Content-Type", "text/html", "7.empty"},
-		"an attachment":        {awaited, 200, "Content-Disposition", "Attachment; filename=a.html", "7.download"},
-		"a spreadsheet":        {awaited, 200, "Content-Type", "text/csv; charset=utf-8", "7.download"},
+		"an attachment":        {awaited, 200, "Content-Disposition", "Attachment; filename=a.html", "7.download.KEY"},
+		"a spreadsheet":        {awaited, 200, "Content-Type", "text/csv; charset=utf-8", "7.download.KEY"},
 		"a redirect":           {awaited, 302, "Location", "file?a=b#c", "7." + hash("/file?a=b")},
 		"a redirect elsewhere": {awaited, 302, "Location", "http://other.example/file", ""},
 		"a page":               {awaited, 200, "Content-Type", "text/html", ""},
@@ -30,10 +31,11 @@ func TestOnlyTheAwaitedAnswerThatKeepsThePageIsToldOf(t *testing.T) {
 		"another tab's":        {"http://example.com/get?id=2", 200, "Content-Disposition", "attachment", ""},
 	} {
 		request := httptest.NewRequest(http.MethodGet, test.address, nil)
-		request.Header.Set("Cookie", departureCookie+"=7."+hash(awaited))
+		request.Header.Set("Cookie", cookieName+"=7."+hash(awaited))
 		res := &http.Response{StatusCode: test.status, Header: http.Header{test.header: {test.value}}}
-		AnswerDeparture(request, request.URL, res)
-		if got, _, _ := strings.Cut(strings.TrimPrefix(res.Header.Get("Set-Cookie"), departureCookie+"="), ";"); got != test.want {
+		New().Answer(Request{Request: request, Address: request.URL}, res)
+		got, _, _ := strings.Cut(strings.TrimPrefix(res.Header.Get("Set-Cookie"), cookieName+"="), ";")
+		if regexp.MustCompile(`[A-Z2-7]{26}$`).ReplaceAllString(got, "KEY") != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 	}
@@ -47,7 +49,7 @@ func TestTheSiteGetsItsOwnCookiesAsTheyCame(t *testing.T) {
 		"a=webmcpd-departure=1":                 "a=webmcpd-departure=1",
 	} {
 		header := http.Header{"Cookie": {sent}}
-		if HideDeparture(header); header.Get("Cookie") != want || want == "" && len(header) > 0 {
+		if Hide(header); header.Get("Cookie") != want || want == "" && len(header) > 0 {
 			t.Errorf("%s became %q", sent, header)
 		}
 	}
