@@ -32,8 +32,8 @@ func activate(c *call, e *page.Element) (next, error) {
 			return nil, err
 		}
 		return startFill(c, field.Form)
-	case field != nil && field.Secret == "" && field.Lock() == "read-only":
-		// A click may open its picker.
+	case field != nil && field.Secret == "" && field.Kind == forms.Text:
+		// A click may open its picker or its suggestions.
 	case field != nil && (e.IsNative() || e.Role != "combobox"):
 		return nil, cmp.Or(field.CheckSettable(""), error(schema.Invalid("ref", "that is a field. Use set_field, or press_key")))
 	case e.Tag == "form" || e.Tag == "body" || e.Tag == "html":

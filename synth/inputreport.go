@@ -24,7 +24,9 @@ func reportInput(c *call, r reporter) (next, error) {
 		return submitByEnter(c)
 	}
 	done := r.action()
-	if c.plan.Tool == pressKeyName && outcome.Navigation == "" {
+	focus := c.Page.ByNumber(c.in.Focus)
+	isInField := focus != nil && c.FieldOf(focus) != nil && len(c.plan.Steps) == 0 && c.plan.Submit == ""
+	if outcome.Navigation == "" && (isInField || c.plan.Tool == pressKeyName) {
 		done.result = done.result.Maybe("focus", describeFocus(c))
 	}
 	switch {

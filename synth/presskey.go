@@ -68,7 +68,7 @@ func keyTarget(c *call, args arguments) (*page.Element, error) {
 // checkTakesKeys keeps keys out of every field that set_field would refuse.
 func checkTakesKeys(c *call, e *page.Element, strokes []keys.Stroke) error {
 	field := c.FieldOf(e)
-	if c.isOffLimits(e) {
+	if c.isOffLimits(e) && !catchesKeys(c, e) {
 		return errOffLimits
 	}
 	if field == nil {
@@ -87,6 +87,12 @@ func checkTakesKeys(c *call, e *page.Element, strokes []keys.Stroke) error {
 		return field.Fail("", result.Refused, "it holds a secret. Change the text around it with set_field and replace")
 	}
 	return nil
+}
+
+// catchesKeys reports whether e is the unseen input through which a terminal or a grid takes keys. A decoy is never given focus.
+func catchesKeys(c *call, e *page.Element) bool {
+	described := secrets.Field{Type: e.Type(), Name: e.Attr("name") + " " + e.Attr("id"), Label: e.DeclaredName(), Autocomplete: e.Attr("autocomplete")}
+	return e.Number == c.in.Focus && e.Visibility != page.Withheld && secrets.Classify(described) == ""
 }
 
 // judgeKey gives the verdict for a key whose effect only the page's scripts know, and the form that the verdict is about, if any.

@@ -34,7 +34,7 @@ func TestStartChecksArguments(t *testing.T) {
 		{"find_on_page", `{"qery":"a"}`, `"field":"qery","options":["query","kind","cursor"]`},
 		{"set_field", `{"ref":"@title","value":{}}`, "Title: must be a string."},
 		{"set_field", `{"ref":"@save","value":"a"}`, "that is not a field"},
-		{"activate_target", `{"ref":"@title"}`, "that is a field"},
+		{"activate_target", `{"ref":"@form"}`, "cannot be clicked"},
 		{"note", `{"colour":"red"}`, `"options":["title","submit"]`},
 		{"note", `{"submit":"Burn"}`, `"options":["Save"]`},
 	} {

@@ -31,7 +31,8 @@ export function handleOf(source) {
 function dropPoint(source, grabbed, onto) {
   const { spot } = aim(onto);
   const item = ancestry(onto).find((element) => ancestry(source).slice(0, 3).some((own) => own !== element && isPeer(own, element)));
-  if (!item) return spot;
+  const middle = middleOf(onto);
+  if (!item) return elementAt(middle) ? middle : spot;
   const from = middleOf(source);
   const to = middleOf(item);
   const { width, height } = boxOf(item);
@@ -45,7 +46,8 @@ function dropPoint(source, grabbed, onto) {
 function isPeer(a, b) {
   const isAlike = a.localName === b.localName && a.classList[0] === b.classList[0];
   const isInFlow = !a.ownerSVGElement && !/absolute|fixed/.test(getComputedStyle(a).position);
-  return isAlike && isInFlow && a.parentNode === b.parentNode && Math.abs(boxOf(a).height - boxOf(b).height) < boxOf(a).height;
+  const linesUp = Math.abs(boxOf(a).width - boxOf(b).width) < 2 || Math.abs(boxOf(a).height - boxOf(b).height) < 2;
+  return a.parentNode === b.parentNode && isAlike && isInFlow && linesUp;
 }
 
 /** @type {(from: Point, to: Point) => Point[]} */
