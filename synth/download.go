@@ -54,10 +54,9 @@ func (c *call) stepWithDownload() (next, error) {
 		return c.step()
 	}
 	described, _ := c.readDownload(nil, "", c.Budget/2) // fails only for a bad cursor
-	room := result.Length(string(result.JSON(result.Object{}.With("download", described))))
-	c.Budget -= room
+	restore := c.setAside(result.Object{}.With("download", described))
 	decided, err := c.step()
-	c.Budget += room
+	restore()
 	if done, ok := decided.(finish); ok && err == nil {
 		done.result = done.result.With("download", described)
 		return done, nil

@@ -11,6 +11,7 @@ import (
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
 	"webmcpd/synth/schema"
 )
@@ -161,7 +162,7 @@ func judgeDrag(c *call, source Judged, gesture *Gesture, onto string) (Judged, e
 	if onto == "" {
 		return source, schema.Invalid("onto", `give the ref to drop it on, or pixels to the right and down, such as "40,-10"`)
 	}
-	e, err := c.resolve(onto, c.in.OntoFingerprint, true)
+	e, err := c.lookUp(onto, c.in.OntoFingerprint, reading.ForClick)
 	if err != nil {
 		return source, err
 	}

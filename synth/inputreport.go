@@ -20,34 +20,57 @@ func reportInput(c *call, r reporter) (next, error) {
 	switch {
 	case outcome.Cover != 0:
 		return nil, coveredFailure(c)
-	case outcome.Submits && outcome.Navigation == "":
+	case outcome.Navigation != "":
+		return r.action(), nil
+	case outcome.Submits:
 		return submitByEnter(c)
 	}
+	news, members := describeInput(c)
+	restore := c.setAside(members.Maybe("message", news))
 	done := r.action()
-	focus := c.Page.ByNumber(c.in.Focus)
-	isInField := focus != nil && c.FieldOf(focus) != nil && len(c.plan.Steps) == 0 && c.plan.Submit == ""
-	if outcome.Navigation == "" && (isInField || c.plan.Tool == pressKeyName) {
-		done.result = done.result.Maybe("focus", describeFocus(c))
+	restore()
+	if done.result.Status() != result.Done {
+		return done, nil
 	}
-	switch {
-	case done.result.Status() != result.Done:
-	case c.in.Download != nil:
-		done.result = done.result.With("message", "The site answered with a file to download, which goes to the person's browser.")
-	case outcome.Window != nil:
-		done.result = withWindow(c, done.result, outcome.Window)
-	case outcome.IsLoading:
-		done.result = done.result.With("message", "The page is still loading. get_page_context shows how far it has come.")
+	if news != "" {
+		message, _ := done.result.Get("message").(string)
+		if strings.Contains(message, "Nothing ") {
+			message = ""
+		}
+		done.result = done.result.With("message", strings.TrimSpace(news+" "+message))
 	}
+	done.result = append(done.result, members...)
 	return done, nil
 }
 
-func withWindow(c *call, object result.Object, window *Window) result.Object {
-	message := "A new window opened, which these tools cannot see. Do not click again."
-	if window.IsBlocked {
-		message = "The page tried to open a new window, and the browser blocked it as a pop-up."
+// describeInput returns what happened beside the page, and further members for the result.
+func describeInput(c *call) (news string, members result.Object) {
+	outcome := c.in.Outcome
+	focus := c.Page.ByNumber(c.in.Focus)
+	wasClickedInto := focus != nil && c.FieldOf(focus) != nil && len(c.plan.Steps) == 0 && c.plan.Submit == ""
+	if wasClickedInto || c.plan.Tool == pressKeyName {
+		members = members.Maybe("focus", describeFocus(c))
 	}
-	if to := page.ParseURL(c.Page.URL, window.URL); to != nil && strings.HasPrefix(to.Scheme, "http") {
-		object = object.With("window", c.Label(c.Page.Short(to), 300))
+	switch window := outcome.Window; {
+	case c.in.Download != nil:
+		return "The site answered with a file to download, which goes to the person's browser.", members
+	case window != nil:
+		if to := page.ParseURL(c.Page.URL, window.URL); to != nil && window.URL != "" {
+			members = members.With("window", c.Label(c.Page.Short(to), 300))
+		}
+		if window.IsBlocked {
+			return "The page tried to open a new window, and the browser blocked it as a pop-up.", members
+		}
+		return "A new window opened, which these tools cannot see. Do not click again.", members
+	case outcome.IsLoading:
+		return "The page is still loading. get_page_context shows how far it has come.", members
 	}
-	return object.With("message", message)
+	return "", members
+}
+
+// setAside keeps room in the budget for members that are added to a result afterwards.
+func (c *call) setAside(members result.Object) (restore func()) {
+	room := sizeOf(members)
+	c.Budget -= room
+	return func() { c.Budget += room }
 }

@@ -91,7 +91,7 @@ func checkTakesKeys(c *call, e *page.Element, strokes []keys.Stroke) error {
 
 // catchesKeys reports whether e is the unseen input through which a terminal or a grid takes keys. A decoy is never given focus.
 func catchesKeys(c *call, e *page.Element) bool {
-	described := secrets.Field{Type: e.Type(), Name: e.Attr("name") + " " + e.Attr("id"), Label: e.DeclaredName(), Autocomplete: e.Attr("autocomplete")}
+	described := secrets.Field{Type: e.Type(), Name: e.Attr("name"), ID: e.Attr("id"), Label: e.DeclaredName(), Autocomplete: e.Attr("autocomplete")}
 	return e.Number == c.in.Focus && e.Visibility != page.Withheld && secrets.Classify(described) == ""
 }
 

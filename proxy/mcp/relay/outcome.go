@@ -58,6 +58,9 @@ type arrival struct {
 	Regions  []any `json:"regions"`
 	Forms    []any `json:"forms"`
 
+	// Download is the file with which the site answered. The engine has redacted it.
+	Download json.RawMessage `json:"download"`
+
 	View string        `json:"view"`
 	Next result.Cursor `json:"next"`
 }
@@ -93,6 +96,9 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 	if from.Values != nil {
 		res = res.With("values", from.Values)
 	}
+	if to.Download != nil {
+		res = res.With("download", to.Download)
+	}
 	res = withAsMany(res, "steps", from.Steps, budget)
 	res = withAsMany(res, "remaining", from.Remaining, budget)
 	switch {
@@ -114,7 +120,7 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 }
 
 func (c *call) verdict(to arrival, end ending) (result.Status, string) {
-	settled := []result.Status{result.Done, result.Invalid, result.Unknown}
+	settled := []result.Status{result.Done, result.Declined, result.Invalid, result.Unknown}
 	switch {
 	case end == arrived && slices.Contains(settled, to.LastAction.Status):
 		return to.LastAction.Status, to.LastAction.Note
