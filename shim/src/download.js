@@ -4,12 +4,14 @@ import { host } from './host.js';
 /** As synth.MaxDownload. */
 const LARGEST = 256 << 10;
 
-/** @type {{ref: string, name: string, type?: string, size: number, body: string} | undefined} The body has one character a byte. */
+/** @typedef {{name: string, type?: string, size: number, body: string}} Download The body has one character a byte. */
+
+/** @type {Download & {ref: string} | undefined} */
 let latest;
 let count = 0;
 let isNew = false;
 
-/** @param {Omit<NonNullable<typeof latest>, 'ref'>} file */
+/** @param {Download} file */
 function keep(file) {
   latest = { ...file, ref: 'download:' + ++count };
   isNew = true;

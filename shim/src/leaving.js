@@ -6,6 +6,8 @@ import { host, session } from './host.js';
 
 // A caller in the page needs a moment to take the result before the page goes.
 const HEAD_START = 50;
+// A navigation that fails later than this after "Leave site?" was stopped in another way, and may have been sent.
+const REFUSAL_TIME = 200;
 
 /** @type {Record<string, {status: string, note?: string} | undefined>} What becomes of the last action, by why the page stayed. */
 const ENDINGS = {
@@ -19,37 +21,43 @@ const ENDINGS = {
 export function depart(request) {
   if (!request) return;
   markLeaving();
-  const watch = new AbortController();
-  const { signal } = watch;
-  /** @type {Promise<string>} */
-  const stays = new Promise((resolve) => {
-    askProxy(request.url, '', '', signal).then((answer) => answer && resolve(answer.kind));
-    later(HEAD_START, () => {
-      watchPage(resolve, signal);
-      request.send();
-    });
-  });
-  const hasStayed = stays.then((why) => {
-    watch.abort();
+  const stays = sendAndWatch(request).then((why) => {
     markStaying();
+    if (!ENDINGS[why]) return false;
     const last = session('last');
     if (last?.status === 'navigating') session('last', { ...last, ...ENDINGS[why] });
-    return why !== 'left';
+    return true;
   });
-  host.departing?.(hasStayed);
+  host.departing?.(stays);
+}
+
+/** @type {(request: Outgoing) => Promise<string>} Resolves to how the navigation ended. */
+async function sendAndWatch(request) {
+  const watch = new AbortController();
+  const answer = askProxy(request.url, '', '', watch.signal);
+  await later(HEAD_START);
+  const seen = await new Promise((resolve) => {
+    answer.then((given) => given && resolve(given.kind));
+    watchPage(resolve, watch.signal);
+    request.send();
+  });
+  watch.abort();
+  return (await answer)?.kind ?? seen;
 }
 
 /** @type {(end: (why: string) => void, signal: AbortSignal) => void} */
 function watchPage(end, signal) {
   const { navigation } = /** @type {any} */ (window);
-  /** @type {BeforeUnloadEvent | undefined} */
+  /** @type {BeforeUnloadEvent | undefined} Set until just after the person has answered it. */
   let question;
-  addEventListener('beforeunload', (event) => (question = event), { signal });
+  addEventListener('beforeunload', async (event) => {
+    question = event;
+    await later(0);
+    await later(REFUSAL_TIME);
+    question = undefined;
+  }, { signal });
   // The back/forward cache may bring this page back.
   addEventListener('pagehide', () => end('left'), { signal });
   navigation?.addEventListener('navigatesuccess', () => end('routed'), { signal });
-  navigation?.addEventListener('navigateerror', () => {
-    if (question?.defaultPrevented || question?.returnValue) end('refused');
-    else markStaying();
-  }, { signal });
+  navigation?.addEventListener('navigateerror', () => end(question?.defaultPrevented || question?.returnValue ? 'refused' : 'stopped'), { signal });
 }

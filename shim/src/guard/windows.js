@@ -1,7 +1,10 @@
 // Frames and new windows. An agent's tools stay in their tab, so a new window is followed there or else reported.
 import { askProxy } from '../answers.js';
 import { watching } from './attribution.js';
-import { absolute, interceptor, wants, wrap } from './hooks.js';
+import { absolute, interceptor, later, wants, wrap } from './hooks.js';
+
+/** How many milliseconds a result waits to learn whether a new window was only for a download. */
+const WINDOW_PATIENCE = 3000;
 
 /** @type {(url: string) => boolean} */
 const isOnSite = (url) => url.startsWith(location.origin + '/');
@@ -76,7 +79,7 @@ export function hookOpen(view) {
         return 200;
       }
       const given = new AbortController();
-      watching()?.waitFor(askProxy(url, 'window', '', given.signal));
+      watching()?.waitFor(Promise.race([askProxy(url, 'window', '', given.signal), later(WINDOW_PATIENCE)]));
       opened = open.apply(self, args);
       const isBlocked = !opened && !(mayOpen && /noopener|noreferrer/i.test(features));
       if (isBlocked) given.abort();
