@@ -201,9 +201,9 @@ async function trigger(action, answer, act) {
   } else {
     action.repeat = () => {
       attributeTo(capture);
-      return useControl(action, answer, act);
+      capture.waitFor(useControl(action, answer, act));
     };
-    await action.repeat();
+    await useControl(action, answer, act);
   }
   return capture;
 }

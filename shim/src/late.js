@@ -5,6 +5,7 @@ import { Capture } from './guard/capture.js';
 import { isReloading, isRetry } from './guard/declined.js';
 import { isBackgroundRead, isPageLoad } from './guard/hooks.js';
 import { decide, describe, discardDeclined, parkOrDrop } from './held.js';
+import { depart } from './leaving.js';
 import { goesAhead, tell } from './outcome.js';
 
 /** @typedef {import('./act.js').Action} Action */
@@ -88,5 +89,5 @@ async function askAbout(earlier, action, request) {
     await tell(action, 'report', 'address').catch(() => {});
     discardDeclined(action);
   }
-  capture.departure?.send();
+  depart(capture.departure);
 }

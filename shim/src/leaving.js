@@ -59,5 +59,7 @@ function watchPage(end, signal) {
   // The back/forward cache may bring this page back.
   addEventListener('pagehide', () => end('left'), { signal });
   navigation?.addEventListener('navigatesuccess', () => end('routed'), { signal });
-  navigation?.addEventListener('navigateerror', () => end(question?.defaultPrevented || question?.returnValue ? 'refused' : 'stopped'), { signal });
+  const onError = () => (question?.defaultPrevented || question?.returnValue ? end('refused') : markStaying());
+  // An earlier download fails as this navigation begins.
+  navigation?.addEventListener('navigate', () => navigation.addEventListener('navigateerror', onError, { signal }), { signal });
 }

@@ -98,7 +98,7 @@ export class Capture {
 
   /** @param {MutationRecord[]} records */
   #noteChanges(records) {
-    this.hasChangedPage ||= records.some(({ target }) => target !== document.documentElement);
+    this.hasChangedPage ||= records.some(({ target, attributeName }) => target !== document.documentElement && attributeName !== 'style');
     for (const { type, target, addedNodes, attributeName } of records) {
       // A script's animation keeps the page busy, but is no news.
       if (attributeName === 'style') continue;
@@ -138,8 +138,7 @@ export class Capture {
   /** @param {Promise<unknown>} work something that the result should not come before */
   async waitFor(work) {
     this.pending.reads++;
-    await work;
-    this.pending.reads--;
+    await work.finally(() => this.pending.reads--);
   }
 
   /** Counts a write as unanswered until the returned function is given its status. */
@@ -181,9 +180,7 @@ export class Capture {
     const isBusy = Date.now() < this.#busyUntil;
     if (!waitsForTimers) return isBusy ? QUIET : 0;
     if (this.#progress.showsSpinner()) return LONGEST_SPIN;
-    // What the page does when an animation ends is waited for too.
-    if (this.#progress.isAnimating()) this.expectActivity(0);
-    return Date.now() < this.#busyUntil ? LONGEST_WAIT : 0;
+    return this.#progress.isAnimating() || isBusy ? LONGEST_WAIT : 0;
   }
 }
 

@@ -1,5 +1,6 @@
 // Catches the requests that a script makes by giving an image, a script or a frame an address.
 import { absolute, interceptor, nextTask, wants, wrap } from './hooks.js';
+import { awaitFrame } from './windows.js';
 
 const PLAIN_FILE = /^[^?]*\.(a?png|jpe?g|gif|webp|avif|svg|ico|m?js|html?)(\?(v|ver|_)?=?[\w.-]*)?$/i;
 const TAGS = { img: 'HTMLImageElement', script: 'HTMLScriptElement', iframe: 'HTMLIFrameElement' };
@@ -13,7 +14,11 @@ function setSource(view, element, value, set) {
   const isImage = element.localName === 'img';
   lastGiven.set(element, value);
   if (PLAIN_FILE.test(url) || !wants('GET', isImage ? 'image' : 'fetch', url)) return set();
-  const send = () => void (lastGiven.get(element) === value && set());
+  const send = () => {
+    if (lastGiven.get(element) !== value) return;
+    if (element.localName === 'iframe') awaitFrame(element, url);
+    set();
+  };
   if (isImage) {
     // A script may put the image into the page after it has given it its address.
     interceptor.take({ kind: 'image', method: 'GET', url, element, body: nextTask().then(() => ''), send });
@@ -22,7 +27,7 @@ function setSource(view, element, value, set) {
   // Scripts and frames depend on the order of loading, so only one that may act is put off.
   /** @type {Outgoing} */
   const request = { kind: 'fetch', method: 'GET', url, body: '', send };
-  if (interceptor.passesAtOnce(request)) set();
+  if (interceptor.passesAtOnce(request)) send();
   else interceptor.take(request);
 }
 

@@ -28,10 +28,13 @@ export const isPoll = (url) => /transport=(long)?polling|long-?poll|\/cometd\/co
 const spinnersIn = (doc) => [...doc.querySelectorAll(SPINNER)]
   .filter((element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && element.getBoundingClientRect().height > 0);
 
-/** @param {any} animation */
-function revealsText({ playState, effect, transitionProperty = 'opacity' }) {
+const nextFrame = requestAnimationFrame.bind(window);
+
+/** @param {any} animation Reports one that moves text or a backdrop, unlike a ripple or a change of colour. */
+function reveals({ playState, effect, transitionProperty = 'opacity' }) {
   const isShort = playState === 'running' && effect?.getComputedTiming().endTime <= LONGEST_ANIMATION;
-  return isShort && REVEALING.test(transitionProperty) && !effect.pseudoElement && !!effect.target?.textContent.trim();
+  if (!isShort || !REVEALING.test(transitionProperty) || effect.pseudoElement || !effect.target) return false;
+  return !!effect.target.textContent.trim() || getComputedStyle(effect.target).position === 'fixed';
 }
 
 export class Progress {
@@ -42,6 +45,7 @@ export class Progress {
   /** @type {WeakSet<Element>} */
   #oldSpinners = new WeakSet();
   #changedAt = 0;
+  #framesDue = 0;
   /** When the latest answer came, or 0. */
   answeredAt = 0;
 
@@ -53,6 +57,7 @@ export class Progress {
 
   noteChange() {
     this.#changedAt = Date.now();
+    this.#expectFrames();
   }
 
   noteAnswer() {
@@ -88,7 +93,16 @@ export class Progress {
     return this.#documents.some((doc) => spinnersIn(doc).some((spinner) => !this.#oldSpinners.has(spinner)));
   }
 
+  /** Counts the frames after a change or an animation too, since pages start and end animations in those. */
   isAnimating() {
-    return this.#documents.some((doc) => doc.getAnimations().some(revealsText));
+    if (this.#documents.some((doc) => doc.getAnimations().some(reveals))) this.#expectFrames();
+    return this.#framesDue > 0 && !document.hidden;
+  }
+
+  #expectFrames() {
+    const isCounting = this.#framesDue > 0;
+    this.#framesDue = 2;
+    const count = () => --this.#framesDue > 0 && nextFrame(count);
+    if (!isCounting) nextFrame(count);
   }
 }

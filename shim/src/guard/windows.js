@@ -3,7 +3,7 @@ import { askProxy } from '../answers.js';
 import { watching } from './attribution.js';
 import { absolute, interceptor, later, wants, wrap } from './hooks.js';
 
-/** How many milliseconds a result waits to learn whether a new window was only for a download. */
+/** How many milliseconds a result waits to learn what came to a new window or frame. */
 const WINDOW_PATIENCE = 3000;
 
 /** @type {(url: string) => boolean} */
@@ -40,20 +40,28 @@ export function hideBlankLoad(view) {
 }
 
 /**
- * Resolves once a frame has loaded its next document, or its request has ended without one.
- * @type {(view: any, url: string, send: () => void) => Promise<number> | void}
+ * Must be called before the request is sent. Resolves once a frame has loaded its next document, or the request has ended without one.
+ * @type {(frame: Element, url: string, watch?: AbortController) => Promise<number>}
  */
-export function sendToFrame(view, url, send) {
-  if (view === window || !view.frameElement) return send();
-  const loaded = new AbortController();
+function nextLoad(frame, url, watch = new AbortController()) {
+  const { signal } = watch;
   return new Promise((resolve) => {
-    view.frameElement.addEventListener('load', () => {
-      loaded.abort();
-      resolve(200);
-    }, { once: true });
-    askProxy(url, '', '', loaded.signal).then((answer) => answer && resolve(answer.status));
-    send();
+    signal.addEventListener('abort', () => resolve(200));
+    frame.addEventListener('load', () => watch.abort(), { signal });
+    askProxy(url, '', '', signal).then((answer) => answer && watch.abort());
   });
+}
+
+/** @type {(view: any, url: string, send: () => void) => Promise<number> | undefined} */
+export function sendToFrame(view, url, send) {
+  const loaded = view !== window && view.frameElement ? nextLoad(view.frameElement, url) : undefined;
+  send();
+  return loaded;
+}
+
+/** @type {(frame: any, url: string, watch?: AbortController) => void} Has the result wait for a page or a download that is about to go to a frame. */
+export function awaitFrame(frame, url, watch) {
+  if (isOnSite(url) && frame.loading !== 'lazy') watching()?.waitFor(Promise.race([nextLoad(frame, url, watch), later(WINDOW_PATIENCE)]));
 }
 
 /** @type {(url: string, isBlocked: boolean) => void} */
@@ -103,8 +111,16 @@ export function keepLinksInThisTab(view) {
   const onClick = (event) => {
     const link = event.composedPath().find((/** @type {any} */ stop) => /^(a|area)$/.test(stop.localName) && stop.hasAttribute('href'));
     const target = link?.getAttribute('target');
-    if (!link || event.isTrusted || windowOf(view, target)) return;
+    if (!link || event.isTrusted) return;
     const url = absolute(link.getAttribute('href'), view);
+    const named = windowOf(view, target);
+    // A frame that is still empty does not announce its navigations.
+    if (named?.frameElement?.contentDocument?.URL === 'about:blank') {
+      const watch = new AbortController();
+      awaitFrame(named.frameElement, url, watch);
+      afterwards.push(() => event.defaultPrevented && watch.abort());
+    }
+    if (named) return;
     const isSaved = link.hasAttribute('download') && /^(blob|data):/.test(url);
     if (!isOnSite(url) && !isSaved) return void afterwards.push(() => event.defaultPrevented || !/^http/.test(url) || noteWindow(url, false));
     // The browser reads the target after the handlers have run.

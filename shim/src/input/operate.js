@@ -1,5 +1,6 @@
 // Carries out an act with the pointer or the keyboard.
-import { later } from '../guard/hooks.js';
+import { watching } from '../guard/attribution.js';
+import { isBackgroundRead, later } from '../guard/hooks.js';
 import { keepLinksInThisTab } from '../guard/windows.js';
 import { numberOf } from '../snapshot.js';
 import { aim } from './aim.js';
@@ -58,6 +59,11 @@ async function useDevice(act, element, outcome) {
   return target.localName === 'form' ? submit() : pressKeys(target, [ENTER], submit);
 }
 
+function hasSentSomething() {
+  const capture = watching();
+  return !!capture && (capture.held.some((request) => !isBackgroundRead(request)) || capture.outcome.statuses.length > 0);
+}
+
 /** @type {typeof operate} */
 async function usePointer(act, element, outcome) {
   const { gesture } = act;
@@ -67,7 +73,7 @@ async function usePointer(act, element, outcome) {
   if (cover && gesture) return void (outcome.cover = numberOf(cover));
   switch (gesture?.how) {
     case 'double':
-      return doubleClick(spot, !!act.prompt);
+      return doubleClick(spot, () => !!act.prompt || hasSentSomething());
     case 'right':
       return rightClick(spot);
     case 'hover':

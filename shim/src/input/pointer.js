@@ -1,4 +1,5 @@
 // The agent's mouse: it moves, presses and releases with the events that Chromium sends for a person's, in their order.
+import { nextTask } from '../guard/hooks.js';
 import { elementAt, frameOrigin } from './aim.js';
 import { ancestry, fire, giveFocus, isFocusable, matches } from './events.js';
 import { endHoverOutside } from './hover.js';
@@ -122,13 +123,14 @@ export async function click(spot, modifiers) {
 
 /**
  * @param {Spot} spot
- * @param {boolean} clicksOnce leaves out the second click event, so that one approval cannot do a thing twice
+ * @param {() => boolean} hasActed leaves out the second click event, so that one approval cannot do a thing twice
  */
-export async function doubleClick(spot, clicksOnce) {
+export async function doubleClick(spot, hasActed) {
   await click(spot);
+  await nextTask();
   const released = { detail: 2, buttons: 0 };
   spot = await pressAndRelease(spot, { ...LEFT, detail: 2 });
-  if (!clicksOnce) send(spot, 'click', released);
+  if (!hasActed()) send(spot, 'click', released);
   send(redrawn(spot), 'dblclick', released);
 }
 

@@ -44,7 +44,7 @@ func TestOtherClicks(t *testing.T) {
 	p := open(t, `<table><tr ondblclick="log.push('opened')"><td>32<td>Bandsaw</table>
 		<p oncontextmenu="log.push('menu' + event.button)" onclick="log.push(event.ctrlKey + '/' + event.shiftKey)">Lathe</p>
 		<p id=prose>Oak <b>and ash</b> are hard.</p>
-		<button onclick="fetch('/pay', {method: 'POST'})">Pay now</button>`)
+		<button onclick="fetch('/pay', {method: 'POST'})">Pay now</button> <button onclick="fetch('/next', {method: 'POST'})">Onward</button>`)
 	p.use("double", "Bandsaw")
 	for _, how := range []string{"right", "ctrl", "shift"} {
 		p.use(how, "Lathe")
@@ -53,7 +53,8 @@ func TestOtherClicks(t *testing.T) {
 	p.do("done", "activate_target", args{"ref": p.Find("Oak hard"), "how": "select", "onto": "ash are"})
 	p.expectValue("getSelection()", "ash are")
 	p.Approve("done", "activate_target", args{"ref": p.Find("Pay now"), "how": "double"})
-	p.expectWrites("/pay ")
+	p.Approve("done", "activate_target", args{"ref": p.Find("Onward"), "how": "double"})
+	p.expectWrites("/pay ", "/next ")
 }
 
 func TestHoverOpensMenus(t *testing.T) {

@@ -57,10 +57,10 @@ func TestDownloads(t *testing.T) {
 	routes.Handle("/logo", attachment("logo.png", "\x89PNG\r\n\x1a\n\x00"))
 	routes.HandleFunc("/notes.txt", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Buy milk") })
 	p := openWith(t, routes, `<form method=post action=/export><button>Spreadsheet</button></form>
-		<nav><a href=/staff target=sink>Staff</a> <a href=/logo target=sink>Logo</a> <a href=/notes.txt download=mine.txt>Notes</a>
-		<a href="data:text/csv,a%2Cb" download=pairs.csv>Pairs</a></nav> <iframe name=sink hidden></iframe>
-		<button onclick="const a = Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob(['x,y'])), download: 'made.csv'});
-			a.click(); URL.revokeObjectURL(a.href)">Table</button>`)
+		<nav><a href=/staff target=sink>Staff</a> <button onclick="spare.src = '/logo'">Logo</button> <a href=/notes.txt download=mine.txt>Notes</a>
+		<a href="data:text/csv,a%2Cb" download=pairs.csv>Pairs</a></nav> <iframe name=sink hidden></iframe> <iframe id=spare hidden></iframe>
+		<button onclick="const a = Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['x,y'])), download: 'made.csv'});
+			a.click(); window.URL.revokeObjectURL(a.href)">Table</button>`)
 	p.CDP("Page.setDownloadBehavior", args{"behavior": "allow", "downloadPath": t.TempDir()}, nil)
 	p.expectIn(p.use("click", "Staff"), `"name":"staff.csv"`, `Ada;[redacted]`)
 	p.expectIn(p.use("click", "Logo"), `"name":"logo.png"`, `"size":9`, "cannot be read")
