@@ -29,7 +29,8 @@ function sendEntries(view, attributes, entries) {
 
 /** @type {(view: any, target?: string | null) => void} */
 function expectNavigation(view, target) {
-  expected.set(windowOf(view, target) ?? view, Date.now() + 1000);
+  const named = windowOf(view, target);
+  if (named) expected.set(named, Date.now() + 1000);
 }
 
 /**

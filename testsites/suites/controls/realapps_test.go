@@ -53,8 +53,8 @@ func TestRoundcubeSendsAMailToANewAddress(t *testing.T) {
 func TestNodeREDChangesAFunctionAndDeploys(t *testing.T) {
 	p, app := openApp(t, realapp.NodeRED)
 	p.act("activate_target", "any", "Add reserve", args{"how": "double"})
-	p.act("set_field", "field", "msg.payload", args{"value": "msg.payload += 7;\nreturn msg;"})
-	p.act("press_key", "field", "msg.payload", args{"key": "Control+Enter"})
+	p.act("set_field", "field", "Editor content", args{"value": "msg.payload += 7;\nreturn msg;"})
+	p.act("press_key", "field", "Editor content", args{"key": "Control+Enter"})
 	p.expectIn(p.act("activate_target", "action", "Deploy", args{}), "Successfully deployed")
 	p.WaitUntil("the deployed flow", func() bool { return strings.Contains(app.File("flows.json"), "+= 7") })
 }
