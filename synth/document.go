@@ -1,7 +1,6 @@
 package synth
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -62,13 +61,6 @@ func searchedWords(form *forms.Form) string {
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-func (d *document) controlName(e *page.Element) string {
-	if field := d.FieldOf(e); field != nil {
-		return cmp.Or(field.Name(), field.Label())
-	}
-	return e.Role
 }
 
 func (d *document) isShown(number int) bool {

@@ -126,7 +126,7 @@ func afterFill(c *call) (next, error) {
 	mayChange := c.plan.Waits < maxWaits && !c.in.Outcome.Still
 	if mayChange && (notYet != nil || isButtonLate) {
 		c.plan.Waits++
-		return fill{}, nil
+		return fill{}, nil //nolint:nilerr // the wait may cure it
 	}
 	if notYet != nil {
 		return nil, notYet
