@@ -35,12 +35,23 @@ func judgeLink(a Action) Judgement {
 		return scripted
 	case isLeftToScript(a):
 		return underGuard(a)
-	case !a.NameIsVisible || strings.TrimSpace(a.Name) == "":
+	case strings.TrimSpace(a.Name) == "", !a.NameIsVisible && to.namesRecord() && !to.saysView():
 		return unnamed
-	case isReadingPlace(a.Place, name) || to.isKnownToRead(a, name):
+	case isReadingPlace(a.Place, name), to.isKnownToRead(a, name), opensForm(name, to):
 		return plainLink
 	}
 	return unknownLink
+}
+
+// opensForm reports "Edit", "New issue" and "Manage tags". "Change" and "Add" may also do so at once, if they are given data.
+func opensForm(name phrase, to address) bool {
+	if len(name.words) == 0 || name.has(mayAct) {
+		return false
+	}
+	if name.startsWith(adds) || purposeWords().Whole(name.words[0]) == "changing" {
+		return len(name.words) > 1 && len(to.parameters) == 0 && !to.namesRecord() && !to.givesOrder()
+	}
+	return name.startsWith(edits)
 }
 
 // isLeftToScript reports a link whose handler, or the page's router, decides whether its address is loaded at all.
@@ -95,6 +106,12 @@ func (a address) commands() []parameter {
 
 func nameActs(a Action, name phrase, to address) bool {
 	if name.isTitle() || isHeadline(a, name, to) {
+		return false
+	}
+	if name.startsWith(edits, looks) && to.saysView() {
+		return false
+	}
+	if purposeWords().Whole(a.Name) == "backing out" && !a.InRecord && !to.carriesData() {
 		return false
 	}
 	if a.Place == ColumnHeader && to.hasParameterOf(viewingKey) && !to.namesRecord() {

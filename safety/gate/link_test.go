@@ -145,3 +145,19 @@ func TestMoreParametersNeverExcuseAnActingAddress(t *testing.T) {
 		}
 	})
 }
+
+func TestLinksThatOnlyOpenAFormRun(t *testing.T) {
+	checkLinks(t, policy.Allow, []Place{NoPlace}, `
+		New | /x/n.php?kind=7
+		Edit | /rec.cgi?k=12
+		Manage tags | /tagadmin.php
+		Add a supplier | /sup.php
+		Change permalink structure | /permalink.php
+		Edit deletion reasons | /index.php?title=Reasons&action=edit
+		Cancel | /orders`)
+	checkLinks(t, policy.Confirm, []Place{NoPlace}, `
+		Change owner | /own.php?k=12&to=4
+		Add lamp | /b.php?thing=lamp
+		Edit | /rec.cgi?k=12&do=delete
+		Cancel | /o.php?id=12`)
+}
