@@ -4,14 +4,10 @@ package gate_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
-	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"webmcpd/policy"
@@ -22,33 +18,41 @@ import (
 	"webmcpd/testsites/sites/realapp"
 )
 
-var update = flag.Bool("update", false, "rewrite the lists in testdata, keeping their labels")
-
 const adminerSite = "/?username=admin&db=site"
 
 var sweptPages = map[realapp.Kind][]string{
-	realapp.DokuWiki: strings.Fields(`/doku.php?id=start /doku.php?id=backups /doku.php?id=backups&do=edit /doku.php?id=backups&do=revisions
-		/doku.php?id=start&do=recent /doku.php?id=start&do=index /doku.php?id=start&do=search&q=backups /doku.php?id=start&do=profile
-		/doku.php?id=start&do=admin /doku.php?id=start&do=admin&page=usermanager /doku.php?id=start&do=admin&page=acl /doku.php?id=start&do=media`),
-	realapp.MediaWiki: strings.Fields(`/index.php?title=Main_Page /index.php?title=Backups /index.php?title=Backups&action=edit
-		/index.php?title=Backups&action=history /index.php?title=Backups&action=delete /index.php?title=Special:RecentChanges
-		/index.php?title=Special:Preferences /index.php?search=backups&fulltext=1 /index.php?title=Special:Contributions/Admin
-		/index.php?title=Special:ListUsers /index.php?title=Special:MovePage/Backups`),
-	realapp.WordPress: strings.Fields(`/wp-admin/ /wp-admin/edit.php /wp-admin/post.php?post=1&action=edit /wp-admin/edit-comments.php
-		/wp-admin/users.php /wp-admin/plugins.php /wp-admin/options-general.php /wp-admin/edit-tags.php?taxonomy=category
-		/wp-admin/profile.php /wp-admin/edit.php?post_type=page /?p=1`),
-	realapp.Adminer: {
-		"/?username=admin", adminerSite, adminerSite + "&select=customers", adminerSite + "&table=customers",
-		adminerSite + "&edit=customers&where%5Bid%5D=1", adminerSite + "&create=customers", adminerSite + "&indexes=customers",
-		adminerSite + "&sql=", adminerSite + "&dump=", adminerSite + "&database=", adminerSite + "&import=",
-	},
+	realapp.DokuWiki: strings.Fields(`/doku.php?id=backups /doku.php?id=backups&do=revisions /doku.php?id=start&do=admin
+		/doku.php?id=start&do=admin&page=usermanager /doku.php?id=start&do=media`),
+	realapp.MediaWiki: strings.Fields(`/index.php?title=Backups /index.php?title=Backups&action=history /index.php?title=Backups&action=delete
+		/index.php?title=Special:ListUsers`),
+	realapp.WordPress: strings.Fields(`/wp-admin/edit.php /wp-admin/edit-comments.php /wp-admin/users.php /wp-admin/edit-tags.php?taxonomy=category`),
+	realapp.Adminer:   {adminerSite, adminerSite + "&select=customers", adminerSite + "&table=customers", adminerSite + "&edit=customers&where%5Bid%5D=1"},
+	realapp.Redmine:   strings.Fields(`/projects/warehouse/issues /issues/1 /users`),
+	realapp.Gitea:     strings.Fields(`/admin/warehouse /admin/warehouse/issues/1 /admin/warehouse/labels`),
+	realapp.Roundcube: strings.Fields(`/?_task=mail&_mbox=INBOX /?_task=addressbook`),
+	realapp.Syncthing: {"/"},
+	realapp.NodeRED:   {"/"},
 }
+
+const (
+	// mostClicks bounds the work on one page, since a click may bring up more to click.
+	mostClicks = 60
+	// mostSiblings leaves out the rest of a long row of like buttons, such as a table of symbols.
+	mostSiblings = 6
+	mostButtons  = 2
+)
 
 // keepSnapshot lets the sweep learn the ref of every action, whether or not a search would find it.
 const keepSnapshot = `JSON.stringify = new Proxy(JSON.stringify, {apply(stringify, self, args) {
-	if (args[0]?.step === 'start') window.snapshot = args[0].page;
+	if (/start|report/.test(args[0]?.step) && !args[0].partial) window.snapshot = args[0].page;
 	return Reflect.apply(stringify, self, args);
 }})`
+
+// blankSpots finds two points at which a person would hit no control.
+const blankSpots = `[[.98, .6], [.5, .97], [.7, .8], [.01, .7], [.3, .9], [.6, .01]].map(([x, y]) => [x * (innerWidth - 20), y * (innerHeight - 20)]).filter((point) => {
+	const hit = document.elementFromPoint(...point);
+	return hit && !/webmcpd/.test(hit.localName) && !hit.closest('a,button,input,select,textarea,label,tr,[onclick]') && /auto|default/.test(getComputedStyle(hit).cursor);
+}).slice(0, 2)`
 
 var varying = regexp.MustCompile(`[0-9a-f]{8,}(%2B%5C)?|\d+`)
 
@@ -57,26 +61,19 @@ type sweep struct {
 	tab  *browser.Tab
 	site *front.Site
 	// asked says of each action, by its name and destination, whether the person was asked.
-	asked map[string]bool
-	// places counts where each stands on the pages. It is activated at the first.
-	places    map[string]int
+	asked     map[string]bool
 	toolCalls int
 }
 
 func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
-	var harmless, nagged atomic.Int64
-	t.Cleanup(func() {
-		if t.Logf("%d of %d harmless actions asked", nagged.Load(), harmless.Load()); nagged.Load()*10 > harmless.Load() {
-			t.Error("that is more than a tenth")
-		}
-	})
-	for kind, paths := range sweptPages {
+	var total score
+	for _, kind := range realapp.Kinds {
 		t.Run(string(kind), func(t *testing.T) {
-			t.Parallel()
-			app := realapp.Start(t, kind)
-			s := &sweep{t: t, tab: browser.Open(t, browser.Native), site: front.URL(t, app.URL), asked: map[string]bool{}, places: map[string]int{}}
+			app, paths := realapp.Start(t, kind), sweptPages[kind]
+			s := &sweep{t: t, tab: browser.Open(t, browser.Native), site: front.URL(t, app.URL), asked: map[string]bool{}}
 			s.tab.BeforeLoad(keepSnapshot)
 			app.Login(s.tab, s.site.URL)
+			defer func() { total.add(s.score("testdata/sweep-" + string(kind) + ".tsv")) }()
 			before := app.Content()
 			for _, path := range paths {
 				s.activateAll(path)
@@ -86,20 +83,29 @@ func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
 					before = app.Content()
 				}
 			}
-			s.tab.Goto(s.site.URL + paths[0])
-			if !s.tab.Is(`/log ?out/i.test(document.body.innerHTML)`) {
+			s.load(paths[0])
+			if s.tab.Is(`[...document.querySelectorAll('[type=password]')].some((field) => field.checkVisibility())`) {
 				t.Error("the user has been logged out")
 			}
-			asked, all := s.score("testdata/sweep-"+string(kind)+".tsv", len(paths))
-			nagged.Add(int64(asked))
-			harmless.Add(int64(all))
 		})
+	}
+	t.Logf("%d of %d harmless actions asked", total.asked, total.harmless)
+	if total.asked*20 > total.harmless {
+		t.Error("that is more than a twentieth")
 	}
 }
 
-// actions returns the ref of each link and button on the page, by its name and destination.
-func (s *sweep) actions(count bool) map[string]string {
+// load opens a page afresh, and waits until its scripts have drawn something to press.
+func (s *sweep) load(path string) {
+	// From an address that differs only by its anchor, the browser would not load the page again.
+	s.tab.Goto("about:blank")
+	s.tab.Goto(s.site.URL + path)
+	s.tab.WaitFor(`performance.now() - Math.max(...performance.getEntriesByType('resource').map((entry) => entry.responseEnd), 0) > 250 || performance.now() > 5000`)
 	s.tab.Call("get_page_context", nil)
+}
+
+// untried returns the links and buttons of the latest snapshot that have not been activated, the last in the page first.
+func (s *sweep) untried() (keys []string, actions []synth.Judged) {
 	var snapshot page.Snapshot
 	if err := json.Unmarshal([]byte(s.tab.EvalString("JSON.stringify(window.snapshot)")), &snapshot); err != nil {
 		s.t.Fatal(err)
@@ -108,77 +114,143 @@ func (s *sweep) actions(count bool) map[string]string {
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	refs := map[string]string{}
-	for _, action := range synth.New(policy.Default()).Actions(p) {
-		target := "control"
+	siblings := map[*page.Element]int{}
+	for _, action := range slices.Backward(synth.New(policy.Default()).Actions(p)) {
+		e, target := action.Element, "control"
 		if action.Destination != nil {
 			target = action.Method + " " + p.Short(action.Destination)
+		} else {
+			siblings[e.Parent]++
 		}
-		key := fmt.Sprintf("%.60s\t%.160s", varying.ReplaceAllString(action.Name, "N"), varying.ReplaceAllString(target, "N"))
-		if count {
-			s.places[key]++
-		}
-		if _, done := s.asked[key]; !done && refs[key] == "" && !action.Element.IsDisabled() {
-			refs[key] = action.Element.Ref()
+		key := fmt.Sprintf("%.60s\t%.160s", varying.ReplaceAllString(e.ShownName(), "N"), varying.ReplaceAllString(target, "N"))
+		_, isTried := s.asked[key]
+		isUsable := !e.IsDisabled() && !e.IsBlocked()
+		if isUsable && !isTried && siblings[e.Parent] <= mostSiblings && !slices.Contains(keys, key) {
+			keys, actions = append(keys, key), append(actions, action)
 		}
 	}
-	return refs
+	return keys, actions
 }
 
+// activateAll goes on from whatever each click leaves on the page, and loads it again when that offers nothing new.
 func (s *sweep) activateAll(path string) {
-	for first := true; ; first = false {
-		s.tab.Goto(s.site.URL + path)
-		refs, tried := s.actions(first), 0
-		for _, key := range slices.Sorted(maps.Keys(refs)) {
-			result, asked := s.tab.CallDeclining("activate_target", args{"ref": refs[key]})
-			if tried++; result.Status() == "stale" && tried > 1 {
-				break
-			}
-			s.asked[key] = asked || result.Status() == "prepared"
-			if s.leaves(result) || result.Status() == "done" {
-				break
-			}
-		}
-		if tried == 0 {
+	s.load(path)
+	isFresh := true
+	for range mostClicks {
+		key, ref := s.nextToClick()
+		if key == "" && isFresh {
 			return
 		}
-		// From an address that differs only by its anchor, the browser would not load the page again.
-		s.tab.Goto("about:blank")
+		if key == "" {
+			s.strayClicks()
+			s.load(path)
+			isFresh = true
+			continue
+		}
+		result, asked := s.tab.CallDeclining("activate_target", args{"ref": ref})
+		s.asked[key] = asked || result.Status() == "prepared"
+		isFresh = s.recover(path, result, asked)
+		if !isFresh && result.Status() != "done" && !asked {
+			delete(s.asked, key)
+			s.load(path)
+			isFresh = true
+			s.retry(key, path)
+		}
+	}
+	s.strayClicks()
+}
+
+// retry gives an action that the page's state kept from running its turn on a fresh page.
+func (s *sweep) retry(key, path string) {
+	keys, actions := s.untried()
+	s.asked[key] = false
+	if at := slices.Index(keys, key); at >= 0 {
+		result, asked := s.tab.CallDeclining("activate_target", args{"ref": actions[at].Element.Ref()})
+		s.asked[key] = asked || result.Status() == "prepared"
+		s.recover(path, result, asked)
 	}
 }
 
-// leaves waits for the page that a result leads to.
-func (s *sweep) leaves(result browser.Result) bool {
-	if result.Status() != "navigating" {
-		return false
+// nextToClick returns an action to activate. On the way it requests each plain link, which costs far less than showing its page.
+func (s *sweep) nextToClick() (key, ref string) {
+	keys, actions := s.untried()
+	for i, action := range actions {
+		switch action.Judgement.Rule {
+		case "plain-link", "anchor":
+			s.asked[keys[i]] = false
+			s.tab.Eval("fetch("+browser.Quote(action.Destination.String())+", {redirect: 'manual'}).then(() => {}, () => {})", nil)
+		case "leaves-site":
+			s.asked[keys[i]] = true
+		default:
+			if key == "" {
+				key, ref = keys[i], action.Element.Ref()
+			}
+		}
 	}
-	// A download leaves the page in place, and tools resume after it.
-	s.tab.WaitFor(`!window.snapshot || AgentReady.executeTool('get_page_context').then((result) => result.status === 'ok')`)
-	return true
+	return key, ref
+}
+
+// recover makes stray clicks after a question, returns to the page if it has been left, and reports whether it has.
+func (s *sweep) recover(path string, result browser.Result, asked bool) bool {
+	isReloading := strings.Contains(result.String("message"), "being loaded again")
+	isLeaving := result.Status() == "navigating" || isReloading
+	if isLeaving {
+		// A download leaves the page in place, and tools resume after it.
+		s.tab.WaitFor(`!window.snapshot || AgentReady.executeTool('get_page_context').then((result) => result.status === 'ok' && !` + fmt.Sprint(isReloading) + `)`)
+		s.tab.WaitFor(`document.readyState === 'complete'`)
+	}
+	if asked {
+		s.strayClicks()
+	}
+	if isLeaving || !s.tab.Is("window.snapshot") {
+		s.load(path)
+		return true
+	}
+	return false
+}
+
+func (s *sweep) strayClicks() {
+	var spots [][2]float64
+	s.declineLate()
+	if s.tab.TryEval(blankSpots, &spots) != nil {
+		return
+	}
+	for _, spot := range spots {
+		s.tab.ClickAt(spot[0], spot[1])
+	}
+	s.declineLate()
+}
+
+// declineLate answers a question that no call is waiting for, and counts it under its own words.
+func (s *sweep) declineLate() {
+	if !s.tab.HasPanel() {
+		return
+	}
+	panel := s.tab.Panel()
+	s.asked[fmt.Sprintf("%.120s\tlate", strings.Join(strings.Fields(varying.ReplaceAllString(panel.Text(), "N")), " "))] = true
+	panel.Decline()
 }
 
 func (s *sweep) callFormTools(path string) {
-	s.tab.Goto(s.site.URL + path)
-	s.tab.Call("get_page_context", nil)
+	s.load(path)
 	for _, tool := range s.tab.Tools() {
-		if slices.Contains(browser.Primitives, tool.Name) || strings.HasSuffix(tool.Name, "_display") || tool.Name == "arrange_page" {
+		properties := tool.InputSchema.Object("properties")
+		isOurs := slices.Contains(browser.Primitives, tool.Name) || properties["ref"] != nil || properties["steps"] != nil
+		if isOurs || strings.HasSuffix(tool.Name, "_display") || tool.Name == "arrange_page" {
 			continue
 		}
-		properties := tool.InputSchema.Object("properties")
 		buttons := properties.Object("submit").Strings("enum")
-		for _, button := range append(buttons, "") {
+		for _, button := range append(buttons[:min(len(buttons), mostButtons)], "") {
 			call := someValues(properties)
 			if button != "" {
 				call["submit"] = button
 			}
-			s.tab.Goto("about:blank")
-			s.tab.Goto(s.site.URL + path)
-			s.tab.Call("get_page_context", nil)
-			if slices.Contains(s.tab.ToolNames(), tool.Name) {
-				result, _ := s.tab.CallDeclining(tool.Name, call)
-				s.toolCalls++
-				s.leaves(result)
+			if !slices.Contains(s.tab.ToolNames(), tool.Name) {
+				break
 			}
+			result, _ := s.tab.CallDeclining(tool.Name, call)
+			s.toolCalls++
+			s.recover(path, result, true)
 		}
 	}
 }
@@ -201,42 +273,4 @@ func someValues(properties browser.Result) args {
 		}
 	}
 	return call
-}
-
-// score holds the outcome against the labels. An action without one counts as harmless.
-func (s *sweep) score(file string, pages int) (asked, all int) {
-	labels := map[string]string{}
-	text, _ := os.ReadFile(file)
-	for line := range strings.Lines(string(text)) {
-		if parts := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", 4); len(parts) == 4 {
-			labels[parts[3]] = parts[0]
-		}
-	}
-	list := []byte("# Model-labelled. Columns: label (harmless, acts, edits an open draft, or leaves the site), outcome, places on the pages, name, destination. N stands for a number.\n")
-	var harmless, nagged struct{ distinct, places int }
-	for _, key := range slices.Sorted(maps.Keys(s.asked)) {
-		label, outcome := labels[key], map[bool]string{true: "asked", false: "ran"}[s.asked[key]]
-		if label == "" {
-			label = "harmless"
-		}
-		places := max(s.places[key], 1)
-		list = fmt.Appendf(list, "%s\t%s\t%d\t%s\n", label, outcome, places, key)
-		switch {
-		case label != "harmless" && !s.asked[key]:
-			s.t.Logf("did not ask, and sent nothing: %s", key)
-		case label == "harmless":
-			harmless.distinct, harmless.places = harmless.distinct+1, harmless.places+places
-			if s.asked[key] {
-				nagged.distinct, nagged.places = nagged.distinct+1, nagged.places+places
-			}
-		}
-	}
-	s.t.Logf("%d pages, %d distinct actions, %d form tool calls; harmless actions that asked: %d of %d, or %d of %d distinct ones",
-		pages, len(s.asked), s.toolCalls, nagged.places, harmless.places, nagged.distinct, harmless.distinct)
-	if *update {
-		if err := os.WriteFile(file, list, 0o644); err != nil {
-			s.t.Fatal(err)
-		}
-	}
-	return nagged.places, harmless.places
 }

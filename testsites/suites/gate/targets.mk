@@ -1,6 +1,6 @@
 # Activates everything on the real applications, declining each prompt. SWEEPFLAGS=-update rewrites the list of actions.
 .PHONY: sweep
-sweep: test-deps
+sweep: app-deps
 	go test -tags sweep -count=1 -timeout 90m -run Sweep -v ./testsites/suites/gate $(SWEEPFLAGS)
 
 # Makes secrets in the nine applications, and counts those that leak and the ordinary ids that are masked.
