@@ -56,6 +56,7 @@ func prepareQuestion(c *call, judged Judged, act *Act, prompt *Prompt) {
 	switch {
 	case request == nil:
 		act.Approval = &Approval{Button: c.plan.Button, Stake: c.plan.Stake}
+		act.Commits = gate.Commits(judged.Action)
 		act.Confirms = isByDefault && confirmsPending(c, judged)
 	case request.AfterDecline:
 		prompt.Warning = declinedWarning

@@ -60,7 +60,10 @@ func displaySchema(rules *policy.Policy) *jsonschema.Schema {
 }
 
 func (d *document) stage(placed []int) *display.Stage {
-	isConsequential := func(e *page.Element) bool { return judge{d}.click(e).Verdict != policy.Allow || e.IsLink() }
+	isConsequential := func(e *page.Element) bool {
+		judged := judge{d}.click(e)
+		return judged.Verdict != policy.Allow || judged.isGuarded() || e.IsLink()
+	}
 	return &display.Stage{Page: targets.Find(d.Page, d.policy.Display, isConsequential, d.Redactor.Text), Rules: d.policy.Display, Placed: placed}
 }
 

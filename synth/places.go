@@ -102,7 +102,8 @@ func (d *document) foremostLinks() []*page.Element {
 }
 
 func isPlainLink(judged Judged) bool {
-	return judged.Kind == gate.Link && judged.Method == http.MethodGet && judged.Verdict == policy.Allow && !judged.mayWrite()
+	isGet := judged.Kind == gate.Link && judged.Method == http.MethodGet
+	return isGet && judged.Verdict == policy.Allow && !judged.isGuarded() && !judged.mayWrite()
 }
 
 // findHereOrElsewhere is find_on_page. When nothing on the page matches, it offers places that the browser knows.

@@ -238,6 +238,8 @@ type Act struct {
 	// Approval comes back as GuardState.Pending. Confirms is set for a button that only says yes to that one.
 	Approval *Approval `json:"approval,omitempty"`
 	Confirms bool      `json:"confirms,omitempty"`
+	// Commits is set for a button such as Save or Deploy, which sends whatever the page has gathered.
+	Commits bool `json:"commits,omitempty"`
 	// Guarded is set for a control that runs unasked only because the guard holds what it sends.
 	Guarded bool `json:"guarded,omitempty"`
 	// Harmless is set for a request that changes nothing that matters, whatever its method.

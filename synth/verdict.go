@@ -59,7 +59,7 @@ func bareRuling(judged Judged) ruling {
 
 // ruleOn notes a judged action in the plan, and returns its ruling. form is the form that it sends, or nil.
 func ruleOn(c *call, judged Judged, form *forms.Form, act *Act) ruling {
-	if judged.Judgement.Rule == gate.GuardedRule && c.in.Guard.Unguarded {
+	if c.in.Guard.Unguarded && judged.Verdict == policy.Allow && (judged.Scripted || judged.isGuarded()) {
 		judged.Unguarded = true
 		judged.Judgement = gate.Judge(judged.Action)
 	}
@@ -83,14 +83,13 @@ func ruleOn(c *call, judged Judged, form *forms.Form, act *Act) ruling {
 	if r.verdict == policy.Confirm {
 		prepareQuestion(c, judged, act, prompt)
 	}
-	switch {
-	case judged.Kind != gate.Link:
-	case judged.Judgement.Rule == gate.GuardedRule:
-		c.plan.Link = &ScriptedLink{URL: judged.Destination.String(), Place: judged.Place, NameIsVisible: judged.NameIsVisible}
-	default:
+	act.Guarded = judged.isGuarded()
+	if judged.Kind == gate.Link {
 		act.URL = judged.Destination.String()
 	}
-	act.Guarded = judged.Judgement.Rule == gate.GuardedRule
+	if judged.Kind == gate.Link && act.Guarded {
+		c.plan.Link = &ScriptedLink{URL: act.URL, Place: judged.Place, NameIsVisible: judged.NameIsVisible}
+	}
 	act.Search = judged.Search
 	if c.plan.Writes {
 		c.plan.Write = describeWrite(c, judged, form, act)
@@ -131,6 +130,9 @@ func noteAction(c *call, judged Judged, form *forms.Form) {
 		}
 	}
 }
+
+// isGuarded reports an action that is allowed only because the guard holds what it sends.
+func (j Judged) isGuarded() bool { return j.Judgement.Rule == gate.GuardedRule }
 
 func (j Judged) byOperator() bool {
 	return j.Action.Rule != nil || j.TrustMarkup && j.Markup == policy.Allow

@@ -46,6 +46,11 @@ func closesEditor(a Action) bool {
 	return !a.Surroundings.Ask() && (MayAnswer(a.Name) || purposeWords().Has(a.Name, "saving"))
 }
 
+// Commits reports a script's button that sends whatever changes the page has gathered.
+func Commits(a Action) bool {
+	return (a.Kind == Control || a.ByScript) && purposeWords().Has(a.Name, "saving", "committing")
+}
+
 // Confirms reports whether a button only says yes to the action that the person approved by that name and stake.
 func Confirms(a Action, approved string, stake Stake) bool {
 	own := StakeOf(a)

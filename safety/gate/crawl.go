@@ -33,7 +33,7 @@ func (c Crawler) JudgeLink(a Action) Judgement {
 	switch {
 	case judgement.Verdict != policy.Allow:
 		return judgement
-	case !isGet(a.Method):
+	case !isGet(a.Method), judgement.Rule == GuardedRule, a.Scripted && judgement == plainLink:
 		return mayChange
 	case c.LoggedIn && !slices.Contains([]Place{Navigation, Breadcrumb, Pager, RowTitle}, a.Place):
 		return notAMenu

@@ -33,8 +33,20 @@ func judgeLink(a Action) Judgement {
 		return disclosure
 	case !isGet(a.Method):
 		return scripted
-	case isLeftToScript(a):
+	}
+	judgement := judgeEvidence(a, name, to)
+	needsGuard := judgement != plainLink || a.Unguarded
+	if isLeftToScript(a) && needsGuard {
 		return underGuard(a)
+	}
+	return judgement
+}
+
+// judgeEvidence looks for positive evidence that a link with no sign of acting only opens a page.
+func judgeEvidence(a Action, name phrase, to address) Judgement {
+	switch {
+	case addressActs(a, name, to):
+		return actingAddress
 	case strings.TrimSpace(a.Name) == "", !a.NameIsVisible && to.namesRecord() && !to.saysView():
 		return unnamed
 	case isReadingPlace(a.Place, name), to.isKnownToRead(a, name), opensForm(name, to):

@@ -41,6 +41,7 @@ import { markPrepared } from './ui/marks.js';
  * @property {() => void} [repeat] clicks again
  * @property {string} [awaited] what the repeated click has approval to send
  * @property {boolean} [hasConfirmed] a confirm() has been answered for it
+ * @property {boolean} [commits] its button sends whatever the page has gathered
  * @property {boolean} [hasChangedPage]
  * @property {{request: Omit<Outgoing, 'send'>, body: string | null, noReload?: boolean}} [stopped] the request that was not let through
  * @property {LateCause} [cause] set if it only decides a late request

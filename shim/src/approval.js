@@ -42,6 +42,7 @@ export async function isApproved(action, answer) {
   const { call, outcome } = action;
   const decision = call.signal?.aborted && !call.acted ? 'aborted' : await askForApproval(call, answer);
   if (decision) outcome.decision = decision;
+  action.commits ||= answer.act?.commits;
   if (!goesAhead(decision)) return false;
   if (decision) {
     action.approval = decision;

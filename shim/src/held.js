@@ -20,6 +20,8 @@ const ONE_VALUE = /^[^&,\n]{0,200}$/;
 
 /** Set once a click has taken values out of a dialog's fields into the page's memory, until the next approval. */
 let hasLocalChange = false;
+/** Set once any control has run unasked and may have changed that memory. */
+let hasRunControl = false;
 
 /**
  * Sets a request aside until the action's values are approved. One that has nothing to wait for is dropped.
@@ -50,7 +52,7 @@ export async function decideHeld(action, capture, isDue, waitsForTimers) {
     const request = (action.act?.search && capture.held.find((held) => held.leaves)) || capture.held.find(isDue);
     if (!request || (capture.departure && action.act?.search)) break;
     capture.held.splice(capture.held.indexOf(request), 1);
-    if (request.url === action.act?.url && request.method === 'GET') {
+    if (request.url === action.act?.url && request.method === 'GET' && !action.act.guarded) {
       capture.release(request);
     } else {
       const answer = await decide(action, capture, request);
@@ -212,9 +214,12 @@ export function noteEnded(action) {
   setPending(awaitsDialog && before ? { approval: /** @type {object} */ (act.approval), time: action.endedAt, before } : undefined);
   noteAgentsClick(approval ? undefined : before?.element(act?.element));
   if (approval && goesAhead(outcome.decision)) {
-    hasLocalChange = false;
+    hasLocalChange = hasRunControl = false;
     forgetStorage();
-  } else if (act?.guarded && fieldsShown.some((field) => !field.checkVisibility())) {
-    hasLocalChange = true;
+  } else if (act?.guarded) {
+    hasRunControl = true;
+    hasLocalChange ||= fieldsShown.some((field) => !field.checkVisibility());
+  } else if (action.commits && !goesAhead(outcome.decision)) {
+    hasLocalChange ||= hasRunControl;
   }
 }

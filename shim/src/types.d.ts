@@ -145,6 +145,7 @@ interface Act {
   remember?: Allowance;
   approval?: object;
   confirms?: boolean;
+  commits?: boolean;
   guarded?: boolean;
   harmless?: boolean;
   noReload?: boolean;

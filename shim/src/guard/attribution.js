@@ -20,7 +20,7 @@ const OLDEST_CHAIN = 10000;
 
 /** @type {Capture | undefined} */
 export let latest;
-/** @type {Capture | undefined} The latest that held requests, until the person has saved something. It answers for those of unknown cause. */
+/** @type {Capture | undefined} The latest action's, from the first that held requests until the person has saved something. It answers for those of unknown cause. */
 export let answerable;
 /** @type {Cause | undefined} */
 let cause;
@@ -31,7 +31,7 @@ let personActedAt = 0;
 export function setLatest(capture) {
   latest = capture;
   latestStart = Date.now();
-  if (capture.mode === 'hold') answerable = capture;
+  if (capture.mode === 'hold' || answerable && capture.mode === 'pass') answerable = capture;
 }
 
 /** The person has saved the page as it stands, so what it sends from now on is theirs. */

@@ -175,11 +175,11 @@ func (s *sweep) retry(key, path string) {
 func (s *sweep) nextToClick() (key, ref string) {
 	keys, actions := s.untried()
 	for i, action := range actions {
-		switch action.Judgement.Rule {
-		case "plain-link", "anchor":
+		switch rule := action.Judgement.Rule; {
+		case rule == "plain-link" && !action.Scripted, rule == "anchor":
 			s.asked[keys[i]] = false
 			s.tab.Eval("fetch("+browser.Quote(action.Destination.String())+", {redirect: 'manual'}).then(() => {}, () => {})", nil)
-		case "leaves-site":
+		case rule == "leaves-site":
 			s.asked[keys[i]] = true
 		default:
 			if key == "" {
