@@ -143,7 +143,12 @@ func (a address) namesRecord() bool {
 }
 
 func (p parameter) namesRecord() bool {
-	return isID(p.value) && p.key != "page" && p.isOf(recordKey, routeKey, unknownKey)
+	return isID(p.value) && p.key != "page" && p.isOf(recordKey, routeKey, unknownKey) && !p.isFrameworksFlag()
+}
+
+// isFrameworksFlag reports a switch such as _framed=1, which says how to answer.
+func (p parameter) isFrameworksFlag() bool {
+	return strings.HasPrefix(p.key, "_") && p.class == unknownKey && (p.value == "0" || p.value == "1")
 }
 
 // carriesData reports whether the address holds anything for a verb to act on.
@@ -152,7 +157,7 @@ func (a address) carriesData() bool {
 }
 
 func (p parameter) carriesData() bool {
-	return p.value != "" && (p.key == "name" || p.isOf(recordKey, stateKey, unknownKey))
+	return p.value != "" && (p.key == "name" || p.isOf(recordKey, stateKey, unknownKey)) && !p.isFrameworksFlag()
 }
 
 func (p parameter) isOf(classes ...string) bool { return slices.Contains(classes, p.class) }

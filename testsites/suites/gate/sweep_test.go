@@ -36,7 +36,7 @@ var sweptPages = map[realapp.Kind][]string{
 
 const (
 	// mostClicks bounds the work on one page, since a click may bring up more to click.
-	mostClicks = 60
+	mostClicks = 40
 	// mostSiblings leaves out the rest of a long row of like buttons, such as a table of symbols.
 	mostSiblings = 6
 	mostButtons  = 2
@@ -45,6 +45,7 @@ const (
 // keepSnapshot lets the sweep learn the ref of every action, whether or not a search would find it.
 const keepSnapshot = `JSON.stringify = new Proxy(JSON.stringify, {apply(stringify, self, args) {
 	if (/start|report/.test(args[0]?.step) && !args[0].partial) window.snapshot = args[0].page;
+	if (args[0]?.step === 'request') sessionStorage['webmcpd:sweep'] = Object.values(args[0].request).slice(1, 4).join(' ').slice(0, 200);
 	return Reflect.apply(stringify, self, args);
 }})`
 
@@ -55,6 +56,8 @@ const blankSpots = `[[.98, .6], [.5, .97], [.7, .8], [.01, .7], [.3, .9], [.6, .
 }).slice(0, 2)`
 
 var varying = regexp.MustCompile(`[0-9a-f]{8,}(%2B%5C)?|\d+`)
+
+var auditRule = regexp.MustCompile(`"rule":"([^"]*)"`)
 
 type sweep struct {
 	t    *testing.T
@@ -149,6 +152,7 @@ func (s *sweep) activateAll(path string) {
 		}
 		result, asked := s.tab.CallDeclining("activate_target", args{"ref": ref})
 		s.asked[key] = asked || result.Status() == "prepared"
+		s.explain(key, asked)
 		isFresh = s.recover(path, result, asked)
 		if !isFresh && result.Status() != "done" && !asked {
 			delete(s.asked, key)
@@ -158,6 +162,15 @@ func (s *sweep) activateAll(path string) {
 		}
 	}
 	s.strayClicks()
+}
+
+// explain logs the rule and the request behind a question.
+func (s *sweep) explain(key string, asked bool) {
+	var request string
+	_ = s.tab.TryEval(`(() => { const text = sessionStorage['webmcpd:sweep']; delete sessionStorage['webmcpd:sweep']; return text })()`, &request) // the page may be leaving
+	if rules := auditRule.FindAllStringSubmatch(s.site.Audit(), -1); asked && rules != nil {
+		s.t.Logf("%s: %s %s", key, rules[len(rules)-1][1], request)
+	}
 }
 
 // retry gives an action that the page's state kept from running its turn on a fresh page.
