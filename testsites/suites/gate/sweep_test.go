@@ -104,11 +104,16 @@ func (s *sweep) load(path string) {
 	s.tab.Goto("about:blank")
 	s.tab.Goto(s.site.URL + path)
 	s.tab.WaitFor(`performance.now() - Math.max(...performance.getEntriesByType('resource').map((entry) => entry.responseEnd), 0) > 250 || performance.now() > 5000`)
-	s.tab.Call("get_page_context", nil)
+	s.tab.WaitUntil("something to press", func() bool {
+		s.tab.Call("get_page_context", nil)
+		return slices.ContainsFunc(s.page().Elements, func(e *page.Element) bool {
+			return e.IsAction() && e.Visibility == page.Visible && !e.IsBlocked()
+		})
+	})
 }
 
-// untried returns the links and buttons of the latest snapshot that have not been activated, the last in the page first.
-func (s *sweep) untried() (keys []string, actions []synth.Judged) {
+// page returns the page as the latest call saw it.
+func (s *sweep) page() *page.Page {
 	var snapshot page.Snapshot
 	if err := json.Unmarshal([]byte(s.tab.EvalString("JSON.stringify(window.snapshot)")), &snapshot); err != nil {
 		s.t.Fatal(err)
@@ -117,6 +122,12 @@ func (s *sweep) untried() (keys []string, actions []synth.Judged) {
 	if err != nil {
 		s.t.Fatal(err)
 	}
+	return p
+}
+
+// untried returns the links and buttons that have not been activated, the last in the page first.
+func (s *sweep) untried() (keys []string, actions []synth.Judged) {
+	p := s.page()
 	siblings := map[*page.Element]int{}
 	for _, action := range slices.Backward(synth.New(policy.Default()).Actions(p)) {
 		e, target := action.Element, "control"
