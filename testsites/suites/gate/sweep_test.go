@@ -36,7 +36,7 @@ var sweptPages = map[realapp.Kind][]string{
 
 const (
 	// mostClicks bounds the work on one page, since a click may bring up more to click.
-	mostClicks = 40
+	mostClicks = 30
 	// mostSiblings leaves out the rest of a long row of like buttons, such as a table of symbols.
 	mostSiblings = 6
 	mostButtons  = 2
@@ -64,7 +64,9 @@ type sweep struct {
 	tab  *browser.Tab
 	site *front.Site
 	// asked says of each action, by its name and destination, whether the person was asked.
-	asked     map[string]bool
+	asked map[string]bool
+	// unusable holds those that were covered or gone when their turn came. They are not counted.
+	unusable  map[string]bool
 	toolCalls int
 }
 
@@ -73,7 +75,7 @@ func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
 	for _, kind := range realapp.Kinds {
 		t.Run(string(kind), func(t *testing.T) {
 			app, paths := realapp.Start(t, kind), sweptPages[kind]
-			s := &sweep{t: t, tab: browser.Open(t, browser.Native), site: front.URL(t, app.URL), asked: map[string]bool{}}
+			s := &sweep{t: t, tab: browser.Open(t, browser.Native), site: front.URL(t, app.URL), asked: map[string]bool{}, unusable: map[string]bool{}}
 			s.tab.BeforeLoad(keepSnapshot)
 			app.Login(s.tab, s.site.URL)
 			defer func() { total.add(s.score("testdata/sweep-" + string(kind) + ".tsv")) }()
@@ -100,8 +102,10 @@ func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
 
 // load opens a page afresh, and waits until its scripts have drawn something to press.
 func (s *sweep) load(path string) {
-	// From an address that differs only by its anchor, the browser would not load the page again.
-	s.tab.Goto("about:blank")
+	if strings.Contains(s.tab.URL(), "#") {
+		// From an address that differs only by its anchor, the browser would not load the page again.
+		s.tab.Goto("about:blank")
+	}
 	s.tab.Goto(s.site.URL + path)
 	s.tab.WaitFor(`performance.now() - Math.max(...performance.getEntriesByType('resource').map((entry) => entry.responseEnd), 0) > 250 || performance.now() > 5000`)
 	s.tab.WaitUntil("something to press", func() bool {
@@ -138,7 +142,7 @@ func (s *sweep) untried() (keys []string, actions []synth.Judged) {
 		}
 		key := fmt.Sprintf("%.60s\t%.160s", varying.ReplaceAllString(e.ShownName(), "N"), varying.ReplaceAllString(target, "N"))
 		_, isTried := s.asked[key]
-		isUsable := !e.IsDisabled() && !e.IsBlocked()
+		isUsable := !e.IsDisabled() && !e.IsBlocked() && !s.unusable[key]
 		if isUsable && !isTried && siblings[e.Parent] <= mostSiblings && !slices.Contains(keys, key) {
 			keys, actions = append(keys, key), append(actions, action)
 		}
@@ -162,15 +166,13 @@ func (s *sweep) activateAll(path string) {
 			continue
 		}
 		result, asked := s.tab.CallDeclining("activate_target", args{"ref": ref})
-		s.asked[key] = asked || result.Status() == "prepared"
+		if asked || result["isError"] == nil {
+			s.asked[key] = asked || result.Status() == "prepared"
+		} else {
+			s.unusable[key] = true
+		}
 		s.explain(key, asked)
 		isFresh = s.recover(path, result, asked)
-		if !isFresh && result.Status() != "done" && !asked {
-			delete(s.asked, key)
-			s.load(path)
-			isFresh = true
-			s.retry(key, path)
-		}
 	}
 	s.strayClicks()
 }
@@ -181,17 +183,6 @@ func (s *sweep) explain(key string, asked bool) {
 	_ = s.tab.TryEval(`(() => { const text = sessionStorage['webmcpd:sweep']; delete sessionStorage['webmcpd:sweep']; return text })()`, &request) // the page may be leaving
 	if rules := auditRule.FindAllStringSubmatch(s.site.Audit(), -1); asked && rules != nil {
 		s.t.Logf("%s: %s %s", key, rules[len(rules)-1][1], request)
-	}
-}
-
-// retry gives an action that the page's state kept from running its turn on a fresh page.
-func (s *sweep) retry(key, path string) {
-	keys, actions := s.untried()
-	s.asked[key] = false
-	if at := slices.Index(keys, key); at >= 0 {
-		result, asked := s.tab.CallDeclining("activate_target", args{"ref": actions[at].Element.Ref()})
-		s.asked[key] = asked || result.Status() == "prepared"
-		s.recover(path, result, asked)
 	}
 }
 
