@@ -33,7 +33,8 @@ function notePast(host, view) {
   after(view.XMLHttpRequest.prototype, 'send', 'apply', (self, body) => noteSent(opened.get(self)?.[0], opened.get(self)?.[1], body));
   after(view.WebSocket.prototype, 'send', 'apply', (self, body) => noteSent('post', self.url, body));
   after(view, 'Worker', 'construct', (worker, url) => past.workers.set(worker, `${url}`));
-  for (const name of ['SharedWorker', 'WebTransport']) after(view, name, 'construct', () => (past.isUnguarded = true));
+  after(view, 'SharedWorker', 'construct', (worker, url) => past.workers.set(worker.port, `${url}`));
+  after(view, 'WebTransport', 'construct', () => (past.isUnguarded = true));
   for (const type of ['input', 'pointerdown']) {
     view.addEventListener(type, (/** @type {Event} */ event) => {
       if (!event.isTrusted || host.hooks.fetch || /^webmcpd-/.test(/** @type {any} */ (event.target).localName)) return;

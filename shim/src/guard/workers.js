@@ -35,8 +35,10 @@ function textOf(message) {
 
 /** @param {any} view */
 export function hookWorkers(view) {
-  for (const kind of [view.Worker, view.ServiceWorker].filter(Boolean)) {
+  for (const kind of [view.Worker, view.ServiceWorker, view.MessagePort].filter(Boolean)) {
     wrap(kind.prototype, 'postMessage', (post, worker, args) => {
+      const isOtherPort = kind === view.MessagePort && !host.past.workers.has(worker);
+      if (isOtherPort) return post.apply(worker, args);
       const script = absolute(host.past.workers.get(worker) ?? worker.scriptURL ?? 'about:blank', view);
       const url = script.startsWith(location.origin + '/') ? script : location.origin + '/';
       if (onlyComputes[script] || !wants('POST', 'worker', url)) return post.apply(worker, args);
