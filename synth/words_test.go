@@ -6,7 +6,7 @@ const bookings = `<nav><a href=/bookings id=menu>Bookings</a> <a href=/issues id
 <ul><li><a href=/users>Users</a><ul class=submenu hidden><li><a href=/users/new>Add new</a></ul>
 <li><a href=/pages>Pages</a><ul class=submenu hidden><li><a href=/pages/new>Add new</a></ul></ul></nav>
 <main><table><tr><th>Boat<th>State<th>
-<tr><td>Heron<td><select aria-label=State name=a><option>Open<option>Paid</select><td><a href="/delete?id=1">Delete</a>
+<tr><td><a href=/boats/heron>Heron</a><td><select aria-label=State name=a><option>Open<option>Paid</select><td><a href="/delete?id=1">Delete</a>
 <tr><td>Tern II<td><select aria-label=State name=b><option>Open<option>Paid</select><td><a href="/delete?id=2">Delete</a>
 <tr><td>Tern III<td><select aria-label=State name=c><option>Open<option>Paid</select><td><a href="/delete?id=3">Delete</a></table>
 <form method=post action=/note><label>Title <input name=t></label><button>Save</button></form>
@@ -26,6 +26,8 @@ func TestWordsActOnlyIfTheyMeanOneThing(t *testing.T) {
 		click("Pages Add new", "click", `/pages/new"`),
 		click("Add new", "invalid", "several things"),
 		click("delete Heron", "ask click", `id=1"`),
+		click("Heron delete", "ask click", `id=1"`),
+		click("Heron", "click", `/boats/heron"`),
 		click("Delete for Tern II", "ask click", `id=2"`),
 		click("delete Tern", "invalid", "several things", `"results":[{`),
 		click("Delete", "invalid", "several things"),

@@ -3,8 +3,8 @@ import { session } from './host.js';
 
 const MOST_MENU_LINES = 400;
 const MOST_PLACES = 500;
-// After this many milliseconds, an agent is shown the site's menus again.
-const MENU_MEMORY = 600000;
+// After this many milliseconds, an agent is shown the page and the site's menus again.
+const VIEW_MEMORY = 600000;
 
 /**
  * How far a run has come. Each of `done` is what the engine said of a step.
@@ -25,8 +25,8 @@ const MENU_MEMORY = 600000;
 /** @type {WeakMap<AbortSignal, Caller>} The signal is all of a call that the page's scripts cannot make up. */
 export const callers = new WeakMap();
 
-/** @type {Record<string, string>} The address at which each kind of caller last had a view of this document. */
-const seenAt = {};
+/** @type {Record<string, {url: string, time: number} | undefined>} Each kind of caller's last view of this document. */
+const lastViews = {};
 let learnedAt = '';
 
 /** @type {(caller: Caller) => string} */
@@ -35,13 +35,14 @@ const keyOf = (caller) => (caller.isRemote ? 'seen-remotely' : 'seen');
 /** @type {(caller: Caller) => {since: number, menus: string[]}} */
 function menusSeenBy(caller) {
   const seen = session(keyOf(caller));
-  return Date.now() - seen?.since < MENU_MEMORY ? seen : { since: Date.now(), menus: [] };
+  return Date.now() - seen?.since < VIEW_MEMORY ? seen : { since: Date.now(), menus: [] };
 }
 
 /** @type {(caller: Caller, mayWait: boolean) => object} Returns the members of synth.Call that describe the caller. */
 export function describeCaller(caller, mayWait) {
   const { isRemote, used, run } = caller;
-  const hasSeenPage = seenAt[keyOf(caller)] === location.href;
+  const view = lastViews[keyOf(caller)];
+  const hasSeenPage = view?.url === location.href && Date.now() - view.time < VIEW_MEMORY;
   return { run, isNewAddress: learnedAt !== location.href, reader: { isRemote, used, mayWait, hasSeenPage, menus: menusSeenBy(caller).menus } };
 }
 
@@ -52,7 +53,7 @@ export function remember(caller, { seen, places }) {
     rememberPlaces(places);
   }
   if (!seen) return;
-  seenAt[keyOf(caller)] = seen.page ? location.href : '';
+  lastViews[keyOf(caller)] = seen.page ? { url: location.href, time: Date.now() } : undefined;
   const { since, menus } = menusSeenBy(caller);
   const added = (seen.menus ?? []).filter((key) => !menus.includes(key));
   session(keyOf(caller), { since, menus: [...menus, ...added].slice(-MOST_MENU_LINES) });

@@ -123,11 +123,28 @@ func narrow(x *forms.Index, found []*candidate, text string, prefers func(*page.
 	if areInRows(found) {
 		return found
 	}
+	// "Delete Heron" also fits the link Heron in the row with Delete. The control that each row has is meant, or else the first named.
+	if isOneRow(found) {
+		keep(isInNextRowToo)
+		keep(func(c *candidate) bool { return strings.HasPrefix(strings.ToLower(text), strings.ToLower(c.name)) })
+	}
 	keep(func(c *candidate) bool { return c.element.Visibility == page.Visible })
 	keep(func(c *candidate) bool { return !c.element.IsDisabled() })
 	// "C++" is not "C#", though their words are the same.
 	keep(func(c *candidate) bool { return strings.EqualFold(c.name, text) })
 	return found
+}
+
+func isOneRow(found []*candidate) bool {
+	row := found[0].element.Row()
+	return row != nil && !slices.ContainsFunc(found, func(c *candidate) bool { return c.element.Row() != row })
+}
+
+func isInNextRowToo(c *candidate) bool {
+	row := c.element.Row()
+	return slices.ContainsFunc([]*page.Element{row.Next(), row.Previous()}, func(other *page.Element) bool {
+		return other != nil && other.Find(func(e *page.Element) bool { return e.IsAction() && e.ShownName() == c.name }) != nil
+	})
 }
 
 // areInRows reports whether any two of the things are in rows of one list. Nothing but words may choose between those.
