@@ -53,7 +53,8 @@ func TestAWrongArgumentIsNamedAndChangesNothing(t *testing.T) {
 	tab.Expect("refused", "set_field", args{"ref": tab.Find("pin"), "value": "1234"})
 	contains(t, tab.Expect("invalid", "find_on_page", args{"query": 7}).String("message"), "query")
 	contains(t, tab.Expect("invalid", "read_target", args{}).String("message"), "ref")
-	tab.Expect("stale", "read_target", args{"ref": "nothing"})
+	tab.Expect("stale", "read_target", args{"ref": "zzz99999"})
+	tab.Expect("invalid", "read_target", args{"ref": "no such words"})
 	if values := tab.EvalString("[...document.querySelectorAll('input')].map((input) => input.value).join()"); values != ",A7,1,,," || len(site.Writes()) > 0 {
 		t.Errorf("the form holds %q after %v", values, site.Writes())
 	}
