@@ -159,6 +159,8 @@ func (c *call) reply(decided next) Reply {
 		reply.Act = decided.act
 	case carryOn:
 		reply.Display = decided.display
+	case *Scroll:
+		return Reply{Again: WithAllRows, Scroll: decided}
 	case askAgain:
 		return Reply{Again: decided.reason}
 	case startRun:

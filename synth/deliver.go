@@ -24,6 +24,8 @@ const (
 	WithMemory Again = "memory"
 	// AfterChange asks for a wait, since the page may still be loading.
 	AfterChange Again = "change"
+	// WithAllRows asks for a scroll through lists that are not all there.
+	WithAllRows Again = "rows"
 )
 
 type askAgain struct{ reason Again }

@@ -47,6 +47,8 @@ type Call struct {
 	Journeys []string `json:"journeys"`
 	// Fingerprint is what the ref in Args stood for when the agent was given it.
 	Fingerprint string `json:"print"`
+	// Scrolled is set once the shim has done a Scroll. The page then has the rows that it saw.
+	Scrolled bool `json:"scrolled"`
 	// MaxResults is the page's own limit for find_on_page.
 	MaxResults int `json:"maxResults"`
 	// Registered defines the tool if a page script registered it.
@@ -177,8 +179,9 @@ type Reply struct {
 	// Last replaces the stored record of the last action.
 	Last *LastAction `json:"last,omitempty"`
 	// Again asks for the call to be started once more, and Steps for a run of calls.
-	Again Again     `json:"again,omitempty"`
-	Steps []RunStep `json:"steps,omitempty"`
+	Again  Again     `json:"again,omitempty"`
+	Scroll *Scroll   `json:"scroll,omitempty"`
+	Steps  []RunStep `json:"steps,omitempty"`
 	// Seen and Places are for the browser to remember.
 	Seen   *Seen   `json:"seen,omitempty"`
 	Places []Place `json:"places,omitempty"`

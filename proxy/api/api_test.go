@@ -151,7 +151,7 @@ func TestScriptsStayWithinTheirSizes(t *testing.T) {
 		core += size
 	}
 	t.Logf("boot is %d bytes; the core is %d bytes in %d modules", len(boot), core, len(loaded))
-	if len(boot) > 15_000 || core > 75_000 || loaded["snapshot.js"] == 0 {
-		t.Error("boot may be 15 KB, and the core 75 KB")
+	if len(boot) > 15_000 || core > 90_000 || loaded["snapshot.js"] == 0 {
+		t.Error("boot may be 15 KB, and the core 90 KB")
 	}
 }

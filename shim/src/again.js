@@ -1,4 +1,4 @@
-// Gives the engine what it needs before a call can start: the tab's memory, or a page that has finished loading.
+// Gives the engine what it needs before a call can start: the tab's memory, a list's other rows, or a page that has finished loading.
 import { describeMemory } from './history.js';
 
 // All in milliseconds.
@@ -36,12 +36,19 @@ export function waitForQuiet(patience = QUIET) {
  */
 export async function startAgain(call, answer) {
   const deadline = Date.now() + LONGEST_WAIT;
-  let masked;
+  let masked, scrolled = false;
   while (answer.again) {
-    if (answer.again === 'memory') masked = describeMemory;
-    else call.mayWait = await waitForQuiet(LONGEST_SILENCE) && Date.now() < deadline;
+    if (answer.again === 'memory') {
+      masked = describeMemory;
+    } else if (answer.scroll) {
+      const { gather } = await import('./page/scrolling.js');
+      await gather(answer.scroll.lists.map(answer.snapshot.element), answer.scroll.until ?? [], !!call.args.cursor, call.signal);
+      scrolled = true;
+    } else {
+      call.mayWait = await waitForQuiet(LONGEST_SILENCE) && Date.now() < deadline;
+    }
     if (call.signal?.aborted) throw new Error('The call was cancelled.');
-    answer = await call.ask('start', { masked });
+    answer = await call.ask('start', { masked, scrolled });
   }
   return answer;
 }

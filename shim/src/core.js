@@ -3,6 +3,8 @@ import { awaitsNextPage } from './departure.js';
 import { ask } from './engine.js';
 import { failure, host, setHost } from './host.js';
 import { callers, describeCaller, remember } from './reader.js';
+import { rowsAway } from './page/lists.js';
+import { prefix } from './snapshot.js';
 import { showInspector } from './ui/inspector.js';
 import { markTouched } from './ui/marks.js';
 
@@ -143,6 +145,8 @@ async function run(self) {
   if (awaitsNextPage(self.tool)) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
   try {
     if (self.tool.module) return await (await import(`./${self.tool.module}/call.js`)).run(self);
+    const away = rowsAway(self.args, prefix);
+    if (away.length) await (await import('./page/scrolling.js')).bringBack(away);
     let answer = await self.ask('start');
     if (answer.again) answer = await (await import('./again.js')).startAgain(self, answer);
     return answer.result && !answer.prepared ? answer.result : await (await import('./act.js')).carryOut(self, answer);

@@ -23,7 +23,7 @@ let latestAsked = 0, latestListed = 0;
  * @returns {Promise<Answer>}
  */
 export async function ask(call, extent = 'whole') {
-  const snapshot = takeSnapshot(extent), turn = ++latestAsked;
+  const snapshot = takeSnapshot(extent, call.scrolled), turn = ++latestAsked;
   const known = Object.fromEntries((host.manifest?.tools ?? []).filter((tool) => tool.key).map((tool) => [tool.key, tool.name]));
   const { AgentReadyConfig } = /** @type {any} */ (window);
   prints ??= new host.builtins.Map();

@@ -7,9 +7,11 @@ import {
   AGENT_SET, CHANGED, CHECKED, OFFSCREEN, EDITABLE, HAS_HANDLER, HIGHLIGHTED, LISTENS, PREFILLED, DISPLAY_NONE, isTiny, lookOf, pageLook,
 } from './looks.js';
 import { drawnAttributes, highlightedAmong, isWordless, isWorthTelling } from './page/drawing.js';
-import { findSplitRows } from './page/grids.js';
+import { findSplitRows, indexedRows } from './page/grids.js';
+import { listAt, listAttributes, renumber } from './page/lists.js';
 import { coverOf, dialogOn } from './page/modal.js';
 import { delegatedBy, flagsIn, scopeOf } from './page/scope.js';
+import { reindex } from './page/tree.js';
 import { isWithheld, maskerOf, wasPassword } from './secrets.js';
 
 const SKIPPED = /^(script|style|template|noscript|noframes|webmcpd-.*)$/;
@@ -28,7 +30,8 @@ const MOST_ICONS = 600;
 /** @type {WeakMap<Element, number>} */
 const numbers = new WeakMap();
 let count = 0;
-let prefix = '';
+/** Starts every ref of this document, once there is one. */
+export let prefix = '';
 
 /** @type {(element: Element) => number} An element keeps its number, and no other ever gets it. */
 export const numberOf = (element) => numbers.get(element) ?? (numbers.set(element, ++count), count);
@@ -55,9 +58,13 @@ const firstChild = getter('firstChild'), nextSibling = getter('nextSibling');
 const tagOf = ({ localName }) => (typeof localName === 'string' ? localName : 'form');
 const { getAttributeNames, getAttribute, matches, querySelector, checkVisibility } = Element.prototype;
 
+/** @typedef {{prefix: string, tree: number[], strings: string[], states: Record<number, any>} & Record<string, any>} Page */
+/** @typedef {Element | import('./page/lists.js').KeptRow} ListedRow */
+
 /**
  * @typedef {object} Snapshot
- * @property {object} page what the engine is sent
+ * @property {Page} page what the engine is sent
+ * @property {Map<Element, [number, number]>} rowSpans where the rows of virtual lists are in the tree
  * @property {(number: number | undefined) => any} element
  * @property {Document[]} documents
  * @property {Element[]} forms
@@ -69,9 +76,10 @@ const { getAttributeNames, getAttribute, matches, querySelector, checkVisibility
 
 /**
  * @param {'whole' | 'forms' | 'address'} extent "forms" has forms, their labels and ancestors, and no values.
+ * @param {boolean} [isScrolled] lists have the rows that were seen by scrolling through them
  * @returns {Snapshot}
  */
-export function takeSnapshot(extent) {
+export function takeSnapshot(extent, isScrolled) {
   /** @type {number[]} */
   const tree = [];
   /** @type {string[]} */
@@ -92,6 +100,8 @@ export function takeSnapshot(extent) {
   const { before } = marks;
   /** @type {Map<Element, Element[]>} */
   const splitRows = new host.builtins.Map();
+  /** @type {Snapshot['rowSpans']} */
+  const rowSpans = new host.builtins.Map();
   /** @type {import('./page/scope.js').Scope} That of the element whose children are being added. */
   let scope = {};
   /** @type {Element | undefined} */
@@ -200,15 +210,36 @@ export function takeSnapshot(extent) {
     }
     if (tag === 'form') for (const [name, value] of host.declared.get(element) ?? []) addAttribute(counted, name, value);
     const isValue = tag === 'textarea' || (flags & EDITABLE && extent !== 'whole');
-    const innerPaint = extent !== 'address' && !isValue && addChildren(element, look, isWanted, withheld);
+    const rows = extent === 'whole' && look !== outer && !(flags & DISPLAY_NONE) ? rowsIn(element, tag, counted) : undefined;
+    const innerPaint = extent !== 'address' && !isValue && addChildren(element, look, isWanted, withheld, rows);
     for (const part of splitRows.get(element) ?? []) addChildren(part, look, isWanted, withheld);
     tree.push(0);
     scope = outerScope;
     return flags & DISPLAY_NONE || look === outer ? undefined : look.paint || innerPaint || '';
   }
 
-  /** @type {(element: any, look: import('./looks.js').Look, isWanted: boolean, withheld?: boolean) => string | undefined} Returns an only child's background. */
-  function addChildren(element, look, isWanted, withheld) {
+  /** @type {(element: Element, tag: string, counted: number) => ListedRow[] | undefined} Returns rows that need putting in order. */
+  function rowsIn(element, tag, counted) {
+    const first = /** @type {Element} */ (element.firstElementChild);
+    if (!first || tag === 'form' || splitRows.get(first)?.length === 0) return;
+    const { list, rows = [] } = listAt(element, tag) ?? {};
+    const gathered = isScrolled ? list?.gathered : undefined;
+    for (const [name, value] of list ? listAttributes(list, rows, gathered) : []) addAttribute(counted, name, value);
+    if (!list?.isVirtual) return first.ariaRowIndex ? indexedRows(element) : undefined;
+    renumber(list, rows, (row) => [row, ...splitRows.get(row) ?? []], { numbers, numberOf });
+    const away = [...gathered?.rows ?? []].filter(([key]) => !rows.some((row) => row.key === key)).map(([, row]) => row);
+    return [...rows, ...away].sort((a, b) => a.top - b.top).map((row) => ('element' in row ? row.element : row));
+  }
+
+  /** @param {import('./page/lists.js').KeptRow} row Its texts are masked already. */
+  function addKeptRow(row) {
+    const { tree: own, starts } = reindex(row.tree, (index) => intern(row.strings[index], true));
+    for (const item of own) tree.push(item);
+    for (const number of starts.keys()) if (row.states[number]) states[number] = row.states[number];
+  }
+
+  /** @type {(element: any, look: import('./looks.js').Look, isWanted: boolean, withheld?: boolean, rows?: ListedRow[]) => string | undefined} Returns an only child's background. */
+  function addChildren(element, look, isWanted, withheld, rows) {
     const tag = tagOf(element);
     if (tag === 'iframe' || tag === 'frame') return void (element.contentDocument?.documentElement && addDocument(element.contentDocument));
     const slotted = tag === 'slot' && element.assignedNodes(), shadowRoot = tag === 'form' ? null : element.shadowRoot;
@@ -216,14 +247,24 @@ export function takeSnapshot(extent) {
     const hasText = isWanted && !(look.hidesText && tag !== 'option' && element.firstElementChild);
     /** @type {import('./page/drawing.js').Sibling[]} */
     const siblings = [];
+    /** @param {Element} child */
+    function addChild(child) {
+      const start = tree.length, paint = addElement(child, look, isWanted, withheld);
+      if (paint !== undefined) siblings.push({ element: child, paint, at: start + 2 });
+      if (rows) rowSpans.set(child, [start, tree.length]);
+    }
+    const isRow = rows && new host.builtins.Set(rows);
     let next = 0, node = slotted[0] ?? firstChild.call(shadowRoot ?? element);
     for (; node; node = slotted[0] ? slotted[++next] : nextSibling.call(node)) {
       if (node.nodeType === 3) {
         if (hasText) tree.push(-1 - intern(node.data, false));
       } else if (node.localName && (scope.isInDrawing ? isWorthTelling(node) : tag !== 'svg' || /^(title|use)$/.test(node.localName))) {
-        const at = tree.length + 2, paint = addElement(node, look, isWanted, withheld);
-        if (paint !== undefined) siblings.push({ element: node, paint, at });
+        if (!isRow?.has(node)) addChild(node);
       }
+    }
+    for (const row of rows ?? []) {
+      if ('nodeType' in row) addChild(row);
+      else addKeptRow(row);
     }
     for (const { at } of highlightedAmong(siblings)) tree[at] |= HIGHLIGHTED;
     return siblings.length === 1 ? siblings[0].paint : undefined;
@@ -259,6 +300,6 @@ export function takeSnapshot(extent) {
       url: mask(location.href), title: extent === 'forms' ? '' : mask(document.title), prefix: extent === 'forms' ? 'ref' : (prefix ||= refPrefix()),
       modal: modal && numberOf(modal), tree, strings, states,
     },
-    element: (number) => elements[number ?? 0], documents, forms, dialogs, hidden, count, mask,
+    element: (number) => elements[number ?? 0], documents, forms, dialogs, hidden, count, mask, rowSpans,
   };
 }

@@ -114,7 +114,8 @@ interface Reply {
   manifest?: Manifest;
   prints?: Record<string, string>;
   last?: object;
-  again?: 'memory' | 'change';
+  again?: 'memory' | 'change' | 'rows';
+  scroll?: { lists: number[]; until?: string[] };
   steps?: import('./reader.js').Run['remaining'];
   seen?: { page: boolean; menus?: string[] };
   places?: import('./reader.js').Place[];

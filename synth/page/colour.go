@@ -18,7 +18,7 @@ func colourName(css string) string {
 		return ""
 	}
 	high, low := max(red, green, blue), min(red, green, blue)
-	isGrey := high-low < 24 || high-low < high/5
+	isGrey := high-low < 16 || high-low < high/8
 	switch {
 	case high < 48:
 		return "black"

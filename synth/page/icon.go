@@ -37,7 +37,7 @@ func (e *Element) ShownName() string {
 	if icon := e.IconName(); icon != "" {
 		return icon
 	}
-	return cmp.Or(e.markupName(), strings.TrimSpace(e.appearance()+" "+e.neighbourName()))
+	return cmp.Or(e.markupName(), e.appearance(), e.neighbourName())
 }
 
 // dropIconGlyph removes the letters that only an icon font can draw.
@@ -162,7 +162,7 @@ func plainWords(code string) string {
 
 var shapeNames = map[string]string{"rect": "rectangle", "circle": "circle", "ellipse": "ellipse", "polygon": "polygon", "line": "line", "path": "shape"}
 
-// appearance describes a patch of colour or a part of a drawing, such as "red circle, 20x20".
+// appearance describes a patch of colour or a part of a drawing, such as "red circle, 20x20 at 35,60".
 func (e *Element) appearance() string {
 	e = e.partWith(drawnColour)
 	shape := shapeNames[e.Tag]

@@ -62,6 +62,9 @@ func (e *Element) DeclaredStates() []string {
 			}
 		}
 	}
+	if e.Role == "menuitem" && e.Has("aria-haspopup") && e.Attr("aria-haspopup") != "false" {
+		states = append(states, "has submenu")
+	}
 	if e.Tag == "summary" && e.Parent.Has("open") {
 		states = append(states, "expanded")
 	}

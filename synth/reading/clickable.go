@@ -12,6 +12,7 @@ func isOperable(e *page.Element) bool { return e.IsAction() || e.IsControl() }
 func (w *writer) clickable(e *page.Element) {
 	inner := e.Find(func(d *page.Element) bool { return isOperable(d) && d.Visibility <= w.visibility })
 	switch {
+	case isHandle(e):
 	case inner == nil:
 		w.action(e)
 	case w.plain || e.IsWrapper():
@@ -24,6 +25,11 @@ func (w *writer) clickable(e *page.Element) {
 		w.operablesIn(e)
 		w.space("\n")
 	}
+}
+
+// isHandle reports an edge or a bar that is only dragged to change the layout. It can be found, but says nothing.
+func isHandle(e *page.Element) bool {
+	return e.Size() < 4 && e.Text() == "" && e.HasHint("resize", "resizer", "resizable", "scrollbar", "splitter", "sash", "separator")
 }
 
 func (w *writer) operablesIn(e *page.Element) {

@@ -202,6 +202,7 @@ func (w *writer) container(e *page.Element) {
 		w.space(gap)
 		defer w.space(gap)
 	}
+	w.noteMissingRows(e)
 	if e.Role == "list" {
 		w.lists++
 		defer func() { w.lists-- }()

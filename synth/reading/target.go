@@ -12,6 +12,7 @@ func Read(x *forms.Index, e *page.Element, cursor string) (result.Object, error)
 	if field := x.FieldOf(e); field != nil {
 		return readField(x, head.With("role", field.Role()).With("name", field.Label()), field, e, cursor)
 	}
+	head = head.Maybe("incomplete", MissingRows(e, e.Contains))
 	if e.Role != "cell" {
 		head = head.Maybe("role", e.Role)
 	}

@@ -22,6 +22,8 @@ export function isDrawing(svg) {
 export function isWorthTelling(part) {
   if (!SHAPE.test(part.localName)) return !UNDRAWN.test(part.localName);
   const takesClicks = (/** @type {any} */ element) => element.onclick || host.listening.pointer.has(element);
+  const { width, height } = part.getBoundingClientRect();
+  if (width <= 1 && height <= 1) return false;
   const hasFewSiblings = part.parentNode.childElementCount <= 60;
   return takesClicks(part) || part.firstElementChild || part.role ||
     (hasFewSiblings && (takesClicks(part.parentNode) || getComputedStyle(part).cursor === 'pointer'));
@@ -50,8 +52,9 @@ export function drawnAttributes(element, tag) {
   if (tag === 'svg') return [['css ink', OPAQUE.test(style.fill) && style.fill !== 'rgb(0, 0, 0)' ? style.fill : style.color]];
   if (tag === 'text') return [['css color', style.fill], ['css size', style.fontSize]];
   if (SHAPE.test(tag)) {
-    const { width, height } = element.getBoundingClientRect();
-    return [['css color', style.fill === 'none' ? style.stroke : style.fill], ['css size', `${Math.round(width)}x${Math.round(height)}`]];
+    const box = element.getBoundingClientRect(), frame = (element.closest('svg') ?? element).getBoundingClientRect();
+    const [width, height, x, y] = [box.width, box.height, box.x + box.width / 2 - frame.x, box.y + box.height / 2 - frame.y].map(Math.round);
+    return [['css color', style.fill === 'none' ? style.stroke : style.fill], ['css size', `${width}x${height} at ${x},${y}`]];
   }
   const before = getComputedStyle(element, '::before');
   const source = [style, before].map((one) => one.content + one.backgroundImage + one.maskImage).join().match(/url\("([^"]*)/)?.[1];
@@ -80,6 +83,8 @@ export function highlightedAmong(siblings) {
   const usual = paints.toSorted()[paints.length >> 1];
   const few = siblings.filter(({ paint }) => paint !== usual);
   const isStriped = paints.every((paint, i) => paint === paints[i % 2]) && (tag === 'tr' || paints.length > 3);
-  const isOneKind = siblings.every(({ element }) => element.localName === tag) && few.every(({ paint }) => paint && paint === few[0].paint);
+  const kindOf = (/** @type {Sibling} */ { element }) => element.localName + (element.classList[0] ?? '');
+  const usualKind = kindOf(siblings[paints.indexOf(usual)]);
+  const isOneKind = few.every((one) => one.paint && one.paint === few[0].paint && kindOf(one).startsWith(usualKind));
   return isOneKind && !isStriped && few.length * 3 <= siblings.length ? few.filter(({ element }) => !element.matches(':hover')) : [];
 }

@@ -1,7 +1,7 @@
 // Puts the rows of an ARIA grid together as a person sees them.
 
 /** @type {(row: Element) => number} */
-export const rowIndexOf = (row) => Number(row.getAttribute('aria-rowindex'));
+const rowIndexOf = (row) => Number(row.getAttribute('aria-rowindex'));
 
 /**
  * Finds the rows that a grid has split between its pinned and its scrolling columns.
@@ -20,4 +20,13 @@ export function findSplitRows(grid, splitRows) {
     if (parts.length) splitRows.set(first, parts);
     for (const part of parts) splitRows.set(part, []);
   }
+}
+
+/**
+ * Returns a grid's rows in the order of their indexes, since it places them by style and adds them as they come.
+ * @param {Element} container
+ */
+export function indexedRows(container) {
+  const rows = [...container.children].filter((row) => row.hasAttribute('aria-rowindex'));
+  return rows.sort((a, b) => rowIndexOf(a) - rowIndexOf(b));
 }

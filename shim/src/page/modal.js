@@ -1,5 +1,6 @@
 // Finds what keeps a person from the rest of a document: a modal dialog, or an overlay with a box on it.
 import { invoke } from '../host.js';
+import { parentOf } from './tree.js';
 
 const DIALOG = 'dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]';
 const CONTENT = 'a[href],button,input,select,textarea,h1,h2,p,td,li';
@@ -118,7 +119,7 @@ export function coverOf(doc) {
 const wereInFront = new WeakSet();
 
 /** @type {(element: Element | null) => number} The highest z-index of an element and its ancestors. */
-const heightOf = (element) => (element ? Math.max(+getComputedStyle(element).zIndex || 0, heightOf(element.parentElement)) : 0);
+const heightOf = (element) => (element ? Math.max(+getComputedStyle(element).zIndex || 0, heightOf(parentOf(element))) : 0);
 
 /** @type {(cover: Cover, element: Element) => boolean} */
 function liesOnTop({ element: overlay, kind }, element) {

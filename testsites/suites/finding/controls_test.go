@@ -57,7 +57,7 @@ func TestEveryControlIsFoundAndToldApart(t *testing.T) {
 		{"Berths", "link Berths (selected)", ""},
 		{"Cranes", "link Cranes in", ""},
 		{"Boiler", "button Boiler pump", "boiler"},
-		{"green circle", "button green circle, 30x30", "dot"},
+		{"green circle", "button green circle, 30x30 at 200,30", "dot"},
 		{"pressure", "text Pressure low", ""},
 		{"Send refund", "button Send refund", "refund"},
 	} {
