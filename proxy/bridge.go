@@ -17,7 +17,7 @@ func (p *Proxy) newBridge() *mcp.Handler {
 	}
 	return config.MCP.Handler(mcp.Site{
 		Policy: config.Policy, API: p.api, Styles: p.styles, Upstream: config.Upstream, UpstreamRoots: config.UpstreamRoots,
-		PublicURL: config.PublicURL, PreserveHost: config.PreserveHost, ClientAddr: forward.TrustedProxies(config.TrustedProxies).ClientAddr, Logger: config.Logger,
+		PublicURL: config.PublicURL, PreserveHost: config.PreserveHost, ClientAddr: config.TrustedProxies.ClientAddr, Logger: config.Logger,
 		PublicOrigin: p.site.PublicOrigin, Version: config.Version,
 	})
 }

@@ -2,7 +2,6 @@ package proxy
 
 import (
 	"cmp"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/forward"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/server"
 	"webmcpd/proxy/server/admin"
@@ -32,34 +32,8 @@ const (
 
 // Config describes one site. Only Upstream is required.
 type Config struct {
-	// Upstream is the site's own origin. A path in it is ignored: paths are forwarded as they come.
-	Upstream *url.URL
-	// UpstreamRoots are the authorities trusted for an HTTPS upstream; nil means the system's.
-	UpstreamRoots *x509.CertPool
-	// PublicURL is the origin that visitors use; nil means each request's own scheme and Host.
-	PublicURL *url.URL
-	// Domains are the host names served over HTTPS. Without a PublicURL, the first stands in for any other Host.
-	Domains []string
-	// PreserveHost forwards the visitor's Host and maps no address.
-	PreserveHost bool
-	// TrustedProxies are the peers whose forwarding headers are believed.
-	TrustedProxies []netip.Prefix
-	// AllowedHosts are further Host names that a loopback listener answers to.
-	AllowedHosts []string
-	// HeaderSpellings are request header names to send in exactly this letter case.
-	HeaderSpellings []string
+	forward.Options
 
-	// UpstreamTimeout bounds the wait for a response's headers, once the request is sent.
-	UpstreamTimeout time.Duration
-	// UpstreamIdle is how long an unused upstream connection is kept.
-	UpstreamIdle time.Duration
-	// ClientIdle is how long a client may stay silent between requests or within one.
-	ClientIdle time.Duration
-
-	// Policy is the operator's policy; nil means the default.
-	Policy *policy.Policy
-	// RespectNoTransform leaves a response untouched if it says Cache-Control: no-transform.
-	RespectNoTransform bool
 	// OriginTrials are tokens sent in Origin-Trial headers with every page that gets tools.
 	OriginTrials []string
 	// Console opens the inspector, with its console, for every visitor.
@@ -70,8 +44,6 @@ type Config struct {
 	Simulate bool
 	// Audit receives a record of each consequential call; it may be nil.
 	Audit io.Writer
-	// Logger defaults to slog.Default().
-	Logger *slog.Logger
 	// Observer may be nil.
 	Observer admin.Observer
 

@@ -62,20 +62,14 @@ func New(config Config) (*Proxy, error) {
 		Policy: config.Policy, Console: config.Console, Audit: config.Audit, Logger: config.Logger,
 		Resume: config.MCP.Resume(), Simulate: config.Simulate, Observe: p.observeCall, Build: config.Build,
 		HasOriginTrial: len(config.OriginTrials) > 0,
-		ClientAddr:     forward.TrustedProxies(config.TrustedProxies).ClientAddr,
+		ClientAddr:     config.TrustedProxies.ClientAddr,
 		PublicOrigin:   func(r *http.Request) string { return p.site.PublicOrigin(r).String() },
 	})
 	if err != nil {
 		return nil, err
 	}
-	p.site = forward.New(forward.Options{
-		Upstream: config.Upstream, UpstreamRoots: config.UpstreamRoots, HeaderSpellings: config.HeaderSpellings,
-		PublicURL: config.PublicURL, Domains: config.Domains, PreserveHost: config.PreserveHost, TrustedProxies: config.TrustedProxies,
-		UpstreamTimeout: config.UpstreamTimeout, UpstreamIdle: config.UpstreamIdle, ClientIdle: config.ClientIdle,
-		Policy: config.Policy, RespectNoTransform: config.RespectNoTransform, AllowedHosts: config.AllowedHosts,
-		Version: fmt.Sprint(p.api.BootPath(), config.OriginTrials),
-		Logger:  config.Logger, ErrorLog: server.NewErrorLog(config.Logger),
-	})
+	config.PageVersion = fmt.Sprint(p.api.BootPath(), config.OriginTrials)
+	p.site = forward.New(config.Options)
 	p.styles = stylesheets.New(stylesheets.Site{
 		Origin: config.Upstream, Options: fetch.Options{Roots: config.UpstreamRoots}, PreserveHost: config.PreserveHost,
 	})

@@ -118,7 +118,7 @@ func (s *Sites) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	// Host comes first, because a front proxy's access rules go by it, and it may pass on a visitor's own X-Forwarded-Host.
 	if site == nil {
-		if hosts := forward.TrustedProxies(s.base.TrustedProxies).Forwarded(r, "Host"); len(hosts) > 0 {
+		if hosts := s.base.TrustedProxies.Forwarded(r, "Host"); len(hosts) > 0 {
 			site = byHost[forward.HostName(hosts[0])]
 		}
 	}

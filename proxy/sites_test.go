@@ -19,6 +19,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy"
+	"webmcpd/proxy/forward"
 	"webmcpd/proxy/inject"
 )
 
@@ -56,12 +57,12 @@ func TestEachHostNameHasItsOwnUpstreamAndPolicy(t *testing.T) {
 	blog := siteAt(t, func(w http.ResponseWriter, r *http.Request) {
 		fixed(200, "<!doctype html><title>Blog at "+r.Host)(w, r)
 	})
-	sites, address := serveSites(t, proxy.Config{
+	sites, address := serveSites(t, proxy.Config{Options: forward.Options{
 		TrustedProxies: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")},
 		Policy: parsePolicy(t, `sites:
   - {host: wiki.test, upstream: %q, public_url: "https://wiki.test"}
   - {host: blog.test, upstream: %q, preserve_host: true, exclude: [/plain]}`, wiki, blog),
-	})
+	}})
 	for _, c := range []struct {
 		headers []string
 		want    string
@@ -91,7 +92,7 @@ func TestEachHostNameHasItsOwnUpstreamAndPolicy(t *testing.T) {
 }
 
 func TestADomainStandsInForAnyOtherHost(t *testing.T) {
-	_, address := serveSites(t, proxy.Config{Upstream: siteAt(t, fixed(200, `<!doctype html><a href="OWN/a">a</a>`)), Domains: []string{"wiki.test"}})
+	_, address := serveSites(t, proxy.Config{Options: forward.Options{Upstream: siteAt(t, fixed(200, `<!doctype html><a href="OWN/a">a</a>`)), Domains: []string{"wiki.test"}}})
 	if got := get(t, address); !strings.Contains(got.text, "https://wiki.test/a") {
 		t.Error(got.text)
 	}
@@ -116,7 +117,7 @@ func TestReloadingDropsNoRequestOrSocketAndOpensNoMoreConnections(t *testing.T) 
 	server.Start()
 	t.Cleanup(server.Close)
 	upstream, _ := url.Parse(server.URL)
-	sites, address := serveSites(t, proxy.Config{Upstream: upstream, UpstreamIdle: proxy.DefaultClientIdle})
+	sites, address := serveSites(t, proxy.Config{Options: forward.Options{Upstream: upstream, UpstreamIdle: proxy.DefaultClientIdle}})
 	socket, _, err := websocket.Dial(t.Context(), address+"/socket", nil)
 	if err != nil {
 		t.Fatal(err)
@@ -165,7 +166,7 @@ func TestReloadingKeepsTheHashesThatPagesPinned(t *testing.T) {
 		sum := sha256.Sum256([]byte(script(r)))
 		fixed(200, `<!doctype html><script src=/app.js integrity="sha256-`+base64.StdEncoding.EncodeToString(sum[:])+`"></script>`)(w, r)
 	})
-	sites, address := serveSites(t, proxy.Config{Upstream: upstream})
+	sites, address := serveSites(t, proxy.Config{Options: forward.Options{Upstream: upstream}})
 	get(t, address)
 	if err := sites.Reload(parsePolicy(t, "strict: true")); err != nil {
 		t.Fatal(err)

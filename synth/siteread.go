@@ -73,11 +73,7 @@ func reportRead(c *call, tool *policy.Tool) (next, error) {
 			return nil, err
 		}
 		for _, record := range found {
-			var object result.Object
-			for _, field := range record {
-				object = append(object, result.Member{Key: field.Name, Value: field.Value})
-			}
-			items = append(items, result.Item{List: "results", ID: string(result.JSON(object)), Value: func() any { return object }})
+			items = append(items, result.Item{List: "results", ID: string(result.JSON(record)), Value: func() any { return record }})
 		}
 	}
 	head := result.Result(result.OK).With("total", len(items)).With("results", []any{})

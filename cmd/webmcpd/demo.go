@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"webmcpd/policy"
 	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/server"
@@ -15,7 +14,7 @@ import (
 )
 
 func newDemoCommand() *cobra.Command {
-	config := proxy.Config{Console: true, Policy: policy.Default()}
+	config := proxy.Config{Console: true}
 	service := server.Service{DrainTimeout: server.DefaultDrainTimeout}
 	cmd := &cobra.Command{
 		Use:     "demo",

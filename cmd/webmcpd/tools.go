@@ -66,16 +66,12 @@ func (c *toolsCommand) readFile(cmd *cobra.Command, path string) (*page.Page, er
 	if err != nil {
 		return nil, err
 	}
-	src := cmd.InOrStdin()
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		src = file
+	var body []byte
+	if path == "-" {
+		body, err = fetch.ReadAll(cmd.InOrStdin(), fetch.DefaultMaxBytes)
+	} else {
+		body, err = fetch.ReadFile(os.Open, path)
 	}
-	body, err := fetch.ReadAll(src, fetch.DefaultMaxBytes)
 	if err != nil {
 		return nil, err
 	}

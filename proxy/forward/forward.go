@@ -44,7 +44,6 @@ func (r *Request) Forward(w http.ResponseWriter, prepare func(http.Header), answ
 				r.fail(client, err)
 			}
 		},
-		ErrorLog: r.site.options.ErrorLog,
 	}
 	forwarder.ServeHTTP(client, r.Request)
 	finished = true

@@ -70,8 +70,8 @@ func isEmbedded(r *http.Request) bool {
 	}
 	// Over plain HTTP it does not say, and only a name tells a script from a script's request.
 	accept := r.Header.Get("Accept")
-	return strings.HasPrefix(accept, "text/css") || strings.HasPrefix(accept, "image/") ||
-		accept == "*/*" && r.Referer() != "" && r.Header.Get("X-Requested-With") == "" && scriptOrFont.MatchString(r.URL.Path)
+	isScript := accept == "*/*" && r.Referer() != "" && r.Header.Get("X-Requested-With") == "" && scriptOrFont.MatchString(r.URL.Path)
+	return isScript || strings.HasPrefix(accept, "text/css") || strings.HasPrefix(accept, "image/")
 }
 
 // takeSecretFields reads our cookie and keeps it from the site.

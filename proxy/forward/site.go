@@ -4,7 +4,6 @@ package forward
 
 import (
 	"crypto/x509"
-	"log"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -21,26 +20,39 @@ import (
 // maxPublicOrigins bounds the mappings kept: without a public URL, each Host has its own.
 const maxPublicOrigins = 64
 
-// Options describe a site. Most are those of proxy.Config, with its defaults filled in.
+// Options describe a site. The defaults are filled in by the caller.
 type Options struct {
-	Upstream        *url.URL
-	UpstreamRoots   *x509.CertPool
-	PublicURL       *url.URL
-	Domains         []string
-	AllowedHosts    []string
-	PreserveHost    bool
-	TrustedProxies  TrustedProxies
+	// Upstream is the site's own origin. A path in it is ignored: paths are forwarded as they come.
+	Upstream *url.URL
+	// UpstreamRoots are the authorities trusted for an HTTPS upstream; nil means the system's.
+	UpstreamRoots *x509.CertPool
+	// PublicURL is the origin that visitors use; nil means each request's own scheme and Host.
+	PublicURL *url.URL
+	// Domains are the host names served over HTTPS. Without a PublicURL, the first stands in for any other Host.
+	Domains []string
+	// PreserveHost forwards the visitor's Host and maps no address.
+	PreserveHost bool
+	// TrustedProxies are the peers whose forwarding headers are believed.
+	TrustedProxies TrustedProxies
+	// AllowedHosts are further Host names that a loopback listener answers to.
+	AllowedHosts []string
+	// HeaderSpellings are request header names to send in exactly this letter case.
 	HeaderSpellings []string
 
-	UpstreamTimeout, UpstreamIdle, ClientIdle time.Duration
+	// UpstreamTimeout bounds the wait for a response's headers, once the request is sent.
+	UpstreamTimeout time.Duration
+	// UpstreamIdle is how long an unused upstream connection is kept.
+	UpstreamIdle time.Duration
+	// ClientIdle is how long a client may stay silent between requests or within one.
+	ClientIdle time.Duration
 
-	Policy             *policy.Policy
+	// Policy is the operator's policy; nil means the default.
+	Policy *policy.Policy
+	// RespectNoTransform leaves a response untouched if it says Cache-Control: no-transform.
 	RespectNoTransform bool
-	// Version must differ whenever the caller would change a page in another way. It goes into ETags.
-	Version string
-	Logger  *slog.Logger
-	// ErrorLog takes net/http's complaints.
-	ErrorLog *log.Logger
+	Logger             *slog.Logger
+	// PageVersion must differ whenever the caller would change a page in another way. It goes into ETags.
+	PageVersion string
 }
 
 // Site forwards to one upstream.
@@ -115,6 +127,6 @@ func (s *Site) newView(public addrmap.Origin) *view {
 			v.Mapping = earlier
 		}
 	}
-	v.stamp = newStamp(s.options.Version, public.String(), v.Mapping != nil, s.own)
+	v.stamp = newStamp(s.options.PageVersion, public.String(), v.Mapping != nil, s.own)
 	return v
 }

@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"mime"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"webmcpd/proxy/api/memory"
 	"webmcpd/proxy/forward"
+	"webmcpd/proxy/forward/coding"
 	"webmcpd/synth/page"
 )
 
@@ -23,18 +22,10 @@ const (
 
 // wantsMarkdown reports whether the request names Markdown, and likes it no less than HTML. No browser does.
 func wantsMarkdown(r *forward.Request) bool {
-	accept := strings.ToLower(strings.Join(r.Header["Accept"], ","))
-	if !strings.Contains(accept, markdownType) || !r.Reads() || r.Excluded() {
+	if !r.Reads() || r.Excluded() {
 		return false
 	}
-	weights := map[string]float64{}
-	for offer := range strings.SplitSeq(accept, ",") {
-		mediaType, params, _ := mime.ParseMediaType(offer)
-		weights[mediaType] = 1
-		if params["q"] != "" {
-			weights[mediaType], _ = strconv.ParseFloat(params["q"], 64)
-		}
-	}
+	weights := coding.Weights(r.Header["Accept"])
 	return weights[markdownType] > 0 && weights[markdownType] >= weights["text/html"]
 }
 

@@ -22,8 +22,8 @@ type collection struct {
 	tally     readiness.Tally
 	outlines  []outline
 	toolAt    map[string]int
-	secrets   map[report.Secret]*report.Sighting
-	approvals map[report.Approval]*report.Sighting
+	secrets   map[report.Secret]report.Sighting
+	approvals map[report.Approval]report.Sighting
 	// skipped maps an address to the reason.
 	skipped map[string]string
 	// openPages counts those that ask for no password.
@@ -38,7 +38,7 @@ func newCollection() *collection {
 			Version: report.Version, Date: time.Now().Format(time.DateOnly), Unseen: readiness.Unseen,
 			Notices: []report.Notice{}, Secrets: []report.Secret{}, Approvals: []report.Approval{}, Skipped: []report.Skipped{},
 		},
-		toolAt: map[string]int{}, secrets: map[report.Secret]*report.Sighting{}, approvals: map[report.Approval]*report.Sighting{}, skipped: map[string]string{},
+		toolAt: map[string]int{}, secrets: map[report.Secret]report.Sighting{}, approvals: map[report.Approval]report.Sighting{}, skipped: map[string]string{},
 	}
 }
 
@@ -97,15 +97,12 @@ func (c *collection) addToTemplate(f *findings, tools []string) {
 }
 
 // sight counts a page once for each distinct thing on it.
-func sight[T comparable](seen map[T]*report.Sighting, things []T, address string) {
+func sight[T comparable](seen map[T]report.Sighting, things []T, address string) {
 	counted := map[T]bool{}
 	for _, thing := range things {
-		if seen[thing] == nil {
-			seen[thing] = &report.Sighting{Page: address}
-		}
 		if !counted[thing] {
 			counted[thing] = true
-			seen[thing].Pages++
+			seen[thing] = report.Sighting{Page: cmp.Or(seen[thing].Page, address), Pages: seen[thing].Pages + 1}
 		}
 	}
 }
@@ -135,14 +132,14 @@ func (c *collection) finish(engine *synth.Engine) *report.Report {
 	r.Tools = append(r.Tools, builtinsOf(engine)...)
 	slices.SortStableFunc(r.Templates, func(a, b report.Template) int { return len(b.Pages) - len(a.Pages) })
 	for secret, sighting := range c.secrets {
-		secret.Sighting = *sighting
+		secret.Sighting = sighting
 		r.Secrets = append(r.Secrets, secret)
 	}
 	slices.SortFunc(r.Secrets, func(a, b report.Secret) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Label, b.Label))
 	})
 	for approval, sighting := range c.approvals {
-		approval.Sighting = *sighting
+		approval.Sighting = sighting
 		r.Approvals = append(r.Approvals, approval)
 	}
 	slices.SortFunc(r.Approvals, func(a, b report.Approval) int {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/PuerkitoBio/goquery"
+
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
 	"webmcpd/proxy/scan/stylesheets"
@@ -79,12 +81,7 @@ func htmlFiles(root string) (folder string, files []string, err error) {
 
 // readSaved gives a page the origin that it came from, if it tells, so that its absolute links stay within the site.
 func readSaved(file, name string, styles page.StyleLoader) (*page.Page, error) {
-	src, err := os.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	defer src.Close()
-	body, err := fetch.ReadAll(src, fetch.DefaultMaxBytes)
+	body, err := fetch.ReadFile(os.Open, file)
 	if err != nil {
 		return nil, err
 	}
@@ -93,11 +90,9 @@ func readSaved(file, name string, styles page.StyleLoader) (*page.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := ""
+	source := goquery.NewDocumentFromNode(p.Root).Find("link[rel=canonical i]").AttrOr("href", "")
 	if match := savedFrom.FindSubmatch(body); match != nil {
 		source = string(match[1])
-	} else if canonical := p.Elements[0].Find(func(e *page.Element) bool { return e.Tag == "link" && e.Keyword("rel") == "canonical" }); canonical != nil {
-		source = canonical.Attr("href")
 	}
 	if from := page.ParseURL(address, source); from != nil && from.Host != address.Host && from.Host != "" {
 		return page.ParseWithStyles(body, "", &url.URL{Scheme: from.Scheme, Host: from.Host, Path: name}, styles)

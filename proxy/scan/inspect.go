@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/PuerkitoBio/goquery"
+
 	"webmcpd/policy"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
@@ -87,9 +89,8 @@ func (i *inspector) inspect(p *page.Page, res *fetch.Response) *findings {
 		address: survey.Label(p.URL.RequestURI(), maxAddress), title: survey.Label(p.Title, maxName),
 		outline: outlineOf(survey), isEmptyShell: readiness.IsEmptyShell(survey),
 	}
-	if meta := p.Elements[0].Find(func(e *page.Element) bool { return e.Tag == "meta" && e.Keyword("name") == "generator" }); meta != nil {
-		f.generator = survey.Label(meta.Attr("content"), maxName)
-	}
+	generator := goquery.NewDocumentFromNode(p.Root).Find("meta[name=generator i]")
+	f.generator = survey.Label(generator.AttrOr("content", ""), maxName)
 	if res != nil {
 		f.links = i.linksOf(survey)
 		if i.Untouched != nil {

@@ -99,7 +99,7 @@ func TestAComparisonNamesToolsAddedRemovedAndChanged(t *testing.T) {
 	r := serve(t, routes{"/": same + form("fresh", "") + form("other", "<input name=a type=number><input name=c><input type=file name=d required>")}).scan(t)
 	r.CompareWith(earlier)
 	if got := fmt.Sprint(r.Changes.Added, r.Changes.Removed, r.Changes.Changed); got !=
-		"[fresh] [gone] [{other [parameter c added parameter b removed parameter a changed verdict was confirm, is prepare]}]" {
+		"[fresh] [gone] [{other [parameter c added parameter d added parameter b removed parameter a changed verdict was confirm, is prepare]}]" {
 		t.Error(got)
 	}
 	for _, format := range []string{"text", "md", "html"} {

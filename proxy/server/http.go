@@ -36,7 +36,7 @@ func NewHTTP(handler http.Handler, idle time.Duration, logger *slog.Logger) *htt
 		ReadHeaderTimeout:            idle,
 		IdleTimeout:                  idle,
 		DisableGeneralOptionsHandler: true,
-		ErrorLog:                     NewErrorLog(logger),
+		ErrorLog:                     log.New(errorLog{logger}, "", 0),
 		BaseContext: func(listener net.Listener) context.Context {
 			address, ok := listener.Addr().(*net.TCPAddr)
 			ctx := context.WithValue(context.Background(), drainKey{}, draining)
@@ -60,9 +60,7 @@ func NewHTTP(handler http.Handler, idle time.Duration, logger *slog.Logger) *htt
 	return server
 }
 
-// NewErrorLog takes net/http's complaints. Scanners fail handshakes all day, so those are for debugging only.
-func NewErrorLog(logger *slog.Logger) *log.Logger { return log.New(errorLog{logger}, "", 0) }
-
+// errorLog takes net/http's complaints. Scanners fail handshakes all day, so those are for debugging only.
 type errorLog struct{ logger *slog.Logger }
 
 func (l errorLog) Write(line []byte) (int, error) {

@@ -97,38 +97,7 @@ func (s *Stage) nearest(text string) []string {
 
 // queryWords turns what a person would call a target into its role. The roles under "plain" are also
 // what agents look for when they are not arranging, so those need a verb beside them.
-var queryWords = words.NewLexicon(`
-[verb]
-en: hide, unhide, move, sort, reorder, rearrange, arrange, target, targets
-[filler]
-en: the, a, all, every, each, by, of, on, and, block, blocks, section, region, field, fields, column, display
-[previous_price]
-en: previous price*, old price*, original price*, was price*, former price*, crossed out, crossed out price*, struck price*, strikethrough, strikethrough price*
-[promotion]
-en: promotion, promotions, promo, promos, banner, banners, promotional
-[sponsored]
-en: sponsored, ads, adverts, advertisement, advertisements, advertising
-[sidebar]
-en: sidebar, sidebars, side bar
-[footer]
-en: footer
-[header]
-en: header
-[list]
-en: cards, product cards, product card, product list, product grid, repeated items
-[plain_list]
-en: products, items, rows, list, table, results
-[plain_image]
-en: image, images, picture, pictures, photo, photos, thumbnails
-[plain_price]
-en: price, prices, cheapest
-[plain_rating]
-en: rating, ratings, stars
-[plain_title]
-en: title, titles, name, names
-[plain_navigation]
-en: navigation, menu, menus, nav
-`)
+var queryWords = words.Load("display-queries")
 
 // Query is a search for targets.
 type Query struct{ roles, others []string }
@@ -140,7 +109,7 @@ func ReadQuery(text string) *Query {
 	hasVerb := false
 	isPlain := false
 	next := 0
-	for _, match := range queryWords.Find(split) {
+	for _, match := range queryWords().Find(split) {
 		q.others, next = append(q.others, split[next:match.First]...), match.Last+1
 		role, plain := strings.CutPrefix(match.Class, "plain_")
 		hasVerb, isPlain = hasVerb || role == "verb", isPlain || plain

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"webmcpd/synth/schema"
+
 	"webmcpd/policy"
 	"webmcpd/synth/result"
 )
@@ -66,7 +68,7 @@ func withoutDefaults(look, preset policy.Look) policy.Look {
 }
 
 func invalid(field, format string, args ...any) *result.Failure {
-	return result.Fail(result.Invalid, "%s: %s.", field, fmt.Sprintf(format, args...)).With("field", field)
+	return schema.Invalid(field, fmt.Sprintf(format, args...))
 }
 
 // With returns p with the preset and settings among set_display's arguments, whose types and choices are already checked.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/PuerkitoBio/goquery"
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/text/unicode/norm"
@@ -26,7 +27,7 @@ func Base(tool *policy.Tool, page *url.URL, root *html.Node) (site *url.URL, off
 	}
 	for _, locator := range tool.Read.From {
 		for _, element := range cascadia.QueryAll(root, locator.Selector) {
-			link, has := attribute(element, locator.Attribute)
+			link, has := goquery.NewDocumentFromNode(element).Attr(locator.Attribute)
 			address, err := baseOf(page, root).Parse(strings.TrimSpace(link))
 			if has && err == nil && policy.SameOrigin(address, page) {
 				return address, true

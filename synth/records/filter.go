@@ -25,7 +25,7 @@ func filter(tool *policy.Tool, values map[string]string, records []Record, now t
 		p, value := tool.Params[name], values[name]
 		if p.Equals != "" {
 			records = slices.DeleteFunc(records, func(record Record) bool {
-				return !slices.ContainsFunc(record.texts(p.Equals), func(text string) bool { return equal(p.Type, text, value) })
+				return !slices.ContainsFunc(textsOf(record, p.Equals), func(text string) bool { return equal(p.Type, text, value) })
 			})
 		}
 		if len(p.Search) > 0 {
@@ -39,7 +39,7 @@ func filter(tool *policy.Tool, values map[string]string, records []Record, now t
 func upcoming(records []Record, field string, now time.Time) ([]Record, error) {
 	total, dated := len(records), 0
 	records = slices.DeleteFunc(records, func(record Record) bool {
-		for _, text := range record.texts(field) {
+		for _, text := range textsOf(record, field) {
 			if _, end, ok := parseDate(text, now.Location()); ok {
 				dated++
 				if !end.Before(now) {
@@ -74,7 +74,7 @@ func search(records []Record, fields []string, query string) []Record {
 	for _, record := range records {
 		missing, hits := slices.Clone(terms), 0
 		for i, field := range fields {
-			for _, text := range record.texts(field) {
+			for _, text := range textsOf(record, field) {
 				missing = withoutFound(missing, text)
 			}
 			if i == 0 {

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/andybalholm/cascadia"
+	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
@@ -77,7 +77,10 @@ func (ids identified) follow(start any, path string) []any {
 		}
 		values = next
 	}
-	var entries []any
+	return flatten(values)
+}
+
+func flatten(values []any) (entries []any) {
 	for _, value := range values {
 		if list, ok := value.([]any); ok {
 			entries = append(entries, list...)
@@ -136,8 +139,6 @@ func scalars(values []any) []any {
 	return kept
 }
 
-var linkedDataScript = cascadia.MustCompile(`script[type^="application/ld+json" i]`)
-
 // Sites wrap JSON-LD in CDATA and leave raw line breaks in its strings.
 var linkedDataRepairs = strings.NewReplacer("\n", " ", "\r", " ", "\t", " ")
 
@@ -157,11 +158,8 @@ func linkedDataItems(read *policy.Read, root *html.Node) []item {
 			matching, listed[id] = append(matching, node), id != ""
 		}
 	}
-	for _, script := range cascadia.QueryAll(root, linkedDataScript) {
-		if script.FirstChild == nil {
-			continue
-		}
-		text := strings.Replace(script.FirstChild.Data, "<![CDATA[", "", 1)
+	for _, script := range goquery.NewDocumentFromNode(root).Find(`script[type^="application/ld+json" i]`).EachIter() {
+		text := strings.Replace(script.Text(), "<![CDATA[", "", 1)
 		if start := strings.IndexAny(text, "{["); start >= 0 {
 			if block, err := parseJSON(strings.NewReader(linkedDataRepairs.Replace(text[start:]))); err == nil {
 				eachObject(block, visit)

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/PuerkitoBio/goquery"
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -38,37 +39,22 @@ func locate(element *html.Node, locator policy.Locator) []any {
 	for _, node := range found {
 		if locator.Attribute == "" {
 			values = append(values, textOf(node))
-		} else if value, has := attribute(node, locator.Attribute); has {
+		} else if value, has := goquery.NewDocumentFromNode(node).Attr(locator.Attribute); has {
 			values = append(values, value)
 		}
 	}
 	return values
 }
 
-func attribute(element *html.Node, name string) (string, bool) {
-	for _, attribute := range element.Attr {
-		if attribute.Key == name {
-			return attribute.Val, true
-		}
-	}
-	return "", false
-}
-
-var baseElement = cascadia.MustCompile("base[href]")
-
 // baseOf returns the address that a page's links are relative to.
-func baseOf(page *url.URL, root *html.Node) *url.URL {
-	if page == nil || root == nil {
-		return page
+func baseOf(address *url.URL, root *html.Node) *url.URL {
+	if root == nil {
+		return address
 	}
-	if element := cascadia.Query(root, baseElement); element != nil {
-		link, _ := attribute(element, "href")
-		if base, err := page.Parse(strings.TrimSpace(link)); err == nil {
-			return base
-		}
-	}
-	return page
+	return withBase(address, goquery.NewDocumentFromNode(root).FindMatcher(baseElement).AttrOr("href", ""))
 }
+
+var baseElement = goquery.Single("base[href]")
 
 // textOf returns an element's text on one line, with a space wherever a block begins or ends.
 func textOf(element *html.Node) string {

@@ -3,8 +3,6 @@
 package records
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"slices"
@@ -15,6 +13,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/synth/page"
+	"webmcpd/synth/result"
 )
 
 // Source is a fetched document.
@@ -30,47 +29,14 @@ type Source struct {
 	Redact func(string) string
 }
 
-// Field is one value of a record: a string, a json.Number, a bool, or a []any of those.
-type Field struct {
-	Name  string
-	Value any
-}
-
 // Record holds the declared fields that have a value, in the order of their declaration.
-type Record []Field
+// A value is a string, a json.Number, a bool, or a []any of those.
+type Record = result.Object
 
-// MarshalJSON writes the record as an object, keeping its order.
-func (r Record) MarshalJSON() ([]byte, error) {
-	out := bytes.NewBufferString("{")
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false) // that is the outer encoder's choice
-	for i, field := range r {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		if err := encoder.Encode(field.Name); err != nil {
-			return nil, err
-		}
-		out.WriteByte(':')
-		if err := encoder.Encode(field.Value); err != nil {
-			return nil, err
-		}
-	}
-	return append(out.Bytes(), '}'), nil
-}
-
-// texts returns the values of a field as text.
-func (r Record) texts(name string) []string {
-	var texts []string
-	for _, field := range r {
-		if field.Name != name {
-			continue
-		}
-		list, ok := field.Value.([]any)
-		if !ok {
-			list = []any{field.Value}
-		}
-		for _, value := range list {
+// textsOf returns the values of a field as text.
+func textsOf(record Record, field string) (texts []string) {
+	for _, value := range flatten([]any{record.Get(field)}) {
+		if value != nil {
 			texts = append(texts, fmt.Sprint(value))
 		}
 	}
@@ -127,7 +93,7 @@ func notA(wanted string, source Source) error {
 }
 
 func (it item) record(fields []policy.Field, base *url.URL, redact func(string) string) Record {
-	record := make(Record, 0, len(fields))
+	var record Record
 	for i := range fields {
 		field := &fields[i]
 		values := it(field)
@@ -142,13 +108,13 @@ func (it item) record(fields []policy.Field, base *url.URL, redact func(string) 
 				}
 			}
 			if !field.All && values[j] != "" {
-				record = append(record, Field{field.Name, values[j]})
+				record = record.With(field.Name, values[j])
 				break
 			}
 		}
 		// Empty values stay in a list, where a position may mean a column.
 		if field.All && len(values) > 0 {
-			record = append(record, Field{field.Name, values})
+			record = record.With(field.Name, values)
 		}
 	}
 	return record

@@ -69,11 +69,15 @@ func problemWith(s *jsonschema.Schema, value any, cause error) string {
 	if s.Enum == nil {
 		return strings.TrimPrefix(cause.Error(), "validating root: ")
 	}
-	var choices []string
+	return "must be one of " + strings.Join(Choices(s), ", ")
+}
+
+// Choices returns the values that a schema allows, as text.
+func Choices(s *jsonschema.Schema) (choices []string) {
 	for _, choice := range s.Enum {
 		choices = append(choices, fmt.Sprint(choice))
 	}
-	return "must be one of " + strings.Join(choices, ", ")
+	return choices
 }
 
 // Invalid says what is wrong with one parameter.

@@ -64,12 +64,12 @@ func Portable(definition json.RawMessage) *jsonschema.Schema {
 	if len(top.Properties) == count && portable.AnyOf == nil {
 		top.AdditionalProperties = portable.AdditionalProperties
 	}
-	top.PropertyOrder = writtenOrder(definition, top.Properties)
+	top.PropertyOrder = WrittenOrder(definition, top.Properties)
 	return top
 }
 
-// writtenOrder keeps a form's fields in the page's order, which decoding loses.
-func writtenOrder(definition json.RawMessage, properties map[string]*jsonschema.Schema) []string {
+// WrittenOrder keeps a form's fields in the page's order, which decoding loses.
+func WrittenOrder(definition json.RawMessage, properties map[string]*jsonschema.Schema) []string {
 	var written struct{ Properties json.RawMessage }
 	_ = json.Unmarshal(definition, &written) // without it, the order is the alphabet's
 	var order []string

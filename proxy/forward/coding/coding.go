@@ -72,20 +72,9 @@ func Offer(acceptEncoding []string) string {
 
 // Best returns the coding that the client ranks highest, and among equals the one that we do.
 func Best(acceptEncoding []string) Coding {
+	order, weights := preferred, Weights(acceptEncoding)
 	if isCrowded() {
-		// Only gzip can wait for the rest of a body without holding memory.
-		return best(acceptEncoding, gzipFirst)
-	}
-	return best(acceptEncoding, preferred)
-}
-
-func best(acceptEncoding []string, order []Coding) Coding {
-	weights := make(map[Coding]float64, 8)
-	for name, item := range items(acceptEncoding) {
-		weights[name] = 1
-		if _, weight, weighted := strings.Cut(item, "="); weighted {
-			weights[name], _ = strconv.ParseFloat(strings.TrimSpace(weight), 64) // malformed is 0: not accepted
-		}
+		order = gzipFirst // only gzip can wait for the rest of a body without holding memory
 	}
 	chosen, chosenWeight := Identity, 0.0
 	for _, name := range order {
@@ -98,6 +87,18 @@ func best(acceptEncoding []string, order []Coding) Coding {
 		}
 	}
 	return chosen
+}
+
+// Weights returns how much an Accept or Accept-Encoding header likes each thing that it names.
+func Weights(accept []string) map[Coding]float64 {
+	weights := make(map[Coding]float64, 8)
+	for name, item := range items(accept) {
+		weights[name] = 1
+		if _, weight, weighted := strings.Cut(strings.ToLower(item), "q="); weighted {
+			weights[name], _ = strconv.ParseFloat(strings.TrimSpace(weight), 64) // malformed is 0: not accepted
+		}
+	}
+	return weights
 }
 
 // items yields each coding in a header's values, and the whole item with its weight.

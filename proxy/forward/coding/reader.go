@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"net/http"
 	"strings"
 	"sync"
 
@@ -17,8 +18,6 @@ import (
 
 // maxZstdWindow is the most that the zstd content coding may ask a decoder to remember (RFC 9659).
 const maxZstdWindow = 8 << 20
-
-const gzipMagic = "\x1f\x8b"
 
 // A Reader decodes one body. It reads nothing before its own first Read.
 type Reader struct {
@@ -50,6 +49,12 @@ func NewReader(coding Coding, src io.Reader) *Reader {
 	return r
 }
 
+// Decode is NewReader for the coding that a header names. It leaves a body as it is if it reports false.
+func Decode(header http.Header, src io.Reader) (*Reader, bool) {
+	name, known := Parse(header["Content-Encoding"])
+	return NewReader(name, src), known && name != Identity
+}
+
 func (r *Reader) Read(p []byte) (n int, err error) {
 	if r.decoded == nil {
 		decoded, err := r.start()
@@ -66,11 +71,11 @@ func (r *Reader) Read(p []byte) (n int, err error) {
 }
 
 // isSloppyEnd reports whether browsers would take a decoder's error for the end of the body.
-// They leave it to HTTP to say that a body broke off, and check no gzip trailer.
+// They leave it to HTTP to say that a body broke off, check no gzip trailer, and ignore what a careless script prints after it.
 func (r *Reader) isSloppyEnd(err error) bool {
 	endsEarly := r.srcEnded && errors.Is(err, io.ErrUnexpectedEOF)
 	hasExcess := r.coding == Brotli && strings.Contains(err.Error(), "excessive input") // the error is not exported
-	return endsEarly || hasExcess || errors.Is(err, gzip.ErrChecksum)
+	return endsEarly || hasExcess || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader)
 }
 
 // source reads a Reader's src.
@@ -86,7 +91,7 @@ func (r *Reader) start() (_ io.Reader, err error) {
 	r.buffered.Reset((*source)(r))
 	switch r.coding {
 	case Gzip:
-		return &gzipMembers{member: &r.gzip, src: r.buffered}, r.gzip.Reset(r.buffered)
+		return &r.gzip, r.gzip.Reset(r.buffered)
 	case Brotli:
 		if r.brotli == nil {
 			r.brotli = brotli.NewReader(nil)
@@ -124,33 +129,4 @@ func (r *Reader) Release() {
 	r.outer, r.srcEnded = nil, false
 	r.buffered.Reset(nil)
 	readers.Put(r)
-}
-
-// gzipMembers ends cleanly at whatever a careless script prints after the compressed data, as browsers do.
-type gzipMembers struct {
-	member *gzip.Reader
-	src    *bufio.Reader
-	ended  bool
-}
-
-func (g *gzipMembers) Read(p []byte) (int, error) {
-	if g.ended {
-		next, err := g.src.Peek(2)
-		if err != nil {
-			return 0, err
-		}
-		if string(next) != gzipMagic {
-			return 0, io.EOF
-		}
-		if err := g.member.Reset(g.src); err != nil {
-			return 0, err
-		}
-	}
-	g.member.Multistream(false)
-	n, err := g.member.Read(p)
-	g.ended = errors.Is(err, io.EOF)
-	if g.ended {
-		err = nil
-	}
-	return n, err
 }

@@ -77,7 +77,8 @@ func NewWriter(coding Coding, dst io.Writer) *Writer {
 func (w *Writer) Write(p []byte) (n int, err error) {
 	for n < len(p) && err == nil {
 		taken, _ := w.batch.Write(p[n:min(len(p), n+batchSize-w.batch.Len())])
-		if n += taken; w.batch.Len() == batchSize {
+		n += taken
+		if w.batch.Len() == batchSize {
 			err = w.Flush()
 		}
 	}
@@ -94,15 +95,6 @@ func (w *Writer) Flush() error {
 
 // Close ends the body. A body that broke off must not be closed, or it would look whole.
 func (w *Writer) Close() error {
-	if w.coding == Zstd && w.compressor == nil && w.batch.Len() > 0 {
-		// A whole body is compressed where it lies, without the copies that a stream needs.
-		encoder := compressors[Zstd].Get().(*zstd.Encoder)
-		w.encoded.Grow(w.batch.Len() / 2)
-		encoded := encoder.EncodeAll(w.batch.Bytes(), w.encoded.AvailableBuffer())
-		compressors[Zstd].Put(encoder)
-		_, err := w.dst.Write(encoded)
-		return err
-	}
 	return w.send(func(c compressor) error {
 		defer w.releaseCompressor() // before the wait for the client
 		return c.Close()

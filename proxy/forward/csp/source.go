@@ -50,7 +50,8 @@ func (s hostSource) covers(origin addrmap.Origin) bool {
 func (d directive) allowsFolder(origin addrmap.Origin, folder string) bool {
 	return d.has("'self'") || slices.ContainsFunc(d.sources, func(source string) bool {
 		s, ok := parseSource(source)
-		return ok && !strings.HasPrefix(s.scheme, "ws") && s.covers(origin) && (s.path == "" || s.path == "/" || s.path == folder)
+		hasFolder := s.path == "" || s.path == "/" || s.path == folder
+		return ok && hasFolder && !strings.HasPrefix(s.scheme, "ws") && s.covers(origin)
 	})
 }
 

@@ -85,10 +85,7 @@ func handover(how string, thirdParty addrmap.Origin) Finding {
 // pinnedInline returns the inline code that the proxy leaves alone.
 func (s subject) pinnedInline() [][]byte {
 	var pinned csp.Pinned
-	pinned.Add(slices.Concat(s.Header["Content-Security-Policy"], s.Header["Content-Security-Policy-Report-Only"])...)
-	pinned.Add(s.document.Find(`meta[http-equiv="content-security-policy" i]`).Map(func(_ int, meta *goquery.Selection) string {
-		return meta.AttrOr("content", "")
-	})...)
+	pinned.Add(slices.Concat(s.Header[csp.Header], s.Header[csp.ReportOnlyHeader], s.metaHeader(csp.Header))...)
 	var code [][]byte
 	for _, element := range s.document.Find("script:not([src], [data-webmcpd]), style").EachIter() {
 		if pinned.Holds(goquery.NodeName(element), element.AttrOr("type", ""), element.AttrOr("nonce", "")) {
@@ -106,4 +103,9 @@ func (s subject) addresses(selector, attribute string) []*url.URL {
 		}
 	}
 	return addresses
+}
+
+// metaHeader returns what the page's meta elements give for a header.
+func (s subject) metaHeader(name string) []string {
+	return s.document.Find(`meta[http-equiv="` + name + `" i]`).Map(func(_ int, meta *goquery.Selection) string { return meta.AttrOr("content", "") })
 }

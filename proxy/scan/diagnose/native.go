@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/PuerkitoBio/goquery"
-
 	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/csp"
@@ -40,18 +38,9 @@ func (s subject) nativeObstacles() []Finding {
 	return findings
 }
 
-// isAllowedBy reports whether a permission's list of origins has the page's own.
-func (s subject) isAllowedBy(allowlist string) bool {
-	return strings.Contains(allowlist, "self") || strings.Contains(allowlist, "*") ||
-		strings.Contains(allowlist, addrmap.OriginOf(s.URL).String())
-}
-
 // trialProblem says why no origin-trial token will work, or returns "" if one may.
 func (s subject) trialProblem(public *url.URL) string {
-	tokens := slices.Concat(s.config.OriginTrials, s.Header["Origin-Trial"])
-	s.document.Find(`meta[http-equiv="origin-trial" i]`).Each(func(_ int, meta *goquery.Selection) {
-		tokens = append(tokens, meta.AttrOr("content", ""))
-	})
+	tokens := slices.Concat(s.config.OriginTrials, s.Header["Origin-Trial"], s.metaHeader("origin-trial"))
 	problem := "There is no origin-trial token"
 	for _, token := range strings.FieldsFunc(strings.Join(tokens, ","), func(r rune) bool { return r == ',' || r == ' ' }) {
 		trial, readable := readTrial(token)

@@ -97,12 +97,8 @@ func isMissing(request *http.Request, res *http.Response) bool {
 // startsWithTag tells a page from text that a script sent as text/html. It leaves the body whole.
 func startsWithTag(res *http.Response) bool {
 	var taken bytes.Buffer
-	src := io.TeeReader(res.Body, &taken)
-	if name, known := coding.Parse(res.Header["Content-Encoding"]); known && name != coding.Identity {
-		decoder := coding.NewReader(name, src)
-		defer decoder.Release()
-		src = decoder
-	}
+	src, _ := coding.Decode(res.Header, io.TeeReader(res.Body, &taken))
+	defer src.Release()
 	start, _ := io.ReadAll(io.LimitReader(src, 512)) // a broken body breaks again when it is passed on
 	res.Body = struct {
 		io.Reader

@@ -3,7 +3,6 @@
 package fetch
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/x509"
@@ -14,6 +13,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"os"
 	"time"
 
 	"webmcpd/proxy/api/memory"
@@ -153,11 +153,9 @@ func (c *Client) checkRedirect(next *http.Request, via []*http.Request) error {
 }
 
 func (c *Client) read(res *http.Response) ([]byte, error) {
-	var src io.Reader = res.Body
-	if name, known := coding.Parse(res.Header["Content-Encoding"]); known && name != coding.Identity {
-		decoder := coding.NewReader(name, res.Body)
-		defer decoder.Release()
-		src = decoder
+	src, isDecoded := coding.Decode(res.Header, res.Body)
+	defer src.Release()
+	if isDecoded {
 		res.Header.Del("Content-Encoding")
 		res.Header.Del("Content-Length")
 	}
@@ -182,13 +180,21 @@ func (c *Client) readForParsing(ctx context.Context, src io.Reader) ([]byte, err
 
 // ReadAll reads src to its end, or fails with ErrTooLarge once it has passed limit.
 func ReadAll(src io.Reader, limit int64) ([]byte, error) {
-	var body bytes.Buffer
-	if n, err := body.ReadFrom(io.LimitReader(src, limit+1)); err != nil {
-		return nil, err
-	} else if n > limit {
+	body, err := io.ReadAll(io.LimitReader(src, limit+1))
+	if int64(len(body)) > limit {
 		return nil, fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
 	}
-	return body.Bytes(), nil
+	return body, err
+}
+
+// ReadFile is ReadAll for a saved page or stylesheet.
+func ReadFile(open func(string) (*os.File, error), name string) ([]byte, error) {
+	file, err := open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadAll(file, DefaultMaxBytes)
 }
 
 // Close ends the connections that the client keeps.

@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"text/template"
 
 	"webmcpd/policy"
 	"webmcpd/proxy/scan/report"
@@ -41,7 +40,7 @@ func Check(dir string) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", dir)
 	}
-	for name := range (&contents{}).files() {
+	for name := range files {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 			return fmt.Errorf("%s already has a %s, which may have been edited; remove it or name another folder", dir, name)
 		}
@@ -61,9 +60,9 @@ func Write(dir string, r *report.Report, access string) error {
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return err
 	}
-	for name, write := range c.files() {
+	for name, format := range files {
 		var content bytes.Buffer
-		if err := write(&content); err != nil {
+		if err := c.render(&content, name, format); err != nil {
 			return err
 		}
 		if err := os.WriteFile(filepath.Join(dir, name), content.Bytes(), 0o644); err != nil {
@@ -74,21 +73,14 @@ func Write(dir string, r *report.Report, access string) error {
 	return err
 }
 
-func (c *contents) files() map[string]func(io.Writer) error {
-	files := map[string]func(io.Writer) error{}
-	for name, format := range map[string]string{"report.html": "html", "report.json": "json", "evals-tools.json": "evals"} {
-		files[name] = func(w io.Writer) error { return c.Write(w, format) }
+// files gives the format of each that holds the report. The others are made from templates.
+var files = map[string]string{"report.html": "html", "report.json": "json", "evals-tools.json": "evals", policyFile: "", "DEPLOY.md": "", "BRIEF.md": ""}
+
+func (c *contents) render(w io.Writer, name, format string) error {
+	if format != "" {
+		return c.Write(w, format)
 	}
-	for _, name := range []string{policyFile, "DEPLOY.md", "BRIEF.md"} {
-		files[name] = func(w io.Writer) error {
-			text, err := template.New(name).Funcs(report.Funcs()).Funcs(template.FuncMap{"quote": strconv.Quote}).ParseFS(templates, "templates/"+name)
-			if err != nil {
-				return err
-			}
-			return text.Execute(w, c)
-		}
-	}
-	return files
+	return report.Render(w, templates, name, c)
 }
 
 // presetFor returns the preset that is named like the site's software, or "".

@@ -14,13 +14,7 @@ import (
 )
 
 // typedWords name the fields for which HTML has a better type than text.
-var typedWords = words.NewLexicon(`
-[typed]
-en: email, e mail, phone, telephone, mobile, url, website, date, birthday, dob, quantity, qty, amount, price
-other: telefon, téléphone, teléfono, telefono, courriel, correo, datum, fecha, menge, anzahl, quantité, cantidad, телефон, дата, 電話, 电话, 日付, 日期, 数量
-[untyped]
-en: user name, login, date format
-`)
+var typedWords = words.Load("typed-fields")
 
 // formObserver looks at one form, which may have no tool.
 type formObserver struct {
@@ -125,7 +119,7 @@ func (f *formObserver) observeField(field *forms.Field) {
 		return
 	}
 	isTyped := e.Type() != "text" || e.Has("pattern")
-	if classes := typedWords.Classes(field.Name() + " " + field.Label()); isTyped || len(classes) > 0 && !slices.Contains(classes, "untyped") {
+	if classes := typedWords().Classes(field.Name() + " " + field.Label()); isTyped || len(classes) > 0 && !slices.Contains(classes, "untyped") {
 		f.add(inputTypes, key, subject, isTyped, isTyped)
 	}
 }

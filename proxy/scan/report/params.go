@@ -7,6 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"webmcpd/synth/schema"
 )
 
 // Param is one property of a tool's schema, for people to read.
@@ -16,32 +20,18 @@ type Param struct {
 	Options                 []string
 }
 
-type property struct {
-	Type        any
-	Format      string
-	Description string
-	Enum        []string
-	Items       *property
-}
-
 // Params returns the tool's parameters, in the schema's order.
 func (t Tool) Params() []Param {
-	var schema struct {
-		Properties map[string]property
-		Required   []string
-	}
-	_ = json.Unmarshal(t.InputSchema, &schema) // what does not fit is left out
+	var input jsonschema.Schema
+	_ = json.Unmarshal(t.InputSchema, &input) // what does not fit is left out
 	var params []Param
-	for name, p := range schema.Properties {
-		param := Param{Name: name, Type: cmp.Or(p.Format, fmt.Sprint(p.Type)), Description: p.Description, Options: p.Enum}
-		if p.Items != nil {
-			param.Options = p.Items.Enum
-		}
-		param.Required = slices.Contains(schema.Required, name)
-		params = append(params, param)
+	for _, name := range schema.WrittenOrder(t.InputSchema, input.Properties) {
+		p := input.Properties[name]
+		params = append(params, Param{
+			Name: name, Type: cmp.Or(p.Format, p.Type, fmt.Sprint(p.Types)), Description: p.Description,
+			Required: slices.Contains(input.Required, name), Options: schema.Choices(cmp.Or(p.Items, p)),
+		})
 	}
-	at := func(p Param) int { return bytes.Index(t.InputSchema, []byte(`"`+p.Name+`":{`)) }
-	slices.SortFunc(params, func(a, b Param) int { return cmp.Or(at(a)-at(b), cmp.Compare(a.Name, b.Name)) })
 	return params
 }
 

@@ -6,10 +6,14 @@ import (
 	"fmt"
 	htmltemplate "html/template"
 	"io"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
 	"text/template"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"webmcpd/policy"
 	"webmcpd/synth/naming"
@@ -29,18 +33,22 @@ func (r *Report) Write(w io.Writer, format string) error {
 	case "evals":
 		return writeJSON(w, r.forEvals())
 	case "html":
-		page, err := htmltemplate.New("report.html").Funcs(Funcs()).ParseFS(templates, "templates/*.html", "templates/*.css")
+		page, err := htmltemplate.New("report.html").Funcs(funcs).ParseFS(templates, "templates/*.html", "templates/*.css")
 		if err != nil {
 			return err
 		}
 		return page.Execute(w, r)
 	}
-	name := "report." + format
-	text, err := template.New(name).Funcs(Funcs()).ParseFS(templates, "templates/"+name)
+	return Render(w, templates, "report."+format, r)
+}
+
+// Render fills in a text file of a folder "templates".
+func Render(w io.Writer, files fs.FS, name string, data any) error {
+	text, err := template.New(name).Funcs(funcs).ParseFS(files, "templates/"+name)
 	if err != nil {
 		return err
 	}
-	return text.Execute(w, r)
+	return text.Execute(w, data)
 }
 
 func writeJSON(w io.Writer, value any) error {
@@ -67,25 +75,21 @@ func (r *Report) forEvals() any {
 	return map[string]any{"tools": entries}
 }
 
-// Funcs returns the functions that the templates of reports and packs use.
-func Funcs() template.FuncMap {
-	return template.FuncMap{
-		"join": strings.Join, "md": escapeMarkdown, "count": Count, "number": number, "some": some, "bar": bar,
-		"verdict": func(v policy.Verdict) string { return verdicts[v] },
-		"percent": func(part, whole int) int { return 100 * part / max(whole, 1) },
-		"max":     func(a, b int) int { return max(a, b) },
-		"min":     func(a, b int) int { return min(a, b) },
-		"minus":   func(a, b int) int { return a - b },
-	}
+// funcs are what the templates of reports and packs may call.
+var funcs = template.FuncMap{
+	"join": strings.Join, "quote": strconv.Quote, "md": markdownEscapes.Replace, "count": Count, "number": number, "some": some, "bar": bar,
+	"verdict": func(v policy.Verdict) string { return verdicts[v] },
+	"percent": func(part, whole int) int { return 100 * part / max(whole, 1) },
+	"max":     func(a, b int) int { return max(a, b) },
+	"min":     func(a, b int) int { return min(a, b) },
+	"minus":   func(a, b int) int { return a - b },
 }
 
 var verdicts = map[policy.Verdict]string{
 	policy.Allow: "runs at once", policy.Confirm: "asks first", policy.Prepare: "the person sends it", policy.Deny: "refused",
 }
 
-// escapeMarkdown keeps page text from becoming markup, or a link.
-func escapeMarkdown(text string) string { return markdownEscapes.Replace(text) }
-
+// markdownEscapes keep page text from becoming markup, or a link.
 var markdownEscapes = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`,
 	"$", `\$`, "<", "&lt;", ">", "&gt;", "&", "&amp;", "://", `\://`, "www.", `www\.`, "@", `\@`, "\n", " ")
 
@@ -97,12 +101,7 @@ func Count(n int, noun string) string {
 	return number(n) + " " + noun
 }
 
-func number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
-}
+func number(n int) string { return message.NewPrinter(language.English).Sprint(n) }
 
 // some lists the first few texts, and counts the rest.
 func some(limit int, texts []string) string {

@@ -16,25 +16,15 @@ import (
 func InFolder(folder string) page.StyleLoader {
 	const kept = 32
 	sheets, _ := lru.New[string, *style.Sheet](kept) // it fails only for a size below one
+	open := func(name string) (*os.File, error) { return os.OpenInRoot(folder, name) }
 	return func(address *url.URL) *style.Sheet {
 		sheet, isKnown := sheets.Get(address.Path)
 		if !isKnown {
-			sheet = readFile(folder, strings.TrimPrefix(address.Path, "/"))
+			if text, err := fetch.ReadFile(open, strings.TrimPrefix(address.Path, "/")); err == nil {
+				sheet = style.Parse(string(text))
+			}
 			sheets.Add(address.Path, sheet)
 		}
 		return sheet
 	}
-}
-
-func readFile(folder, name string) *style.Sheet {
-	file, err := os.OpenInRoot(folder, name)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	text, err := fetch.ReadAll(file, maxBytes)
-	if err != nil {
-		return nil
-	}
-	return style.Parse(string(text))
 }

@@ -86,7 +86,7 @@ func (p *Page) columnRole(header *page.Element, cells []*page.Element) string {
 			votes[ratingRole]++
 		case p.has(cell, hasPrice) && !isPrice(p.currentText(cell)) && p.find(cell, p.isPreviousPrice) != nil:
 			votes[previousRole]++
-		case isPrice(p.currentText(cell)) || p.has(cell, hasDigit) && vocabulary.Has(p.text(header), "price"):
+		case isPrice(p.currentText(cell)) || p.has(cell, hasDigit) && vocabulary().Has(p.text(header), "price"):
 			votes[priceRole]++
 		case values.IsDate(text):
 			votes[dateRole]++

@@ -12,25 +12,7 @@ import (
 	"webmcpd/synth/page"
 )
 
-var vocabulary = words.NewLexicon(`
-[total]
-en: total, subtotal, totals, amount due, to pay, you pay, balance due
-other: gesamt*, *summe, zu zahlen, totale, totaal, subtotaal, a payer, a pagar, importe, razem, suma, summa, totalt, итого, всего, toplam, 合計, 合计, 总计, 總計, 小計, 합계, المجموع
-[terms]
-en: terms, conditions, you agree, i agree, i accept, will be charged, is charged, renews, non refundable, cancellation
-other: agb, *bedingungen, widerruf*, cgv, terminos, condiciones, termini, condizioni, termos, condicoes, *voorwaarden, regulamin*, *villkor, услови*, 規約, 条款, 條款, 약관
-[sponsored]
-en: sponsored, advertisement, advert, ad, ads, promoted, sponsored links
-other: anzeige, werbung, gesponsert, publicite, sponsorise, publicidad, patrocinado, pubblicita, sponsorizzato, publicidade, advertentie, reklama, реклама, 広告, 广告, 광고
-[previous]
-en: was, rrp, msrp, list price, regular price, old price, originally
-other: statt, uvp, vorher, avant, au lieu de, antes, prima, 通常価格, 原价
-[offer]
-en: save, off, sale, offer, deal, discount, free shipping, free delivery
-other: rabatt, sparen, angebot, soldes, promo, oferta, descuento, sconto, offerta, korting, скидка, セール, 割引
-[price]
-all: price, cost, preis, prix, precio, prezzo, preco, prijs, pris, cena, цена, 価格, 价格, 가격
-`)
+var vocabulary = words.Load("display-parts")
 
 var percentOff = regexp.MustCompile(`^[-−–] ?\d+ ?%$`)
 
@@ -75,7 +57,7 @@ func (p *Page) isBadge(e *page.Element) bool {
 	if len(text) >= 40 {
 		return false
 	}
-	isOffer := !e.IsLink() && vocabulary.Has(text, "offer") && (p.has(e, hasDigit) || vocabulary.Whole(text) != "")
+	isOffer := !e.IsLink() && vocabulary().Has(text, "offer") && (p.has(e, hasDigit) || vocabulary().Whole(text) != "")
 	return isOffer || percentOff.MatchString(text)
 }
 
@@ -88,7 +70,7 @@ func (p *Page) isPreviousPrice(e *page.Element) bool {
 	}
 	isNamed := e.HasHint("was", "oldprice", "rrp", "msrp", "uvp", "listprice") ||
 		e.HasHint("price") && e.HasHint("old", "previous", "original", "before", "compare", "former")
-	if !isNamed && (e.Size() > 2 || !vocabulary.Has(looseText(e), "previous")) {
+	if !isNamed && (e.Size() > 2 || !vocabulary().Has(looseText(e), "previous")) {
 		return false
 	}
 	// "Was $20, now $12" in one element cannot be taken apart.
@@ -127,7 +109,7 @@ func (p *Page) isLabelledSponsored(e *page.Element) bool {
 }
 
 func (p *Page) isSponsorLabel(e *page.Element) bool {
-	return e.Size() == 1 && !e.IsAction() && utf8.RuneCountInString(looseText(e)) < 20 && vocabulary.Whole(looseText(e)) == "sponsored"
+	return e.Size() == 1 && !e.IsAction() && utf8.RuneCountInString(looseText(e)) < 20 && vocabulary().Whole(looseText(e)) == "sponsored"
 }
 
 // addKinds adds the targets that mean one kind of thing all over the page, and the single banners among them.

@@ -137,7 +137,7 @@ func (p *Page) isTotal(e *page.Element) bool {
 		return false
 	}
 	text := p.text(e)
-	return len(text) < 100 && vocabulary.Has(text, "total")
+	return len(text) < 100 && vocabulary().Has(text, "total")
 }
 
 // guardTotal protects a total and the lines that add up to it.
@@ -172,7 +172,7 @@ func (p *Page) isTerms(e *page.Element) bool {
 	}
 	for text := range e.Content() {
 		if len(text) > 2 && len(text) < 600 && strings.TrimSpace(text) != "" &&
-			slices.ContainsFunc(vocabulary.Find(words.Split(text)), func(m words.Match) bool { return m.Class == "terms" }) {
+			slices.ContainsFunc(vocabulary().Find(words.Split(text)), func(m words.Match) bool { return m.Class == "terms" }) {
 			return true
 		}
 	}

@@ -13,32 +13,7 @@ import (
 	"webmcpd/safety/words"
 )
 
-var months = words.NewLexicon(`
-[1]
-all: jan, january, januar, janner, janv*, ene, enero, gen, gennaio, janeiro, januari, sty*, январ*, янв, ocak
-[2]
-all: feb, febr*, febbraio, fev, fevr*, fevereiro, lut*, фев*, subat
-[3]
-all: mar, march, marz, marzo, mars, marco, maart, mrt, marts, marca, marzec, мар*, mart
-[4]
-all: apr, april, aprile, avr, avril, abr, abril, kwi*, апр*, nisan
-[5]
-all: may, mai, mayo, mag, maggio, maio, mei, maj, maja, мая, май, mayis
-[6]
-all: jun, june, juni, juin, junio, giu, giugno, junho, cze*, июн*, haziran
-[7]
-all: jul, july, juli, juil*, julio, lug, luglio, julho, lip*, июл*, temmuz
-[8]
-all: aug, august*, aout, ago, agosto, sie*, авг*, agustos
-[9]
-all: sep, sept*, set, settembre, setembro, wrz*, сен*, eylul
-[10]
-all: oct, octob*, octubre, okt*, ott, ottobre, out, outubro, paz*, окт*, ekim
-[11]
-all: nov, novem*, noviembre, lis, listopad*, ноя*, kasim
-[12]
-all: dec, decem*, dez, dezem*, dic, dicembre, diciembre, gru, grud*, дек*, aralik
-`)
+var months = words.Load("months")
 
 var (
 	clock       = regexp.MustCompile(`(\d{1,2}):(\d\d)(?::(\d\d))?(?:\.\d+)? ?(?:([ap])\.?m\b|z|([+-]\d\d):?(\d\d))?`)
@@ -110,7 +85,7 @@ func readDate(text string) *date {
 
 // withNamedMonth fills d in from words such as "2 March 2020". It returns nil if they are no date.
 func (d *date) withNamedMonth(split []string) *date {
-	found := months.Find(split)
+	found := months().Find(split)
 	if len(found) == 0 || len(split) > 9 {
 		return nil
 	}

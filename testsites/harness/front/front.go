@@ -12,6 +12,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/proxy"
 	"webmcpd/proxy/api"
+	"webmcpd/proxy/forward"
 )
 
 // Site is a running proxy. It stops when its test ends.
@@ -78,12 +79,11 @@ func (s *Site) newServer(t testing.TB, options []Option) *http.Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config := proxy.Config{
+	config := proxy.Config{Audit: &s.audit, Options: forward.Options{
 		Upstream:     upstream,
 		AllowedHosts: []string{insecureHost},
-		Audit:        &s.audit,
 		Logger:       slog.New(slog.NewTextHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelDebug})),
-	}
+	}}
 	for _, option := range options {
 		option(t, &config)
 	}
