@@ -85,6 +85,7 @@ func (f *file) decodeContainer(e entry, target reflect.Value) {
 		if f.expect(e, mapping) {
 			target.Set(reflect.MakeMap(target.Type()))
 			for _, pair := range e.value.entries {
+				f.loader.literals = append(f.loader.literals, pair.key)
 				element := reflect.New(target.Type().Elem()).Elem()
 				f.decode(pair, element)
 				target.SetMapIndex(reflect.ValueOf(pair.key), element)
@@ -190,6 +191,9 @@ func (f *file) decodeFieldValue(e entry) any {
 func (f *file) compile(e entry, target encoding.TextUnmarshaler) {
 	n := e.value
 	_, mayBeEmpty := target.(*Glob)
+	if _, isPattern := target.(*Pattern); !isPattern {
+		f.loader.literals = append(f.loader.literals, n.text)
+	}
 	switch {
 	case !f.expect(e, scalar):
 	case f.cutOff(e) != "":

@@ -86,12 +86,17 @@ func (p *Policy) countValues() map[string]int {
 }
 
 // Selectors lists every selector that the policy matches against pages, under whichever key.
-func (p *Policy) Selectors() []Selector {
-	var selectors []Selector
+// Those that are sought look for an element anywhere, and not at one that is in hand.
+func (p *Policy) Selectors() (all, sought []Selector) {
 	walk("", reflect.ValueOf(p), func(_ string, value reflect.Value) {
-		if selector, ok := reflect.TypeAssert[Selector](value); ok {
-			selectors = append(selectors, selector)
+		switch part := value.Interface().(type) {
+		case Selector:
+			all = append(all, part)
+		case Locator:
+			all, sought = append(all, part.Selector), append(sought, part.Selector)
+		case PageMatch:
+			sought = append(sought, part.Selector)
 		}
 	})
-	return selectors
+	return all, slices.DeleteFunc(sought, func(s Selector) bool { return !s.IsSet() })
 }

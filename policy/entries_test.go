@@ -50,8 +50,8 @@ func TestALossUnderOneKeyIsNotMadeUpByAnother(t *testing.T) {
 }
 
 func TestSelectorsAreFoundUnderEveryKey(t *testing.T) {
-	p := mustParse(t, "hide: [.a]\nsecrets: {fields: [.b]}\nrules: [{match: {selector: .c}, verdict: deny}]")
-	if got := fmt.Sprint(p.Selectors()); got != "[.a .b .c]" {
+	p := mustParse(t, "hide: [.a]\nsecrets: {fields: [.b]}\nrules: [{match: {selector: .c}, verdict: deny}]\njourneys: [{name: j, match: {selector: .d}, tools: t}]")
+	if got := fmt.Sprint(p.Selectors()); got != "[.a .b .c .d] [.d]" {
 		t.Errorf("got %s", got)
 	}
 }

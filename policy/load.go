@@ -40,6 +40,7 @@ type loader struct {
 	files    map[string][]byte // every file asked for; nil if it could not be read
 	presets  map[Preset]*Policy
 	parsed   []byte // the digests of everything parsed, in order
+	literals []string
 	problems Problems
 }
 
@@ -68,9 +69,9 @@ func (l *loader) parse(name string, data []byte) (*Policy, error) {
 			l.digest(l.files[path])
 		}
 	}
-	p.fingerprint = fmt.Sprintf("%.8x", sha256.Sum256(l.parsed))
+	p.fingerprint, p.literals = fmt.Sprintf("%.8x", sha256.Sum256(l.parsed)), l.literals
 	for _, site := range p.Sites {
-		site.Policy.fingerprint = p.fingerprint
+		site.Policy.fingerprint, site.Policy.literals = p.fingerprint, p.literals
 	}
 	return p, nil
 }

@@ -37,6 +37,7 @@ type Policy struct {
 
 	setsBudget  bool
 	fingerprint string
+	literals    []string
 }
 
 // Secrets lists what to keep from agents beyond the built-in kinds.
@@ -117,3 +118,6 @@ func (p *Policy) InspectorOn() bool { return p.Inspector == nil || *p.Inspector 
 
 // Fingerprint is a short URL-safe text that changes whenever any loaded file does.
 func (p *Policy) Fingerprint() string { return p.fingerprint }
+
+// Literals returns what the policy may compare with a page: its globs and selectors, and the names of parameters.
+func (p *Policy) Literals() []string { return p.literals }

@@ -30,6 +30,10 @@ func (x *excerpt) addValue(t *tag, raw, name, value []byte) {
 	if name[0] <= 'Z' {
 		name = bytes.ToLower(name)
 	}
+	if x.masks.needs.tests(name, value) {
+		x.text = append(x.text, value...)
+		return
+	}
 	switch string(name) {
 	case "id", "class", "for", "form", "list", "aria-labelledby", "aria-describedby", "aria-controls", "aria-owns", "popovertarget":
 		kinds := maskIDs
@@ -47,7 +51,7 @@ func (x *excerpt) addValue(t *tag, raw, name, value []byte) {
 		}
 	case "aria-label", "title":
 		// A large part of the page does not name the controls in it.
-		if t.keep == tagOnly && x.outline.size(t) > 2*rowTags && t.Name != atom.Form {
+		if t.keep == tagOnly && t.last-x.outline.tagAt(t.Start) > 2*rowTags && t.Name != atom.Form {
 			x.text = x.masks.appendUnread(x.text, value)
 		} else {
 			x.text = append(x.text, value...)
@@ -58,12 +62,12 @@ func (x *excerpt) addValue(t *tag, raw, name, value []byte) {
 	case "d", "points", "viewBox": // of drawings
 		x.text = x.masks.appendUnread(x.text, value)
 	default:
-		x.addOtherValue(name, value)
+		x.addOtherValue(t, name, value)
 	}
 }
 
 // addOtherValue adds the value of a link, a handler or a site's own attribute.
-func (x *excerpt) addOtherValue(name, value []byte) {
+func (x *excerpt) addOtherValue(t *tag, name, value []byte) {
 	isLink := string(name) == "href" && !bytes.Contains(value, []byte("script:"))
 	isData := bytes.HasPrefix(name, []byte("data-"))
 	switch {
@@ -71,6 +75,8 @@ func (x *excerpt) addOtherValue(name, value []byte) {
 		x.text = append(x.text, value...)
 	case value[0] == '#':
 		x.text = x.masks.append(x.text, value, maskIDs)
+	case t.isSought:
+		x.addAction(value)
 	case x.masks.allowed != maskTokens && (isLink || isData && !isKeyword(value)):
 		x.text = append(x.text, wordMask...)
 	default:

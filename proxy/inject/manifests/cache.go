@@ -8,8 +8,6 @@ package manifests
 import (
 	"crypto/sha256"
 	"net/url"
-	"regexp"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -42,8 +40,7 @@ type Page struct {
 
 // Cache serves one site under one policy. It is safe for concurrent use.
 type Cache struct {
-	// details are those that the policy allows, least first.
-	details  []detail
+	needs    *needs
 	entries  *lru.Cache[[sha256.Size]byte, *entry]
 	expiring atomic.Bool
 }
@@ -51,7 +48,7 @@ type Cache struct {
 // New returns an empty cache for manifests that are made under the given policy.
 func New(rules *policy.Policy) *Cache {
 	entries, _ := lru.New[[sha256.Size]byte, *entry](maxEntries) // fails only for a size below one
-	return &Cache{details: detailsFor(rules), entries: entries}
+	return &Cache{needs: needsOf(rules), entries: entries}
 }
 
 // Manifest returns a page's manifest, which the caller must not change, or nil if none can be appended to the page.
@@ -65,8 +62,8 @@ func (c *Cache) Manifest(page Page, synthesize Synthesize) ([]byte, error) {
 		return synthesize(page.Body, page.ContentType, page.Address)
 	}
 	_, encoding, _ := charset.DetermineEncoding(page.Body, page.ContentType)
-	for _, detail := range c.details {
-		key := x.make(page, encoding, detail)
+	for _, detail := range c.needs.details {
+		key := x.make(page, encoding, c.needs, detail)
 		known, found := c.entries.Get(key)
 		if !found {
 			manifest, err := synthesize(x.text, x.contentType, &x.address)
@@ -94,52 +91,4 @@ func (c *Cache) remember(key [sha256.Size]byte, e *entry) {
 			c.entries.Purge()
 		})
 	}
-}
-
-// detail says how much of a page its excerpt keeps. None keeps scripts' text, comments or tokens.
-type detail int
-
-const (
-	// anyRecord is the same for the pages of all records: it masks their numbers, names and values.
-	anyRecord detail = iota
-	// thisRecord keeps the forms as they are.
-	thisRecord
-	// everyElement lets any selector match as it would on the page.
-	everyElement
-)
-
-var (
-	// A selector that tests text or a value could see what an excerpt masks, but for the attributes that name things.
-	testsContent = regexp.MustCompile(`(?i)=|:(contains|matches|empty)`)
-	testsName    = regexp.MustCompile(`(?i)\[\s*(id|class|name|type|for|form)\s*[~|^$*]?=`)
-	// looksAround finds a selector that depends on more than an element and its ancestors.
-	looksAround = regexp.MustCompile(`[:+]|~[^=]`)
-)
-
-func detailsFor(rules *policy.Policy) []detail {
-	selectors := slices.Concat(rules.Hide, rules.Secrets.Fields)
-	for _, selector := range selectors {
-		if testsContent.MatchString(testsName.ReplaceAllString(selector.String(), "")) {
-			return nil
-		}
-	}
-	for _, rule := range rules.Rules {
-		selectors = append(selectors, rule.Match.Selector)
-	}
-	// Journeys, and read tools that find their address on the page, look for an element anywhere.
-	searchesPage := len(rules.Journeys) > 0
-	for _, tool := range rules.Tools {
-		searchesPage = searchesPage || tool.Read != nil && len(tool.Read.From) > 0
-		if tool.Match != nil {
-			selectors = append(selectors, tool.Match.Selector)
-		}
-	}
-	needsPage := slices.ContainsFunc(selectors, func(s policy.Selector) bool { return looksAround.MatchString(s.String()) })
-	switch {
-	case needsPage || searchesPage:
-		return []detail{everyElement}
-	case len(rules.Selectors())+len(rules.Rules)+len(rules.Tools)+len(rules.Secrets.Patterns) > 0:
-		return []detail{thisRecord}
-	}
-	return []detail{anyRecord, thisRecord}
 }

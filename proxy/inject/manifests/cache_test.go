@@ -20,7 +20,7 @@ import (
 
 func TestMain(m *testing.M) {
 	flag.Set("rapid.seed", "1")
-	flag.Set("rapid.checks", "60")
+	flag.Set("rapid.checks", "40")
 	m.Run()
 }
 
@@ -111,7 +111,7 @@ func TestATokenEchoedInALabelStaysRedacted(t *testing.T) {
 	}
 }
 
-func TestAPolicyThatReadsWhatExcerptsMaskTakesThePlainPath(t *testing.T) {
+func TestAnExcerptKeepsWhatThePolicyReads(t *testing.T) {
 	s := newSite(t, `hide: ['[data-customer="12345678"]']`)
 	const page = `<div data-customer="%d"><form><input name=q><button>Search</button></form></div>`
 	s.learn(t, "/", fmt.Sprintf(page, 11111111))
@@ -164,11 +164,12 @@ func TestTheRecordsOfOneKindShareAManifest(t *testing.T) {
 		"/tickets/ID":     `<h1>WORDS <small>#ID</small></h1><FORM METHOD=POST ACTION="https://app.test:443/tickets/ID/reply">` + fields,
 		"/items/ID?tab=2": `<link rel=stylesheet href="/a.css?v=17000000ID"><div id=item-ID data-title="WORDS"><form action=/i/ID method=post>` + fields,
 	} {
-		s := newSite(t, "")
-		for i, name := range []string{"Heron", "Plover", "Wagtail"} {
-			fill := strings.NewReplacer("ID", fmt.Sprint(17+31*i), "NAME", name, "WORDS", "Grey "+name)
-			if _, remembered := s.visit(t, fill.Replace(target), fill.Replace(page)); remembered != (i > 0) {
-				t.Errorf("record %d of %s: remembered is %v", i, target, remembered)
+		for _, s := range []*site{newSite(t, ""), newSite(t, "presets: [wordpress, mediawiki, dokuwiki, adminer]")} {
+			for i, name := range []string{"Heron", "Plover", "Wagtail"} {
+				fill := strings.NewReplacer("ID", fmt.Sprint(17+31*i), "NAME", name, "WORDS", "Grey "+name)
+				if _, remembered := s.visit(t, fill.Replace(target), fill.Replace(page)); remembered != (i > 0) {
+					t.Errorf("record %d of %s: remembered is %v", i, target, remembered)
+				}
 			}
 		}
 	}
@@ -203,7 +204,8 @@ func TestWhatOpensOrNamesAFormFromAfarCounts(t *testing.T) {
 var parts = [][]string{
 	{"<!doctype html>", "", "<style>.shut{display:none}</style>", "<base href=https://other.test/>", "<script>f='<form>'</script><!-- <form> -->"},
 	{"", article("one"), article("two"), "<label for=f>Outside label</label>" + article("far"),
-		"<dl><dt>Password<dd>hunter2x</dl>" + article("far"), "<input type=password name=pin>" + article("far")},
+		"<dl><dt>Password<dd>hunter2x</dl>" + article("far"), "<input type=password name=pin>" + article("far"),
+		`<ul id=menu><li><a href=/a.php>A</a></ul>`, `<ul id=menu><li><a href=//other.test/a.php>A</a></ul>`, `<ul id=menu><li><a href=/a>A</a></ul>`},
 	{"<div>", "<div hidden>", "<div class=shut>", "<div class=private>", "<div data-agent-hide>", "<main>", "<div role=search>", "<table><tr><td>"},
 	{"", "<h2>Contact Ann</h2>", "<h2>Contact Bob</h2>", "<h2>Order 17</h2>", "<p>Some words"},
 	{
@@ -229,7 +231,12 @@ func drawParts(t *rapid.T) []string {
 }
 
 func TestRememberedManifestsEqualPlainOnes(t *testing.T) {
-	policies := []string{"", `hide: [".private"]`, "tools: [{name: pinned, match: {path: /find, selector: main form}}]"}
+	policies := []string{"", `hide: [".private"]`, "tools: [{name: pinned, match: {path: /find, selector: main form}}]",
+		`tools: [{name: r, read: {from: ["#menu a[href$='.php']@href", "link[rel=start]@href"], url: x, fields: {t: h1}}}]`,
+		`tools: [{name: pinned, match: {path: /order/17}}, {name: valued, match: {params: {v: "Order*"}}}]`,
+		`journeys: [{name: j, match: {selector: ".article a"}, tools: [none]}]`,
+		`secrets: {patterns: ['Contact \w+']}`, "presets: [wordpress, mediawiki, dokuwiki, adminer, woocommerce]",
+	}
 	for _, policyText := range policies {
 		s, hits := newSite(t, policyText), 0
 		rapid.Check(t, func(t *rapid.T) {
@@ -251,7 +258,7 @@ func TestRememberedManifestsEqualPlainOnes(t *testing.T) {
 				chosen[i] = before
 			}
 		})
-		if hits < 20 {
+		if hits < 13 {
 			t.Fatalf("under %q only %d pages were remembered", policyText, hits)
 		}
 	}

@@ -41,20 +41,19 @@ func (x *excerpt) release() {
 }
 
 // make cuts the excerpt out of the page that the outline has read, and returns its key.
-func (x *excerpt) make(page Page, encoding string, detail detail) (key [sha256.Size]byte) {
+func (x *excerpt) make(page Page, encoding string, needs *needs, detail detail) (key [sha256.Size]byte) {
 	o := &x.outline
 	x.key.Reset()
 	x.text, x.hashed = x.text[:0], 0
-	x.masks.reset(page.Address, detail)
+	x.masks.reset(page.Address, needs, detail)
 	x.contentType = "text/html; charset=" + encoding
-	x.usesAddress, x.usesFolder = detail != anyRecord, false
-	if detail == everyElement {
-		o.keepAll()
-	} else {
-		o.keepForms()
-	}
+	x.usesAddress, x.usesFolder = detail != anyRecord || len(needs.words) > 0, false
 	if detail == everyElement && len(o.tags) > 0 {
 		x.text = append(x.text, o.page[:o.tags[0].Start]...)
+		o.keepRange(0, len(o.tags)-1)
+	} else {
+		o.keepForms()
+		o.keepSought(needs.anchors)
 	}
 	for i := range o.tags {
 		if o.tags[i].keep != dropped {

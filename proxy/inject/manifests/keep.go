@@ -18,9 +18,24 @@ const (
 	headingReach = 40
 )
 
-func (o *outline) keepAll() {
-	for i := range o.tags {
-		o.tags[i].keep = withText
+// keepSought keeps the tags of each element whose start tag holds an anchor.
+func (o *outline) keepSought(anchors [][]byte) {
+	for _, anchor := range anchors {
+		for i := 0; i < len(o.tags); i++ {
+			ahead := bytes.Index(o.page[o.tags[i].Start:], anchor)
+			if ahead < 0 {
+				break
+			}
+			at := o.tags[i].Start + ahead
+			i = o.tagAt(at)
+			if found := o.tags[i]; found.Opens && at < found.End {
+				o.keepAncestors(i)
+				for ; i <= found.last; i++ {
+					o.tags[i].keep, o.tags[i].isSought = max(o.tags[i].keep, tagOnly), true
+				}
+				i--
+			}
+		}
 	}
 }
 

@@ -45,6 +45,7 @@ const (
 
 // masks replaces what differs from one view of a page to the next, and from one record to the next.
 type masks struct {
+	needs *needs
 	// allowed is what the excerpt's detail lets be masked.
 	allowed int
 	// names and ids are the parts of the page's address that say which record it shows.
@@ -62,8 +63,8 @@ type field struct{ name, value []byte }
 // meaningful has the words that the engine goes by in an address or a hidden field.
 var meaningful = words.Load("harmless", "verbs", "parameters", "purposes", "name-verbs", "name-nouns")
 
-func (m *masks) reset(address *url.URL, detail detail) {
-	*m = masks{allowed: maskTokens, numbers: m.numbers[:0]}
+func (m *masks) reset(address *url.URL, needs *needs, detail detail) {
+	*m = masks{needs: needs, allowed: maskTokens}
 	if detail != anyRecord {
 		return
 	}
@@ -76,6 +77,7 @@ func (m *masks) reset(address *url.URL, detail detail) {
 	const mostParts = 20
 	for _, part := range parts[:min(len(parts), mostParts)] {
 		switch {
+		case needs.mentions([]byte(part)):
 		case part != "" && runLength([]byte(part), digit) == len(part):
 			m.ids = append(m.ids, []byte(part))
 		case len(part) >= shortestName && !strings.Contains(part, ".") && !isMeaningful(part):
@@ -188,6 +190,8 @@ func (m *masks) maskNumber(number []byte, kinds int) []byte {
 	isID := indexOf(m.ids, number) >= 0
 	isFlag := len(number) == 1 && number[0] <= '1'
 	switch {
+	case m.needs.mentions(number):
+		return nil
 	case kinds&maskReversibly != 0 && isID:
 		return m.quote(number)
 	case kinds&maskNumbers != 0 && !isFlag:

@@ -3,16 +3,15 @@ package manifests
 import (
 	"bytes"
 	"slices"
+	"sort"
 
 	"golang.org/x/net/html/atom"
 
 	"webmcpd/proxy/inject/skim"
 )
 
-const (
-	// maxDepth is the deepest nesting that is followed. The parser refuses more.
-	maxDepth = 512
-)
+// maxDepth is the deepest nesting that is followed. The parser refuses more.
+const maxDepth = 512
 
 // outline is a page's tags, and how they would nest if every closing tag closed all
 // back to its opener. An element that is never closed then seems to hold its
@@ -30,6 +29,8 @@ type tag struct {
 	keep         keep
 	// heading is set if the text that follows may be quoted as a form's title.
 	heading heading
+	// isSought is set if the policy may take an address from it.
+	isSought bool
 }
 
 type heading uint8
@@ -127,8 +128,7 @@ func isVoid(name atom.Atom) bool {
 	return false
 }
 
-// size is roughly the number of tags in an element.
-func (o *outline) size(t *tag) int {
-	first, _ := slices.BinarySearchFunc(o.tags, t.Start, func(other tag, start int) int { return other.Start - start })
-	return t.last - first
+// tagAt returns the last tag that starts at or before an offset.
+func (o *outline) tagAt(offset int) int {
+	return sort.Search(len(o.tags), func(i int) bool { return o.tags[i].Start > offset }) - 1
 }

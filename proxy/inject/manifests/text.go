@@ -10,7 +10,7 @@ import (
 // appendText appends text in or near a form, which may mention the record's number.
 func (m *masks) appendText(dst, text []byte) []byte {
 	for _, id := range m.ids {
-		if len(id) >= longNumber && bytes.Contains(text, id) {
+		if len(id) >= longNumber && bytes.Contains(text, id) && !m.needs.isSecret(text) {
 			return m.append(dst, text, maskIDs)
 		}
 	}
@@ -20,6 +20,9 @@ func (m *masks) appendText(dst, text []byte) []byte {
 // appendHeading appends the text of a heading, without the words that only say which record this is.
 func (m *masks) appendHeading(dst, text []byte) []byte {
 	const longestTitle = 40 // a longer one may be cut short
+	if m.needs.isSecret(text) {
+		return append(dst, text...)
+	}
 	title := bytes.TrimSpace(text)
 	mayQuote := m.allowed != maskTokens && len(title) >= shortestName && len(title) <= longestTitle
 	if mayQuote && !bytes.ContainsAny(title, "0123456789") && !isMeaningful(string(title)) {
@@ -66,6 +69,9 @@ func (m *masks) appendUnread(dst, text []byte) []byte {
 
 // appendValue is appendUnread for what a field holds, which may be a secret.
 func (m *masks) appendValue(dst, name, value []byte) []byte {
+	if (name == nil || m.needs.mentions(name)) && m.needs.mentions(value) {
+		return append(dst, value...)
+	}
 	if m.allowed != maskTokens && len(value) >= shortestSecret {
 		m.fields = append(m.fields, field{name, value})
 	}
