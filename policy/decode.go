@@ -112,7 +112,7 @@ func (f *file) decodeStruct(e entry, target reflect.Value) {
 	if site, ok := target.Addr().Interface().(*Site); ok {
 		site.Policy = Default()
 	}
-	n, understood := f.knownEntries(e.value, keyNames(keys))
+	n, understood := f.knownEntries(e.value, keys)
 	for _, k := range keys {
 		switch pair, field := n.find(k.name), target.FieldByIndex(k.index); {
 		case !n.has(k.name):
@@ -133,7 +133,11 @@ func (f *file) decodeStruct(e entry, target reflect.Value) {
 
 // knownEntries reports unknown keys. A misspelt key is read as the one that was
 // meant, so that one slip makes one message.
-func (f *file) knownEntries(n *node, names []string) (known *node, understood bool) {
+func (f *file) knownEntries(n *node, keys []key) (known *node, understood bool) {
+	var names []string
+	for _, k := range keys {
+		names = append(names, k.name)
+	}
 	known, understood = &node{kind: mapping, line: n.line}, true
 	for _, e := range n.entries {
 		if !slices.Contains(names, e.key) {

@@ -45,11 +45,3 @@ func keysOf(t reflect.Type) []key {
 	}
 	return keys
 }
-
-func keyNames(keys []key) []string {
-	names := make([]string, len(keys))
-	for i, k := range keys {
-		names[i] = k.name
-	}
-	return names
-}

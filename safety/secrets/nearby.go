@@ -68,7 +68,7 @@ func (r *Redactor) LearnText(text Text) {
 				r.Learn(value)
 				r.Learn(strings.ReplaceAll(value, " ", ""))
 			} else if standsAlone(passage, found) {
-				r.addID(value)
+				r.ids[value] = true
 			}
 		}
 	}
@@ -77,13 +77,6 @@ func (r *Redactor) LearnText(text Text) {
 // standsAlone reports a string that is no part of an address.
 func standsAlone(passage string, found span) bool {
 	return found.start == 0 || !strings.ContainsAny(passage[found.start-1:found.start], "/=:")
-}
-
-func (r *Redactor) addID(id string) {
-	if r.ids == nil {
-		r.ids = map[string]bool{}
-	}
-	r.ids[id] = true
 }
 
 // topic is what some words are about.

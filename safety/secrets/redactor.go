@@ -34,7 +34,9 @@ type Redactor struct {
 type span struct{ start, end int }
 
 // NewRedactor returns a Redactor that also masks what the extra patterns match.
-func NewRedactor(extra []*regexp.Regexp) *Redactor { return &Redactor{extra: extra} }
+func NewRedactor(extra []*regexp.Regexp) *Redactor {
+	return &Redactor{extra: extra, ids: map[string]bool{}}
+}
 
 // Learn adds a known secret, to be masked wherever it is echoed, raw or encoded.
 //

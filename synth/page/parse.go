@@ -9,6 +9,10 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
+	"webmcpd/synth/page/skim"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 )
@@ -111,25 +115,15 @@ func (p *Page) assignForms(text []byte) {
 func formsByTagOrder(text []byte) map[string][]int {
 	owners := map[string][]int{}
 	open, count := -1, 0
-	tokens := html.NewTokenizer(bytes.NewReader(text))
-	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
-		name, more := tokens.TagName()
-		switch tag := string(name); {
-		case tag == "form" && kind == html.EndTagToken:
+	for tag, raw := range skim.Tags(text) {
+		switch {
+		case tag.Name == atom.Form && tag.Closes:
 			open = -1
-		case tag == "form" && open < 0:
+		case tag.Name == atom.Form && open < 0:
 			open, count = count, count+1
-		case kind != html.EndTagToken && isNativeTag(tag):
-			attrs := map[string]string{}
-			for more {
-				var key, value []byte
-				key, value, more = tokens.TagAttr()
-				attrs[string(key)] = string(value)
-			}
-			if _, elsewhere := attrs["form"]; !elsewhere {
-				key := tag + " " + attrs["name"]
-				owners[key] = append(owners[key], open)
-			}
+		case tag.Opens && isNativeTag(tag.Name.String()) && skim.Attribute(raw, "form") == nil:
+			key := tag.Name.String() + " " + html.UnescapeString(string(skim.Attribute(raw, "name")))
+			owners[key] = append(owners[key], open)
 		}
 	}
 	return owners

@@ -3,8 +3,9 @@ package page
 import (
 	"bytes"
 	"fmt"
-	"iter"
 	"strings"
+
+	"webmcpd/synth/page/skim"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -72,25 +73,27 @@ func (c tagCount) swells() bool {
 func countTags(text []byte) tagCount {
 	count := tagCount{parts: parts{bytes: len(text)}}
 	open := map[atom.Atom][]int{} // the cost of each open formatting element
-	openCost := 0
-	for t := range tagsOf(text) {
-		count.textNodes += t.textsBefore
-		isFormatting := formattingTags[t.atom]
+	openCost, end := 0, 0
+	for t, raw := range skim.Tags(text) {
+		count.textNodes += min(t.Start-end, 1)
+		end = t.End
+		isFormatting := formattingTags[t.Name]
 		// A link also ends the one before it.
-		endsOne := isFormatting && (t.isEnd || t.atom == atom.A)
-		if endsOne && len(open[t.atom]) > 0 {
-			last := len(open[t.atom]) - 1
-			openCost -= open[t.atom][last]
-			open[t.atom] = open[t.atom][:last]
+		endsOne := isFormatting && (t.Closes || t.Name == atom.A)
+		if endsOne && len(open[t.Name]) > 0 {
+			last := len(open[t.Name]) - 1
+			openCost -= open[t.Name][last]
+			open[t.Name] = open[t.Name][:last]
 		}
-		if t.isEnd && t.atom != atom.P && t.atom != atom.Br { // these two make an element even without a start tag
+		if t.Closes && t.Name != atom.P && t.Name != atom.Br { // these two make an element even without a start tag
 			continue
 		}
-		count.addElement(t.atom.String(), t.attributes)
+		attributes := skim.CountAttributes(raw)
+		count.addElement(t.Name.String(), attributes)
 		count.copies += openCost
 		if isFormatting {
-			cost := elementCost + attributeCost*t.attributes
-			open[t.atom] = append(open[t.atom], cost)
+			cost := elementCost + attributeCost*attributes
+			open[t.Name] = append(open[t.Name], cost)
 			openCost += cost
 		}
 	}
@@ -104,34 +107,34 @@ func flatten(text []byte) []byte {
 	flat := make([]byte, 0, len(text))
 	wasEnded := map[string][]bool{} // for each open element that has an end tag
 	var copied, formatting, others, depth int
-	for t := range tagsOf(text) {
-		name := string(t.name)
+	for t, raw := range skim.Tags(text) {
+		name := skim.NameOf(raw)
 		endsNow := false
 		switch {
-		case selfEndingTags[t.atom]:
-		case t.isEnd && len(wasEnded[name]) > 0:
+		case selfEndingTags[t.Name], !t.Opens && !t.Closes:
+		case t.Closes && len(wasEnded[name]) > 0:
 			last := len(wasEnded[name]) - 1
 			if wasEnded[name][last] {
-				flat = append(flat, text[copied:t.start]...)
-				copied = t.end
+				flat = append(flat, text[copied:t.Start]...)
+				copied = t.End
 			}
 			wasEnded[name] = wasEnded[name][:last]
 			depth--
-		case t.isEnd:
-		case !unclosed[t.start]:
+		case t.Closes:
+		case !unclosed[t.Start]:
 			depth++
 			endsNow = depth > maxNesting
 			wasEnded[name] = append(wasEnded[name], endsNow)
-		case formattingTags[t.atom]:
-			formatting += 1 + t.attributes
+		case formattingTags[t.Name]:
+			formatting += 1 + skim.CountAttributes(raw)
 			endsNow = formatting > maxOpenFormatting
 		default:
 			others++
 			endsNow = others > maxUnclosed
 		}
 		if endsNow {
-			flat = fmt.Appendf(flat, "%s</%s>", text[copied:t.end], name)
-			copied = t.end
+			flat = fmt.Appendf(flat, "%s</%s>", text[copied:t.End], name)
+			copied = t.End
 		}
 	}
 	return append(flat, text[copied:]...)
@@ -140,12 +143,12 @@ func flatten(text []byte) []byte {
 // unclosedTags returns the offsets of the start tags that no end tag matches.
 func unclosedTags(text []byte) map[int]bool {
 	open := map[string][]int{}
-	for t := range tagsOf(text) {
-		name := string(t.name)
+	for t, raw := range skim.Tags(text) {
+		name := skim.NameOf(raw)
 		switch {
-		case selfEndingTags[t.atom]:
-		case !t.isEnd:
-			open[name] = append(open[name], t.start)
+		case selfEndingTags[t.Name], !t.Opens && !t.Closes:
+		case !t.Closes:
+			open[name] = append(open[name], t.Start)
 		case len(open[name]) > 0:
 			open[name] = open[name][:len(open[name])-1]
 		}
@@ -157,40 +160,4 @@ func unclosedTags(text []byte) map[int]bool {
 		}
 	}
 	return unclosed
-}
-
-// tag is a start or end tag at text[start:end]. Its name lasts until the next tag.
-type tag struct {
-	name       []byte
-	atom       atom.Atom
-	isEnd      bool
-	attributes int
-	start, end int
-	// textsBefore counts the text and comments since the last tag.
-	textsBefore int
-}
-
-func tagsOf(text []byte) iter.Seq[tag] {
-	return func(yield func(tag) bool) {
-		tokens := html.NewTokenizer(bytes.NewReader(text))
-		var end, texts int
-		for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
-			start := end
-			end += len(tokens.Raw())
-			name, more := tokens.TagName()
-			if name == nil {
-				texts++
-				continue
-			}
-			t := tag{name: name, atom: atom.Lookup(name), isEnd: kind == html.EndTagToken, start: start, end: end}
-			t.textsBefore, texts = texts, 0
-			for ; more; t.attributes++ {
-				_, _, more = tokens.TagAttr()
-			}
-			if !yield(t) {
-				return
-			}
-		}
-		yield(tag{atom: atom.Html, isEnd: true, start: end, end: end, textsBefore: texts})
-	}
 }

@@ -48,8 +48,8 @@ func (m *Mapping) RequestBody(r *http.Request) error {
 	// An upload can be streamed if padding can make up for what later fields lose. Parsers ignore what follows its last part.
 	mediaType := MediaType(r.Header.Get("Content-Type"))
 	if mediaType != multipartType || m.mayGrow() {
-		if held := newSpool(r.Context(), r.ContentLength); held != nil {
-			return held.fill(r, io.MultiReader(bytes.NewReader(mapped), newMapper(r.Body, change, start, done)))
+		if held, err := spool(r, io.MultiReader(bytes.NewReader(mapped), newMapper(r.Body, change, start, done))); held {
+			return err
 		}
 	}
 	padding := byte('\n')

@@ -38,7 +38,7 @@ func (m *Mapping) mayGrow() bool {
 	if m.Own.Port != "" && m.Public.Port == "" {
 		growth += len("&#x3a;") - len(":") // the port's colon may be escaped
 	}
-	return growth > 0 || m.memory.hasSpellings.Load()
+	return growth > 0 || m.memory.spellings.Len() > 0
 }
 
 // IsThirdParty reports whether an address leads to neither of the two origins.

@@ -59,15 +59,13 @@ func readFingerprint(c *cursor, m mention) fingerprint {
 // Most sites write one spelling, and leave it empty. Where it has forgotten, an address still leads to the same page.
 type memory struct {
 	// spellings are how the site last wrote an address, if not as usual.
-	spellings    *lru.Cache[fingerprint, Origin]
-	hasSpellings atomic.Bool
+	spellings *lru.Cache[fingerprint, Origin]
 	// onlySpelling stands in for unknown addresses, until the site writes the usual one.
 	onlySpelling atomic.Pointer[Origin]
 	wroteUsual   atomic.Bool
 
 	// typed are the addresses that a person last typed with the site's own origin.
-	typed    *lru.Cache[fingerprint, struct{}]
-	hasTyped atomic.Bool
+	typed *lru.Cache[fingerprint, struct{}]
 }
 
 func newMemory() *memory {
@@ -90,7 +88,7 @@ func (mem *memory) siteWroteOwn(m mention, own Origin) {
 	if isWeb && !mem.wroteUsual.Load() {
 		mem.wroteUsual.Store(true)
 	}
-	if mem.hasSpellings.Load() {
+	if mem.spellings.Len() > 0 { // which takes only a shared lock
 		mem.spellings.Remove(m.fingerprint)
 	}
 }
@@ -99,7 +97,6 @@ func (mem *memory) siteWroteOwn(m mention, own Origin) {
 func (mem *memory) siteWrote(m mention) Origin {
 	spelling := m.spelling()
 	mem.spellings.Add(m.fingerprint, spelling)
-	mem.hasSpellings.Store(true)
 	return spelling
 }
 
@@ -113,19 +110,4 @@ func (mem *memory) original(m mention, own Origin) Origin {
 		return *only
 	}
 	return m.usualSpelling(own)
-}
-
-func (mem *memory) personTypedOwn(m mention) {
-	mem.typed.Add(m.fingerprint, struct{}{})
-	mem.hasTyped.Store(true)
-}
-
-func (mem *memory) personTypedPublic(m mention) {
-	if mem.hasTyped.Load() {
-		mem.typed.Remove(m.fingerprint)
-	}
-}
-
-func (mem *memory) wasTyped(m mention) bool {
-	return mem.hasTyped.Load() && mem.typed.Contains(m.fingerprint)
 }

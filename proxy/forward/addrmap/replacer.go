@@ -86,7 +86,7 @@ func (r *Replacer) nextMention(text []byte, from int, final bool) (mention, int)
 			return mention{}, max(from, other.start)
 		}
 		if r.place == inBody {
-			r.memory.personTypedOwn(other)
+			r.memory.typed.Add(other.fingerprint, struct{}{})
 		} else {
 			r.memory.siteWrote(other)
 		}
@@ -101,13 +101,13 @@ func (r *Replacer) nextMention(text []byte, from int, final bool) (mention, int)
 // replacement returns "" for a mention that stays.
 func (r *Replacer) replacement(m mention, before []byte) string {
 	if r.place == inBody {
-		r.memory.personTypedPublic(m)
+		r.memory.typed.Remove(m.fingerprint)
 	}
 	if r.place == inBody || r.place == inQuery {
 		return m.escapeAlike(r.memory.original(m, r.to.Origin))
 	}
 	isRead := r.place == inText || m.fingerprint.inRunningText()
-	if isRead && r.memory.wasTyped(m) || !isRead && !m.leadsSomewhere(before) {
+	if isRead && r.memory.typed.Contains(m.fingerprint) || !isRead && !m.leadsSomewhere(before) {
 		return ""
 	}
 	r.memory.siteWroteOwn(m, r.from.Origin)

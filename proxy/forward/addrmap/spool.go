@@ -3,7 +3,6 @@ package addrmap
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -17,25 +16,26 @@ var (
 	memoryRoom = semaphore.NewWeighted(48 << 20)
 )
 
-// A spool holds a long request body while it is mapped, to learn its new length.
-type spool struct {
-	// One of these is nil.
-	file   *os.File
-	buffer *bytes.Buffer
-}
-
-// newSpool returns a spool that lasts until ctx ends, or nil if there is no room.
-func newSpool(ctx context.Context, size int64) *spool {
-	if file := newTempFile(ctx, size); file != nil {
-		return &spool{file: file}
+// spool reads a mapped body to its end, to learn its new length, and makes that the body of r.
+// It reports false, and reads nothing, if there is no room.
+func spool(r *http.Request, body io.Reader) (held bool, err error) {
+	size := r.ContentLength
+	if file := newTempFile(r.Context(), size); file != nil {
+		r.ContentLength, err = io.Copy(file, body)
+		r.Body = io.NopCloser(io.NewSectionReader(file, 0, r.ContentLength))
+		return true, err
 	}
 	if !memoryRoom.TryAcquire(size) {
-		return nil
+		return false, nil
 	}
-	context.AfterFunc(ctx, func() { memoryRoom.Release(size) })
-	return &spool{buffer: bytes.NewBuffer(make([]byte, 0, size+ReadAhead))}
+	context.AfterFunc(r.Context(), func() { memoryRoom.Release(size) })
+	buffer := bytes.NewBuffer(make([]byte, 0, size+ReadAhead))
+	r.ContentLength, err = buffer.ReadFrom(body)
+	r.Body = io.NopCloser(buffer)
+	return true, err
 }
 
+// newTempFile returns a file that lasts until ctx ends, or nil if there is no room.
 func newTempFile(ctx context.Context, size int64) *os.File {
 	if !diskRoom.TryAcquire(size) {
 		return nil
@@ -55,19 +55,4 @@ func newTempFile(ctx context.Context, size int64) *os.File {
 		diskRoom.Release(size)
 	})
 	return file
-}
-
-// fill reads body to its end, and makes that the body of r.
-func (s *spool) fill(r *http.Request, body io.Reader) (err error) {
-	if s.file == nil {
-		r.ContentLength, err = s.buffer.ReadFrom(body)
-		r.Body = io.NopCloser(s.buffer)
-	} else {
-		r.ContentLength, err = io.Copy(s.file, body)
-		r.Body = io.NopCloser(io.NewSectionReader(s.file, 0, r.ContentLength))
-	}
-	if err != nil {
-		return fmt.Errorf("holding a request's body: %w", err)
-	}
-	return nil
 }

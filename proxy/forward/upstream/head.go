@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,11 +94,7 @@ func readHeadLines(in *bufio.Reader) ([]string, error) {
 			return nil, err
 		}
 		room -= len(line) + 1
-		for part := range strings.SplitSeq(line, "\r") {
-			if part != "" {
-				lines = append(lines, part)
-			}
-		}
+		lines = slices.AppendSeq(lines, strings.FieldsFuncSeq(line, func(r rune) bool { return r == '\r' }))
 	}
 }
 
@@ -135,16 +132,12 @@ func parseField(line string) (field, bool) {
 	return field{name, cleanValue(value)}, hasColon && httpguts.ValidHeaderFieldName(name)
 }
 
+var controlCharacter = regexp.MustCompile(`[[:cntrl:]]`)
+
 // cleanValue puts spaces for control characters, and leaves the bytes of any charset alone.
 func cleanValue(value string) string {
 	if !httpguts.ValidHeaderFieldValue(value) {
-		cleaned := []byte(value)
-		for i, c := range cleaned {
-			if c < ' ' || c == 0x7f {
-				cleaned[i] = ' '
-			}
-		}
-		value = string(cleaned)
+		value = controlCharacter.ReplaceAllString(value, " ")
 	}
 	return strings.Trim(value, " \t")
 }
@@ -187,24 +180,19 @@ func (h *head) write(out *bytes.Buffer, closes bool) {
 		version = "HTTP/1.0 "
 	}
 	out.WriteString(version + strconv.Itoa(h.status) + " " + http.StatusText(h.status) + "\r\n")
-	for _, header := range h.fields {
-		header.write(out)
-	}
 	if h.chunked {
-		field{"Transfer-Encoding", "chunked"}.write(out)
+		h.fields = append(h.fields, field{"Transfer-Encoding", "chunked"})
 	}
 	if h.length >= 0 {
-		field{"Content-Length", strconv.FormatInt(h.length, 10)}.write(out)
+		h.fields = append(h.fields, field{"Content-Length", strconv.FormatInt(h.length, 10)})
 	}
 	if closes {
-		field{"Connection", "close"}.write(out)
+		h.fields = append(h.fields, field{"Connection", "close"})
+	}
+	for _, header := range h.fields {
+		header.write(out)
 	}
 	out.WriteString("\r\n")
 }
 
-func (f field) write(out *bytes.Buffer) {
-	out.WriteString(f.name)
-	out.WriteString(": ")
-	out.WriteString(f.value)
-	out.WriteString("\r\n")
-}
+func (f field) write(out *bytes.Buffer) { out.WriteString(f.name + ": " + f.value + "\r\n") }

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"webmcpd/proxy/inject/skim"
+	"webmcpd/synth/page/skim"
 )
 
 // addOpener adds a start tag with its attributes masked.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"webmcpd/proxy/inject/skim"
+	"webmcpd/synth/page/skim"
 )
 
 // excerpt is a document cut out of a page, and the address at which it is read.

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"webmcpd/proxy/inject/skim"
+	"webmcpd/synth/page/skim"
 )
 
 // shiftedOut finds the escape after which ISO-2022-JP reads ASCII bytes as other characters, if none shifts back.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"webmcpd/proxy/forward/addrmap"
-	"webmcpd/proxy/inject/skim"
+	"webmcpd/synth/page/skim"
 )
 
 const (

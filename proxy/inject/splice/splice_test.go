@@ -16,7 +16,7 @@ import (
 
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/csp"
-	"webmcpd/proxy/inject/skim"
+	"webmcpd/synth/page/skim"
 )
 
 func TestMain(m *testing.M) {

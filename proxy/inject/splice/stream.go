@@ -10,7 +10,7 @@ import (
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/buffers"
 	"webmcpd/proxy/forward/csp"
-	"webmcpd/proxy/inject/skim"
+	"webmcpd/synth/page/skim"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/csp"
-	"webmcpd/proxy/inject/skim"
+	"webmcpd/synth/page/skim"
 )
 
 // passTag sends what is left of a tag, and notes what it means for the markup that follows.

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"webmcpd/proxy/inject/skim"
+	"webmcpd/synth/page/skim"
 )
 
 // NeedsWatching reports whether a page may have a declarative form or a filled password field. The browser

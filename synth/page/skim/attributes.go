@@ -88,3 +88,11 @@ func closesItself(tag []byte) bool {
 	}
 	return last.ValueEnd() != len(tag)-1
 }
+
+// CountAttributes returns how many attributes a tag has.
+func CountAttributes(tag []byte) (count int) {
+	for s := Attributes(tag); s.Next(); {
+		count++
+	}
+	return count
+}

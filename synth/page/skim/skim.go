@@ -5,6 +5,7 @@ package skim
 
 import (
 	"bytes"
+	"iter"
 
 	"golang.org/x/net/html/atom"
 )
@@ -44,6 +45,18 @@ const (
 	// inQuotedScript follows a "<script" in such a comment. The next "</script" ends only that.
 	inQuotedScript
 )
+
+// Tags yields the tags and comments of a whole document, each with its text.
+func Tags(document []byte) iter.Seq2[Tag, []byte] {
+	return func(yield func(Tag, []byte) bool) {
+		var tag Tag
+		for s := (Scanner{Document: document}); s.Next(&tag); {
+			if !yield(tag, document[tag.Start:tag.End]) {
+				return
+			}
+		}
+	}
+}
 
 // Next finds the next tag, and reports false if the document ends before one does.
 func (s *Scanner) Next(tag *Tag) bool {

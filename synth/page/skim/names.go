@@ -54,3 +54,9 @@ func nameOf(text []byte) (atom.Atom, int) {
 	}
 	return atom.Lookup(buffer[:end-start]), end
 }
+
+// NameOf returns a tag's name in lower case, also where HTML does not define it.
+func NameOf(tag []byte) string {
+	_, end := nameOf(tag)
+	return strings.ToLower(strings.TrimLeft(string(tag[:end]), "</"))
+}
