@@ -85,7 +85,9 @@ func (f *file) decodeContainer(e entry, target reflect.Value) {
 		if f.expect(e, mapping) {
 			target.Set(reflect.MakeMap(target.Type()))
 			for _, pair := range e.value.entries {
-				f.loader.literals = append(f.loader.literals, pair.key)
+				if target.Type().Elem() == reflect.TypeFor[[]Glob]() {
+					f.loader.literals = append(f.loader.literals, pair.key+"=")
+				}
 				element := reflect.New(target.Type().Elem()).Elem()
 				f.decode(pair, element)
 				target.SetMapIndex(reflect.ValueOf(pair.key), element)

@@ -119,5 +119,5 @@ func (p *Policy) InspectorOn() bool { return p.Inspector == nil || *p.Inspector 
 // Fingerprint is a short URL-safe text that changes whenever any loaded file does.
 func (p *Policy) Fingerprint() string { return p.fingerprint }
 
-// Literals returns what the policy may compare with a page: its globs and selectors, and the names of parameters.
+// Literals returns what the policy may compare with a page: its globs and selectors, and the names of parameters, each with its "=".
 func (p *Policy) Literals() []string { return p.literals }

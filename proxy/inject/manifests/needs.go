@@ -26,8 +26,9 @@ const (
 // needs says what of a page a policy may look at, which an excerpt must keep as it is.
 type needs struct {
 	// details are those that the policy allows, least first.
-	details []detail
-	// words are those of the policy, in lower case. Its wildcards match any word that holds one of stems.
+	details  []detail
+	literals string
+	// words are those of the literals, in lower case. Its wildcards match any word that holds one of stems.
 	words map[string]bool
 	stems []string
 	// tested holds, for each attribute, the texts that selectors look for in it.
@@ -48,7 +49,7 @@ var (
 
 func needsOf(rules *policy.Policy) *needs {
 	literals := strings.ToLower(strings.Join(rules.Literals(), " "))
-	n := &needs{words: map[string]bool{}, tested: map[string][][]byte{}, patterns: rules.SecretPatterns()}
+	n := &needs{literals: literals, words: map[string]bool{}, tested: map[string][][]byte{}, patterns: rules.SecretPatterns()}
 	for _, each := range word.FindAllString(literals, -1) {
 		n.words[each] = true
 	}
@@ -100,6 +101,11 @@ func (n *needs) mentions(text []byte) bool {
 	parts := strings.FieldsFunc(lower, func(r rune) bool { return !pagemodel.IsAlphanumeric(r) })
 	return slices.ContainsFunc(parts, func(part string) bool { return n.words[part] }) ||
 		slices.ContainsFunc(n.stems, func(stem string) bool { return strings.Contains(lower, stem) })
+}
+
+// compares reports whether the policy may match a form by this value of a field.
+func (n *needs) compares(name, value []byte) bool {
+	return strings.Contains(n.literals, strings.ToLower(strings.TrimSuffix(string(name), "[]"))+"=") && n.mentions(value)
 }
 
 // tests reports whether a selector may match by this value of an attribute.

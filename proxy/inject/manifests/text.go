@@ -69,7 +69,7 @@ func (m *masks) appendUnread(dst, text []byte) []byte {
 
 // appendValue is appendUnread for what a field holds, which may be a secret.
 func (m *masks) appendValue(dst, name, value []byte) []byte {
-	if (name == nil || m.needs.mentions(name)) && m.needs.mentions(value) {
+	if m.needs.compares(name, value) {
 		return append(dst, value...)
 	}
 	if m.allowed != maskTokens && len(value) >= shortestSecret {
