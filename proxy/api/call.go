@@ -93,7 +93,8 @@ func (h *callHandler) answer(w http.ResponseWriter, r *http.Request) (reply synt
 	}()
 	var job memory.Job
 	defer job.Release()
-	call, err := readCall(w, r, &job)
+	owner := pageOwner{h, inbound.Visitor(h.options.ClientAddr(r))}
+	call, err := readCall(w, r, &job, owner)
 	if err != nil {
 		return reply, err
 	}
@@ -107,6 +108,10 @@ func (h *callHandler) answer(w http.ResponseWriter, r *http.Request) (reply synt
 		return reply, err
 	}
 	reply = h.engine.Call(p, &call.Call)
+	name := call.keepPage(owner)
+	if name != "" {
+		w.Header().Set(keptHeader, name)
+	}
 	if reply.Record != nil {
 		h.audit(*reply.Record)
 	}
@@ -125,6 +130,8 @@ func writeError(w http.ResponseWriter, err error) {
 		inbound.NoteRefusal("A call waited too long for memory or a processor.")
 		w.Header().Set("Retry-After", "1")
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	case errors.Is(err, errNotKept):
+		http.Error(w, err.Error(), http.StatusConflict)
 	case errors.Is(err, errEngineFailed):
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 	default:

@@ -18,10 +18,13 @@ import (
 type envelope struct {
 	synth.Call
 	Page page.Snapshot `json:"page"`
+	// Keep asks for the page to be kept for later patches, in place of the one that Forget names.
+	Keep   bool   `json:"keep"`
+	Forget string `json:"forget"`
 }
 
 // readCall reads and decodes a call, and reserves the memory that answering it takes.
-func readCall(w http.ResponseWriter, r *http.Request, job *memory.Job) (*envelope, error) {
+func readCall(w http.ResponseWriter, r *http.Request, job *memory.Job, owner pageOwner) (*envelope, error) {
 	body, err := readBody(w, r, job)
 	if err != nil {
 		return nil, err
@@ -36,6 +39,9 @@ func readCall(w http.ResponseWriter, r *http.Request, job *memory.Job) (*envelop
 	if err := json.Unmarshal(body, &call); err != nil {
 		return nil, err
 	}
+	if err := call.completePage(owner); err != nil {
+		return nil, err
+	}
 	least := call.Page.Cost()
 	most := least
 	for _, fetched := range call.Outcome.Fetched {
@@ -46,6 +52,32 @@ func readCall(w http.ResponseWriter, r *http.Request, job *memory.Job) (*envelop
 		return nil, page.ErrTooCostly
 	}
 	return &call, job.Reserve(r.Context(), most)
+}
+
+// completePage applies a patch to the kept page that it names.
+func (call *envelope) completePage(owner pageOwner) error {
+	if call.Page.Base == "" {
+		return nil
+	}
+	kept := keptPages.get(owner, call.Page.Base)
+	if kept == nil {
+		return errNotKept
+	}
+	whole, err := call.Page.Patched(kept.snapshot)
+	if err != nil {
+		return err
+	}
+	call.Page = *whole
+	return nil
+}
+
+// keepPage returns the name of the page if it was to be kept and has been, or else "".
+func (call *envelope) keepPage(owner pageOwner) string {
+	keptPages.forget(owner, call.Forget)
+	if !call.Keep {
+		return ""
+	}
+	return keptPages.keep(owner, new(call.Page), call.Page.HeldSize())
 }
 
 func readBody(w http.ResponseWriter, r *http.Request, job *memory.Job) ([]byte, error) {

@@ -4,10 +4,8 @@ import { guardState } from './guard/state.js';
 import { host, session } from './host.js';
 import { focusedElement } from './input/events.js';
 import { numberOf, takeSnapshot } from './snapshot.js';
+import { post, postAtOnce } from './transport.js';
 
-const HEADER = 'Webmcpd-Call';
-const COMPRESS_FROM = 100000;
-const TIMEOUT = 60000;
 const MOST_PRINTS = 5000;
 
 /** @type {Map<string, string>} What each ref stood for when the agent was given it. */
@@ -58,33 +56,9 @@ export async function ask(call, extent = 'whole') {
  */
 export function askAtOnce(call, extent) {
   try {
-    const { page, mask } = takeSnapshot(extent), request = new XMLHttpRequest(), nonce = '' + Math.random();
-    request.open('POST', endpoint(), false);
-    request.setRequestHeader('Content-Type', 'application/json');
-    request.setRequestHeader(HEADER, nonce);
-    request.send(host.stringify({ ...call, ...call.masked(mask), page, partial: extent === 'address' }));
-    return request.getResponseHeader(HEADER) === nonce ? host.parse(request.responseText) : undefined;
+    const { page, mask } = takeSnapshot(extent);
+    return postAtOnce({ ...call, ...call.masked(mask), page, partial: extent === 'address' });
   } catch {
     return undefined;
   }
-}
-
-const endpoint = () => new host.builtins.URL('../call', import.meta.url);
-
-/**
- * @param {object} message
- * @returns {Promise<Reply>}
- */
-async function post(message) {
-  const text = host.stringify(message), nonce = '' + Math.random();
-  const isLarge = text.length > COMPRESS_FROM;
-  const body = isLarge ? await new Response(new Blob([text]).stream().pipeThrough(new CompressionStream('gzip'))).blob() : text;
-  const response = await host.builtins.fetch(endpoint(), {
-    method: 'POST', body, signal: AbortSignal.timeout(TIMEOUT), keepalive: text.length < 20000,
-    headers: { 'Content-Type': 'application/json', [HEADER]: nonce, ...(isLarge && { 'Content-Encoding': 'gzip' }) },
-  }).catch(() => null);
-  // A service worker or a front proxy may answer in the engine's place.
-  if (response?.headers.get(HEADER) !== nonce) throw new Error('The tool service could not be reached.');
-  if (!response.ok) throw new Error(`The tool service says: ${(await response.text()).trim()}.`);
-  return host.parse(await response.text());
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 )
 
@@ -80,4 +81,15 @@ func isFormPart(tag string) bool {
 		return true
 	}
 	return false
+}
+
+// HeldSize estimates the memory that the decoded snapshot itself holds.
+func (s *Snapshot) HeldSize() int {
+	const overhead, stringHeader = 1 << 10, 32
+	states, _ := json.Marshal(s.States) // they were decoded from JSON
+	size := overhead + len(s.URL) + len(s.Title) + len(s.Prefix) + 4*cap(s.Tree) + 2*len(states)
+	for _, text := range s.Strings {
+		size += stringHeader + len(text)
+	}
+	return size
 }

@@ -40,6 +40,8 @@ type Snapshot struct {
 	Tree    Numbers        `json:"tree"`
 	Strings []string       `json:"strings"`
 	States  map[int]*State `json:"states"`
+	// Base names an earlier snapshot, if this one is only a patch to it.
+	Base string `json:"base"`
 	// Modal is the number of the open modal's box, or 0.
 	Modal int `json:"modal"`
 }
