@@ -42,11 +42,13 @@ func (p *Policy) check(f *file, n *node) {
 			p.Rules = append(p.Rules, Rule{Match: *tool.Match, Verdict: tool.Verdict, Source: tool.Source, Preset: f.preset, submitOnly: true})
 		}
 	}
+	own := p.Tools
 	for i, name := range p.Presets {
 		if name != "" && !slices.Contains(p.Presets[:i], name) {
 			merge(reflect.ValueOf(p).Elem(), reflect.ValueOf(f.loader.loadPreset(name)).Elem())
 		}
 	}
+	p.checkStepTools(f, own)
 }
 
 func (f *file) checkUnique(entries *node, key string, fold func(string) string) {
@@ -173,7 +175,14 @@ func (t *Tool) check(f *file, n *node) {
 	if slices.Contains(builtInTools, t.Name) {
 		f.reportKey(n, "name", "`%s` is a built-in tool; choose another name", t.Name)
 	}
+	if !n.has("steps") {
+		f.refuseKeys(n, "task tools; a read tool has it under `read`", "from", "keep")
+	}
 	switch {
+	case n.has("steps") && (n.has("match") || n.has("read")):
+		f.reportKey(n, "steps", "a tool with `steps` has no `match` or `read`; make two tools")
+	case n.has("steps"):
+		t.checkTask(f, n)
 	case n.has("match") && n.has("read"):
 		f.reportKey(n, "read", "a tool has `match` to pin a form or `read` to read records, not both")
 	case n.has("match"):
@@ -181,7 +190,7 @@ func (t *Tool) check(f *file, n *node) {
 	case n.has("read"):
 		t.checkReadTool(f, n)
 	default:
-		f.report(n.line, "this tool needs `match` to pin a form, or `read` to read records")
+		f.report(n.line, "this tool needs `match` to pin a form, `read` to read records, or `steps` to do a task")
 	}
 }
 

@@ -30,14 +30,7 @@ func (r *Read) check(f *file, n *node) {
 	case err != nil || sample == "" || strings.ContainsAny(sample, "{}#"):
 		f.reportKey(n, "url", "`%s` is not an address; check its braces and %% escapes, and leave out any #", r.URL)
 	}
-	for _, locator := range r.From {
-		if locator.Selector.IsSet() != (locator.Attribute != "") {
-			f.reportKey(n, "from", "`from` takes a selector and an attribute, such as \"form.search@action\"")
-		}
-	}
-	if n.has("keep") && !n.has("from") {
-		f.reportKey(n, "keep", "`keep` copies parameters from the address that `from` finds; add `from`")
-	}
+	f.checkFrom(n, r.From)
 	if n.has("format") && r.Format == "" {
 		return // what the other keys mean depends on it
 	}
@@ -53,6 +46,17 @@ func (r *Read) check(f *file, n *node) {
 	}
 	if n.has("upcoming") {
 		r.checkDeclared(f, n.find("upcoming").line, r.Upcoming)
+	}
+}
+
+func (f *file) checkFrom(n *node, from []Locator) {
+	for _, locator := range from {
+		if locator.Selector.IsSet() != (locator.Attribute != "") {
+			f.reportKey(n, "from", "`from` takes a selector and an attribute, such as \"form.search@action\"")
+		}
+	}
+	if n.has("keep") && !n.has("from") {
+		f.reportKey(n, "keep", "`keep` copies parameters from the address that `from` finds; add `from`")
 	}
 }
 
@@ -138,6 +142,16 @@ func (t *Tool) checkReadParam(f *file, e entry, inURL bool) {
 	}
 	if p.Equals != "" {
 		t.Read.checkDeclared(f, e.value.find("equals").line, p.Equals)
+	}
+	if p.Type == Array || p.Type == Object {
+		f.reportKey(e.value, "type", "the type `%s` is for task tools", p.Type)
+	}
+	f.checkParamValues(e, p)
+}
+
+func (f *file) checkParamValues(e entry, p Param) {
+	if p.Type == Object {
+		f.refuseKeys(e.value, "single values", "enum", "default")
 	}
 	for _, choice := range p.Enum {
 		if _, err := p.Typed(choice); err != nil {

@@ -60,6 +60,8 @@ func (f *file) decode(e entry, target reflect.Value) {
 		} else if isNumber {
 			*typed = value
 		}
+	case *Step:
+		f.decodeStep(n, typed)
 	case *any:
 		*typed = f.decodeFieldValue(e)
 	default:

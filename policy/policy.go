@@ -22,7 +22,7 @@ type Policy struct {
 	Rules        []Rule     `yaml:"rules" doc:"Verdicts for actions. The first rule that matches wins."`
 	Background   []Match    `yaml:"background" doc:"Requests that a page's scripts may send without approval."`
 	Simulate     Simulate   `yaml:"simulate" doc:"Settings for --simulate."`
-	Tools        []Tool     `yaml:"tools" doc:"Pinned form tools and site-wide read tools."`
+	Tools        []Tool     `yaml:"tools" doc:"Pinned form tools, site-wide read tools and task tools."`
 	Journeys     []Journey  `yaml:"journeys" doc:"Named groups of tools that narrow what a page lists."`
 	Display      Display    `yaml:"display" doc:"The tools that change how the site looks. False takes them away."`
 	Strict       bool       `yaml:"strict" doc:"Offer only the tools declared here and the read primitives."`

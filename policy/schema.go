@@ -48,6 +48,9 @@ func schemaOf(t reflect.Type, definitions schema) schema {
 		return schema{"type": "integer"}
 	case *float64:
 		return schema{"type": "number"}
+	case *Step:
+		definitions["Step"] = stepSchema()
+		return schema{"$ref": "#/definitions/Step"}
 	case *any:
 		return schemaOf(reflect.TypeFor[[]string](), definitions)
 	}

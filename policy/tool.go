@@ -10,18 +10,24 @@ import (
 	"strings"
 )
 
-// Tool is a pinned form tool if it has Match, and a site-wide read tool if it has Read.
+// Tool is a pinned form tool if it has Match, a site-wide read tool if it has Read, and a task tool if it has Steps.
 type Tool struct {
 	Name        string           `yaml:"name,required" doc:"The tool's name: letters, digits, _ and -, at most 30."`
 	Description string           `yaml:"description" doc:"What the tool does, for agents."`
 	Match       *Match           `yaml:"match" doc:"The form that this tool fills."`
 	Read        *Read            `yaml:"read" doc:"Where a site-wide read tool gets its records."`
-	Params      map[string]Param `yaml:"params" doc:"A form's fields by name attribute, or a read tool's parameters."`
+	Steps       []Step           `yaml:"steps" doc:"The calls that a task tool makes, in order. {name} stands for a parameter."`
+	From        []Locator        `yaml:"from" doc:"Task tools: where the current page shows the address that each url is relative to, as selector@attribute. The tool is offered only on pages that have one."`
+	Keep        []string         `yaml:"keep" doc:"Task tools: query parameters to carry over from the address found by from."`
+	Params      map[string]Param `yaml:"params" doc:"A form's fields by name attribute, or the parameters of a read tool or a task tool."`
 	Verdict     Verdict          `yaml:"verdict" doc:"The verdict for submitting the form or making the read."`
 
 	// Source is where the tool was written, like Rule.Source.
 	Source string `yaml:"-"`
 }
+
+// IsTask reports whether the tool is a task tool.
+func (t *Tool) IsTask() bool { return len(t.Steps) > 0 }
 
 // Param shapes one parameter of a tool.
 type Param struct {
@@ -32,15 +38,15 @@ type Param struct {
 	Fixed any  `yaml:"fixed" doc:"Form tools: always use this value, and do not offer the parameter."`
 	Drop  bool `yaml:"drop" doc:"Form tools: leave the field alone, and do not offer the parameter."`
 
-	Type     ParamType `yaml:"type" doc:"Read tools: the parameter's type. The default is string."`
-	Enum     []string  `yaml:"enum" doc:"Read tools: the only values that are accepted."`
-	Required bool      `yaml:"required" doc:"Read tools: the parameter must be given."`
-	Default  string    `yaml:"default" doc:"Read tools: the value when none is given."`
+	Type     ParamType `yaml:"type" doc:"Read and task tools: the parameter's type. The default is string."`
+	Enum     []string  `yaml:"enum" doc:"Read and task tools: the only values that are accepted."`
+	Required bool      `yaml:"required" doc:"Read and task tools: the parameter must be given."`
+	Default  string    `yaml:"default" doc:"Read and task tools: the value when none is given."`
 	Search   []string  `yaml:"search" doc:"Read tools: keep the records that have every word of the value in these fields."`
 	Equals   string    `yaml:"equals" doc:"Read tools: keep the records in which this field has the value."`
 }
 
-// ParamType is the JSON type of a read tool's parameter. Empty means String.
+// ParamType is the JSON type of a parameter. Empty means String.
 type ParamType string
 
 // The types of parameters.
@@ -49,10 +55,13 @@ const (
 	Integer ParamType = "integer"
 	Number  ParamType = "number"
 	Boolean ParamType = "boolean"
+	// Array is a list of texts, and Object is fields with their values. Only task tools take them.
+	Array  ParamType = "array"
+	Object ParamType = "object"
 )
 
 func (ParamType) choices() []string {
-	return []string{string(String), string(Integer), string(Number), string(Boolean)}
+	return []string{string(String), string(Integer), string(Number), string(Boolean), string(Array), string(Object)}
 }
 
 // Typed returns text as a string, float64 or bool, as the parameter's type asks.

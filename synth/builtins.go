@@ -19,15 +19,20 @@ const (
 	arrangeName    = "arrange_page"
 )
 
-// builtinTools is the one table of the tools that every page has. The page script, MCP and scan all learn them from it.
+// builtinTools returns the built-in tools that the policy offers.
 func builtinTools(rules *policy.Policy) []Tool {
+	return slices.DeleteFunc(builtinTable(rules), func(tool Tool) bool { return !isOffered(tool, rules) })
+}
+
+// builtinTable is the one table of the tools that every page has. The page script, MCP and scan all learn them from it.
+func builtinTable(rules *policy.Policy) []Tool {
 	required, optional := schema.Required, schema.Optional
 	ref := func() schema.Property { return required("ref", schema.Text()) }
 	cursor := func() schema.Property { return optional("cursor", schema.Text()) }
 	anyValue := &jsonschema.Schema{Types: []string{"string", "number", "boolean", "array", "object"}, Items: schema.Text()}
 	kinds := schema.Text(reading.AnyKind, reading.ActionKind, reading.FieldKind, reading.ContentKind)
 	gestures := schema.Text(plainClick, doubleClick, rightClick, hover, drag, selectText, controlClick, shiftClick)
-	tools := []Tool{{
+	return []Tool{{
 		Name: GetPageContext, Title: "Page overview", Annotations: reads, start: getPageContext,
 		Description: "Get the page as a view with [words](ref), and how the last action ended. Pass a view's next as cursor for more.",
 		InputSchema: schema.Object(cursor()),
@@ -90,7 +95,6 @@ func builtinTools(rules *policy.Policy) []Tool {
 		Description: "Restore the original look.",
 		InputSchema: schema.Object(),
 	}}
-	return slices.DeleteFunc(tools, func(tool Tool) bool { return !isOffered(tool, rules) })
 }
 
 func isOffered(builtin Tool, rules *policy.Policy) bool {

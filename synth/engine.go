@@ -17,11 +17,14 @@ type Engine struct {
 	// builtins are offered on every page.
 	builtins      []Tool
 	builtinTokens int
+	// callable holds every tool that starts without a form: the builtins, the tasks, and what only tasks may call.
+	callable []Tool
 }
 
 // New returns an engine that works under the policy.
 func New(rules *policy.Policy) *Engine {
 	e := &Engine{policy: rules, builtins: builtinTools(rules)}
+	e.callable = callableTools(rules)
 	for _, tool := range e.builtins {
 		e.builtinTokens += tool.Tokens()
 	}
@@ -38,9 +41,10 @@ func (e *Engine) Simulating() *Engine {
 // Builtins returns the tools that every page has.
 func (e *Engine) Builtins() []Tool { return slices.Clone(e.builtins) }
 
-// TabTools returns the built-in tools that act on the site, which only a browser can.
+// TabTools returns the built-in tools that act on the site and the task tools, which only a browser can run.
 func (e *Engine) TabTools() []Tool {
-	return slices.DeleteFunc(e.Builtins(), func(t Tool) bool { return t.browserless != nil || t.Module == displayModule })
+	acting := slices.DeleteFunc(e.Builtins(), func(t Tool) bool { return t.browserless != nil || t.Module == displayModule })
+	return append(acting, taskTools(e.policy, func(*policy.Tool) bool { return true })...)
 }
 
 // readTool returns the site-wide read tool of this name, or nil.
@@ -53,9 +57,10 @@ func (e *Engine) readTool(name string) *policy.Tool {
 	return nil
 }
 
+// builtin returns the built-in tool or task tool of this name, or nil.
 func (e *Engine) builtin(name string) *Tool {
-	if i := slices.IndexFunc(e.builtins, func(t Tool) bool { return t.Name == name }); i >= 0 {
-		return &e.builtins[i]
+	if i := slices.IndexFunc(e.callable, func(t Tool) bool { return t.Name == name }); i >= 0 {
+		return &e.callable[i]
 	}
 	return nil
 }
@@ -64,7 +69,7 @@ func (e *Engine) builtin(name string) *Tool {
 func (e *Engine) Tools(p *page.Page) []Tool {
 	tools := append(e.Builtins(), e.Manifest(p).Tools...)
 	for i := range tools {
-		tools[i].Key = ""
+		tools[i].Key, tools[i].Module = "", ""
 	}
 	return tools
 }
@@ -88,7 +93,7 @@ func (e *Engine) Manifest(p *page.Page) Manifest {
 }
 
 func (l *toolList) manifest() Manifest {
-	manifest := Manifest{Tools: l.definitions, Journeys: l.heldJourneys}
+	manifest := Manifest{Tools: append(l.tasks(), l.definitions...), Journeys: l.heldJourneys}
 	for _, field := range l.Fields {
 		name := field.Element.Attr("name")
 		if field.Secret != "" && name != "" && !slices.Contains(manifest.Secret, name) {

@@ -18,11 +18,12 @@ const ownPaths = "/_webmcpd/"
 
 func openPage(c *call, args arguments) (next, error) {
 	wanted := strings.TrimSpace(args.text("url"))
-	isBack := strings.EqualFold(wanted, "back")
-	if link := c.plainLinkTo(wanted); link != nil && !isBack {
+	isBack := strings.EqualFold(wanted, "back") && !c.isTaskStep()
+	isOnTheWay := c.isTaskStep() && len(c.in.Run.Remaining) > 0
+	if link := c.plainLinkTo(wanted); link != nil && !isBack && !isOnTheWay {
 		return follow(c, link)
 	}
-	if c.in.Memory == nil {
+	if c.in.Memory == nil && !isOnTheWay {
 		if asked := c.recall(nil); asked != nil {
 			return asked, nil
 		}
@@ -44,6 +45,9 @@ func openPage(c *call, args arguments) (next, error) {
 		return nil, result.Fail(result.Refused, "url: that page is for the person alone.")
 	}
 	act := &Act{How: Open}
+	if isOnTheWay {
+		return ruleOn(c, c.judge.waypoint(address), nil, act).apply(c.plan)
+	}
 	if isBack {
 		act.How = Back
 	}

@@ -60,6 +60,9 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 		Tool: c.plan.Tool, Kind: promptKinds[judged.Kind], Button: c.plan.Button, Reason: judged.Reason,
 		Summary: c.Label(c.plan.Summary, 300), Page: c.Label(c.Page.Title, 120),
 	}
+	if c.isTaskStep() {
+		prompt.Tool = c.Label(c.in.Run.Task.Name, 128)
+	}
 	if isScripted(c, judged, form) {
 		prompt.Kind, prompt.Reason = promptKinds[gate.Control], "A script decides what this does with the form."
 	} else if to := judged.Destination; to != nil {

@@ -86,7 +86,7 @@ func withViewAndCursor(object result.Object, outline string, excerpt reading.Exc
 // contextHead says which page this is, and what the site has to say. settled is the last action, if this page has ended it.
 func contextHead(c *call) (head result.Object, settled *LastAction) {
 	messages := reading.Messages(c.Index)
-	last, settled := c.lastAction(c.in, messages)
+	last, settled := c.lastTaskOrAction(messages)
 	var journeys []string
 	for _, journey := range c.tools().journeys {
 		journeys = append(journeys, journey.Name)

@@ -10,6 +10,7 @@ import (
 
 	"webmcpd/synth/result"
 	"webmcpd/synth/schema"
+	"webmcpd/synth/task"
 )
 
 const (
@@ -21,10 +22,7 @@ const (
 )
 
 // RunStep is one call of a run.
-type RunStep struct {
-	Tool string         `json:"tool"`
-	Args map[string]any `json:"args"`
-}
+type RunStep = task.Step
 
 // Progress says where a call stands in its run.
 type Progress struct {
@@ -33,6 +31,9 @@ type Progress struct {
 	Remaining []RunStep        `json:"remaining"`
 	// Resumes is set on the page that the last of Done led to. The call is then get_page_context, which tells how that step ended.
 	Resumes bool `json:"resumes"`
+	// Task is set if the run is a task tool's, and Aim if the present step has one.
+	Task *TaskRun  `json:"task"`
+	Aim  *task.Aim `json:"aim"`
 }
 
 // startRun has the shim make these calls.
@@ -70,11 +71,11 @@ func (e *Engine) readStep(item any) (RunStep, error) {
 	tool := e.builtin(name)
 	switch {
 	case tool == nil:
-		return RunStep{name, args}, nil
+		return RunStep{Tool: name, Args: args}, nil
 	case tool.Module == stepsModule:
 		return RunStep{}, result.Fail(result.Invalid, "a step cannot have steps of its own.")
 	}
-	return RunStep{name, args}, schema.Check(tool.InputSchema, args)
+	return RunStep{Tool: name, Args: args}, schema.Check(tool.InputSchema, args)
 }
 
 // budgetOf returns the room for a step's own result.
@@ -112,6 +113,8 @@ func (c *call) asStep(object result.Object) (shaped result.Object, ends bool) {
 	}
 	object = object.With("steps", append(steps, entry))
 	switch {
+	case run.Task != nil:
+		object = c.endTask(object, done, isSent)
 	case len(run.Remaining) == 0 && (len(done) == 0 || !status.IsFailure()):
 	case status == result.Navigating:
 		object = object.With("message", "The page is loading. Run the remaining steps on the next.").With("remaining", run.remaining(c.Budget/3))

@@ -16,8 +16,8 @@ type Tool struct {
 	Annotations Annotations        `json:"annotations"`
 	// Key ties a form's tool to its form, however the page is rearranged. Agents do not see it.
 	Key string `json:"key,omitempty"`
-	// Module names the folder of the page script whose call.js runs a built-in tool, if the usual steps do not.
-	Module string `json:"-"`
+	// Module names the folder of the page script whose call.js runs the tool, if the usual steps do not.
+	Module string `json:"module,omitempty"`
 
 	// start answers the first step of a call to a built-in tool, whose arguments fit the schema.
 	start func(*call, arguments) (next, error)

@@ -27,6 +27,8 @@ type Reader struct {
 	Used int `json:"used"`
 	// MayWait is set if the shim can wait for a page that is still loading, and ask again.
 	MayWait bool `json:"mayWait"`
+	// Task is how the tab's latest task stands.
+	Task *TaskOutcome `json:"task"`
 }
 
 // Seen is what a result has shown its agent.

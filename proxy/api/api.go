@@ -6,8 +6,10 @@ import (
 	"cmp"
 	"io"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/netip"
+	"slices"
 
 	"github.com/klauspost/compress/gzhttp"
 
@@ -106,7 +108,11 @@ func New(options Options) (*API, error) {
 	engine := synth.New(options.Policy)
 	config := bootConfig{
 		Tools: compact(engine.Builtins()), Inspector: options.Policy.InspectorOn(), Console: options.Console, Policy: options.Policy.Fingerprint(),
-		Resume: options.Resume,
+		Resume: map[string]string{},
+	}
+	maps.Copy(config.Resume, options.Resume)
+	if options.Console || slices.ContainsFunc(options.Policy.Tools, func(tool policy.Tool) bool { return tool.IsTask() }) {
+		config.Resume["webmcpd:task"] = "steps/resume.js"
 	}
 	if options.Simulate {
 		engine, config.Eager = engine.Simulating(), append(config.Eager, "simulation.js")

@@ -6,10 +6,7 @@ const MOST_PLACES = 500;
 // After this many milliseconds, an agent is shown the page and the site's menus again.
 const VIEW_MEMORY = 600000;
 
-/**
- * How far a run has come. Each of `done` is what the engine said of a step.
- * @typedef {{done: Result[], remaining: {tool: string, args?: object}[], resumes?: boolean}} Run
- */
+/** @typedef {import('./steps/call.js').Run} Run */
 
 /**
  * @typedef {object} Caller
@@ -43,7 +40,8 @@ export function describeCaller(caller, mayWait) {
   const { isRemote, used, run } = caller;
   const view = lastViews[keyOf(caller)];
   const hasSeenPage = view?.url === location.href && Date.now() - view.time < VIEW_MEMORY;
-  return { run, isNewAddress: learnedAt !== location.href, reader: { isRemote, used, mayWait, hasSeenPage, menus: menusSeenBy(caller).menus } };
+  const reader = { isRemote, used, mayWait, hasSeenPage, menus: menusSeenBy(caller).menus, task: session('outcome') };
+  return { run, isNewAddress: learnedAt !== location.href, reader };
 }
 
 /** @type {(caller: Caller, reply: Reply) => void} */

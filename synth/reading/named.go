@@ -66,6 +66,11 @@ type Meaning struct {
 // Named returns the things that the words name exactly: by their name, or their name and words of their row.
 // More than one means that the words are ambiguous. prefers may single out some of them, or be nil.
 func Named(x *forms.Index, text string, use Use, prefers func(*page.Element) bool) []Meaning {
+	return NamedAmong(x, text, use, func(*page.Element) bool { return true }, prefers)
+}
+
+// NamedAmong is Named on a page that has only the things that pass accepts.
+func NamedAmong(x *forms.Index, text string, use Use, accepts, prefers func(*page.Element) bool) []Meaning {
 	n := newNaming(x, text)
 	var all []*candidate
 	scores := map[*candidate]int{}
@@ -75,7 +80,7 @@ func Named(x *forms.Index, text string, use Use, prefers func(*page.Element) boo
 			return
 		}
 		closeness := n.closeness(&c)
-		if closeness == notNamed {
+		if closeness == notNamed || !accepts(c.element) {
 			return
 		}
 		// A closed menu's "Issues" is no closer than the "Issues 3" in sight.

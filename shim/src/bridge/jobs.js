@@ -11,14 +11,14 @@ const MAX_SEEN = 100;
 const isRead = (name) => host.builtinTools.some((tool) => tool.name === name && tool.isRead);
 const unsent = () => failure('unavailable', 'The tab was closed, left or disconnected before anybody approved. Nothing was sent.');
 const unfinished = () => failure('unknown', 'The tab was closed, left or disconnected before anybody approved a step. Earlier steps may have taken effect.');
-/** @type {(name: string) => Result} */
-const unapproved = (name) => (host.builtinTools.some((tool) => tool.name === name && tool.module === 'steps') ? unfinished() : unsent());
+/** @type {(job: {hasSteps: boolean}) => Result} */
+const unapproved = (job) => (job.hasSteps ? unfinished() : unsent());
 const unread = () => failure('unavailable', 'The tab was closed, left or disconnected during the read. Call again.');
 
 export class Jobs {
   /** @type {string[]} */
   seen = [];
-  /** @type {{id: string, tool: string, stop: AbortController, isWaiting: boolean}[]} */
+  /** @type {{id: string, tool: string, stop: AbortController, isWaiting: boolean, hasSteps: boolean}[]} */
   #running = [];
   /** @type {Promise<boolean> | undefined} Whether the page has outlasted the latest job's navigation. */
   #stays;
@@ -43,8 +43,9 @@ export class Jobs {
       else if (!this.seen.includes(stop)) this.tell([{ id: stop, result: stop.endsWith('>') ? unfinished() : unsent() }]);
       return;
     }
-    const found = this.tools.find(tool);
-    const job = { id, tool: found?.name ?? tool, stop: new AbortController(), isWaiting: false };
+    // A task goes on also where a journey does not list it.
+    const found = progress ? { name: tool, description: '', module: 'steps' } : this.tools.find(tool);
+    const job = { id, tool: found?.name ?? tool, stop: new AbortController(), isWaiting: false, hasSteps: found?.module === 'steps' };
     let wasLeft = false;
     const noteLeaving = () => (wasLeft ||= job.isWaiting);
     this.#running.push(job);
@@ -57,7 +58,7 @@ export class Jobs {
     const result = await (found ? host.execute(found, args ?? {}, options) : host.executeTool(tool, args ?? {}, options));
     removeEventListener('beforeunload', noteLeaving);
     this.#running = this.#running.filter((other) => other !== job);
-    if (result.status !== 'navigating') return this.tell([{ id, result: wasLeft && result.status === 'declined' ? unapproved(tool) : result }]);
+    if (result.status !== 'navigating') return this.tell([{ id, result: wasLeft && result.status === 'declined' ? unapproved(job) : result }]);
     const report = { id, result, writes: !!session('last')?.writes, progress: caller.progress };
     this.tell([report]);
     const stayed = () => this.tell([{ ...report, stayed: true }]);
@@ -87,7 +88,7 @@ export class Jobs {
    */
   abandon() {
     const harmless = this.#running.filter((job) => job.isWaiting || isRead(job.tool));
-    const reports = harmless.map((job) => ({ id: job.id, result: job.isWaiting ? unapproved(job.tool) : unread() }));
+    const reports = harmless.map((job) => ({ id: job.id, result: job.isWaiting ? unapproved(job) : unread() }));
     for (const job of this.#running) job.stop.abort();
     return reports;
   }
