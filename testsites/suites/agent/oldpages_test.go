@@ -39,7 +39,7 @@ func TestAListWithNoFormAndNoVisibleButtonsCanBeUsed(t *testing.T) {
 		task.onkeydown = (event) => event.key === 'Enter' && add(task.value) || true</script>`)
 	task := tab.Find("what needs doing")
 	tab.Expect("filled", "set_field", args{"ref": task, "value": "Post letter"})
-	contains(t, tab.Approve("done", "submit_form", args{"ref": task}).String("changed"), "Post letter")
+	contains(t, tab.Expect("done", "submit_form", args{"ref": task}).String("changed"), "Post letter")
 	tab.Expect("filled", "set_field", args{"ref": tab.Find("water plants checkbox"), "value": true})
 	tab.Approve("done", "activate_target", args{"ref": tab.Find("destroy Buy milk")})
 	if left := tab.EvalString("[...list.children].map((item) => item.textContent + item.firstChild.checked).join()"); left != "Water plantstrue,Post letterfalse" {

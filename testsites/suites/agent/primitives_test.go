@@ -195,7 +195,7 @@ func TestAnActionThatStaysSaysWhatChanged(t *testing.T) {
 
 func TestTheSitesOwnDialogsBecomeResults(t *testing.T) {
 	t.Parallel()
-	tab, site := open(t, `<form method=post><button onclick="return confirm('Remove 3 records?')">Purge</button></form>
+	tab, site := open(t, `<form method=post><button onclick="return confirm('Sure?') && confirm('Remove 3 records?')">Purge</button></form>
 		<form method=post action=/other><button onclick="alert('Name missing'); return false">Store</button></form>`)
 	contains(t, tab.Approve("invalid", "activate_target", args{"ref": tab.Find("store")}).JSON(), "Name missing")
 	tab.OnDialog(false)
