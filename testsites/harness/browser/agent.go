@@ -8,6 +8,7 @@ import (
 // Primitives names the tools that every page has.
 var Primitives = []string{
 	"get_page_context", "find_on_page", "read_target", "activate_target", "set_field", "fill_form", "submit_form", "press_key",
+	"open_page", "run_steps",
 }
 
 // Expect calls a tool that needs no approval, and fails the test unless the result has this status.
