@@ -63,6 +63,9 @@ func activateTarget(c *call, args arguments) (next, error) {
 		return pointAt(c, e, gesture, args.text("onto"))
 	}
 	e = innermost(clickTarget(e))
+	if args.text("how") == "" && takesOnlyDoubleClicks(e) {
+		gesture.How = doubleClick
+	}
 	gesture.Avoid = controlsInside(e)
 	if c.submittedBy(e) != nil || c.judge.click(e).Kind == gate.Link && gesture.How != doubleClick {
 		// A second click would send the form twice, and a held key would open another window.
@@ -75,6 +78,13 @@ func activateTarget(c *call, args arguments) (next, error) {
 			act.askEachTime()
 		}
 	}), err
+}
+
+// takesOnlyDoubleClicks reports whether the nearest markup that answers the pointer waits for a double click.
+func takesOnlyDoubleClicks(e *page.Element) bool {
+	takesClicks := func(a *page.Element) bool { return a.Has("onclick") || a.IsLink() || a.IsNative() || a.IsControl() }
+	handler := e.Closest(func(a *page.Element) bool { return a.Has("ondblclick") || takesClicks(a) })
+	return handler != nil && !takesClicks(handler) && (handler == e || handler == e.Row())
 }
 
 // innermost returns the one control that fills a wrapper, such as a web component's button, or else e.

@@ -4,7 +4,7 @@ import "testing"
 
 const controlsPage = `<form id=login method=post action=/login><label>User <input id=user name=user></label>
 	<label>Password <input id=password type=password name=password></label><button>Log in</button></form>` + emptyNote +
-	`<button id=wipe type=button onclick=wipe()>Delete everything</button><p id=card>Card</p><div data-agent-hide><p id=private>Private</p></div>`
+	`<button id=wipe type=button onclick=wipe()>Delete everything</button><p id=card>Card</p><p id=asset ondblclick=show()>Lathe</p><div data-agent-hide><p id=private>Private</p></div>`
 
 func TestKeysAndGesturesGoThroughTheGate(t *testing.T) {
 	var all []scenario
@@ -21,6 +21,7 @@ func TestKeysAndGesturesGoThroughTheGate(t *testing.T) {
 		{"press_key", `{"key":"'a b'","ref":"@wipe"}`, "", "invalid", "a space"},
 		{"press_key", `{"key":"Delete","ref":"@card"}`, "", "ask keys", "Delete"},
 		{"press_key", `{"key":"hello"}`, "", "invalid", "in quotes"},
+		{"activate_target", `{"ref":"@asset"}`, "", "click", `"how":"double"`},
 		{"activate_target", `{"ref":"@wipe","how":"hover"}`, "", "click", `"how":"hover"`},
 		{"activate_target", `{"ref":"@wipe","how":"double"}`, "", "ask click", `"how":"double"`},
 		{"activate_target", `{"ref":"@save","how":"double"}`, "", "ask click", `"gesture":{"how":"click"}`},
