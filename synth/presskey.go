@@ -62,7 +62,12 @@ func keyTarget(c *call, args arguments) (*page.Element, error) {
 		return clickTarget(e), nil
 	}
 	root := c.Page.Elements[0]
-	return cmp.Or(c.Page.ByNumber(c.in.Focus), root.Find(page.Tagged("body")), root), nil
+	focus := c.Page.ByNumber(c.in.Focus)
+	// A careless modal leaves the focus on the button behind it.
+	if focus != nil && focus.IsBlocked() {
+		focus = c.Page.Modal
+	}
+	return cmp.Or(focus, root.Find(page.Tagged("body")), root), nil
 }
 
 // checkTakesKeys keeps keys out of every field that set_field would refuse.
