@@ -69,6 +69,7 @@ func (r *Request) rewrite(out *http.Request) {
 	r.revalidating = r.stamp.restore(out.Header, r.wantsPage() && !r.Excluded())
 	if r.Mapping != nil {
 		r.Mapping.RequestHeaders(out.Header)
+		r.alignScheme(out.Header)
 	}
 	if r.mapsBack() {
 		out.URL.RawQuery = r.Mapping.Back.String(out.URL.RawQuery)
@@ -116,6 +117,7 @@ func (r *Request) receive(client http.ResponseWriter, raw *http.Response, answer
 	res := r.Adopt(raw)
 	defer res.Release()
 	res.client = client
+	r.learnScheme(raw)
 	res.mapHeaders()
 	if res.StatusCode == http.StatusSwitchingProtocols {
 		for _, name := range upstream.WebSocketHeaders {

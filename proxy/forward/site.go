@@ -65,6 +65,7 @@ type Site struct {
 	mappings *lru.Cache[addrmap.Origin, *addrmap.Mapping]
 	// hashes are those that the site has published for its scripts and style sheets.
 	hashes *addrmap.Hashes
+	scheme *schemeClues
 }
 
 // view is the site as seen from one public origin.
@@ -90,6 +91,7 @@ func New(options Options) *Site {
 		views:    views,
 		mappings: mappings,
 		hashes:   addrmap.NewHashes(),
+		scheme:   new(schemeClues),
 	}
 }
 
@@ -98,6 +100,7 @@ func (s *Site) Inherit(old *Site) {
 	if old.own == s.own {
 		s.transport = old.transport
 		s.hashes = old.hashes
+		s.scheme = old.scheme
 		s.mappings = old.mappings
 	}
 }
