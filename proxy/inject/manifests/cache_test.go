@@ -200,6 +200,19 @@ func TestWhatOpensOrNamesAFormFromAfarCounts(t *testing.T) {
 	}
 }
 
+func TestAStylesheetMayShowOrHideAFormByWhatComesBeforeIt(t *testing.T) {
+	const form = `<div class=panel><form method=post><label>Nickname <input name=a></label><button>Save</button></form></div>`
+	for before, isShown := range map[string]bool{
+		`<style>.done + .panel {display:none}</style><div class=done>` + article("far") + `</div><!-- c -->`:                             false,
+		`<style>.panel:first-child {display:none}</style><body>` + article("far"):                                                        true,
+		`<style>.panel {display:none} :checked ~ .panel {display:block}</style><body><input type=radio id=tab checked>` + article("far"): true,
+	} {
+		if manifest, _ := newSite(t, "").visit(t, "/", before+form); strings.Contains(manifest, "Nickname") != isShown {
+			t.Errorf("after %.70s: %s", before, manifest)
+		}
+	}
+}
+
 // The parts of a generated page. Each list's members are ways in which two visitors' pages may differ.
 var parts = [][]string{
 	{"<!doctype html>", "", "<style>.shut{display:none}</style>", "<base href=https://other.test/>", "<script>f='<form>'</script><!-- <form> -->"},

@@ -138,6 +138,7 @@ func (o *outline) inForm(i, panel int) bool {
 func (o *outline) keepForm(form int) {
 	o.keepElement(form)
 	o.keepHeading(form)
+	o.keepPredecessors(form)
 	if !o.hasSubmitButton(form) {
 		o.keepPanel(form)
 	}
@@ -153,6 +154,22 @@ func (o *outline) keepForm(form int) {
 func (o *outline) hasSubmitButton(form int) bool {
 	inside := o.page[o.tags[form].End:o.tags[o.tags[form].last].End]
 	return bytes.Contains(inside, []byte(`type="submit"`)) || bytes.Contains(inside, []byte("<button>"))
+}
+
+// keepPredecessors keeps the element just before a form and each of its ancestors, as in the CSS rule ":checked + .panel".
+func (o *outline) keepPredecessors(i int) {
+	for ; i > 0; i = o.tags[i].parent {
+		parent, before := o.tags[i].parent, i-1
+		for before > parent && !o.tags[before].Opens && !o.tags[before].Closes {
+			before--
+		}
+		for before > parent && o.tags[before].parent != parent {
+			before = o.tags[before].parent
+		}
+		if before > parent && o.tags[before].Opens {
+			o.keepEnds(before)
+		}
+	}
 }
 
 // keepHeading keeps the one shortly before a form, unless it heads some large part of its own.
