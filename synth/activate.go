@@ -145,6 +145,9 @@ func submit(c *call) (next, error) {
 	} else {
 		act.Element = enterField(c, form).Number
 	}
+	if act.Element == e.Number {
+		return nil, schema.Invalid("ref", "the form has no button, and no field that takes Enter. Use activate_target on what sends it")
+	}
 	return ruleOn(c, judged, form, act).apply(c.plan)
 }
 
@@ -153,7 +156,7 @@ func (d *document) checkReady(form *forms.Form, button *page.Element, personFini
 	if button != nil && button.IsDisabled() && !personFinishes {
 		return schema.Invalid(submitParam, "that button is disabled. The form may need more values first")
 	}
-	if form.Element.SkipsValidation() || button != nil && button.Has("formnovalidate") {
+	if form.Element.SkipsValidation() || !form.NeedsRequired(button) {
 		return nil
 	}
 	for _, field := range form.Fields {

@@ -34,17 +34,25 @@ func startFormTool(c *call, tool *formTool, args arguments) (next, error) {
 	if err := tool.planSubmit(c.plan, form, args[submitParam]); err != nil {
 		return nil, err
 	}
+	if err := tool.checkRequired(c, form); err != nil {
+		return nil, err
+	}
 	return startFill(c, form)
 }
 
 // separate takes out the arguments that name fields outside the schema. The list that the
-// agent holds may be from before the tool was made compact, or the other way round.
+// agent holds may be from before scripts changed the form, or before the tool was made compact.
 func (t *formTool) separate(args arguments) (listed arguments, loose map[string]any) {
 	listed, loose = arguments{}, map[string]any{}
 	properties := t.InputSchema.Properties
 	namesField := func(key string) bool {
 		field, _ := t.rows[0].Field(key)
-		return field != nil && (field.CheckSettable(key) != nil || properties[valuesParam] != nil && field.Param() == key)
+		if field == nil {
+			return false
+		}
+		// A policy's entry has the last word on what the parameters are called.
+		isAlias := t.entry == nil || properties[valuesParam] != nil && field.Param() == key
+		return isAlias || field.CheckSettable(key) != nil
 	}
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		values, isObject := args[key].(map[string]any)
@@ -73,25 +81,20 @@ func (t *formTool) planFields(f filler, form *forms.Form, args arguments, loose 
 			return schema.Invalid(key, "this tool does not set that field")
 		}
 	}
-	if t.entry != nil {
-		for name, setting := range t.entry.Params {
-			if setting.Drop || setting.Fixed != nil {
-				f.plan.Reserved = append(f.plan.Reserved, name)
-			}
-		}
-	}
+	f.plan.Reserved = t.reserved()
+	isAlwaysRequired, _ := requirement(form)
 	if err := f.setAll(form, loose); err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.params)) {
 		field := form.Fields[t.params[name]]
 		if args[name] == nil {
-			if slices.Contains(t.InputSchema.Required, name) && !field.Filled() && !slices.Contains(f.plan.Fields, field.Name()) {
-				return schema.Invalid(name, "is required")
-			}
-		} else if args[name] == "" && field.Required() {
+			continue
+		}
+		if args[name] == "" && field.Required() && isAlwaysRequired {
 			return schema.Invalid(name, "is required, so it cannot be empty")
-		} else if err := f.set(field, name, args[name], true); err != nil {
+		}
+		if err := f.set(field, name, args[name], true); err != nil {
 			return err
 		}
 	}
@@ -106,6 +109,30 @@ func (t *formTool) planFields(f filler, form *forms.Form, args arguments, loose 
 		return t.planEdit(f, form, edit)
 	}
 	return nil
+}
+
+// checkRequired finds a parameter that was left out, and that the schema or the chosen button needs.
+func (t *formTool) checkRequired(c *call, form *forms.Form) error {
+	button := c.Page.ByNumber(c.plan.Target)
+	isChecked := button != nil && button.IsSubmitter() && form.NeedsRequired(button)
+	for _, name := range slices.Sorted(maps.Keys(t.params)) {
+		field := form.Fields[t.params[name]]
+		isNeeded := slices.Contains(t.InputSchema.Required, name) || isChecked && startsRequired(field)
+		if isNeeded && !field.Filled() && !slices.Contains(c.plan.Fields, field.Name()) {
+			return schema.Invalid(name, "is required")
+		}
+	}
+	return nil
+}
+
+// reserved names the fields that the policy drops from the tool or fixes.
+func (t *formTool) reserved() []string {
+	if t.entry == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.entry.Params)), func(name string) bool {
+		return !t.entry.Params[name].Drop && t.entry.Params[name].Fixed == nil
+	})
 }
 
 func asJSON(fixed any) any {

@@ -33,6 +33,10 @@ type formTool struct {
 	rows []*forms.Form
 	// entry is what the policy says of the tool, or nil.
 	entry *policy.Tool
+	// names are those that it could have, the best first.
+	names []string
+	// rank orders the tools for names and for the budget.
+	rank int
 	// search runs at once; mixed has other uses too, such as bulk actions.
 	search, mixed bool
 	// needsPerson is set if the person, not the agent, sends the form.
@@ -49,27 +53,63 @@ func (l *toolList) newFormTool(rows []*forms.Form) *formTool {
 	}
 	verdict := judge{l.document}.atRest(form, form.Buttons()[0].Element)
 	tool.search, tool.needsPerson = verdict.Search, verdict.Verdict == policy.Prepare
-	// A search box does not make a search of the dialog or panel that it is in.
-	if form.IsPanel() && len(form.Fields) > 1 && !naming.SaysSearch(form.Buttons()[0].Label) {
-		tool.search = false
-	}
+	tool.search = tool.search && canRunAtOnce(form)
 	tool.mixed = tool.search && judge{l.document}.hasOtherUses(form)
 	tool.Annotations = acts
 	if tool.search && !tool.mixed {
 		tool.Annotations = reads
 	}
+	tool.names = tool.proposeNames(l.document)
 	return tool
+}
+
+// canRunAtOnce rules out menus that nothing sends, and a dialog or panel that merely has a search box in it.
+func canRunAtOnce(form *forms.Form) bool {
+	button := form.Buttons()[0]
+	if form.IsPanel() && len(form.Fields) > 1 {
+		return naming.SaysSearch(button.Label)
+	}
+	return button.Element != nil || slices.ContainsFunc(form.Fields, func(f *forms.Field) bool { return f.Kind <= forms.Number })
 }
 
 func (t *formTool) takesSubmit() bool { return t.mixed || !t.search && t.rows[0].CanBeSent() }
 
-// define writes the tool's description and schema. A compact tool takes its fields as "values".
-func (t *formTool) define(d *document, compact bool) {
-	form := t.rows[0]
-	offered := slices.DeleteFunc(form.Settable(), func(f *forms.Field) bool {
+// offered returns the fields that the tool takes.
+func (t *formTool) offered() []*forms.Field {
+	return slices.DeleteFunc(t.rows[0].Settable(), func(f *forms.Field) bool {
 		setting := t.setting(f)
 		return setting.Drop || setting.Fixed != nil || f.IsIncidental() && !t.hasSetting(f)
 	})
+}
+
+func startsRequired(f *forms.Field) bool {
+	return f.Required() && !f.StartsFilled() && !f.DependsOnChoice()
+}
+
+// requirement says whether a schema can require the form's required fields. If not, it gives a note for their descriptions.
+func requirement(form *forms.Form) (always bool, note string) {
+	var needing []string
+	for _, button := range first(form.Buttons(), forms.MaxEnum) {
+		if form.NeedsRequired(button.Element) {
+			needing = append(needing, button.Label)
+		}
+	}
+	switch {
+	case len(needing) == 0:
+		return false, ""
+	case len(needing) < min(len(form.Buttons()), forms.MaxEnum):
+		return false, " Needed for " + forms.Quote(naming.MainButton(needing)) + "."
+	case form.Element.Tag != "form" || form.IsPanel():
+		// Scripts fill these without a trace in the markup, so the field may have its value already.
+		return false, " Must not be empty."
+	}
+	return true, ""
+}
+
+// define writes the tool's description and schema. A compact tool takes its fields as "values".
+func (t *formTool) define(d *document, compact bool) {
+	form := t.rows[0]
+	offered := t.offered()
 	compact = compact || len(offered) > maxParams
 	input := schema.Object()
 	if len(t.rows) > 1 {
@@ -79,23 +119,29 @@ func (t *formTool) define(d *document, compact bool) {
 	reserved := map[string]bool{submitParam: true, valuesParam: compact, editParam: slices.ContainsFunc(offered, isEditable)}
 	taken := func(name string) bool { return reserved[name] || input.Properties[name] != nil }
 	var editable []string
+	var asValues []*forms.Field
+	alwaysRequires, requiredNote := requirement(form)
 	t.params = map[string]int{}
 	for _, field := range offered {
 		if compact && !t.hasSetting(field) {
+			asValues = append(asValues, field)
 			continue
 		}
 		setting, at := t.setting(field), slices.Index(form.Fields, field)
 		param, property := t.parameter(at, setting.Description)
 		name := naming.Unique(cmp.Or(setting.Name, param), taken)
 		t.params[name] = at
-		isRequired := field.Required() && !field.StartsFilled() && !field.DependsOnChoice()
-		schema.Add(input, schema.Property{Name: name, Schema: property, Required: isRequired})
+		isRequired := startsRequired(field)
+		if isRequired {
+			property.Description = strings.TrimSpace(property.Description + requiredNote)
+		}
+		schema.Add(input, schema.Property{Name: name, Schema: property, Required: isRequired && alwaysRequires})
 		if isEditable(field) {
 			editable = append(editable, name)
 		}
 	}
-	if len(t.params) < len(offered) {
-		schema.Add(input, schema.Optional(valuesParam, schema.Of("object", "Any of its "+strconv.Itoa(len(offered))+" fields, by label or ref from find_on_page.")))
+	if len(asValues) > 0 {
+		schema.Add(input, schema.Optional(valuesParam, schema.Of("object", describeValues(asValues))))
 	}
 	if len(editable) > 0 && !compact {
 		edit := editSchema(schema.Required("field", schema.Text(first(editable, 5)...)), schema.Required("value", schema.Text()))
@@ -114,8 +160,8 @@ func (t *formTool) parameter(at int, description string) (string, *jsonschema.Sc
 	differs := func(of func(*forms.Field) string) bool {
 		return slices.ContainsFunc(first(t.rows, 50)[1:], func(row *forms.Form) bool { return of(row.Fields[at]) != of(field) })
 	}
-	name := field.Param()
-	if differs((*forms.Field).Param) {
+	name := paramOf(field)
+	if differs(paramOf) {
 		name = naming.Param(page.WithoutDigits(field.Name()), "")
 	}
 	if description == "" && differs((*forms.Field).Label) {
@@ -128,6 +174,14 @@ func (t *formTool) parameter(at int, description string) (string, *jsonschema.Sc
 		}
 	}
 	return name, property
+}
+
+// paramOf prefers the label in a panel, where a field has no name and its id is made for scripts.
+func paramOf(field *forms.Field) string {
+	if !field.Form.IsPanel() || field.Element.Carrier().Has("name") || field.Label() == field.Element.Role {
+		return field.Param()
+	}
+	return cmp.Or(naming.ParamOfLabel(field.Label()), field.Param())
 }
 
 func (t *formTool) hasSetting(field *forms.Field) bool {
@@ -143,74 +197,4 @@ func (t *formTool) setting(field *forms.Field) policy.Param {
 		return policy.Param{}
 	}
 	return t.entry.Params[field.Name()]
-}
-
-// describe builds a description from our own sentences. The page's words appear only in quotes.
-func (t *formTool) describe(d *document) string {
-	form := t.rows[0]
-	if t.entry != nil && t.entry.Description != "" {
-		return t.entry.Description
-	}
-	declared := cmp.Or(form.Element.Attr("data-agent-description"), form.Element.Attr("tooldescription"))
-	if declared != "" && d.policy.TrustMarkup {
-		return d.Label(declared, 500)
-	}
-	subject := "the form"
-	if label := cmp.Or(d.Label(declared, 100), d.Label(form.Title(), 50)); label != "" && (len(t.rows) == 1 || declared != "") {
-		subject += " " + forms.Quote(label)
-	}
-	switch {
-	case t.mixed:
-		return "Search with " + subject + " at once, or fill it and name a button in submit, which the person may have to approve."
-	case t.search && subject == "the form":
-		return "Search this site. Returns the first results and opens their page."
-	case t.search:
-		return "Search with " + subject + ". Returns the first results and opens their page."
-	case !t.takesSubmit():
-		return "Fill " + subject + ". It has no button."
-	case t.needsPerson:
-		return "Fill " + subject + ". With submit, it is handed to the person to finish and send."
-	case len(form.Settable()) == 0:
-		return "Send " + subject + ": give submit, and the person approves."
-	}
-	return "Fill " + subject + ". Sent only if submit is given and the person approves."
-}
-
-// baseName is the tool's name before clashes are resolved.
-func (t *formTool) baseName(d *document, main *page.Element) string {
-	form := t.rows[0]
-	if t.entry != nil {
-		return t.entry.Name
-	}
-	if declared := naming.Clean(d.Redactor.Text(declaredName(form))); declared != "" {
-		return declared
-	}
-	clues := naming.Clues{
-		Search: t.search, Buttons: form.ButtonLabels(), Titles: []string{form.Title()},
-		Hints: []string{form.Element.Attrs("id", "name", "class")}, Hidden: map[string]string{},
-	}
-	// A form in the margins that is sent to whichever page it is on is not about that page.
-	if _, address := form.Target(nil); address != nil && (form.Element.Attr("action") != "" || main.Contains(form.Element)) {
-		clues.Action = address.RequestURI()
-	}
-	for _, field := range first(form.Fields, 30) {
-		clues.HasPassword = clues.HasPassword || field.Element.Type() == "password"
-		clues.Fields = append(clues.Fields, field.Name(), field.Label())
-		if t.search && field.Kind == forms.Text {
-			clues.Titles = append(clues.Titles, field.Label(), field.Element.Attr("placeholder"))
-		}
-	}
-	for _, e := range form.Controls {
-		if e.IsSubmitter() && len(clues.Hints) < 10 {
-			clues.Hints = append(clues.Hints, e.Attr("name"))
-		} else if value := e.Value(); e.Type() == "hidden" && len(value) < 24 && d.Redactor.Text(value) == value {
-			clues.Hidden[e.Attr("name")] = value
-		}
-	}
-	return naming.Tool(clues)
-}
-
-func declaredName(form *forms.Form) string {
-	e := form.Element
-	return strings.TrimSpace(cmp.Or(e.Attr("data-agent-name"), e.Attr("data-agent-tool"), e.Attr("toolname")))
 }

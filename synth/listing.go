@@ -24,7 +24,7 @@ type toolList struct {
 	previous previousList
 
 	definitions []Tool
-	// byName also holds the tools that the budget or a journey left out, since an agent may know them from before.
+	// byName also holds the tools that are not listed, since an agent may know them from before.
 	byName       map[string]*formTool
 	listed       map[*forms.Form]string
 	journeys     []policy.Journey
@@ -41,8 +41,12 @@ func listTools(engine *Engine, d *document, previous previousList) *toolList {
 	}
 	l.journeys, l.heldJourneys = previous.activeJourneys(d)
 	tools, main := l.formTools(), reading.Main(d.Page)
-	l.name(tools, main)
-	slices.SortStableFunc(tools, func(a, b *formTool) int { return b.priority(main) - a.priority(main) })
+	for _, tool := range tools {
+		tool.rank = tool.priority(main)
+	}
+	slices.SortStableFunc(tools, func(a, b *formTool) int { return b.rank - a.rank })
+	tools = withoutRepeats(tools)
+	l.name(tools)
 	for len(tools) > 0 && tools[0].entry != nil {
 		l.admitForm(tools[0], len(tools) > 1)
 		tools = tools[1:]
@@ -78,7 +82,7 @@ func (l *toolList) admitForm(tool *formTool, hasNext bool) {
 		limit -= reserve
 	}
 	tool.define(l.document, false)
-	if !slices.ContainsFunc(tool.rows, (*forms.Form).IsUsable) {
+	if tool.rank == unlisted {
 		return
 	}
 	tokens := tool.Tokens()
@@ -131,7 +135,7 @@ func (l *toolList) formTools() []*formTool {
 }
 
 // name gives each tool the name that it already has in the browser, or else a new one.
-func (l *toolList) name(tools []*formTool, main *page.Element) {
+func (l *toolList) name(tools []*formTool) {
 	byName, known := l.byName, maps.Clone(l.previous.names)
 	for _, tool := range tools {
 		tool.Key = keyOf(tool.rows[0], len(tool.rows) > 1)
@@ -157,15 +161,20 @@ func (l *toolList) name(tools []*formTool, main *page.Element) {
 	for _, inPolicy := range []bool{true, false} {
 		for _, tool := range tools {
 			if tool.Name == "" && (tool.entry != nil) == inPolicy {
-				tool.Name = naming.Unique(tool.baseName(l.document, main), taken)
+				tool.Name = naming.Choose(tool.names, taken)
 				byName[tool.Name] = tool
 			}
 		}
 	}
 }
 
-// priority orders the tools for the budget.
+// unlisted is the rank of a tool that is not offered.
+const unlisted = -1
+
 func (t *formTool) priority(main *page.Element) int {
+	if t.isNoise() || !slices.ContainsFunc(t.rows, (*forms.Form).IsUsable) {
+		return unlisted
+	}
 	form := t.rows[0]
 	score := min(len(form.Settable()), 9)
 	for points, applies := range map[int]bool{

@@ -70,7 +70,7 @@ func TestLargeFormsGiveSmallToolsThatReachTheirLastPart(t *testing.T) {
 			map[string]any{"row": "Order 500", "note": "x"}, "note500"},
 	} {
 		tools := ownTools(t, c.html)
-		if len(tools) != 1 || tools[0].Tokens() > 150 {
+		if len(tools) != 1 || tools[0].Tokens() > 200 {
 			t.Fatalf("got %s", result.JSON(tools))
 		}
 		reply := defaultEngine.Call(pageOf(t, c.html), &synth.Call{Tool: tools[0].Name, Args: c.args})

@@ -76,3 +76,10 @@ func TestASearchBoxDoesNotMakeADialogRunAtOnce(t *testing.T) {
 		t.Errorf("got %+v", tool)
 	}
 }
+
+func TestAFormIsNeverSentWithoutAButtonOrEnter(t *testing.T) {
+	play(t, []scenario{{
+		name: "only choices", html: withMarkup(`<form id=f><select name=from><option>Checking</select><p>(Weekly)(Monthly)</form>`),
+		tool: "submit_form", args: `{"ref":"@f"}`, steps: []step{{send: "start", want: "invalid", has: texts("no button")}},
+	}})
+}

@@ -162,8 +162,3 @@ func (f *Form) usesToken(a Action, button phrase, to address) bool {
 func (e Entry) isSelection() bool {
 	return e.Type == "checkbox" && e.Filled || e.isChoice() && !e.AtDefault
 }
-
-// NamesSending reports whether a name is that of a button that saves or sends its form.
-func NamesSending(name string) bool {
-	return purposeWords().Has(name, "saving", "sending") || purposeWords().Whole(name) == "any submission"
-}

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"webmcpd/synth/naming"
 	"webmcpd/synth/page"
@@ -26,7 +25,8 @@ type bar struct {
 
 // isScriptButton reports a button or script link that does more than choose or disclose.
 func isScriptButton(e *page.Element) bool {
-	if !isReachable(e) || e.Is(page.InWidget) || e.Role != "" && e.Role != "button" && e.Role != "link" {
+	hasOtherRole := e.Role != "" && e.Role != "button" && e.Role != "link"
+	if hasOtherRole || !isReachable(e) || e.Is(page.InWidget) {
 		return false
 	}
 	if !e.IsAction() || e.Type() == "reset" || e.IsSubmitter() || choosesOrOpens(e) {
@@ -123,7 +123,8 @@ func (x *Index) readBar(run []*page.Element, fields []*Field) *bar {
 	b.buttons = slices.Concat(finishing, acting)
 	b.finishes, b.acts = len(finishing) > 0, len(b.buttons) > 0
 	// Several buttons that have no verb, and no Cancel beside them, are the options of a choice.
-	if !b.acts && (len(run) == 1 || b.dismisses) || b.dismisses && len(unknown) == 1 {
+	areOptions := len(run) > 1 && !b.dismisses
+	if !areOptions && (!b.acts || len(unknown) == 1) {
 		b.buttons = append(b.buttons, unknown...)
 	}
 	return b
@@ -152,7 +153,7 @@ func (b *bar) score() int {
 
 var sendsForm = regexp.MustCompile(`(?i)(submit|postback\w*)\(`)
 
-func hasWords(e *page.Element) bool { return strings.ContainsFunc(e.Caption(), unicode.IsLetter) }
+func hasWords(e *page.Element) bool { return hasLetter(e.Caption()) }
 
 // inRowWithout reports a button of a record that does not hold all the fields.
 func inRowWithout(e *page.Element, fields []*Field) bool {

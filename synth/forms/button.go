@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"webmcpd/synth/naming"
 	"webmcpd/synth/page"
 	"webmcpd/synth/result"
 )
@@ -109,6 +110,19 @@ func (f *Form) isRepeated(e *page.Element) bool {
 		}
 	}
 	return false
+}
+
+// NeedsRequired reports whether a button, which may be nil, needs the required fields. A draft or a deletion does not.
+func (f *Form) NeedsRequired(button *page.Element) bool {
+	if button == nil {
+		return true
+	}
+	if button.Has("formnovalidate") {
+		return false
+	}
+	isCheckedByBrowser := button.IsSubmitter() && !f.Element.SkipsValidation()
+	purpose := f.index.purposeOf(button)
+	return isCheckedByBrowser || purpose != naming.Destroys && purpose != naming.Dismisses
 }
 
 // ButtonLabels returns the labels of Buttons.

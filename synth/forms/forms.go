@@ -137,6 +137,9 @@ func (x *Index) FormOf(e *page.Element) *Form {
 	return x.formOf[e.Closest(func(a *page.Element) bool { return x.formOf[a] != nil })]
 }
 
+// IsForm reports whether e is a form, or a dialog or panel that stands for one.
+func (x *Index) IsForm(e *page.Element) bool { return x.formOf[e] != nil && x.formOf[e].Element == e }
+
 // LooseForm gathers fields that need not have a form: those inside e or, if e is a field, all that have none.
 func (x *Index) LooseForm(e *page.Element) *Form {
 	form := &Form{Element: e, index: x}

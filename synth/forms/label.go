@@ -40,10 +40,40 @@ func labelOfField(first *page.Element) string {
 // text, placeholder and title, and last by what it stands under.
 func labelOf(e *page.Element) string {
 	if isBox(e) {
-		return firstText(e, declaredLabel, widgetLabel, standInName, boxText, cellLabel, textBefore, tooltip, nextCell, wrapperName)
+		return firstText(e, declaredLabel, widgetLabel, standInName, boxText, cellLabel, textBefore, tooltip, nextCell, wrapperName, wordsAround)
 	}
-	return firstText(e, inSentence, widgetLabel, standInName, datePart, wrapperName, strayLabel, captionLabel,
+	label := firstText(e, inSentence, widgetLabel, standInName, datePart, wrapperName, strayLabel, captionLabel,
 		textInCell, cellLabel, textBefore, placeholder, tooltip, rowAbove, legendOf)
+	// A price or a count beside a field does not say what it is.
+	if !hasLetter(label) && declaredLabel(e) == "" && !continuesField(e) {
+		return cmp.Or(wordsAround(e), label)
+	}
+	return label
+}
+
+func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+// continuesField reports the second box of "Phone [ ]-[ ]".
+func continuesField(e *page.Element) bool {
+	before := e.Previous()
+	return before != nil && before.IsControl()
+}
+
+// wordsAround returns the start of the words in the smallest part of the page that holds e and no other field.
+func wordsAround(e *page.Element) string {
+	const mostWords = 8
+	isOther := func(d *page.Element) bool { return d != e && d.IsControl() && isReachable(d) && !e.Contains(d) }
+	for around := range ancestors(e, 5) {
+		holdsForm := around.Tag == "body" || e.Form != nil && around.Contains(e.Form)
+		if holdsForm || around.Size() > 40 || around.Find(isOther) != nil {
+			break
+		}
+		text := around.TextWithout(func(d *page.Element) bool { return d.Visibility > around.Visibility || d.Role == "button" || d == e })
+		if split := strings.Fields(text); hasLetter(text) {
+			return tidy(strings.Join(split[:min(len(split), mostWords)], " "))
+		}
+	}
+	return ""
 }
 
 func declaredLabel(e *page.Element) string { return tidy(e.DeclaredName()) }

@@ -34,7 +34,9 @@ func boxText(e *page.Element) string {
 		return "All rows"
 	}
 	text := textAfter(e)
-	if next := e.Next(); next != nil && next.IsAction() && e.HeaderRow() != nil && text == tidy(next.Text()) {
+	next := e.Next()
+	isOneLink := next != nil && next.IsAction() && text == tidy(next.Text())
+	if e.HeaderRow() != nil && (isOneLink || cellOf(e) != nil && holdsRowCommands(cellOf(e))) {
 		text = ""
 	}
 	return cmp.Or(tidy(e.Text()), text)
@@ -113,7 +115,8 @@ func rowName(cell *page.Element) string {
 	name := ""
 	for other := range cell.Parent.Children() {
 		text := tidy(other.Text())
-		if other == cell || text == "" || other.Find((*page.Element).IsControl) != nil && other.Find((*page.Element).IsLink) == nil {
+		isField := other.Find((*page.Element).IsControl) != nil && other.Find((*page.Element).IsLink) == nil
+		if other == cell || text == "" || isField || holdsRowCommands(other) {
 			continue
 		}
 		name = strings.TrimSpace(name + " " + text)
@@ -123,6 +126,30 @@ func rowName(cell *page.Element) string {
 		}
 	}
 	return name
+}
+
+// nameOfRow returns the words that tell the record around e from the others.
+func nameOfRow(e *page.Element) string {
+	if cell := cellOf(e); cell != nil && cell.Parent == e.Row() {
+		return rowName(cell)
+	}
+	return e.Row().RowText()
+}
+
+// holdsRowCommands reports a cell of links or buttons, such as Edit, that the next row has too.
+func holdsRowCommands(cell *page.Element) bool {
+	if cell.Find((*page.Element).IsAction) == nil {
+		return false
+	}
+	for _, row := range []*page.Element{cell.Parent.Next(), cell.Parent.Previous()} {
+		if row == nil || row.Role != "row" {
+			continue
+		}
+		if twin := row.CellOver(cell); twin != nil && twin.Text() == cell.Text() {
+			return true
+		}
+	}
+	return false
 }
 
 func nextCell(e *page.Element) string {

@@ -11,6 +11,9 @@ import (
 // maxPanel is the size, in elements, past which a container that is no dialog is too large to be one form.
 const maxPanel = 1500
 
+// smallPanel is the size up to which a container is no part of the page's layout.
+const smallPanel = 100
+
 // unplaced holds what no form element accounts for, in document order, while panels are looked for.
 type unplaced struct {
 	index *Index
@@ -124,9 +127,10 @@ func (u *unplaced) isPanel(container *page.Element, takesLoneField bool) bool {
 	isTyped := slices.ContainsFunc(fields, func(f *Field) bool { return f.Kind <= Number && !f.isSearchBox() && f.Lock() == "" })
 	onlySearches := len(fields) == 1 && fields[0].isSearchBox()
 	// A toolbar far from the fields may as well belong to another form in the container.
-	isClearlyTheirs := best.isNear || container.Find(u.isOtherForm) == nil
+	isClearlyTheirs := best.isNear && container.Size() <= smallPanel || container.Find(u.isOtherForm) == nil
+	isSure := best.finishes && isClearlyTheirs || best.dismisses && !onlySearches
 	switch {
-	case best.finishes && isClearlyTheirs || best.dismisses && !onlySearches:
+	case isSure:
 		return true
 	case !isTyped || !best.isNear:
 		return false
@@ -136,7 +140,10 @@ func (u *unplaced) isPanel(container *page.Element, takesLoneField bool) bool {
 
 func (u *unplaced) isOtherForm(e *page.Element) bool {
 	form := u.index.formOf[e]
-	return form != nil && isReachable(e) && len(form.Fields) > 0 && (form.panel != nil || !form.mayBeSentFromOutside())
+	if form == nil || !isReachable(e) || len(form.Fields) == 0 {
+		return false
+	}
+	return form.panel != nil || !form.mayBeSentFromOutside()
 }
 
 // gather makes one form of a container. If a form element is there, it takes in the rest, so that policies still match it.

@@ -32,17 +32,16 @@ func (f *Form) senders() []*page.Element {
 		// A page that is one form may have its only submit button in its header.
 		candidates = slices.DeleteFunc(candidates, func(e *page.Element) bool { return !isLast(e) || isClosed && f.Element.Contains(e) })
 	}
-	var scripted []*page.Element
+	scripted := slices.DeleteFunc(slices.Clone(candidates), func(e *page.Element) bool {
+		return !isLast(e) || !f.isPassedBy(e.Attrs("href", "onclick"))
+	})
+	buttons := slices.Concat(submitters, scripted)
 	best := f.index.bestBar(candidates, f.Fields)
-	if best != nil && (len(submitters) == 0 || best.finishes || best.dismisses) {
-		scripted = best.buttons
+	if best == nil || len(buttons) > 0 && !best.finishes && !best.dismisses {
+		return buttons
 	}
-	for _, e := range candidates {
-		if isLast(e) && f.isPassedBy(e.Attrs("href", "onclick")) && !slices.Contains(scripted, e) {
-			scripted = append(scripted, e)
-		}
-	}
-	return append(submitters, scripted...)
+	scripted = slices.DeleteFunc(scripted, func(e *page.Element) bool { return slices.Contains(best.buttons, e) })
+	return slices.Concat(submitters, best.buttons, scripted)
 }
 
 // isScriptedAside reports a button without a type that its script keeps from submitting, such as Cancel or a field's Generate.

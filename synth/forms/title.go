@@ -10,9 +10,16 @@ import (
 // Title returns the form's own name or heading as raw page text, or "".
 func (f *Form) Title() string {
 	if f.title == nil {
-		f.title = new(cmp.Or(f.Element.DeclaredName(), f.Element.Attr("title"), f.panelTitle(), f.headingInside(), f.headingBefore()))
+		f.title = new(cmp.Or(f.ownTitle(), f.headingBefore()))
 	}
 	return *f.title
+}
+
+// HasOwnTitle reports whether the title belongs to the form or its panel, and is not just the heading above it.
+func (f *Form) HasOwnTitle() bool { return f.ownTitle() != "" }
+
+func (f *Form) ownTitle() string {
+	return cmp.Or(f.Element.DeclaredName(), f.Element.Attr("title"), f.panelTitle(), f.headingInside())
 }
 
 // panelTitle returns the name of the form's dialog or panel, or the heading or title bar before its fields.

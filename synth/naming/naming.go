@@ -1,5 +1,5 @@
-// Package naming makes the names of tools and parameters. A synthesized tool's
-// name is built from a fixed English vocabulary, so page text cannot become one.
+// Package naming makes the names of tools and parameters. A synthesized tool's name is built from an
+// English vocabulary and at most three plain words of the page, so that it cannot carry an instruction.
 package naming
 
 import (
@@ -33,11 +33,22 @@ func Clean(markupName string) string {
 			name.WriteByte('_')
 		}
 		parted = false
-		if name.WriteString(text); name.Len() >= longestName {
+		name.WriteString(text)
+		if name.Len() >= longestName {
 			break
 		}
 	}
 	return strings.Trim(name.String()[:min(name.Len(), longestName)], "_-.")
+}
+
+// Choose returns the first of the names that is not taken, or else the best with a number.
+func Choose(names []string, taken func(string) bool) string {
+	for _, name := range names {
+		if !taken(name) {
+			return name
+		}
+	}
+	return Unique(names[0], taken)
 }
 
 // Unique returns the first of name, name_2, name_3... that is not taken. It

@@ -33,7 +33,7 @@ func Param(name, label string) string {
 		split = split[1:]
 	}
 	if isOpaque(split) {
-		if fromLabel := paramOfLabel(label + " " + nonASCII(name)); fromLabel != "" {
+		if fromLabel := ParamOfLabel(label + " " + nonASCII(name)); fromLabel != "" {
 			return fromLabel
 		}
 	}
@@ -68,7 +68,8 @@ func isIdentifier(name string) bool {
 // isOpaque reports names such as "f3", "entry.2005620554" and "x7Kq92Lm".
 func isOpaque(split []string) bool {
 	const shortestWord, scrambled = 3, 5
-	if len(split) == 1 && (len(split[0]) > 1 && !isNumber(split[0]) || split[0] == "q" || split[0] == "s") {
+	isWord := func(word string) bool { return len(word) > 1 && !isNumber(word) || word == "q" || word == "s" }
+	if len(split) == 1 && isWord(split[0]) {
 		return false
 	}
 	telling, scraps := 0, 0
@@ -82,7 +83,8 @@ func isOpaque(split []string) bool {
 	return telling == 0 || scraps >= scrambled && scraps > 2*telling
 }
 
-func paramOfLabel(label string) string {
+// ParamOfLabel names a parameter by a label alone. It returns "" if the label has no words for one.
+func ParamOfLabel(label string) string {
 	label, _, _ = strings.Cut(label, "(")
 	if known := fieldWords().Classes(label); len(known) > 0 {
 		return known[0]

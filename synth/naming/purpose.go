@@ -37,9 +37,11 @@ func PurposeOf(label string) Purpose {
 		return Assists
 	case "plain":
 		return Finishes
+	case "onward":
+		return Acts
 	}
 	switch verb := termsIn(label).first(harshVerb, wholeName, plainVerb, asideVerb); {
-	case verb.role == harshVerb:
+	case verb.role == harshVerb || buttonWords().Has(label, "destroy"):
 		return Destroys
 	case verb.word == "log_out":
 		return Dismisses
@@ -55,4 +57,31 @@ func PurposeOf(label string) Purpose {
 func SaysSearch(label string) bool {
 	said := termsIn(label)
 	return said.has("search") || said.has("filter")
+}
+
+// SaysGo reports the button of a jump menu.
+func SaysGo(label string) bool { return buttonWords().Whole(label) == "plain" }
+
+// ChoosesView reports a field that sets how the site is shown, such as its language or the size of a page.
+func ChoosesView(label string) bool { return buttonWords().Has(label, "view") }
+
+// MainButton returns the label of the first ordinary button. One that destroys names a form only if nothing else is done there.
+func MainButton(labels []string) string {
+	rank := func(label string) int {
+		switch purpose := PurposeOf(label); {
+		case purpose == Dismisses || purpose == Assists:
+			return 4
+		case purpose == Destroys:
+			return 3
+		case termsIn(label).first(asideVerb).word != "":
+			return 2
+		case purpose == Unknown:
+			return 1
+		}
+		return 0
+	}
+	if len(labels) == 0 {
+		return ""
+	}
+	return slices.MinFunc(labels, func(a, b string) int { return rank(a) - rank(b) })
 }

@@ -4,241 +4,230 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"webmcpd/policy"
-	"webmcpd/safety/words"
 )
 
-// Clues is what a form says about its purpose.
+// Clues is what a form says about its purpose. Its address is none: a path names the site's section as often as the form.
 type Clues struct {
 	Search, HasPassword bool
-	// Buttons holds the submit buttons' labels, the default first.
+	// InEnglish is set if the page says that it is, so that its words need no translating.
+	InEnglish bool
+	// Buttons holds the labels of its buttons, the default first.
 	Buttons []string
-	// Titles holds the aria-label, legend, heading, and a search box's label or placeholder.
-	Titles []string
-	// Hints holds the form's id, name and class, and its buttons' names.
-	Hints []string
-	// Action is the path and query that the form is sent to.
-	Action string
-	// Hidden holds short hidden values that are not secret, such as do=edit.
-	Hidden map[string]string
-	// Fields holds the fields' names and labels.
+	Title   string
+	// TitleIsOwn is set for a dialog's title or a legend. A heading above the form may be the name of a record.
+	TitleIsOwn bool
+	// Box holds the placeholder, label and title of a search's text box.
+	Box []string
+	// ID is the form's id or name.
+	ID string
+	// Fields holds the labels of the fields that an agent may set.
 	Fields []string
+	// Param is the first field's parameter.
+	Param string
 }
 
-// unnamed is the name of a form that gives no clue. It is not submit_form, which is a primitive.
-const unnamed = "send_form"
-
-// loneField is the length of Clues.Fields for one field: its name and its label.
-const loneField = 2
-
-// routingKeys are the parameters that say what a form is for. Others name a
-// record, and would give the same form another name on each page.
-var routingKeys = []string{"action", "do", "task", "op", "cmd", "act", "mode", "module", "controller", "route", "view", "page", "taxonomy", "post_type", "type", "select"}
-
-// A form holds the clues in the vocabulary's terms.
-type form struct {
-	Clues
-	buttons []terms
-	// context is what surrounds the buttons, the most telling first.
-	context, fields terms
-}
-
-// Tool names a form's tool: search_posts, log_in, save_settings, add_to_cart. The
-// name is never empty, has at most 27 characters, and is in English whatever the
-// page's language.
-func Tool(c Clues) string {
-	f := form{Clues: c, fields: termsIn(c.Fields...)}
-	for _, label := range c.Buttons {
-		f.buttons = append(f.buttons, termsIn(label))
+// Tool returns names for a form's tool, such as search_posts, log_in or withdraw_funds. The first is the
+// best, and the others tell it from a form that has taken that one. Each has at most 27 characters.
+func Tool(c Clues) []string {
+	title := c.titlePhrase()
+	verb, object := c.searchName(title)
+	if !c.Search {
+		verb, object = c.actionName(title)
 	}
-	markup, route := termsIn(c.Hints...), termsIn(routeOf(c)...)
-	if c.Search {
-		f.context = slices.Concat(markup, route)
-		return f.searchName()
+	names := []string{join(verb, object...)}
+	if len(title.object) > 0 {
+		names = append(names, join(verb, title.object...), join(verb, title.object[0]))
 	}
-	if f.isSwitcher() {
-		return "change_" + f.fields.first(noun).word
+	for _, label := range c.Fields[:min(len(c.Fields), 2)] {
+		field := c.wordsOfField(label)
+		if len(field) == 0 {
+			continue
+		}
+		if c.Search {
+			field = slices.Concat(object, []string{"by"}, field[len(field)-1:])
+		}
+		names = append(names, join(verb, field...))
 	}
-	f.context = slices.Concat(termsIn(c.Titles...), markup, route)
-	return f.actionName()
+	return names
 }
 
-// isSwitcher reports a lone choice of language or the like. It is sent to
-// whichever page it is on, so its address says nothing about it.
-func (f form) isSwitcher() bool {
-	verb, _ := f.mainVerb()
-	return len(f.Fields) <= loneField && slices.Contains([]string{"language", "currency", "database"}, f.fields.first(noun).word) &&
-		slices.Contains([]string{"", "select", "change", "apply"}, verb.word)
+// wordsOfField returns the words of a label that may stand as an object.
+func (c Clues) wordsOfField(label string) []string {
+	label, _, _ = strings.Cut(label, "(")
+	if known := fieldWords().Classes(label); len(known) > 0 {
+		return known[:1]
+	}
+	p := read(label, c.InEnglish)
+	if p.isSentence {
+		return nil
+	}
+	return p.object
 }
 
-// routeOf returns the parts of the destination that may name the form.
-func routeOf(c Clues) []string {
-	const segmentsRead = 3
-	path, rawQuery, _ := strings.Cut(c.Action, "?")
-	query := policy.ParseParams(rawQuery)
-	var route []string
-	for _, key := range routingKeys {
-		if value := cmp.Or(c.Hidden[key], query.Get(key)); value != "" {
-			if c.Search && key == "select" {
-				value = "records" // one form searches whichever table is shown
-			}
-			route = append(route, value)
+// join leaves out words from the object's start until the name fits, since the last says most.
+func join(verb string, object ...string) string {
+	object = slices.DeleteFunc(slices.Clone(object), func(word string) bool { return word == verb || word == "" })
+	name := strings.Join(append([]string{verb}, object...), "_")
+	if len(name) > longestBase && len(object) > 0 {
+		return join(verb, object[1:]...)
+	}
+	return name
+}
+
+// titlePhrase reads the first part of the title that names a thing: "Edit ticket: Printer jams" is about a ticket.
+func (c Clues) titlePhrase() phrase {
+	var title phrase
+	for part := range strings.FieldsFuncSeq(c.Title, func(r rune) bool { return strings.ContainsRune(":(»›|–—·#“\"", r) }) {
+		p := read(part, c.InEnglish)
+		isLastCrumb := title.verb.word == "" && p.verb.word == "create" && p.noun.word == title.noun.word
+		if len(title.object) > 0 && !isLastCrumb || title.isSentence {
+			break
+		}
+		p.verb = cmp.Or(title.verb, p.verb)
+		title = p
+	}
+	return title
+}
+
+// topic returns what the title says that the form is about, without words that may be a record's own.
+func (c Clues) topic(title phrase) []string {
+	isNew := title.verb.word == "add" || title.verb.word == "create"
+	switch {
+	case title.isSentence:
+		return nil
+	case isNew || c.TitleIsOwn && title.noun.word != "settings":
+		return title.object
+	case title.noun.word != "":
+		return title.object[len(title.object)-1:]
+	}
+	return nil
+}
+
+// nounOfID returns the noun of an id such as "issue-form", if the id says nothing else.
+func (c Clues) nounOfID() term {
+	p := read(c.ID, false)
+	if len(p.object) != 1 || p.verb.word == "filter" {
+		return term{}
+	}
+	return p.noun
+}
+
+// topicOfID also reads an id such as "new_time_entry".
+func (c Clues) topicOfID() []string {
+	p := read(c.ID, true)
+	if !p.isSentence && slices.Contains([]string{"add", "create"}, p.verb.word) {
+		return p.object
+	}
+	return strings.Fields(c.nounOfID().word)
+}
+
+func (c Clues) searchName(title phrase) (verb string, object []string) {
+	verb = "search"
+	var said []phrase
+	for _, text := range slices.Concat(c.Buttons, c.Box, []string{c.Title}) {
+		if p := read(text, c.InEnglish); slices.Contains([]string{"search", "filter", "sort", "compare"}, p.verb.word) {
+			said = append(said, p)
 		}
 	}
-	for _, verb := range []string{"edit", "create", "import", "sql"} {
-		if query.Has(verb) {
-			route = append(route, verb, query.Get(verb))
+	if len(said) > 0 {
+		verb = said[0].verb.word
+	}
+	// The heading above a lone box is as likely to be that of something else.
+	if len(c.Fields) > 1 || c.TitleIsOwn {
+		said = append(said, phrase{noun: title.noun, isSentence: title.isSentence})
+	}
+	if len(c.Fields) <= 1 {
+		for _, text := range c.Box {
+			said = append(said, phrase{noun: read(text, false).noun})
 		}
 	}
-	segments := strings.Split(strings.Trim(path, "/"), "/")
-	return append(route, strings.Join(segments[max(0, len(segments)-segmentsRead):], " "))
-}
-
-func (f form) searchName() string {
-	said := slices.Concat(f.buttons...)
-	// A filter stays one under the heading "Search results".
-	if !said.has("filter") {
-		said = append(said, termsIn(f.Titles...)...)
-	}
-	verb := "search"
-	if !said.has("search") {
-		for _, other := range []string{"sort", "filter", "compare"} {
-			if said.has(other) || f.context.has(other) && !f.context.has("search") {
-				verb = other
-			}
+	for _, p := range append(said, phrase{noun: c.nounOfID()}) {
+		switch {
+		case p.isSentence || len(p.object) > 1:
+		case p.noun.word != "" || p.place.word != "":
+			return verb, []string{cmp.Or(p.noun.plural, p.place.plural)}
+		case len(p.object) == 1:
+			return verb, p.object
 		}
-	}
-	if object := f.searchedFor().object(); object.word != "" {
-		return verb + "_" + object.plural
-	}
-	if f.filtersGoods() {
-		return verb + "_products"
 	}
 	if verb != "search" {
-		return verb + "_results"
+		return verb, []string{"results"}
 	}
-	return verb
+	return verb, nil
 }
 
-// filtersGoods reports the fields of a shop's list: a price and a category.
-func (f form) filtersGoods() bool {
-	return f.fields.has("category") && slices.ContainsFunc(f.Fields, func(field string) bool {
-		return slices.Contains(words.Split(field), "price") || slices.Contains(fieldWords().Classes(field), "price")
-	})
-}
-
-// searchedFor returns the terms that may name what is searched. Among several
-// boxes, a label names only its own ("Tag") unless it says "search".
-func (f form) searchedFor() terms {
-	const oneBox = 3 // the form's title, a label and a placeholder
-	found := slices.Concat(f.buttons...)
-	for _, title := range f.Titles {
-		if said := termsIn(title); len(f.Titles) <= oneBox && len(f.Fields) <= 2*loneField || said.startsWithVerb() && !said.has("select") {
-			found = append(found, said...)
-		}
+func (c Clues) actionName(title phrase) (verb string, object []string) {
+	label := MainButton(c.Buttons)
+	button, topic := read(label, c.InEnglish), c.topic(title)
+	if len(topic) == 0 {
+		topic = c.topicOfID()
 	}
-	return append(found, f.context...)
-}
-
-func (f form) actionName() string {
-	verb, button := f.mainVerb()
-	around := f.context.first(wholeName)
+	saysNothing := label == "" || slices.Contains([]string{"plain", "onward"}, buttonWords().Whole(label))
+	saysNothing = saysNothing || strings.HasSuffix(label, " icon") && button.verb.word == ""
+	verb, object = button.lead()
+	saves := slices.Contains([]string{"save", "apply", "confirm"}, verb) && len(object) == 0
+	opensEditor := slices.Contains([]string{"edit", "add", "create", "filter"}, title.verb.word)
 	switch {
-	case verb.word == "register" && !f.HasPassword && f.context.has("subscribe"):
-		return "subscribe"
-	case verb.role == wholeName:
-		return verb.word
-	case around.word != "" && (verb.word == "" || verb.word == "send" || verb.word == "confirm"):
-		return around.word
-	case f.HasPassword && verb.word == "" && len(f.Fields) <= 8:
-		return "log_in"
-	case verb.word == "apply" && slices.ContainsFunc(f.Fields, isActionList):
-		verb.word = "bulk_edit"
-	case f.isToolbar():
-		verb.word = "manage"
-	case verb.word == "":
-		verb = f.context.first(plainVerb)
-		if verb.word == "" && len(f.buttons) <= 1 {
-			verb = f.context.first(harshVerb)
+	case c.isToolbar():
+		return "manage", []string{cmp.Or(title.noun.plural, c.nounOfID().plural, "list")}
+	case button.verb.role == wholeName:
+		return verb, nil
+	case saysNothing && title.verb.role == wholeName:
+		return title.verb.word, nil
+	case saysNothing && c.HasPassword && len(c.Fields) <= 2:
+		return "log_in", nil
+	case saysNothing && title.verb.word != "" && !title.isSentence, saves && opensEditor:
+		verb, object = title.verb.word, nil
+	case label == "":
+		verb = "set"
+	case saysNothing || verb == "":
+		verb, object = "submit", nil
+	}
+	for _, words := range [][]string{object, c.textSent(verb), topic} {
+		if len(words) > 0 {
+			return verb, words
 		}
 	}
-	return f.withObject(verb.word, slices.Concat(button, f.context).object())
+	return verb, c.lastResort(verb, title)
 }
 
-// mainVerb returns the verb of the first ordinary button, and that button. A
-// harsh verb is chosen only if no button does anything else.
-func (f form) mainVerb() (term, terms) {
-	for _, button := range f.buttons {
-		if verb := button.first(wholeName, plainVerb); verb.word != "" && button.first(harshVerb).word == "" {
-			return verb, button
-		}
+// textSent returns "message" for a form that sends one, whatever it is headed.
+func (c Clues) textSent(verb string) []string {
+	isMessage := func(label string) bool { return termsIn(label).has("message") || strings.EqualFold(label, "subject") }
+	if verb == "send" && slices.ContainsFunc(c.Fields, isMessage) {
+		return []string{"message"}
 	}
-	for _, button := range f.buttons {
-		if button.first(harshVerb, asideVerb).word == "" {
-			return term{}, button
-		}
-	}
-	for _, role := range []string{asideVerb, harshVerb} {
-		for _, button := range f.buttons {
-			if verb := button.first(harshVerb, asideVerb); verb.role == role {
-				return verb, button
+	return nil
+}
+
+// lastResort finds an object for a verb that says too little alone.
+func (c Clues) lastResort(verb string, title phrase) []string {
+	isVague := slices.Contains([]string{"submit", "set", "send"}, verb)
+	needsTitle := isVague || title.hasNoun && verb != "save"
+	switch {
+	case needsTitle && len(title.object) > 0 && !title.isSentence:
+		return title.object
+	case len(c.Fields) == 1 || isVague && len(c.Fields) > 0:
+		for _, text := range []string{c.Fields[0], c.Param} {
+			if field := c.wordsOfField(text); len(field) > 0 {
+				return field
 			}
 		}
 	}
-	return term{}, nil
+	if isVague {
+		return []string{"values"}
+	}
+	if slices.Contains([]string{"save", "apply", "update", "commit"}, verb) {
+		return []string{"changes"}
+	}
+	return nil
 }
 
-// isToolbar reports a list's form with many buttons, none of which saves it.
-func (f form) isToolbar() bool {
+// isToolbar reports a list's form with many buttons, of which one destroys and none stands out.
+func (c Clues) isToolbar() bool {
 	const manyButtons = 4
-	all := slices.Concat(f.buttons...)
-	return len(f.buttons) >= manyButtons && all.first(harshVerb).word != "" && !all.has("save") && !all.has("update") && !all.has("send")
-}
-
-func isActionList(field string) bool {
-	return strings.HasSuffix(strings.ToLower(field), "action")
-}
-
-func (f form) withObject(verb string, object term) string {
-	isSending := verb == "" || verb == "send"
-	isSaving := verb == "save" || verb == "update" || verb == "publish"
-	isEditor := isSaving && f.context.has("edit")
-	if ofFields := f.objectOfFields(isSending, isEditor); object.word == "" || verb == "select" && ofFields.word != "" {
-		object = ofFields
-	}
-	switch {
-	case (object.word == "comment" || object.word == "review") && (isSending || verb == "add" || verb == "publish"):
-		return "post_" + object.word
-	case object.word == "settings" && (isSending || isSaving || verb == "apply"):
-		return "save_settings"
-	case isEditor:
-		return "edit_" + cmp.Or(object.word, "record")
-	case verb == "" && (object.word == "message" || object.word == "feedback"):
-		verb = "send"
-	case isSending && object.word == "":
-		return unnamed
-	case verb == "save" && object.word == "":
-		return "save_changes"
-	case verb == "":
-		verb = "submit"
-	}
-	if slices.Contains([]string{"search", "filter", "sort", "compare", "bulk_edit", "manage", "export", "import", "show"}, verb) {
-		object.word = object.plural
-	}
-	if name := verb + "_" + object.word; object.word != "" && len(name) <= longestBase {
-		return name
-	}
-	return verb
-}
-
-// objectOfFields finds what a form is about when nothing but its fields says so.
-func (f form) objectOfFields(isSending, isEditor bool) term {
-	for _, t := range f.fields {
-		isText := t.word == "message" || t.word == "comment" || t.word == "review" || t.word == "feedback"
-		if t.role == noun && (isSending && isText || isEditor && t.word == "page" || len(f.Fields) <= loneField) {
-			return t
-		}
-	}
-	return term{}
+	destroys := slices.ContainsFunc(c.Buttons, func(label string) bool { return PurposeOf(label) == Destroys })
+	main := MainButton(c.Buttons)
+	standsOut := PurposeOf(main) == Finishes && !SaysSearch(main) && c.Title != ""
+	return len(c.Buttons) >= manyButtons && destroys && !standsOut
 }

@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"slices"
 	"strings"
 
 	"webmcpd/safety/words"
@@ -18,26 +19,45 @@ const (
 	asideVerb = "aside"
 	harshVerb = "harsh"
 	noun      = "noun"
+	// A place names only what a search finds: a shop has products.
+	place = "place"
+	// other is for phrases in which a listed word has another meaning.
+	other = "other"
+	// own is the role of a page's word that the vocabulary lacks.
+	own = "own"
 )
 
 // A term is a word of the vocabulary that a page's text stood for.
-type term struct{ role, word, plural string }
+type term struct {
+	role, word, plural string
+	// said is the page's word for it, if that can be used as it is.
+	said string
+}
+
+func termOf(match words.Match) term {
+	role, forms, _ := strings.Cut(match.Class, " ")
+	word, plural, _ := strings.Cut(forms, " ")
+	return term{role: role, word: word, plural: plural}
+}
+
+func (t term) isVerb() bool {
+	return slices.Contains([]string{wholeName, plainVerb, asideVerb, harshVerb}, t.role)
+}
 
 type terms []term
 
-// termsIn translates texts into the vocabulary. Nothing else of them is kept.
-func termsIn(texts ...string) terms {
-	const mostTexts, longestText = 40, 120
+// termsIn translates a text into the vocabulary. Nothing else of it is kept.
+func termsIn(text string) terms {
 	var found terms
-	for _, text := range texts[:min(len(texts), mostTexts)] {
-		split := words.Split(text[:min(len(text), longestText)])
-		for _, match := range toolWords().Find(toolWords().Uncompound(split)) {
-			role, forms, _ := strings.Cut(match.Class, " ")
-			word, plural, _ := strings.Cut(forms, " ")
-			found = append(found, term{role, word, plural})
-		}
+	for _, match := range toolWords().Find(splitShort(text)) {
+		found = append(found, termOf(match))
 	}
 	return found
+}
+
+func splitShort(text string) []string {
+	const longestText = 120
+	return toolWords().Uncompound(words.Split(text[:min(len(text), longestText)]))
 }
 
 // first returns the first term of the first of the roles that has one.
@@ -51,18 +71,6 @@ func (ts terms) first(roles ...string) term {
 	}
 	return term{}
 }
-
-// object returns the first noun, but "item" or "record" only if there is no other.
-func (ts terms) object() term {
-	for _, t := range ts {
-		if t.role == noun && t.word != "item" && t.word != "record" {
-			return t
-		}
-	}
-	return ts.first(noun)
-}
-
-func (ts terms) startsWithVerb() bool { return len(ts) > 0 && ts[0].role == plainVerb }
 
 func (ts terms) has(word string) bool {
 	for _, t := range ts {

@@ -107,7 +107,7 @@ func (c *candidate) describe(x *forms.Index, kind string, inGivenRow bool) bool 
 		return kind == ContentKind && e.Is(page.Block) && e.Visibility == page.Visible && e.Role != "button" && e.Role != "link" && !inGivenRow
 	case e.Visibility != page.Visible:
 		return false
-	case e.Tag == "form" || e.Role == "form" || e.Role == "search":
+	case x.IsForm(e):
 		return kind == AnyKind && c.describeForm(x.FormOf(e))
 	case !wants(ContentKind) || inGivenRow || !c.describeContent():
 		return false

@@ -96,7 +96,7 @@ func formItems(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 // FormName returns what a person would call the form, clean and short.
 func FormName(x *forms.Index, form *forms.Form) string {
 	button := form.Buttons()[0]
-	if button.Element != nil && button.Element.Visibility > page.Collapsed && len(form.Fields) == 1 {
+	if !form.HasButton() && len(form.Fields) == 1 {
 		return form.Fields[0].Label()
 	}
 	if row := form.Element.Row(); row != nil && len(form.Fields) < 4 && row.Size() < 60 {

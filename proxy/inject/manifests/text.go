@@ -46,15 +46,22 @@ func (m *masks) quote(text []byte) []byte {
 		}
 	}
 	m.quoted = append(m.quoted, text)
-	return quoteMask(len(m.quoted) - 1)
+	return quoteMask(len(m.quoted)-1, text)
 }
 
-func quoteMask(index int) []byte { return append([]byte(headingMask), 'a'+byte(index)) }
+// quoteMask has a digit if the text has, since a tool's name takes no word with one.
+func quoteMask(index int, text []byte) []byte {
+	mask := append([]byte(headingMask), 'a'+byte(index))
+	if bytes.ContainsAny(text, "0123456789") {
+		mask = append(mask, '0')
+	}
+	return mask
+}
 
 // restore puts the record's number and name back where a manifest quotes a heading.
 func (m *masks) restore(manifest []byte) []byte {
 	for i, word := range m.quoted {
-		manifest = bytes.ReplaceAll(manifest, quoteMask(i), word)
+		manifest = bytes.ReplaceAll(manifest, quoteMask(i, word), word)
 	}
 	return manifest
 }
