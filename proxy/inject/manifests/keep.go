@@ -158,7 +158,8 @@ func (o *outline) hasSubmitButton(form int) bool {
 
 // keepPredecessors keeps the element just before a form and each of its ancestors, as in the CSS rule ":checked + .panel".
 func (o *outline) keepPredecessors(i int) {
-	for ; i > 0; i = o.tags[i].parent {
+	for ; i > 0 && !o.tags[i].hasPredecessor; i = o.tags[i].parent {
+		o.tags[i].hasPredecessor = true
 		parent, before := o.tags[i].parent, i-1
 		for before > parent && !o.tags[before].Opens && !o.tags[before].Closes {
 			before--

@@ -31,6 +31,8 @@ type tag struct {
 	heading heading
 	// isSought is set if the policy may take an address from it.
 	isSought bool
+	// hasPredecessor is set once the element before it has been kept.
+	hasPredecessor bool
 }
 
 type heading uint8
