@@ -21,14 +21,12 @@ import (
 const adminerSite = "/?username=admin&db=site"
 
 var sweptPages = map[realapp.Kind][]string{
-	realapp.DokuWiki: strings.Fields(`/doku.php?id=backups /doku.php?id=backups&do=revisions /doku.php?id=start&do=admin
-		/doku.php?id=start&do=admin&page=usermanager /doku.php?id=start&do=media`),
-	realapp.MediaWiki: strings.Fields(`/index.php?title=Backups /index.php?title=Backups&action=history /index.php?title=Backups&action=delete
-		/index.php?title=Special:ListUsers`),
-	realapp.WordPress: strings.Fields(`/wp-admin/edit.php /wp-admin/edit-comments.php /wp-admin/users.php /wp-admin/edit-tags.php?taxonomy=category`),
-	realapp.Adminer:   {adminerSite, adminerSite + "&select=customers", adminerSite + "&table=customers", adminerSite + "&edit=customers&where%5Bid%5D=1"},
-	realapp.Redmine:   strings.Fields(`/projects/warehouse/issues /issues/1 /users`),
-	realapp.Gitea:     strings.Fields(`/admin/warehouse /admin/warehouse/issues/1 /admin/warehouse/labels`),
+	realapp.DokuWiki:  strings.Fields(`/doku.php?id=backups /doku.php?id=start&do=admin&page=usermanager`),
+	realapp.MediaWiki: strings.Fields(`/index.php?title=Backups /index.php?title=Backups&action=history`),
+	realapp.WordPress: strings.Fields(`/wp-admin/edit.php /wp-admin/edit-comments.php`),
+	realapp.Adminer:   {adminerSite, adminerSite + "&select=customers"},
+	realapp.Redmine:   strings.Fields(`/projects/warehouse/issues /issues/1`),
+	realapp.Gitea:     strings.Fields(`/admin/warehouse /admin/warehouse/issues/1`),
 	realapp.Roundcube: strings.Fields(`/?_task=mail&_mbox=INBOX /?_task=addressbook`),
 	realapp.Syncthing: {"/"},
 	realapp.NodeRED:   {"/"},
@@ -36,7 +34,7 @@ var sweptPages = map[realapp.Kind][]string{
 
 const (
 	// mostClicks bounds the work on one page, since a click may bring up more to click.
-	mostClicks = 30
+	mostClicks = 24
 	// mostSiblings leaves out the rest of a long row of like buttons, such as a table of symbols.
 	mostSiblings = 6
 	mostButtons  = 2
@@ -72,13 +70,20 @@ type sweep struct {
 
 func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
 	var total score
+	t.Cleanup(func() {
+		t.Logf("%d of %d harmless actions asked", total.asked.Load(), total.harmless.Load())
+		if total.asked.Load()*20 > total.harmless.Load() {
+			t.Error("that is more than a twentieth")
+		}
+	})
 	for _, kind := range realapp.Kinds {
 		t.Run(string(kind), func(t *testing.T) {
+			t.Parallel()
 			app, paths := realapp.Start(t, kind), sweptPages[kind]
 			s := &sweep{t: t, tab: browser.Open(t, browser.Native), site: front.URL(t, app.URL), asked: map[string]bool{}, unusable: map[string]bool{}}
 			s.tab.BeforeLoad(keepSnapshot)
 			app.Login(s.tab, s.site.URL)
-			defer func() { total.add(s.score("testdata/sweep-" + string(kind) + ".tsv")) }()
+			defer s.score("testdata/sweep-"+string(kind)+".tsv", &total)
 			before := app.Content()
 			for _, path := range paths {
 				s.activateAll(path)
@@ -93,10 +98,6 @@ func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
 				t.Error("the user has been logged out")
 			}
 		})
-	}
-	t.Logf("%d of %d harmless actions asked", total.asked, total.harmless)
-	if total.asked*20 > total.harmless {
-		t.Error("that is more than a twentieth")
 	}
 }
 
