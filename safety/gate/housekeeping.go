@@ -85,7 +85,7 @@ func (op operation) marksSeen(name string) bool {
 
 // setsOnlyLayout reports {"sidebar": …} and name=splitter&value=….
 func (op operation) setsOnlyLayout() bool {
-	isLayout := func(text string) bool { return trafficWords().Has(text, layout) }
+	isLayout := func(text string) bool { return trafficWords().Has(text, layout, screen) }
 	namesLayout := func(p parameter) bool {
 		return slices.Contains([]string{"name", "key"}, strings.Trim(p.key, "_")) && isLayout(p.value)
 	}

@@ -18,6 +18,7 @@ const (
 	upkeep      = "upkeep"
 	seen        = "seen"
 	layout      = "layout"
+	screen      = "screen"
 	preferences = "preferences"
 	stream      = "stream"
 	readVerb    = "reads"

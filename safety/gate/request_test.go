@@ -60,6 +60,7 @@ func TestHousekeepingGoes(t *testing.T) {
 		POST /api/messages/4/read
 		PATCH /api/messages/4 {"read":true}
 		PUT /api/preferences {"sidebarCollapsed":true}
+		POST /settings/user {"editor":{"view":{"grid":true}}}
 		SOCKET /ws 2
 		SOCKET /ws ping
 		SOCKET /ws {"subscribe":"status/#"}
