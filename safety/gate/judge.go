@@ -21,6 +21,7 @@ var (
 	anchor         = allow("anchor", "This link only moves within the page.")
 	disclosure     = allow(DisclosureRule, "This control only shows or hides part of the page.")
 	plainRequest   = allow("plain-request", "The page is only fetching something to read.")
+	formOpener     = allow("form-opener", "This button only opens a form.")
 	readingRequest = allow("reading-request", "The page is only asking for something to read.")
 	housekeeping   = allow(HousekeepingRule, "The page sends this for its own upkeep.")
 	scriptControl  = allow(GuardedRule, "This control runs under the guard, which holds whatever it sends.")

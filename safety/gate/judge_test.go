@@ -156,3 +156,14 @@ func TestRulesWinAndMarkupLoosensOnlyWithTrust(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditButtonThatPostsOnlyOpensAForm(t *testing.T) {
+	edit, record := entry("hidden", "do", "edit"), entry("hidden", "id", "4")
+	checkVerdicts(t, policy.Allow, map[string]Action{"bare": submit("POST", "/x", "Edit", edit, record)})
+	checkVerdicts(t, policy.Confirm, map[string]Action{
+		"with a field": submit("POST", "/x", "Edit", edit, record, entry("text", "name", "Sam")),
+		"with a state": submit("POST", "/x", "Edit", edit, record, entry("hidden", "status", "paid")),
+		"with a token": submit("POST", "/x", "Edit", edit, record, nonce),
+		"no command":   submit("POST", "/x", "Edit", record),
+	})
+}

@@ -8,6 +8,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/policy/filetype"
+	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 )
 
@@ -64,7 +65,7 @@ func judgeRequest(a Action) Judgement {
 		return leavesSite
 	case !isFetched:
 		return scriptWrite
-	case Acts(a.Destination):
+	case requestActs(a):
 		return actingAddress
 	case a.Change != nil && a.Change.acts(readAddress(a.Destination)):
 		return actingChange
@@ -72,6 +73,18 @@ func judgeRequest(a Action) Judgement {
 		return scriptWrite
 	}
 	return plainRequest
+}
+
+// requestActs is Acts, but for what scripts fetch and show. Their addresses are full of random ids and cursors,
+// so a token counts only by its name, and not at all for a picture in the page, whose address may be signed.
+func requestActs(a Action) bool {
+	if a.Sent.Channel == PageLoad {
+		return Acts(a.Destination)
+	}
+	to := readAddress(a.Destination)
+	isPicture := a.Sent.Channel == Image && !a.Sent.Unseen
+	namesToken := func(p parameter) bool { return secrets.Classify(secrets.Field{Type: "hidden", Name: p.key}) != "" }
+	return to.sign() > oddCommand || to.hasToken && !isPicture && slices.ContainsFunc(to.parameters, namesToken)
 }
 
 // acts tells a menu of commands, and a record's own field, from a menu of places to jump to.

@@ -43,6 +43,7 @@ func TestRequestsThatOnlyReadGo(t *testing.T) {
 		POST /api/orders/list page=2&sort=name
 		POST /ajax.php action=get-comments&p=4&_nonce=e6f89dee15
 		GET /?_task=mail&_action=list&_mbox=Junk&_unlock=loading1700000000000&_=1700000000001
+		GET /progress?device=Xk29fLq0Zp81mNw7Ty64Bv03Qr
 		GET /find?q=a&_unlock=spinner1
 		GET /rows?cb=9f86d081884c7d659a2feaa0c55ad015
 		SOCKET /ws {"type":"subscribe","id":"1","payload":{"query":"subscription { prices { id } }"}}
@@ -95,6 +96,8 @@ func TestWritesThatLookLikeReadsAsk(t *testing.T) {
 		DELETE /api/presence
 		GET /item?id=4&_delete=x
 		GET /item?_unlock=4
+		GET /item?id=4&_wpnonce=e6f89dee15
+		GET /item?id=4&sesskey=Ab3dE
 		SOCKET /ws 42["move",{"id":4}]
 		SOCKET /ws {"type":"subscribe","payload":{"query":"mutation { star(id: 1) }"}}
 		SOCKET /ws {"type":"rename","name":"ping"}

@@ -16,6 +16,8 @@ func judgeSubmission(a Action) Judgement {
 		return submission
 	case !policy.SameOrigin(a.Page, a.Destination):
 		return leavesSite
+	case !isGet(a.Method) && opensEditor(a):
+		return formOpener
 	case !isGet(a.Method):
 		return submission
 	case slices.ContainsFunc(a.Form.Entries, a.Form.isChosenAction):
@@ -33,6 +35,22 @@ func judgeSubmission(a Action) Judgement {
 		return carriesToken
 	}
 	return search
+}
+
+// opensEditor reports an Edit button whose form has no fields, and whose command says the same.
+func opensEditor(a Action) bool {
+	if !readName(a.Name).is(edits) || slices.ContainsFunc(a.Form.Entries, Entry.isVisible) {
+		return false
+	}
+	to := readAddress(a.Destination)
+	for _, e := range a.Form.Entries {
+		if e.Secret != "" && e.Filled {
+			return false
+		}
+		to.parameters = append(to.parameters, parameter{e.Name, e.Value, classOfKey(e.Name)})
+	}
+	saysEdit := func(p parameter) bool { return p.value == "edit" }
+	return !to.hasToken && to.sign() == noSign && slices.ContainsFunc(to.commands(), saysEdit)
 }
 
 func (e Entry) isChoice() bool { return e.Type == "select" || e.Type == "radio" }
