@@ -120,7 +120,9 @@ func findHereOrElsewhere(c *call, args arguments) (next, error) {
 		return c.recall(done), nil
 	}
 	if elsewhere := c.elsewhere(args.text("query")); len(elsewhere) > 0 {
-		done.result = done.result.With("message", "Nothing here matches. open_page takes a url from elsewhere.").With("elsewhere", elsewhere)
+		message, _ := done.result.Get("message").(string)
+		message = strings.TrimSuffix(message, reading.SearchAdvice) + " open_page takes a url from elsewhere."
+		done.result = done.result.With("message", message).With("elsewhere", elsewhere)
 	}
 	return done, nil
 }

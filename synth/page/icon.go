@@ -34,6 +34,9 @@ func (e *Element) ShownName() string {
 	if tip := Squeeze(e.Attrs("data-tooltip", "data-tooltip-content", "data-original-title", "data-bs-title", "data-tip")); tip != "" {
 		return tip
 	}
+	if name := e.nameInDiagram(); name != "" {
+		return name
+	}
 	if icon := e.IconName(); icon != "" {
 		return icon
 	}
@@ -136,6 +139,14 @@ func (e *Element) markupName() string {
 
 // className returns the words of e's classes, if they are few enough to be a name rather than a list of styles.
 func (e *Element) className() string {
+	for _, verb := range []string{"close", "remove", "delete"} {
+		if e.HasAttrWord("class", verb) {
+			return verb
+		}
+	}
+	if e.HasAttrWord("class", "overlay", "backdrop") {
+		return "backdrop"
+	}
 	classes := strings.Fields(e.Attr("class"))
 	if len(classes) > 4 {
 		return ""
@@ -159,24 +170,6 @@ func plainWords(code string) string {
 	}
 	return ""
 }
-
-var shapeNames = map[string]string{"rect": "rectangle", "circle": "circle", "ellipse": "ellipse", "polygon": "polygon", "line": "line", "path": "shape"}
-
-// appearance describes a patch of colour or a part of a drawing, such as "red circle, 20x20 at 35,60".
-func (e *Element) appearance() string {
-	e = e.partWith(drawnColour)
-	shape := shapeNames[e.Tag]
-	if e.Tag == "polygon" && len(strings.FieldsFunc(e.Attr("points"), isPointSeparator)) == 6 {
-		shape = "triangle"
-	}
-	look := strings.TrimSpace(colourName(e.Attr(drawnColour)) + " " + shape)
-	if look != "" && e.Has(drawnSize) {
-		return look + ", " + e.Attr(drawnSize)
-	}
-	return look
-}
-
-func isPointSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 
 // neighbourName places e by the few words that stand nearest to it.
 func (e *Element) neighbourName() string {

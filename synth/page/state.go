@@ -9,7 +9,7 @@ import (
 
 // stateWords maps the last word of a class to the state that it shows.
 var stateWords = map[string]string{
-	"selected": "selected", "active": "selected", "current": "selected", "chosen": "selected", "checked": "checked",
+	"selected": "selected", "active": "active", "current": "selected", "chosen": "selected", "checked": "checked",
 	"starred": "starred", "flagged": "flagged", "pinned": "pinned", "liked": "liked", "favorited": "starred",
 	"unread": "unread", "unseen": "unread", "completed": "done", "done": "done", "disabled": "disabled",
 	"on": "on", "off": "off", "pressed": "on", "toggled": "on", "clicked": "on",
@@ -67,6 +67,11 @@ func (e *Element) DeclaredStates() []string {
 	}
 	if e.Tag == "summary" && e.Parent.Has("open") {
 		states = append(states, "expanded")
+	}
+	if len(states) > 0 && e.Role == "button" {
+		// The class of "Show unread" says what it does, not how it is.
+		name := words.Split(e.Name())
+		states = slices.DeleteFunc(states, func(state string) bool { return e.HasAttrWord("class", state) && slices.Contains(name, state) })
 	}
 	slices.Sort(states)
 	return slices.Compact(states)

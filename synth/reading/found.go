@@ -11,6 +11,9 @@ import (
 	"webmcpd/synth/result"
 )
 
+// SearchAdvice ends the message of a search that found nothing.
+const SearchAdvice = " Try other words, in the page's language, or read a region from get_page_context."
+
 // Found is the outcome of a search of the page.
 type Found struct {
 	Items []result.Item
@@ -41,7 +44,7 @@ func (f Found) Message(x *forms.Index) string {
 	case f.HasIdentifier && missing != "":
 		return "Nothing matches " + missing + "."
 	}
-	return "Nothing matches. Try other words, in the page's language, or read a region from get_page_context."
+	return "Nothing matches." + SearchAdvice
 }
 
 // counts reports whether a result that lacks the term is worth a warning.

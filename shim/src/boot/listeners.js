@@ -6,7 +6,7 @@
  * @param {any} view
  */
 function noteListeners(host, view) {
-  const { pointer, scroll } = (host.listening ??= { pointer: new WeakSet(), scroll: new WeakSet() });
+  const { pointer, scroll } = host.listening;
   const POINTER = /^((dbl)?click|(mouse|pointer)(down|up)|contextmenu)$/;
 
   /** @type {(owner: any, name: string, note: (self: any, first: any) => unknown) => void} */

@@ -79,6 +79,7 @@ function run(config, source, parsed, watchesNodes, isForbidden) {
     stringify: (value) => withPlainArrays(() => stringify(value)),
     passwords: new Set(), declared: new WeakMap(), listeners: [], activity: [], hooks: {},
     past: { sent: [], edited: new Set(), workers: new WeakMap() },
+    listening: { pointer: new WeakSet(), scroll: new WeakSet() },
     watch: (root) => watch(root),
     setManifest(manifest) {
       host.manifest = manifest;

@@ -5,6 +5,8 @@ import { parentOf } from './tree.js';
 const DIALOG = 'dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]';
 const CONTENT = 'a[href],button,input,select,textarea,h1,h2,p,td,li';
 const MOST_WITNESSES = 20;
+// An overlay may leave a site's header and footer free.
+const CORNERS = [[0.04, 0.15], [0.95, 0.15], [0.04, 0.9], [0.95, 0.9]];
 
 /**
  * @typedef {object} Cover
@@ -44,11 +46,12 @@ const holds = (outer, inner) => Node.prototype.contains.call(outer, inner);
 /** @param {Element} element */
 const isShown = (element) => invoke(element, 'checkVisibility', { opacityProperty: true, visibilityProperty: true });
 
-/** @param {Element} element */
+/** @param {Element} element The content of an editor or a canvas may be as large, but is clipped. */
 function fillsWindow(element) {
   const { innerWidth, innerHeight } = /** @type {Window} */ (element.ownerDocument.defaultView);
-  const { width, height } = invoke(element, 'getBoundingClientRect');
-  return width > 0.9 * innerWidth && height > 0.85 * innerHeight && /^(fixed|absolute)$/.test(getComputedStyle(element).position);
+  const root = invoke(element, 'getRootNode');
+  return /^(fixed|absolute)$/.test(getComputedStyle(element).position) &&
+    CORNERS.every(([x, y]) => root.elementsFromPoint(x * innerWidth, y * innerHeight).includes(element));
 }
 
 /** @param {Element} element */

@@ -23,6 +23,8 @@ const controls = `<style>
 <p>Quantity of rope <button style="background:none"><svg width=9 height=9></svg></button></p>
 <p class=days><span>Monday</span><span style="background:#cde">Tuesday</span><span>Friday</span></p>
 <ul><li class=active><a href=/a>Berths</a><li class=not-active><a href=/b>Cranes</a></ul>
+<svg width=200 height=60><g><rect width=90 height=30 fill=#cde onclick="hit('valve')" /><rect x=95 width=9 height=9 onclick="hit('port')" />
+	<g style="pointer-events:none"><text x=10 y=20>Valve</text></g></g></svg>
 <svg width=300 height=80><g onclick="hit('boiler')"><rect width=120 height=40 fill=#cde /><text x=10 y=25>Boiler pump</text></g>
 	<circle id=dot cx=200 cy=30 r=15 fill=green /><text x=230 y=70>Pressure low</text></svg>
 <sl-button onclick="hit('refund')">Send refund</sl-button>
@@ -54,10 +56,11 @@ func TestEveryControlIsFoundAndToldApart(t *testing.T) {
 		{"printer", "button printer icon", ""},
 		{"button beside rope", "button beside Quantity of rope", ""},
 		{"Tuesday", "button Tuesday (highlighted)", ""},
-		{"Berths", "link Berths (selected)", ""},
+		{"Berths", "link Berths (active)", ""},
 		{"Cranes", "link Cranes in", ""},
 		{"Boiler", "button Boiler pump", "boiler"},
 		{"green circle", "button green circle, 30x30 at 200,30", "dot"},
+		{"valve", "button Valve in", "valve"},
 		{"pressure", "text Pressure low", ""},
 		{"Send refund", "button Send refund", "refund"},
 	} {
