@@ -91,7 +91,9 @@ export function takeSnapshot(extent, isScrolled) {
   /** @type {Element[]} */
   const elements = [];
   /** @type {Element[]} */
-  const forms = [], dialogs = [];
+  const forms = [];
+  /** @type {Element[]} */
+  const dialogs = [];
   /** @type {Document[]} */
   const documents = [];
   const hidden = new WeakSet();

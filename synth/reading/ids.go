@@ -43,7 +43,7 @@ func (id identifier) isIn(folded string) bool {
 
 // isOfOtherRecord reports a row, or a thing in one, that has none of the identifiers in the query.
 func (q query) isOfOtherRecord(c *candidate) bool {
-	if len(q.identifiers) == 0 || !c.inRow && c.role != "row" {
+	if len(q.identifiers) == 0 || !c.inRow && !c.element.HasRecordRole() {
 		return false
 	}
 	for _, id := range q.identifiers {

@@ -134,7 +134,8 @@ function mayLoadMore(list, rows) {
 
 /** @param {Element} container */
 function holdsRows(container) {
-  const { children, childElementCount: count } = container, { localName } = children[count >> 1];
+  const { children, childElementCount: count } = container;
+  const { localName } = children[count >> 1];
   const isUniform = [children[1], children[count >> 2], children[count - 2]].every((row) => row.localName === localName);
   return isUniform && localName !== 'p' && container.role !== 'row' && container.getBoundingClientRect().height > 60;
 }

@@ -31,7 +31,8 @@ function stackAt(doc, x, y) {
 
 /** @type {(element: Element, overlay: Element) => Element[] | undefined} What lies at the middle of the part that is on screen, if any is. */
 function stackOver(element, overlay) {
-  const doc = element.ownerDocument, { innerWidth, innerHeight } = /** @type {Window} */ (doc.defaultView);
+  const doc = element.ownerDocument;
+  const { innerWidth, innerHeight } = /** @type {Window} */ (doc.defaultView);
   const box = invoke(element, 'getBoundingClientRect');
   const left = Math.max(box.left, 0), right = Math.min(box.right, innerWidth);
   const top = Math.max(box.top, 0), bottom = Math.min(box.bottom, innerHeight);

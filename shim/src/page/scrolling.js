@@ -28,8 +28,9 @@ for (const [owner, name] of /** @type {[any, string][]} */ ([[window, 'fetch'], 
   });
 }
 
+/** Resolves after a frame, once the page's observers have been told of it. */
 const nextFrame = () => new Promise((resolve) => {
-  requestAnimationFrame(resolve);
+  requestAnimationFrame(() => setTimeout(resolve));
   setTimeout(resolve, document.hidden ? FRAME : REACTION);
 });
 
@@ -79,6 +80,14 @@ function showRowAt(list, top) {
   return waitForRows(list, (rows) => rows.some((row) => row.top < top + 100 && row.bottom > top), true);
 }
 
+/** @param {List} list A page that was busy loading may have missed that its end was reached. */
+async function returnToEnd(list) {
+  const { scrollHeight, clientHeight } = list.scroller;
+  scroll(list, scrollHeight - 3 * clientHeight);
+  for (let frames = 0; frames < FEWEST_FRAMES; frames++) await nextFrame();
+  scroll(list, scrollHeight);
+}
+
 /** @type {(row: Row, words: string[]) => boolean} */
 function hasWords({ element }, words) {
   const parts = element.closest('[aria-rowcount]')?.querySelectorAll(`[aria-rowindex="${Number(element.ariaRowIndex)}"]`);
@@ -111,7 +120,12 @@ async function gatherRows(list, until, deadline, signal) {
     const height = list.frame.scrollHeight, isAtEnd = height - last.bottom < Math.max(3 * (last.bottom - last.top), 100) || !isVirtual;
     scroll(list, isAtEnd ? scroller.scrollHeight : startOf(list) + from);
     const isFurther = (/** @type {Row[]} */ now) => (lastInRun(now, from)?.top ?? 0) > last.top + 1;
-    if (!await waitForRows(list, isFurther, !isAtEnd)) {
+    let hasMore = await waitForRows(list, isFurther, !isAtEnd);
+    if (!hasMore && isAtEnd && list.hasGrown) {
+      await returnToEnd(list);
+      hasMore = await waitForRows(list, isFurther, false);
+    }
+    if (!hasMore) {
       gathered.isAll = isAtEnd || count <= atFirst;
       if (gathered.isAll && (!isVirtual || count <= atFirst)) list.endedAt = list.frame.scrollHeight;
       break;

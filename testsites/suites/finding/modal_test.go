@@ -51,7 +51,7 @@ func TestWhatOnlyLooksLikeAModalBlocksNothing(t *testing.T) {
 		"banner":   behind + `<div role=dialog aria-modal=true style="position:fixed;bottom:0;left:0;right:0;background:#fff">Cookies <button>OK</button></div>`,
 		"backdrop": `<div style="` + overlay + `"></div><div style="position:relative">` + behind + `</div>`,
 		"frame":    `<div style="position:fixed;inset:0;overflow:auto">` + behind + `</div>`,
-		"editor": `<div style="position:absolute;inset:30%;overflow:hidden"><div style="position:absolute;z-index:1;width:9999px;height:9999px"></div><textarea></textarea></div>` + behind,
+		"editor":   `<div style="position:absolute;inset:30%;overflow:hidden"><div style="position:absolute;z-index:1;width:9999px;height:9999px"></div><textarea></textarea></div>` + behind,
 		"toasts":   behind + `<div style="` + overlay + `pointer-events:none"></div>`,
 		"closed":   behind + `<div role=dialog aria-modal=true style="` + box + `transform:translateX(200vw)">` + inside + `</div>`,
 	}
