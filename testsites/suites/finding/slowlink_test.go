@@ -15,7 +15,9 @@ import (
 
 // TestSlowLink times calls on DokuWiki's syntax page, at 100 ms and 1 Mbit/s up.
 func TestSlowLink(t *testing.T) {
-	site := front.URL(t, realapp.Start(t, realapp.DokuWiki).URL)
+	// The search box asks for suggestions by POST, and a question would be timed too.
+	suggestions := front.Policy(`{version: 1, rules: [{match: {action: /lib/exe/ajax.php}, verdict: allow}]}`)
+	site := front.URL(t, realapp.Start(t, realapp.DokuWiki).URL, suggestions)
 	tab := browser.Open(t, browser.Native)
 	tab.CDP("Network.enable", nil, nil)
 	times := map[string][]time.Duration{}
