@@ -276,6 +276,8 @@ type Request struct {
 	Unseen bool `json:"unseen"`
 	// AfterDecline is set if a change that the person declined may go with it.
 	AfterDecline bool `json:"afterDecline"`
+	// Untraced is set if nothing shows that the action set it off.
+	Untraced bool `json:"untraced"`
 	// Remembered is set if that approval is only a standing allowance.
 	Remembered bool `json:"remembered"`
 	// Approved is set if a person has approved the action that started it.

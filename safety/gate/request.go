@@ -47,8 +47,8 @@ type Sent struct {
 	Carries bool
 	// Unseen is set for an image that is not in the page, and so is loaded for the request's sake or ahead of need.
 	Unseen bool
-	// ByDisclosure is set if a tab or the like set it off.
-	ByDisclosure bool
+	// ByDisclosure is set if a tab or the like set it off, and ByControl if a control did that ran unasked.
+	ByDisclosure, ByControl bool
 }
 
 func (s Sent) isMessage() bool { return s.Channel == Socket || s.Channel == Worker }
@@ -67,12 +67,22 @@ func judgeRequest(a Action) Judgement {
 		return scriptWrite
 	case requestActs(a):
 		return actingAddress
+	case a.Sent.ByControl && obeysOrder(a):
+		return actingName
 	case a.Change != nil && a.Change.acts(readAddress(a.Destination)):
 		return actingChange
 	case a.Sent.Channel == Image && isPixel(a):
 		return scriptWrite
 	}
 	return plainRequest
+}
+
+// obeysOrder reports a GET for a control such as "Clock in", unless its address names something to read.
+func obeysOrder(a Action) bool {
+	name, to := readName(a.Name), readAddress(a.Destination)
+	last, _ := to.lastNamed()
+	isRead := to.saysView() || last.namesView() || to.fileKind().IsStatic() || to.isArticle()
+	return name.givesOrder() && !name.startsWith(adds) && !isRead
 }
 
 // requestActs is Acts, but for what scripts fetch and show. Their addresses are full of random ids and cursors,

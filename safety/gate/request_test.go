@@ -146,3 +146,13 @@ func TestOnlyAPlainYesConfirms(t *testing.T) {
 		}
 	}
 }
+
+func TestAGetForACommandAsks(t *testing.T) {
+	for _, c := range [][3]string{{"Clock in", "/punch.php", "confirm"}, {"Clock in", "/status", "allow"}, {"Details", "/punch.php", "allow"}} {
+		a := sent("GET " + c[1])
+		a.Name, a.Sent.ByControl = c[0], true
+		if got := Judge(a).Verdict; string(got) != c[2] {
+			t.Errorf("%v: got %s", c, got)
+		}
+	}
+}

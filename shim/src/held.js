@@ -70,7 +70,7 @@ export function describe({ approval, cause }, request, body) {
     request: {
       kind, method, url: mask(url), body: mask((body ?? '').slice(0, LARGEST_BODY)), carries: carriedBy(request, body).length > 0,
       form: form && numberOf(form), submitter: submitter ? numberOf(submitter) : 0, unseen: element && !element.isConnected,
-      approved: !!approval && !afterDecline, remembered: approval === 'remembered', afterDecline,
+      approved: !!approval && !afterDecline, remembered: approval === 'remembered', afterDecline, untraced: cause === 'unknown',
     },
   });
 }
