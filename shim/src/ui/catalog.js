@@ -55,7 +55,7 @@ export const listTools = (tools, tryTool) =>
  * @param {import('./drawer.js').Activity[]} activity
  */
 export function listActivity(activity) {
-  if (!activity.length) return el('p', 'empty', 'No tool has been called on this page yet.');
+  if (!activity.length) return el('p', 'empty', 'No tool has been called in this tab yet.');
   const rows = [...activity]
     .reverse()
     .sort((a, b) => b.time - a.time)

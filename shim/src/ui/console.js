@@ -2,8 +2,7 @@
 import { editArguments } from './arguments.js';
 import { hintTags } from './catalog.js';
 import { el } from './layer.js';
-import { recall, remember } from './memory.js';
-import { resultHeading, showResult } from './result.js';
+import { createOutput } from './output.js';
 import { firstSteps, toolForRole } from './suggest.js';
 
 /** @typedef {import('./drawer.js').Tool} Tool */
@@ -28,16 +27,13 @@ export function createConsole(view) {
   let editor = editArguments(undefined, {});
   let shownTool = '';
   let chosenRef = '';
-  let latestCall = 0;
 
   const steps = el('div', 'steps');
   const picker = el('select', { ariaLabel: 'Tool', className: 'picker', onchange: () => showForm({}) });
   const fields = el('div', 'stack');
   const problem = el('p', { className: 'problem', role: 'alert' });
   const form = el('form', 'stack', picker, fields, problem, el('button', 'primary', 'Run'));
-  const outcome = el('div', { className: 'stack', role: 'status' });
-  const details = el('div', 'stack');
-  const output = el('section', { className: 'output stack', ariaLabel: 'Result', tabIndex: 0, hidden: true }, outcome, details);
+  const output = createOutput('Console');
 
   const chosenTool = () => tools.find(({ name }) => name === picker.value);
 
@@ -68,31 +64,15 @@ export function createConsole(view) {
    * @param {HTMLElement} [cause] the earlier call that led to this one
    */
   async function run(name, args, cause) {
-    const call = ++latestCall;
-    /** @param {string} status @param {unknown} [message] */
-    const report = (status, message) => {
-      if (!cause) remember({ call: { tool: name, status } });
-      outcome.replaceChildren(el('div', 'stack', cause, resultHeading(name, status), typeof message === 'string' && el('p', { dir: 'auto' }, message)));
-    };
-    output.hidden = false;
-    report('running');
-    details.replaceChildren();
-
-    const result = await view.executeTool(name, args).catch((error) => ({ status: 'unknown', message: String(error) }));
-    if (call !== latestCall) return;
-    report(result?.status ?? 'done', result?.message);
-    details.replaceChildren(
-      ...showResult(result, {
-        next: (cursor) => run(name, { ...args, cursor }),
-        ref(ref, role, tool) {
-          chosenRef = ref;
-          choose(tools.find(({ name }) => name === tool)?.name ?? toolForRole(role));
-        },
-      }),
-    );
-    output.scrollTop = 0;
-    output.scrollIntoView({ block: 'nearest' });
+    const next = (/** @type {string} */ cursor) => run(name, { ...args, cursor });
+    const result = await output.show(name, () => view.executeTool(name, args), { ref: chooseRef, next }, cause);
     if (result?.status === 'invalid' && name === picker.value) editor.focus(result.field);
+  }
+
+  /** @type {import('./result.js').Follow['ref']} */
+  function chooseRef(ref, role, tool) {
+    chosenRef = ref;
+    choose(tools.find(({ name }) => name === tool)?.name ?? toolForRole(role));
   }
 
   form.onsubmit = (event) => {
@@ -117,7 +97,7 @@ export function createConsole(view) {
   }
 
   return {
-    page: el('div', 'page console', el('div', 'request stack', steps, form), output),
+    page: el('div', 'page console', el('div', 'request stack', steps, form), output.element),
     choose,
     setTools(latest) {
       const chosen = picker.value;
@@ -128,10 +108,7 @@ export function createConsole(view) {
       if (JSON.stringify(chosenTool()) !== shownTool) showForm({});
     },
     resume() {
-      const { call } = recall();
-      if (!call) return;
-      remember({ call: undefined });
-      run(OVERVIEW, {}, el('div', 'earlier line', resultHeading(call.tool, call.status), el('small', {}, 'on the last page')));
+      output.resume({ ref: chooseRef, next: (cursor) => run(OVERVIEW, { cursor }) }, (cause) => run(OVERVIEW, {}, cause));
     },
   };
 }

@@ -7,6 +7,7 @@ import controls from './controls.css.js';
 import styles from './drawer.css.js';
 import { createLayer, el } from './layer.js';
 import { recall, remember } from './memory.js';
+import { makeRoom } from './room.js';
 
 /**
  * @typedef {object} Tool
@@ -27,62 +28,43 @@ import { recall, remember } from './memory.js';
 
 /** @typedef {{open(): void, refresh(): void}} Drawer */
 
-/** Below this width the drawer is a sheet at the bottom, as in drawer.css. */
-const NARROW = 760;
-
-/**
- * @param {[string, HTMLElement][]} pages each tab's name and content
- * @returns {{bar: HTMLElement, select(index: number): void}}
- */
-function createTabs(pages) {
-  /** @param {number} chosen */
-  const select = (chosen) =>
-    tabs.forEach((tab, i) => {
-      tab.ariaSelected = String(i === chosen);
-      tab.tabIndex = i === chosen ? 0 : -1;
-      pages[i][1].hidden = i !== chosen;
-    });
-  const tabs = pages.map(([name, page], i) => {
-    Object.assign(page, { role: 'tabpanel', ariaLabel: name, tabIndex: 0 });
-    /** @param {KeyboardEvent} event */
-    const onkeydown = (event) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (!step) return;
-      const next = (i + step + tabs.length) % tabs.length;
-      select(next);
-      tabs[next].focus();
-    };
-    return el('button', { role: 'tab', onclick: () => select(i), onkeydown }, name);
-  });
-  select(0);
-  return { bar: el('div', { className: 'tabs', role: 'tablist' }, ...tabs), select };
-}
-
-/**
- * Narrows or lengthens the page while the drawer is open, so that all of it stays within reach.
- * The custom properties keep marks and notices off the drawer.
- * @param {HTMLElement} card
- * @param {HTMLElement} box
- * @param {AbortSignal} signal
- */
-function makeRoom(card, box, signal) {
-  const sheet = new CSSStyleSheet();
-  const resizes = new ResizeObserver(() => {
-    const { width, height } = card.getBoundingClientRect();
-    const zoom = document.documentElement.currentCSSZoom || 1;
-    const room = `${height / zoom}px!important`;
-    sheet.replaceSync(
-      box.offsetWidth < NARROW
-        ? `html{padding-bottom:${room};scroll-padding-bottom:${room};--webmcpd-drawer-height:${card.offsetHeight}px}`
-        : `html{margin-right:${width / zoom}px!important;--webmcpd-drawer-width:${card.offsetWidth}px}`,
-    );
-  });
-  resizes.observe(box);
-  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
-  signal.addEventListener('abort', () => {
-    resizes.disconnect();
-    document.adoptedStyleSheets = [...document.adoptedStyleSheets].filter((other) => other !== sheet);
-  });
+/** @param {HTMLElement} card that the tabs' pages go into */
+function createTabs(card) {
+  /** @type {{name: string, tab: HTMLElement, page: HTMLElement}[]} */
+  const all = [];
+  const bar = el('div', { className: 'tabs', role: 'tablist' });
+  /** @param {string} chosen */
+  function select(chosen) {
+    for (const { name, tab, page } of all) {
+      tab.ariaSelected = String(name === chosen);
+      tab.tabIndex = name === chosen ? 0 : -1;
+      page.hidden = name !== chosen;
+    }
+  }
+  /** @param {string} name */
+  function choose(name) {
+    select(name);
+    remember({ tab: name });
+  }
+  /** @type {(name: string, event: KeyboardEvent) => void} */
+  function step(name, { key }) {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (!by) return;
+    const shown = all.filter(({ tab }) => !tab.hidden);
+    const next = shown[(shown.findIndex((one) => one.name === name) + by + shown.length) % shown.length];
+    choose(next.name);
+    next.tab.focus();
+  }
+  /** @type {(name: string, page: HTMLElement) => HTMLElement} */
+  function add(name, page) {
+    const tab = el('button', { role: 'tab', tabIndex: -1, onclick: () => choose(name), onkeydown: (event) => step(name, event) }, name);
+    all.push({ name, tab, page });
+    bar.append(tab);
+    card.append(Object.assign(page, { role: 'tabpanel', ariaLabel: name, tabIndex: 0, hidden: true }));
+    if (all.length === 1) select(name);
+    return tab;
+  }
+  return { bar, add, select, choose };
 }
 
 /**
@@ -96,18 +78,16 @@ export function createDrawer(view, options, launcher) {
   const toolConsole = options.console ? createConsole(view) : undefined;
   const toolsPage = el('div', 'page');
   const activityPage = el('div', 'page');
-  /** @type {[string, HTMLElement][]} */
-  const pages = [['Tools', toolsPage], ['Activity', activityPage]];
-  if (toolConsole) pages.unshift(['Console', toolConsole.page]);
-  const tabs = createTabs(pages);
   const api = el('small');
   const closer = el('button', { className: 'close', ariaLabel: 'Close', onclick: close }, '\u00d7');
-  const card = el(
-    'aside',
-    { className: 'card', ariaLabel: 'Agent tools' },
-    el('header', {}, el('div', 'title', el('h2', {}, el('bdi', {}, view.siteName)), api), tabs.bar, closer),
-    ...pages.map(([, page]) => page),
-  );
+  const header = el('header', {}, el('div', 'title', el('h2', {}, el('bdi', {}, view.siteName)), api));
+  const card = el('aside', { className: 'card', ariaLabel: 'Agent tools' }, header);
+  const tabs = createTabs(card);
+  header.append(tabs.bar, closer);
+  if (toolConsole) tabs.add('Console', toolConsole.page);
+  tabs.add('Tools', toolsPage);
+  tabs.add('Activity', activityPage);
+  if (recall().tab === 'Activity') tabs.select('Activity');
   containInput(card);
   card.addEventListener('keydown', (event) => event.key === 'Escape' && close());
 
@@ -117,7 +97,7 @@ export function createDrawer(view, options, launcher) {
 
   /** @param {string} name */
   function tryTool(name) {
-    tabs.select(0);
+    tabs.choose('Console');
     toolConsole?.choose(name);
   }
 

@@ -1,4 +1,4 @@
-// What the drawer carries across a navigation. Never field values or page content.
+// What the drawer carries across a navigation. Never field values, and no page content but a search's results, until the next page has shown them.
 
 const KEY = 'webmcpd:inspector';
 const VERSION = 1;
@@ -6,7 +6,9 @@ const VERSION = 1;
 /**
  * @typedef {object} Memory
  * @property {boolean} [open]
- * @property {{tool: string, status: string}} [call] the console's last call
+ * @property {string} [tab] the one that is chosen
+ * @property {{tool: string, status: string, tab: string, search?: object}} [call] the drawer's call that is leaving the page
+ * @property {import('./drawer.js').Activity[]} [activity] the calls of earlier pages, without their messages
  */
 
 /** @returns {Memory} */

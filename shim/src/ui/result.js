@@ -26,7 +26,7 @@ function showValue(key, value, follow) {
   }
   if (isObject(value)) return showRecord(key, value, follow);
   if (key === 'next') return el('button', { className: 'ref', onclick: () => follow.next(value) }, 'Get the next part');
-  return key === 'text' ? showText(String(value), follow) : el('bdi', {}, String(value));
+  return key === 'text' || key === 'view' ? showText(String(value), follow) : el('bdi', {}, String(value));
 }
 
 /**

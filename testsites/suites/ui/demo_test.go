@@ -39,7 +39,10 @@ func TestNewcomerShopsThroughTheConsole(t *testing.T) {
 	tab.ClickInShadow(drawerTag, "Search search_products")
 	typeArgument(tab, "q", "lamp")
 	tab.Navigation(func() { tab.ClickInShadow(drawerTag, "Run") })
-	wantText(t, tab.WaitForShadowText(drawerTag, "Search results"), "search_products", "on the last page")
+	wantText(t, tab.WaitForShadowText(drawerTag, "on the last page"), "results", "Green Desk Lamp")
+	tab.ClickInShadow(drawerTag, "Activity")
+	wantText(t, tab.ShadowText(drawerTag), "get_page_context", "search", "navigating")
+	tab.ClickInShadow(drawerTag, "Console")
 
 	tab.ClickInShadow(drawerTag, "Send a form add_to_cart")
 	tab.ClickInShadow(drawerTag, "Run")

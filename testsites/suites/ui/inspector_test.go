@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -133,6 +134,24 @@ func TestConsoleCarriesOnAfterANavigationWithoutStoringContent(t *testing.T) {
 	tab.Eval(`import('/ui/drawer.js').then(() => {})`, nil)
 	nextFrames(tab)
 	wantEqual(t, "drawer that the person closed", isAttached(tab, drawerTag), false)
+}
+
+func TestDrawerMakesRoomForAPageOfFixedWidth(t *testing.T) {
+	const page = `<div style="width:1000px;height:2000px"></div><p style="width:1000px" align="right"><button id="last">Last</button>`
+	tab := open(t, page)
+	inspect(tab, `{}`)
+	tab.ShadowText(launcherTag)
+	tab.Press("Alt+Shift+a")
+	tab.WaitForShadowText(drawerTag, "place_order")
+	wantEqual(t, "focus after the shortcut", tab.EvalString(`document.activeElement.localName`), drawerTag)
+	for _, width := range []int{800, 1100, 1300} {
+		tab.Viewport(width, 700)
+		tab.WaitFor(`innerWidth === ` + strconv.Itoa(width))
+		nextFrames(tab)
+		tab.Eval(`last.scrollIntoView({block: 'nearest'})`, nil)
+		isUncovered := tab.Is(`(({x, y}) => document.elementFromPoint(x + 5, y + 5))(last.getBoundingClientRect()) === last`)
+		wantEqual(t, "uncovered at "+strconv.Itoa(width), isUncovered, true)
+	}
 }
 
 func TestDrawerLeavesThePageWithinReach(t *testing.T) {
