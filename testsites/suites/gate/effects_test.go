@@ -82,7 +82,7 @@ func TestOneActionAsksOnce(t *testing.T) {
 	}
 }
 
-const statePage = `<label>Memo <input id=memo></label><button id=top1>Top</button><button id=slow>Later</button><button id=mine>Keep</button><script>
+const statePage = `<form><label>Memo <input id=memo></label></form><button id=top1>Top</button><button id=slow>Later</button><button id=mine>Keep</button><script>
 	const state = JSON.parse(localStorage.state ?? '{"top":false,"later":false}');
 	const save = () => void fetch('/state', {method: 'PUT', body: localStorage.state = JSON.stringify(state)}).catch(() => {});
 	const afterFrames = (work, from = performance.now()) =>
