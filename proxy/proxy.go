@@ -118,8 +118,11 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // serveSite forwards a request, and sends the site's response with our changes.
 func (p *Proxy) serveSite(w http.ResponseWriter, r *forward.Request, observed *admin.ObservedWriter) {
-	if p.config.Simulate && r.StopSimulated(w) {
-		return
+	if p.config.Simulate {
+		if r.StopSimulated(w) {
+			return
+		}
+		defer r.LeaveEditor(w.Header())
 	}
 	observed.Answer.Handler, observed.Forwarded = "site", r
 	prepare := func(header http.Header) {

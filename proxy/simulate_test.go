@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"webmcpd/proxy"
+	"webmcpd/testsites/harness/await"
 	"webmcpd/testsites/harness/front"
 )
 
@@ -63,6 +64,36 @@ func TestSimulationForwardsLoginsAndListedRequestsWhole(t *testing.T) {
 		}
 	}
 	wantHeader(t, last(site).Header, "Cookie", "a=1; b=2")
+}
+
+func TestUnderSimulationAnEditorIsLeftAgainAndItsCancelLeadsBack(t *testing.T) {
+	left := make(chan string, 5)
+	site := front.Serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.RawQuery == "id=start" {
+			left <- r.Header.Get("Cookie")
+		}
+	}), front.Config(func(c *proxy.Config) { c.Simulate = true }))
+	editor := site.URL + "/doku.php?id=start&do=edit"
+	wantStatus(t, send(t, "GET", editor, "", "Cookie", "session=1"), http.StatusOK)
+	await.Until(t, "the page behind the editor to be read", func() bool { return len(left) > 0 })
+	if cookie := <-left; cookie != "session=1" {
+		t.Errorf("it was read with the cookie %q", cookie)
+	}
+	for body, want := range map[string]int{"do[cancel]=1&wikitext=a": http.StatusSeeOther, "do[save]=1&wikitext=cancel": http.StatusForbidden} {
+		request, _ := http.NewRequest(http.MethodPost, editor, strings.NewReader(body))
+		request.Header = http.Header{"Content-Type": {formType}, "Referer": {editor}, "Accept": {"text/html"}}
+		res, err := http.DefaultTransport.RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		res.Body.Close()
+		if res.StatusCode != want || want == http.StatusSeeOther && res.Header.Get("Location") != site.URL+"/doku.php?id=start" {
+			t.Errorf("%s got %d to %s", body, res.StatusCode, res.Header.Get("Location"))
+		}
+	}
+	if writes := site.Writes(); len(writes) > 0 {
+		t.Errorf("the site received %v", writes)
+	}
 }
 
 func TestAStoppedRequestIsDescribedWithoutSecrets(t *testing.T) {

@@ -24,14 +24,26 @@ type Judged struct {
 // judge describes the elements of a document to the gate, and gets its verdicts.
 type judge struct{ *document }
 
-// Actions judges every link and button that an agent could reach, as the page stands.
+// Actions judges the links and buttons that an agent could reach, as the page stands.
+// Of a form with a button in each of many rows, it takes the first rows.
 func (e *Engine) Actions(p *page.Page) []Judged { return judge{e.read(p)}.actions() }
 
 func (j judge) actions() []Judged {
 	var all []Judged
+	samples := map[*forms.Form]*buttonSample{}
 	for _, element := range j.Page.Elements {
-		if element.Visibility < page.NotRendered && element.IsAction() && !element.Is(page.InWidget) {
-			all = append(all, j.click(element))
+		if element.Visibility >= page.NotRendered || !element.IsAction() || element.Is(page.InWidget) {
+			continue
+		}
+		form := j.FormOf(element)
+		if form != nil && samples[form] == nil {
+			samples[form] = newButtonSample(form)
+		}
+		switch {
+		case form == nil || !samples[form].sends(element):
+			all = append(all, j.clickOutsideForm(element))
+		case samples[form].admits(element):
+			all = append(all, j.submit(form, element, nil))
 		}
 	}
 	return all
@@ -47,6 +59,11 @@ func (j judge) click(e *page.Element) Judged {
 	if form := j.submittedBy(e); form != nil {
 		return j.submit(form, e, nil)
 	}
+	return j.clickOutsideForm(e)
+}
+
+// clickOutsideForm is click for what sends no form.
+func (j judge) clickOutsideForm(e *page.Element) Judged {
 	action := describeClick(e)
 	action.Surroundings = surroundingsOf(e)
 	describePlace(&action, e)

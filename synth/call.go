@@ -156,6 +156,7 @@ func (c *call) reply(decided next) Reply {
 	case fill:
 		reply.Fill, reply.Writes = true, decided.writes
 	case perform:
+		c.engine.noteSimulation(decided.act)
 		reply.Act = decided.act
 	case carryOn:
 		reply.Display = decided.display

@@ -84,6 +84,7 @@ func withDisplay(tool func(*styler, arguments) (result.Object, error)) func(*cal
 			return nil, result.Fail(result.Unavailable, "The display tools need the page to be open in a browser.")
 		}
 		s := &styler{document: c.document, store: display.Open(in.Store, c.policy.Display), stage: c.stage(in.Placed)}
+		s.stage.Weigh(s.store, display.SiteSort(c.Page))
 		if in.Resume {
 			return carryOn{display: s.layOut()}, nil
 		}
@@ -153,6 +154,9 @@ func setDisplay(s *styler, args arguments) (result.Object, error) {
 	if err == nil {
 		wanted, err = wanted.With(args, s.policy.Display)
 	}
+	if action == "apply" || action == "import" {
+		s.stage.KeepsSiteOrder = false
+	}
 	if err == nil && (action == "save" || action == "import" && name != "") {
 		err = store.Save(name, wanted)
 	}
@@ -174,7 +178,11 @@ func (s *styler) state(status result.Status) result.Object {
 	_ = json.Unmarshal(result.JSON(store.Now.Effective(s.policy.Display)), &settings) // it was JSON a moment ago
 	var operations []string
 	for _, step := range store.Now.Steps {
-		operations = append(operations, step.String())
+		text := step.String()
+		if step.Op == display.Sort && s.stage.KeepsSiteOrder {
+			text += " (not on this page: the site's own sorting was chosen later)"
+		}
+		operations = append(operations, text)
 	}
 	return result.Result(status).Maybe("preset", store.Now.Preset).With("settings", settings).
 		Maybe("operations", operations).Maybe("profiles", store.ProfileNames())

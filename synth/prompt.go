@@ -47,6 +47,8 @@ type Prompt struct {
 	Reason   string `json:"reason,omitempty"`
 	Repeated bool   `json:"repeated,omitempty"`
 	Warning  string `json:"warning,omitempty"`
+	// Simulation is set under --simulate: the action is "stopped", "passes" to the site, or runs "guarded" against its writes.
+	Simulation string `json:"simulation,omitempty"`
 	// Rememberable is set if the person may allow what Like describes from now on.
 	Rememberable bool   `json:"rememberable,omitempty"`
 	Like         string `json:"like,omitempty"`

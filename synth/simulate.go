@@ -32,5 +32,20 @@ func isSimulated(c *call, judged Judged, form *forms.Form) bool {
 	} else if c.in.Request != nil {
 		addParams(request.Params, bodyParams(c.in.Request.Body))
 	}
-	return gate.SimulationStops(c.policy, request) || c.plan.Writes && !gate.SimulationPasses(c.policy, request)
+	opensArticle := judged.Kind == gate.Link && gate.OnlyTitleActs(judged.Destination)
+	mayWrite := c.plan.Writes && !opensArticle
+	return gate.SimulationStops(c.policy, request) || mayWrite && !gate.SimulationPasses(c.policy, request)
+}
+
+// noteSimulation has an act's question say what approving it does under --simulate.
+func (e *Engine) noteSimulation(act *Act) {
+	switch {
+	case !e.simulate || act.Prompt == nil:
+	case act.How == Drop:
+		act.Prompt.Simulation = "stopped"
+	case act.How == Fetch || act.Prompt.Method != "":
+		act.Prompt.Simulation = "passes"
+	default:
+		act.Prompt.Simulation = "guarded"
+	}
 }

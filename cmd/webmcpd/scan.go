@@ -80,8 +80,8 @@ func (c *scanCommand) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case r.HasNotice(scan.Interrupted):
 		return errors.New("the scan was interrupted, so the report is partial")
-	case r.HasNotice(scan.LoginWall) && r.LoggedIn:
-		return errors.New("the site asked for a login although --cookie or --header was given")
+	case r.HasNotice(scan.LoginWall) && c.options.Credentials.Given():
+		return errors.New("the site asked for a login although --cookie or --header was given; it may have expired, so log in and copy it again")
 	case r.Score.Today < c.minScore:
 		return fmt.Errorf("today's score of %d is below --min-score %d", r.Score.Today, c.minScore)
 	case c.failOnChange && r.Changes.Count() > 0:

@@ -19,7 +19,7 @@ simulate:
     - {action: "/**/wp-login.php", method: POST, params: {log: "*", pwd: "*"}, without: [action]}
     - action: "/**/wp-admin/admin-ajax.php"
       method: POST
-      params: {action: [wp-link-ajax, query-attachments, get-comments]}
+      params: {action: [wp-link-ajax, query-attachments, get-comments, wp-remove-post-lock]}
     # A list's search and filters carry the token of its bulk actions.
     - action: "/**/wp-admin/{edit,edit-comments,users,upload}.php"
       method: GET

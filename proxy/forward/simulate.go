@@ -59,6 +59,11 @@ func (r *Request) StopSimulated(w http.ResponseWriter) bool {
 	// A browser shows no answer until its upload has been taken.
 	_, _ = io.Copy(io.Discard, body)
 	r.Log(slog.LevelInfo, "simulated: the request was not sent")
+	if page := gate.CancelsEditor(request); page != nil && r.Caller() != Script {
+		page.Scheme = r.Public.Scheme
+		http.Redirect(w, r.Request, page.String(), http.StatusSeeOther)
+		return true
+	}
 	r.describeStopped(w, sent, slices.Concat(marked["password"], marked["other"]))
 	return true
 }

@@ -43,6 +43,7 @@ type crawl struct {
 	read map[string]bool
 	// tooDeep holds the addresses that the depth limit kept out.
 	tooDeep map[string]string
+	login   loginSigns
 }
 
 // outcome is what came of one visit.
@@ -81,10 +82,11 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 	}
 	c.run(ctx)
 	c.explainEnd(ctx, first)
+	isLoggedIn := c.checkLogin(ctx, first)
 	r := c.finish(c.engine)
 	r.Origin = c.origin.String()
 	r.Site = r.Origin + first.shown
-	r.LoggedIn = c.crawlRules.loggedIn
+	r.LoggedIn = isLoggedIn
 	return r, nil
 }
 
@@ -214,6 +216,7 @@ func (c *crawl) take(o outcome) {
 		return
 	}
 	key := keyOf(o.res.URL)
+	c.login.note(o)
 	if o.depth > 0 && o.isTurnedAway() {
 		c.skip(string(errNeedsLogin), o.shown)
 		if c.crawlRules.loggedIn {

@@ -199,3 +199,37 @@ func TestAnswersAndCommandsAreNotFollowed(t *testing.T) {
 	s.scan(t)
 	s.gotOnly(t, "/", "/ask", "/list")
 }
+
+func TestADeadLoginIsToldFromALiveOne(t *testing.T) {
+	const visitor = `<nav><a href=/about>About</a> <a href="/?do=login">Log In</a></nav>`
+	byCookie := func(known, unknown any) any {
+		return func(w http.ResponseWriter, r *http.Request) {
+			page := unknown
+			if r.Header.Get("Cookie") == "session=live" {
+				page = known
+			}
+			if code, isStatus := page.(int); isStatus {
+				w.WriteHeader(code)
+				return
+			}
+			fmt.Fprint(w, "<html>", page)
+		}
+	}
+	wiki := byCookie(`<nav><a href=/about>About</a></nav><ul hidden><li><a href="/?do=logout">Log Out</a></ul>`, visitor)
+	for name, c := range map[string]struct {
+		home       any
+		cookie     string
+		isLoggedIn bool
+	}{
+		"live":                       {wiki, "session=live", true},
+		"dead, on an open site":      {wiki, "session=dead", false},
+		"dead, at a wall":            {byCookie("Hello", loginForm), "session=dead", false},
+		"for a gate before the site": {byCookie(visitor, http.StatusForbidden), "session=live", true},
+		"a site that speaks of none": {menu("/about"), "session=live", true},
+	} {
+		r := serve(t, routes{"/": c.home, "/about": "<h1>About"}).scan(t, loggedIn(nil, c.cookie))
+		if r.LoggedIn != c.isLoggedIn || r.HasNotice(scan.LoginWall) == c.isLoggedIn {
+			t.Errorf("%s: logged in is %v, with %v", name, r.LoggedIn, r.Notices)
+		}
+	}
+}

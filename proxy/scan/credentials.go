@@ -54,7 +54,8 @@ func ParseCredentials(headers, cookies []string) (Credentials, error) {
 	return c, nil
 }
 
-func (c Credentials) given() bool { return len(c.header) > 0 }
+// Given reports whether there are any.
+func (c Credentials) Given() bool { return len(c.header) > 0 }
 
 func (c Credentials) withCookie(name, value string) Credentials {
 	line := name + "=" + value

@@ -24,7 +24,7 @@ type site struct {
 	received []string
 }
 
-func serve(t *testing.T, pages routes) *site {
+func serve(t testing.TB, pages routes) *site {
 	s := &site{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
@@ -62,7 +62,7 @@ func loggedIn(headers []string, cookies ...string) func(*scan.Options) {
 	return func(o *scan.Options) { o.Credentials, _ = scan.ParseCredentials(headers, cookies) }
 }
 
-func (s *site) scan(t *testing.T, changes ...func(*scan.Options)) *report.Report {
+func (s *site) scan(t testing.TB, changes ...func(*scan.Options)) *report.Report {
 	t.Helper()
 	r, err := scan.Site(t.Context(), s.url, options(changes...))
 	if err != nil {

@@ -54,6 +54,7 @@ type findings struct {
 	untouched string
 	// isSparse is set for a page with a login form and little else.
 	asksPassword, isSparse, isEmptyShell bool
+	offersLogin, offersLogout            bool
 }
 
 // link is an address of the site that a page leads to.
@@ -64,7 +65,7 @@ type link struct {
 }
 
 func newInspector(options Options) *inspector {
-	i := &inspector{Options: options, engine: synth.New(options.Policy), crawlRules: newCrawlRules(options.Policy, options.Credentials.given())}
+	i := &inspector{Options: options, engine: synth.New(options.Policy), crawlRules: newCrawlRules(options.Policy, options.Credentials.Given())}
 	i.outlet.Redactor = secrets.NewRedactor(options.Policy.SecretPatterns())
 	i.learn(options.Credentials)
 	return i
@@ -99,6 +100,7 @@ func (i *inspector) inspect(p *page.Page, res *fetch.Response) *findings {
 	}
 	f.observations = readiness.Observe(survey, f.address, f.untouched != "")
 	f.asksPassword = slices.ContainsFunc(survey.Forms, isLoginForm)
+	f.offersLogin, f.offersLogout = sessionControls(survey)
 	f.isSparse = f.asksPassword && len(reading.Main(p).Text()) < sparseText
 	if f.untouched == "" {
 		f.tools = i.proposeTools(survey)

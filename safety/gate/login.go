@@ -34,6 +34,8 @@ const (
 type loginEvidence struct {
 	passwords, shortPasswords, codes, userNames, others int
 	saysLogin, saysOtherwise                            bool
+	// ordersLogin is set by a command or button, and pageSaysOtherwise by the name of the page that the form is on.
+	ordersLogin, pageSaysOtherwise bool
 }
 
 // isLoginRequest reports whether a POST only signs somebody in. Many other forms ask for
@@ -41,7 +43,7 @@ type loginEvidence struct {
 // hold nothing but a user name beside it, and must speak of nothing else.
 func isLoginRequest(r Outgoing) bool {
 	var e loginEvidence
-	e.read(r.Action.Path)
+	e.readPage(r.Action.Path)
 	for name, values := range r.Params {
 		for _, value := range values {
 			e.weigh(name, value, slices.Contains(r.Passwords, name))
@@ -52,7 +54,9 @@ func isLoginRequest(r Outgoing) bool {
 	} else {
 		e.others += e.shortPasswords
 	}
-	if e.saysOtherwise || e.passwords > 1 || e.others > mostOthers {
+	// A login box may be on any page, and be sent to it.
+	isOtherForm := e.saysOtherwise || e.pageSaysOtherwise && !e.ordersLogin
+	if isOtherForm || e.passwords > 1 || e.others > mostOthers {
 		return false
 	}
 	if e.saysLogin {
@@ -67,8 +71,16 @@ func (e *loginEvidence) read(text string) {
 	e.saysOtherwise = e.saysOtherwise || said.has(contrary)
 }
 
+func (e *loginEvidence) readPage(text string) {
+	said := readWith(loginWords(), words.Split(text))
+	e.saysLogin = e.saysLogin || said.has(login, session)
+	e.pageSaysOtherwise = e.pageSaysOtherwise || said.has(contrary)
+}
+
 func (e *loginEvidence) weigh(name, value string, isPassword bool) {
 	secret := secrets.Classify(secrets.Field{Type: "text", Name: name, WasPassword: isPassword})
+	isCommand := classOfKey(name) == commandKey || loginWords().Has(name, buttonName, login)
+	e.ordersLogin = e.ordersLogin || isCommand && loginWords().Whole(value) == login
 	switch {
 	case value == "" && !isPassword:
 	case secret == secrets.Password:
@@ -79,6 +91,9 @@ func (e *loginEvidence) weigh(name, value string, isPassword bool) {
 	case secret == secrets.Token, strings.HasPrefix(name, "__") && name != "__EVENTTARGET", loginWords().Has(name, incidental):
 	case secret != "":
 		e.saysOtherwise = true
+	case articleWords().Whole(name) == titleKey && len(value) <= longestCaption:
+		e.others++
+		e.readPage(value)
 	case loginWords().Whole(name) == shortPassword:
 		e.shortPasswords++
 	case loginWords().Whole(name) == login, loginWords().Whole(name) == session:
@@ -109,3 +124,12 @@ func isIdentity(name, class string) bool {
 	said.matches = loginWords().Find(said.words)
 	return said.endsWith(class)
 }
+
+// NamesLogin reports the name of a link or button that logs in, such as "Sign in" or "Log in / Register".
+func NamesLogin(name string) bool {
+	first, _, _ := strings.Cut(strings.ReplaceAll(name, " or ", "/"), "/")
+	return loginWords().Whole(first) == login
+}
+
+// NamesLogout reports a name or address that speaks of logging out.
+func NamesLogout(text string) bool { return stakeWords().Has(text, "ending") }

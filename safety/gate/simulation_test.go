@@ -45,6 +45,10 @@ func TestLoginsPass(t *testing.T) {
 		"POST /konto benutzer=sam&kennwort=x&los=Anmelden",
 		"POST /doku.php?id=start do=login&u=sam&p=x",
 		"POST /login/verify otp=123456",
+		"POST /doku.php?id=settings sectok=&id=settings&do=login&u=sam&p=x",
+		"POST /doku.php/team:profile id=team:profile&do=login&u=sam&p=x",
+		"POST /settings username=sam&password=x&submit=Log in",
+		"POST /index.php?title=Special:UserLogin&returnto=Settings wpName=sam&wpPassword=x",
 	)
 }
 
@@ -66,6 +70,9 @@ func TestOtherFormsWithAPasswordAreStopped(t *testing.T) {
 		"POST /guestbook user=sam&password=x&text=What a fine site this is, and how long I have read it",
 		"POST /Order.aspx ctl00$Login1$UserName=sam&ctl00$Login1$Password=x&ctl00$btnSave=OK",
 		"POST /login email=a@b.example&password=",
+		"POST /settings username=sam&password=x",
+		"POST /register login=sam&password=x&next=login",
+		"POST /doku.php?id=login do=register&u=sam&pass=x",
 		"PUT /login username=sam&password=x",
 	)
 }
@@ -94,4 +101,12 @@ simulate:
 	}
 	want(t, p, false, "GET /x.cgi?k=1", "GET /about", "GET /contact", "POST /find q=a", "GET /logout")
 	want(t, p, true, "GET /x.cgi?k=2", "HEAD /X.cgi", "GET /vote.php?id=3", "POST /find keep=1", "POST /find _method=DELETE", "POST /find/../save")
+}
+
+func TestAPagesTitleIsNoCommand(t *testing.T) {
+	want(t, policy.Default(), false, "GET /doku.php?id=delete", "GET /doku.php?id=howto:delete&do=edit", "GET /index.php?title=Reset&action=history",
+		"GET /wiki/Delete", "GET /projects/shop/wiki/cancel", "GET /index.php/Approve", "GET /hilfe/l%C3%B6schen")
+	want(t, policy.Default(), true, "GET /doku.php?id=start&do=delete", "GET /wiki/delete?id=7", "GET /wiki/Start/delete", "GET /index.php/purge",
+		"GET /delete.php?id=abc", "GET /block.php?id=sam", "GET /x.php?action=frob&id=sam", "GET /index.php?title=Special:UserLogout",
+		"GET /x.php?id=delete&item=7", "GET /account/delete", "GET /help/delete.php")
 }

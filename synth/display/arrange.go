@@ -22,6 +22,9 @@ type Stage struct {
 	Rules policy.Display
 	// Placed holds the numbers of the elements whose place the site's stylesheet decides.
 	Placed []int
+	// KeepsSiteOrder sets stored sorts aside, since the visitor has used the site's own sorting after them.
+	KeepsSiteOrder bool
+	siteSort       string
 }
 
 // Layout is what preferences come to on one page.
@@ -57,7 +60,8 @@ func (p Preferences) steps(rules policy.Display) []Step {
 func (s *Stage) Play(p Preferences) *Layout {
 	l := &Layout{stage: s, hidden: map[*page.Element]string{}, order: map[*targets.List][]*targets.Item{}}
 	for _, step := range p.steps(s.Rules) {
-		if target := s.ByID(step.Target); target != nil {
+		isOutdated := step.Op == Sort && s.KeepsSiteOrder
+		if target := s.ByID(step.Target); target != nil && !isOutdated {
 			_, _ = l.take(step, target)
 		}
 	}
@@ -174,6 +178,7 @@ func (s *Stage) Arrange(p Preferences, operations []any) (Preferences, []result.
 		if failure, failed := errors.AsType[*result.Failure](err); failed {
 			return p, nil, inOperation(failure, i)
 		}
+		s.KeepsSiteOrder = s.KeepsSiteOrder && step.Op != Sort
 		p.Steps = s.withStep(p, step, report)
 		reports = append(reports, append(result.Object{}.With("op", step.Op).With("target", step.Target), report...))
 	}

@@ -38,11 +38,21 @@ type Store struct {
 	Profiles map[string]Preferences `json:"profiles,omitempty"`
 	// Selectors holds, for each hidden id, what it stood for on the pages seen so far.
 	Selectors map[string][]string `json:"selectors,omitempty"`
+	// SortedOver stands for the site's own sorting at the time of the latest stored sort, until the visitor chooses another.
+	SortedOver string `json:"sortedOver,omitempty"`
 
-	// CSS is the stylesheet for Now. It is empty exactly when nothing is changed.
-	CSS string `json:"css"`
+	// Styles are those of Now.
+	Styles
+	// Previous are the styles of the latest History, so that Undo works without the engine.
+	Previous *Styles `json:"previous,omitempty"`
 	// Early hides what Selectors match, from first paint until the page has been read.
 	Early string `json:"early"`
+}
+
+// Styles are compiled preferences.
+type Styles struct {
+	// CSS is empty exactly when nothing is changed.
+	CSS string `json:"css"`
 	// Needs lists the work that the page script has on each page: "layout", "colours" and "fit".
 	Needs []string `json:"needs,omitempty"`
 }

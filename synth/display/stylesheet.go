@@ -27,7 +27,23 @@ var (
 
 // Compile brings the store's stylesheets up to date with its preferences and with their layout on one more page.
 func (s *Store) Compile(rules policy.Display, layout *Layout) {
-	look, steps := s.Now.Effective(rules), s.Now.steps(rules)
+	s.Styles = s.Now.styles(rules)
+	s.Previous = nil
+	if last := len(s.History) - 1; last >= 0 {
+		s.Previous = new(s.History[last].styles(rules))
+	}
+	s.noteSort(layout.stage)
+	s.Early = ""
+	s.learnSelectors(s.Now.steps(rules), layout)
+	for _, id := range slices.Sorted(maps.Keys(s.Selectors)) {
+		for _, selector := range s.Selectors[id] {
+			s.Early += selector + ":not([role=alert],.error,:has([role=alert],.error)){display:none!important}"
+		}
+	}
+}
+
+func (p Preferences) styles(rules policy.Display) Styles {
+	look, steps := p.Effective(rules), p.steps(rules)
 	properties := map[string]string{}
 	for name, value := range look.Parameters {
 		if parameter := rules.Parameter(name); parameter != nil {
@@ -45,21 +61,14 @@ func (s *Store) Compile(rules policy.Display, layout *Layout) {
 		Arranges   bool
 		Schemes    []string
 	}{look, properties, recolours, len(steps) > 0, strings.Fields(cmp.Or(string(look.Theme), "light dark"))})
-	s.CSS = page.Squeeze(sheet.String())
-	s.Early = ""
-	s.Needs = nil
+	styles := Styles{CSS: page.Squeeze(sheet.String())}
 	for need, isNeeded := range map[string]bool{"layout": len(steps) > 0, "colours": recolours, "fit": look.TextScale > 1} {
 		if isNeeded {
-			s.Needs = append(s.Needs, need)
+			styles.Needs = append(styles.Needs, need)
 		}
 	}
-	slices.Sort(s.Needs)
-	s.learnSelectors(steps, layout)
-	for _, id := range slices.Sorted(maps.Keys(s.Selectors)) {
-		for _, selector := range s.Selectors[id] {
-			s.Early += selector + ":not([role=alert],.error,:has([role=alert],.error)){display:none!important}"
-		}
-	}
+	slices.Sort(styles.Needs)
+	return styles
 }
 
 // learnSelectors keeps, for each hidden id, selectors that match nothing that is to be seen.

@@ -74,6 +74,10 @@ func traitsByName(tools []Tool) map[string]traits {
 	const longest = 60
 	byName := map[string]traits{}
 	for _, tool := range tools {
+		// These change with webmcpd's releases, not with the site.
+		if tool.Kind == Builtin {
+			continue
+		}
 		name := secrets.Label(tool.Name, longest)
 		if byName[name] == nil {
 			byName[name] = traits{}

@@ -8,6 +8,12 @@ import styles from './control.css.js';
 let layer;
 /** @type {{close(): void} | undefined} */
 let afterReset;
+/** @type {HTMLElement | undefined} */
+let failure;
+
+export function sayUndoFailed() {
+  failure?.replaceChildren('Undo needs a connection. Reset does not.');
+}
 
 /**
  * @param {boolean} isChanged
@@ -16,16 +22,19 @@ let afterReset;
 export function showControl(isChanged, press) {
   if (!isChanged) return void (layer = void layer?.remove());
   afterReset?.close();
+  failure?.replaceChildren();
   if (!layer) {
     const undo = { label: 'Undo', run: () => press('revert_display') };
     const reset = async () => {
-      const { showNotice } = await import('../ui/notice.js');
-      afterReset = showNotice({ id: 'display', text: 'The site has its own look again.', actions: [undo] });
+      const notices = await import('../ui/notice.js').catch(() => undefined);
+      afterReset = notices?.showNotice({ id: 'display', text: 'The site has its own look again.', actions: [undo] });
       press('reset_display');
     };
+    failure = el('p', { role: 'status' });
     const box = el('div', {}, el(
       'div', { className: 'card', role: 'region', ariaLabel: 'Display preferences' },
-      'Display changed',
+      failure,
+      el('span', {}, 'Display', el('span', {}, ' changed')),
       el('button', { onclick: undo.run }, undo.label),
       el('button', { onclick: reset }, 'Reset'),
     ));

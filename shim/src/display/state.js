@@ -1,6 +1,6 @@
 // Keeps the page in step with the visitor's stored preferences. The engine decides; this applies.
 import { host, setHost } from '../host.js';
-import { showControl } from './control.js';
+import { sayUndoFailed, showControl } from './control.js';
 import { arrange, inOriginalOrder, placedAmong, watchContent } from './layout.js';
 import { applyLook } from './look.js';
 
@@ -8,7 +8,9 @@ const KEY = 'webmcpd:display';
 
 /**
  * The members of synth/display.Store that the page uses.
- * @typedef {{version?: number, css?: string, early?: string, needs?: string[], history?: object[]}} Store
+ * @typedef {{css?: string, needs?: string[]}} Styles
+ * @typedef {{preset?: string, look?: {images?: string}, steps?: object[]}} Preferences
+ * @typedef {Styles & {version?: number, early?: string, now?: Preferences, history?: Preferences[], previous?: Styles}} Store
  */
 
 /** @type {Store | undefined} Stands in for storage that cannot be written. */
@@ -16,6 +18,11 @@ let unsaved;
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let isListening = false, hasLayout = false;
+/** @type {{key: string, apply(): void}[]} This page's latest two layouts, for an Undo without the engine. */
+let layouts = [];
+
+/** @type {(preferences?: Preferences) => string} Equal for preferences that hide and move the same. */
+const layoutKey = (preferences) => host.stringify([preferences?.preset, preferences?.look?.images, preferences?.steps]);
 
 /** @returns {Store} */
 function load() {
@@ -78,7 +85,9 @@ export function exchange(ask, isSaved = true) {
     if (!display) return result;
     // Learning a page must not overwrite what another tab has changed meanwhile.
     if (isSaved && (result || host.stringify(load()) === host.stringify(before))) save(display.store);
-    arrange(display.hidden, display.placements, snapshot);
+    const layout = { key: layoutKey(display.store.now), apply: () => arrange(display.hidden, display.placements, snapshot) };
+    layouts = [...layouts.filter(({ key }) => key !== layout.key).slice(-1), layout];
+    layout.apply();
     hasLayout = true;
     show(display.store);
     return result && unsaved ? { ...result, message: 'This browser keeps nothing, so the change lasts only for this page.' } : result;
@@ -111,14 +120,28 @@ async function refresh(isSaved) {
   else showWithoutLayout();
 }
 
+function resetWithoutEngine() {
+  const store = load();
+  const { css, needs, now = {}, history = [] } = store;
+  save({ ...store, now: {}, history: [...history, now], previous: { css, needs }, css: '', early: '', needs: [] });
+  showWithoutLayout();
+}
+
+/** Only the latest step's stylesheet is kept, so this goes back one step. */
+function undoWithoutEngine() {
+  const store = load();
+  const { previous, history = [] } = store;
+  if (!previous) return sayUndoFailed();
+  const now = history[history.length - 1];
+  save({ ...store, now, history: history.slice(0, -1), previous: undefined, css: previous.css, early: '', needs: previous.needs });
+  showWithoutLayout();
+  layouts.find(({ key }) => key === layoutKey(now))?.apply();
+}
+
 /** @param {'revert_display' | 'reset_display'} tool */
 function press(tool) {
-  callEngine(tool).catch(() => {
-    // The way back must work even when the engine cannot be reached.
-    const store = /** @type {Store & {now?: object}} */ (load());
-    save(/** @type {Store} */ ({ ...store, now: {}, history: [...(store.history ?? []), store.now ?? {}], css: '', early: '', needs: [] }));
-    showWithoutLayout();
-  });
+  // The way back must work even when the engine cannot be reached.
+  callEngine(tool).catch(tool === 'reset_display' ? resetWithoutEngine : undoWithoutEngine);
 }
 
 /**

@@ -44,6 +44,7 @@ import { foreign, listValues } from './values.js';
  * @property {string} [reason]
  * @property {string} [warning]
  * @property {boolean} [repeated]
+ * @property {'stopped' | 'passes' | 'guarded'} [simulation]
  * @property {boolean} [rememberable]
  * @property {string} [like]
  */
@@ -54,6 +55,12 @@ const MOST_UNFOLDED = 8;
 
 const STAKES = { deletion: 'This deletes something', payment: 'This is a payment', message: 'This sends a message' };
 
+const SIMULATIONS = {
+  stopped: 'Nothing will be sent, even if you approve. This is what the site would get.',
+  guarded: 'The page will react, but nothing that would change the site will be sent.',
+  passes: 'The simulation lets this through, so it does reach the site.',
+};
+
 /** @type {Record<Prompt['kind'], string>} */
 const ASKINGS = {
   submit: 'Let the agent press ', control: 'Let the agent press ', link: 'Let the agent follow ', tool: 'Let the agent run ',
@@ -61,7 +68,10 @@ const ASKINGS = {
 };
 
 /** @type {(prompt: Prompt) => string} */
-export const bannerOf = ({ stake }) => (stake ? STAKES[stake] : 'Approval needed');
+export function bannerOf({ stake, simulation }) {
+  if (simulation && simulation !== 'passes') return 'Simulation: nothing will be sent';
+  return stake ? STAKES[stake] : 'Approval needed';
+}
 
 /** @type {(prompt: Prompt) => HTMLElement} The question that the panel asks, as one heading. */
 export function askingOf({ kind, button }) {
@@ -113,10 +123,12 @@ export function detailsOf(prompt) {
   const rest = others.filter((value) => !telling.includes(value));
   const plainData = data.filter((value) => value.value && !value.secret);
   const onlyDataTells = prompt.kind === 'request' && set.length + earlier.length === 0 && plainData.length > 0;
+  const reason = prompt.simulation !== 'stopped' && prompt.reason;
   const address = destination && [{ label: 'Goes to', value: [method, destination].filter(Boolean).join(' ') }];
   return [
+    prompt.simulation && el('p', prompt.simulation === 'passes' ? 'warning' : '', SIMULATIONS[prompt.simulation]),
     prompt.warning && el('p', 'warning', prompt.warning),
-    prompt.repeated && el('p', 'warning', 'This was already sent once. Approving sends it again.'),
+    prompt.repeated && !prompt.simulation && el('p', 'warning', 'This was already sent once. Approving sends it again.'),
     prompt.leavesSite && el('p', 'warning', 'This goes to another site: ', foreign(destination?.split('/')[2] ?? destination ?? '')),
     prompt.amount && el('p', 'amount', foreign(prompt.amount)),
     subjectOf(prompt),
@@ -127,6 +139,6 @@ export function detailsOf(prompt) {
     onlyDataTells && section('The page sends', listValues(plainData.slice(0, MOST_UNFOLDED))),
     summary && el('div', 'claim', el('small', {}, 'The agent claims (not verified)'), el('p', {}, foreign(summary))),
     rest.length > 0 && folded(`${rest.length} more unchanged`, listValues(rest)),
-    folded('Technical details', listValues([...(address || []), { label: 'Tool', value: prompt.tool }, ...data]), prompt.reason && el('small', {}, prompt.reason)),
+    folded('Technical details', listValues([...(address || []), { label: 'Tool', value: prompt.tool }, ...data]), reason && el('small', {}, reason)),
   ];
 }

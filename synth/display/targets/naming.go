@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
+	"webmcpd/safety/words"
 	"webmcpd/synth/page"
 )
+
+var listWords = words.Load("display-lists")
 
 // addLists names the lists. The largest in the page's own content gets the plainest id.
 func (p *Page) addLists() {
@@ -19,7 +23,7 @@ func (p *Page) addLists() {
 	slices.SortStableFunc(p.lists, func(a, b *List) int { return weight(b) - weight(a) })
 	for _, list := range p.lists {
 		first := list.Items[0].Element
-		t := &Target{ID: listName(list), Role: "list", List: list, Name: strconv.Itoa(len(list.Items)) + " items"}
+		t := &Target{ID: p.listName(list), Role: "list", List: list, Name: strconv.Itoa(len(list.Items)) + " items"}
 		for _, item := range list.Items {
 			t.Elements = append(t.Elements, item.Element)
 		}
@@ -38,10 +42,13 @@ func (p *Page) addLists() {
 }
 
 // listName is the same on every page of the same kind, so that a preference carries over to them and to no others.
-func listName(list *List) string {
+func (p *Page) listName(list *List) string {
 	first := list.Items[0].Element
-	switch title := list.Field(titleRole); {
-	case list.Field(priceRole) != nil:
+	title, account := list.Field(titleRole), p.accountWord(list)
+	switch {
+	case list.Field(priceRole) != nil && account != "":
+		return slug(account) + "-entries"
+	case p.hasProducts(list):
 		return "products"
 	case len(list.Heads) > 0 && title != nil:
 		return slug(title.Name) + "-rows"
@@ -56,6 +63,40 @@ func listName(list *List) string {
 		return slug(name) + "-items"
 	}
 	return "items"
+}
+
+// hasProducts reports cards with prices, and a table with a column that is headed as one. Totals and amounts are no prices.
+func (p *Page) hasProducts(list *List) bool {
+	return slices.ContainsFunc(list.Fields, func(field *Field) bool {
+		isUnheaded := len(list.Heads) == 0 || field.Label == ""
+		return field.Role == priceRole && (isUnheaded || vocabulary().Has(field.Label, "price"))
+	})
+}
+
+// accountWord returns the word by which a list calls its items orders, invoices or the like, or "".
+func (p *Page) accountWord(list *List) string {
+	first := list.Items[0]
+	var names []string
+	if len(list.Heads) > 0 && len(list.Fields) > 0 {
+		names = append(names, list.Fields[0].Label)
+	}
+	// A class with a number, such as order-2, places a box.
+	for class := range strings.FieldsSeq(first.Element.Attr("class") + " " + first.Element.Parent.Attrs("id", "class")) {
+		if page.WithoutDigits(class) == class {
+			names = append(names, class)
+		}
+	}
+	if titles := first.Parts[titleRole]; titles != nil {
+		names = append(names, strings.TrimRight(p.text(titles[0]), "0123456789#-/. "))
+	}
+	for _, name := range names {
+		const longestName = 2
+		parts := words.Split(name)
+		if len(parts) > 0 && len(parts) <= longestName && listWords().Whole(parts[0]) == "account" {
+			return parts[0]
+		}
+	}
+	return ""
 }
 
 func (p *Page) headingBefore(e *page.Element) string {

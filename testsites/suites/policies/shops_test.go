@@ -53,6 +53,37 @@ func TestTheWooCommercePreset(t *testing.T) {
 	v.wantWrites("/product/hat/ quantity=2&add-to-cart=7", "/cart/ cart%5Bk%5D%5Bqty%5D=3&coupon_code=&update_cart=1")
 }
 
+func TestTheWooCommercePresetCoversTheBlocks(t *testing.T) {
+	const script = `<script>const send = (path) => fetch('/wp-json/wc/store/v1/' + path, {method: 'POST', body: '{}'})</script>`
+	row := func(name string) string {
+		return `<tr class=wc-block-cart-items__row><td><a href=/product/>` + name + `</a><td>
+<input type=number class=wc-block-components-quantity-selector__input value=1 aria-label="Quantity of ` + name + ` in your cart." onchange="send('batch?` + name + `=' + this.value)">
+<button class=wc-block-cart-item__remove-link onclick="send('batch?` + name + `=0')">Remove item</button>`
+	}
+	mux := http.NewServeMux()
+	serveJSON(mux, "/index.php", "application/json",
+		`[{"name": "Hat", "quantity": 2, "totals": {"line_total": "2500", "currency_code": "EUR", "currency_minor_unit": 2}}]`)
+	mux.Handle("/", pages(map[string]string{
+		"/": script + `<link rel=EditURI href=/xmlrpc.php?rsd><table><tr><th>Product<th>Total` + row("Hat") + row("Scarf") + `</table>
+<form class=wc-block-components-totals-coupon__form><input aria-label="Enter code"><button type=submit>Apply</button></form>
+<a class=wc-block-cart__submit-button href=/checkout/>Proceed to Checkout</a>`,
+		"/checkout/": script + `<form class="wc-block-components-form wc-block-checkout__form"><label>City <input id=billing-city></label>
+<button type=button class=wc-block-components-checkout-place-order-button onclick="send('checkout')">Place Order</button></form>
+<button type=button onclick="send('checkout')">Quick</button>`,
+	}))
+	v := open(t, mux, "presets: woocommerce")
+	v.Tool("apply_coupon")
+	v.wantRecords("list_cart", nil, "{'currency':'EUR','decimals':2,'name':'Hat','quantity':2,'total':'2500'}")
+	v.CallApproving("set_cart_quantity", args{"product": "Scarf", "quantity": 3})
+	v.CallApproving("remove_from_cart", args{"product": "Hat"})
+	v.open("/checkout/")
+	v.Expect("prepared", "fill_checkout", args{"submit": "Place Order"})
+	if result, asked := v.CallApproving("activate_target", args{"ref": "Quick"}); asked {
+		t.Errorf("an agent was let to place the order: %s", result.JSON())
+	}
+	v.wantWrites("/wp-json/wc/store/v1/batch?Scarf=3 {}", "/wp-json/wc/store/v1/batch?Hat=0 {}")
+}
+
 func TestTheShopifyPreset(t *testing.T) {
 	mux := http.NewServeMux()
 	serveJSON(mux, "/search/suggest.json", "application/json",
