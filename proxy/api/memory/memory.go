@@ -24,8 +24,6 @@ const (
 	maxSmallJob   = 16 << 20
 
 	heapLimit = 320 << 20
-	// gcPercent is above Go's 100, since little lives long here and each parsed page is garbage at once.
-	gcPercent = 300
 	maxWait   = 30 * time.Second
 )
 
@@ -43,9 +41,6 @@ var (
 func LimitHeap() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(heapLimit)
-	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
 	}
 }
 
