@@ -9,9 +9,20 @@ import (
 )
 
 func judgeSubmission(a Action) Judgement {
-	switch {
-	case a.ByScript && closesEditor(a):
+	if a.ByScript && closesEditor(a) {
 		return underGuard(a)
+	}
+	judgement := judgeSentForm(a)
+	// A script's button that stands near fields need not send them, unless its name says so.
+	saysSending := purposeWords().Has(a.Name, "saving", "any submission") || readName(a.Name).has(adds) || StakeOf(a) != ""
+	if a.ByScript && judgement == submission && !saysSending {
+		return judgeControl(a)
+	}
+	return judgement
+}
+
+func judgeSentForm(a Action) Judgement {
+	switch {
 	case a.Destination == nil || a.Form == nil:
 		return submission
 	case !policy.SameOrigin(a.Page, a.Destination):

@@ -82,7 +82,7 @@ func TestOneActionAsksOnce(t *testing.T) {
 	}
 }
 
-const statePage = `<form><label>Memo <input id=memo></label></form><button id=top1>Top</button><button id=slow>Later</button><button id=mine>Keep</button><script>
+const statePage = `<label>Memo <input id=memo></label><button id=top1>Top</button><button id=slow>Later</button><button id=mine>Keep</button><script>
 	const state = JSON.parse(localStorage.state ?? '{"top":false,"later":false}');
 	const save = () => void fetch('/state', {method: 'PUT', body: localStorage.state = JSON.stringify(state)}).catch(() => {});
 	const afterFrames = (work, from = performance.now()) =>
@@ -112,9 +112,12 @@ func TestADeclinedChangeDoesNotGoWithThePersonsSave(t *testing.T) {
 		tab.Type("#memo", "mine")
 		tab.Decline("activate_target", activate(tab, "top"))
 		tab.WaitForShadowText("webmcpd-notices", "may still be in this page")
+		if tab.Is("localStorage.state") {
+			t.Error("the declined change is still stored")
+		}
 		tab.Click("#mine")
 		panel := tab.Panel()
-		if !strings.Contains(panel.Text(), "you declined") || !tab.Is("memo.value === 'mine' && !localStorage.state") {
+		if !strings.Contains(panel.Text(), "you declined") || !tab.Is("memo.value === 'mine'") {
 			t.Errorf("the panel says %s", panel.Text())
 		}
 		panel.Decline()
