@@ -14,6 +14,8 @@ const (
 	reach = 400
 	// longestQuestion tells what a page asks from an article that happens to stand above a button.
 	longestQuestion = 600
+	// mostFieldsInRecord is how many fields a row may have beside its data, such as a quantity.
+	mostFieldsInRecord = 3
 )
 
 // Text is something that the page says, and where.
@@ -40,7 +42,7 @@ type Subject struct {
 func Of(e, form *page.Element) Subject {
 	dialog := e.Closest(isDialog)
 	s := Subject{Heading: Heading(e), InDialog: dialog != nil}
-	if row := e.Row(); row != nil && !isFieldRow(row, form) {
+	if row := e.Row(); row != nil && !laysOutForm(row, form) {
 		s.Record = Text{row.RowText(), row}
 		s.Amount = totalIn(row.Subtree())
 		return s
@@ -57,12 +59,24 @@ func Of(e, form *page.Element) Subject {
 
 func isDialog(e *page.Element) bool { return e.Role == "dialog" || e.Role == "alertdialog" }
 
-// isFieldRow reports whether a row only lays out a form, and so is no record.
-func isFieldRow(row, form *page.Element) bool {
+// laysOutForm reports whether a row or card is only a part of a form's layout, and so no record.
+func laysOutForm(row, form *page.Element) bool {
+	if form == nil {
+		return false
+	}
+	if form.Contains(row) && !row.HasRecordRole() {
+		return true
+	}
+	fields := 0
+	for _, e := range row.Descendants() {
+		if e.Visibility == page.Visible && isTypedField(e) {
+			fields++
+		}
+	}
 	words := row.TextWithout(func(d *page.Element) bool {
 		return d.Tag == "label" || d.Role == "button" || d.Visibility > row.Visibility
 	})
-	return form != nil && !strings.ContainsFunc(words, page.IsAlphanumeric)
+	return fields > mostFieldsInRecord || !strings.ContainsFunc(words, page.IsAlphanumeric)
 }
 
 // Heading returns the title of the dialog that e is in, or else the heading that it stands under.

@@ -51,6 +51,8 @@ import { foreign, listValues } from './values.js';
 
 // So many of a form's other values are enough to tell which record it is.
 const MOST_TELLING = 3;
+// A form with more values is a page of settings, whose first ones tell nothing.
+const MOST_IN_RECORD = 15;
 const MOST_UNFOLDED = 8;
 
 const STAKES = { deletion: 'This deletes something', payment: 'This is a payment', message: 'This sends a message' };
@@ -64,7 +66,7 @@ const SIMULATIONS = {
 /** @type {Record<Prompt['kind'], string>} */
 const ASKINGS = {
   submit: 'Let the agent press ', control: 'Let the agent press ', link: 'Let the agent follow ', tool: 'Let the agent run ',
-  request: 'Let the site carry out ',
+  request: 'Send the change from ',
 };
 
 /** @type {(prompt: Prompt) => string} */
@@ -118,7 +120,8 @@ export function detailsOf(prompt) {
   const isShown = (/** @type {Value} */ hidden) => set.some(({ value }) => hidden.value && value.includes(hidden.value));
   const alsoSet = data.filter((value) => value.changed && !isShown(value));
   const others = values.filter((value) => !value.changed);
-  const isTelling = (/** @type {Value} */ value) => value.typed && value.value.length <= 80;
+  const isRecord = others.length <= MOST_IN_RECORD;
+  const isTelling = (/** @type {Value} */ value) => isRecord && value.typed && value.value.length <= 80;
   const telling = others.length <= MOST_TELLING || prompt.stake === 'message' ? others.slice(0, MOST_UNFOLDED) : others.filter(isTelling).slice(0, MOST_TELLING);
   const rest = others.filter((value) => !telling.includes(value));
   const plainData = data.filter((value) => value.value && !value.secret);
