@@ -129,7 +129,9 @@ func (d *document) linksTo(address string) []*page.Element {
 	}
 	var links []*page.Element
 	for _, e := range d.Page.Elements {
-		if !e.IsLink() || e.Visibility >= page.NotRendered {
+		// An empty address resolves to this page, and is what a script's button has.
+		isPlaceholder := strings.Trim(e.Attr("href"), "#? ") == ""
+		if !e.IsLink() || isPlaceholder || e.Visibility >= page.NotRendered {
 			continue
 		}
 		if to := e.Resolve(e.Attr("href")); to != nil && d.Redactor.Text(to.String()) == wanted.String() {

@@ -1,6 +1,10 @@
 package synth_test
 
-import "testing"
+import (
+	"testing"
+
+	"webmcpd/synth"
+)
 
 const bookings = `<nav><a href=/bookings id=menu>Bookings</a> <a href=/issues id=issues>Issues <span>3</span></a> <a href=/c>C#</a> <a href=/cpp>C++</a>
 <ul><li><a href=/users>Users</a><ul class=submenu hidden><li><a href=/users/new>Add new</a></ul>
@@ -101,4 +105,13 @@ func TestStepsAreCheckedBeforeAnyRuns(t *testing.T) {
 		run("a missing argument", `{"tool":"set_field","args":{"ref":"Title"}}`, "value: is required"),
 		run("arguments beside the tool", `{"tool":"activate_target","ref":"Save"}`, "write it as"),
 	})
+}
+
+func TestOpeningThisPageClicksNoScriptButton(t *testing.T) {
+	p := pageOf(t, `<nav><a href="">Sign out</a></nav>`)
+	call := &synth.Call{Step: synth.Start, Tool: "open_page", Args: map[string]any{"url": p.URL.String()}, Memory: &synth.Memory{}}
+	reply := synth.New(policyOf(t, "")).Call(p, call)
+	if reply.Act == nil || reply.Act.Element != 0 || reply.Plan.Button == "Sign out" {
+		t.Errorf("got %+v for the button %q", reply.Act, reply.Plan.Button)
+	}
 }

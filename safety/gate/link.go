@@ -49,10 +49,16 @@ func judgeEvidence(a Action, name phrase, to address) Judgement {
 		return actingAddress
 	case strings.TrimSpace(a.Name) == "", !a.NameIsVisible && to.namesRecord() && !to.saysView():
 		return unnamed
-	case isReadingPlace(a.Place, name), to.isKnownToRead(a, name), opensForm(name, to):
+	case isReadingPlace(a.Place, name), to.isKnownToRead(a, name), opensForm(name, to), showsOwnPath(a):
 		return plainLink
 	}
 	return unknownLink
+}
+
+// showsOwnPath reports a link whose words are its path, as in "team/project".
+func showsOwnPath(a Action) bool {
+	shown := strings.Trim(a.Name, "/ ")
+	return strings.Contains(shown, "/") && a.Destination.RawQuery == "" && shown == strings.Trim(a.Destination.Path, "/")
 }
 
 // opensForm reports "Edit", "New issue" and "Manage tags". "Change" and "Add" may also do so at once, if they are given data.

@@ -52,7 +52,7 @@ function lateAction(earlier, cause, arrival) {
   const action = {
     outcome: { statuses: [], alerts: [] }, values: [], plan: earlier.plan, cause, approval: isFollowUp ? earlier.approval : undefined,
     call: {
-      tool, args, report() {},
+      tool, args, caller: earlier.call.caller, mayWait: false, report() {},
       ask: (step, more, extent) => ask({ step, tool: tool.name, args, plan: action.plan, registered: tool.execute && tool, ...more }, extent),
     },
   };

@@ -81,10 +81,15 @@ async function hold() {
   });
 }
 
-async function reload() {
+function reload() {
   state = 'reloading';
   markLeaving();
-  host.departing?.(location.href, markStaying);
+  const stays = reloadOrStay();
+  host.departing?.(stays);
+}
+
+/** @returns {Promise<boolean>} true, if the page is still here */
+async function reloadOrStay() {
   await later(HEAD_START);
   const leaving = new AbortController();
   // The page would warn of the very change that is being thrown away.
@@ -95,5 +100,7 @@ async function reload() {
   history.replaceState(history.state, '');
   unhooked(() => location.reload());
   await later(LONGEST_UNLOAD);
+  markStaying();
   hold();
+  return true;
 }
