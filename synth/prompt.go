@@ -23,17 +23,8 @@ type Prompt struct {
 	// Stake is "deletion", "payment", "message" or "".
 	Stake string `json:"stake,omitempty"`
 
-	// These say what the action is about, in the page's words.
-	Page          string   `json:"page,omitempty"`
-	Heading       string   `json:"heading,omitempty"`
-	Row           string   `json:"row,omitempty"`
-	Question      []string `json:"question,omitempty"`
-	Selected      []string `json:"selected,omitempty"`
-	SelectedCount int      `json:"selectedCount,omitempty"`
-	Amount        string   `json:"amount,omitempty"`
-	InDialog      bool     `json:"inDialog,omitempty"`
-	// Subject lists the elements that the panel should leave in sight.
-	Subject []int `json:"subject,omitempty"`
+	Page string `json:"page,omitempty"`
+	About
 
 	// Values are the fields that a person sees. Data is the rest of what is sent: hidden inputs, or a request's body.
 	Values []PromptValue `json:"values,omitempty"`
@@ -52,6 +43,19 @@ type Prompt struct {
 	// Rememberable is set if the person may allow what Like describes from now on.
 	Rememberable bool   `json:"rememberable,omitempty"`
 	Like         string `json:"like,omitempty"`
+}
+
+// About says what an action is about, in the page's words.
+type About struct {
+	Heading       string   `json:"heading,omitempty"`
+	Row           string   `json:"row,omitempty"`
+	Question      []string `json:"question,omitempty"`
+	Selected      []string `json:"selected,omitempty"`
+	SelectedCount int      `json:"selectedCount,omitempty"`
+	Amount        string   `json:"amount,omitempty"`
+	InDialog      bool     `json:"inDialog,omitempty"`
+	// Subject lists the elements that the panel should leave in sight.
+	Subject []int `json:"subject,omitempty"`
 }
 
 var promptKinds = map[gate.Kind]string{gate.Link: "link", gate.Submit: "submit", gate.Control: "control", gate.Request: "request"}
@@ -73,9 +77,14 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 	}
 	fields := fieldsAtStake(c, judged, form)
 	var boxes []*page.Element
-	// Finding the subject reads the whole page, and most actions ask nobody.
-	if judged.Element != nil && judged.Verdict == policy.Confirm {
+	mayAsk := judged.Verdict == policy.Confirm || judged.Judgement.Rule == gate.GuardedRule
+	switch {
+	case c.in.Request != nil && c.plan.About != nil && form == nil:
+		// By the time that it sends, a page may have taken the row away and selected the next.
+		prompt.About = *c.plan.About
+	case judged.Element != nil && mayAsk:
 		boxes = c.addSubject(prompt, judged.Element, form)
+		c.plan.About = new(prompt.About)
 	}
 	c.addValues(prompt, fields, boxes)
 	prompt.Values = append(prompt.Values, c.filler.filesTaken()...)

@@ -118,6 +118,8 @@ type Plan struct {
 	Stake    gate.Stake    `json:"stake,omitempty"`
 	Approved []gate.Stake  `json:"approved,omitempty"`
 	Link     *ScriptedLink `json:"link,omitempty"`
+	// About is the subject of the action, as the page was before it.
+	About *About `json:"about,omitempty"`
 	// Write describes it to the operator.
 	Write *Write `json:"write,omitempty"`
 	// Simulated is set once something has been described instead of sent.

@@ -32,3 +32,17 @@ func TestTheRuleOfferedForAButtonAllowsThatButtonAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuestionNamesTheRowThatWasSelectedBeforeTheClick(t *testing.T) {
+	list := func(selected, other string) string {
+		return `<button id="it" onclick="file()">Somewhere</button><table><tr><th>From<th>Subject<tr aria-selected="true"><td>Shop<td>` + selected + `<tr><td>Shop<td>` + other + `</table>`
+	}
+	play(t, []scenario{{
+		name: "the page moves on at once", html: list("Glaze", "Clay"), tool: "activate_target", args: `{"ref":"@it"}`,
+		steps: []step{
+			{send: "start", want: "click"},
+			{send: `request {"request":{"kind":"fetch","method":"POST","url":"/move","body":"id=4"}}`, html: list("Clay", "Kiln"), want: "ask release",
+				has: texts(`"selected":["Shop · Glaze"]`), lacks: texts("Shop · Clay")},
+		},
+	}})
+}

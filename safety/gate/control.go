@@ -1,6 +1,9 @@
 package gate
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // judgeControl lets a script control run under the guard, which holds whatever it sends, unless it shows a sign of acting.
 func judgeControl(a Action) Judgement {
@@ -8,7 +11,7 @@ func judgeControl(a Action) Judgement {
 	case a.OpensDialog && !a.Unguarded && !isYes(a.Name):
 		// The dialog's own button is the one that acts.
 		return disclosure
-	case closesEditor(a):
+	case closesEditor(a), asksForMore(a):
 	case controlActs(a):
 		return actingName
 	case consents(a):
@@ -33,6 +36,12 @@ func controlActs(a Action) bool {
 	name := readName(a.Name)
 	isCommand := len(name.words) <= longestCommand || len(name.words) <= longestSentence && name.startsWith(destroys, acts)
 	return isCommand && name.alwaysActs() && !name.isTitle() || readCode(a.Hints).has(destroys)
+}
+
+// asksForMore reports a name such as "Move to…", whose ellipsis says that a choice comes first.
+func asksForMore(a Action) bool {
+	hasEllipsis := strings.HasSuffix(a.Name, "…") || strings.HasSuffix(a.Name, "...")
+	return hasEllipsis && StakeOf(a) == ""
 }
 
 // closesEditor reports Cancel, and the Save or OK of a dialog with fields. These often change only the page's memory.
