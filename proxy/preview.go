@@ -7,7 +7,9 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"path"
 
+	"webmcpd/policy"
 	"webmcpd/proxy/forward"
 	"webmcpd/proxy/inject"
 	"webmcpd/proxy/scan/fetch"
@@ -46,4 +48,22 @@ func (p *Proxy) preview(raw *http.Response) inject.Skip {
 	}
 	// The site may itself be behind webmcpd.
 	return cmp.Or(inject.Skip(res.Header.Get(inject.SkipHeader)), inject.SkipNotDocument)
+}
+
+// NewReadOnly returns a simulating proxy at the site's own origin, for a browser that nobody watches, and the folder of its scripts.
+func NewReadOnly(site *url.URL, config Config) (front http.Handler, scripts string, err error) {
+	// That browser is driven through the primitives.
+	rules := *cmp.Or(config.Policy, policy.Default())
+	rules.Strict = false
+	origin := &url.URL{Scheme: site.Scheme, Host: site.Host}
+	config.Upstream, config.PublicURL = origin, origin
+	config.Policy = &rules
+	config.PreserveHost = true
+	config.Simulate = true
+	config.Logger = slog.New(slog.DiscardHandler)
+	p, err := New(config)
+	if err != nil {
+		return nil, "", err
+	}
+	return p, path.Dir(p.api.BootPath()) + "/", nil
 }

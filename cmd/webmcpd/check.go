@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type checkCommand struct {
 	config    proxy.Config
 	publicURL string
 	schema    bool
+	visit     visitFlags
+	values    []string
 }
 
 func newCheckCommand() *cobra.Command {
@@ -28,13 +31,16 @@ func newCheckCommand() *cobra.Command {
 		Use:   "check [--policy FILE] [URL]",
 		Short: "Validate a policy, and say whether a page gets tools and why not",
 		Long: "Validates a policy, and explains a page of a site or of a running proxy.\n" +
-			"It fails if the policy is bad or the page gets no tools; warnings alone do not fail it.",
+			"It follows each task tool up to its first write, and sends none.\n" +
+			"It fails if the policy is bad, the page gets no tools or a task is broken; warnings alone do not fail it.",
 		Example: "  webmcpd check http://localhost:3000/\n  webmcpd check --policy policy.yaml",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    c.run,
 	}
 	c.site.register(cmd.Flags())
 	registerPageFlags(cmd.Flags(), &c.config, &c.publicURL)
+	c.visit.register(cmd.Flags())
+	cmd.Flags().StringArrayVar(&c.values, "value", nil, "`name=value` for the tasks' parameters of that name; may be repeated")
 	cmd.Flags().BoolVar(&c.schema, "schema", false, "print the policy file's JSON Schema, for editors")
 	return cmd
 }
@@ -72,8 +78,12 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	tasks, err := c.taskOptions(address)
+	if err != nil {
+		return err
+	}
 	report, err := diagnose.Page(cmd.Context(), address, diagnose.Options{
-		UpstreamRoots: c.config.UpstreamRoots, PublicURL: c.config.PublicURL, OriginTrials: c.config.OriginTrials, Preview: preview,
+		UpstreamRoots: c.config.UpstreamRoots, PublicURL: c.config.PublicURL, OriginTrials: c.config.OriginTrials, Preview: preview, Header: tasks.Header,
 	})
 	if err != nil {
 		return cannotFetch(address, err)
@@ -83,7 +93,7 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return fmt.Errorf("the page gets no tools: %s", report.Obstacle.Problem)
 	}
 	c.printPage(cmd, report)
-	return nil
+	return c.checkTasks(cmd, address, tasks)
 }
 
 func (c *checkCommand) printPage(cmd *cobra.Command, report *diagnose.Report) {
@@ -105,7 +115,7 @@ func (c *checkCommand) printPage(cmd *cobra.Command, report *diagnose.Report) {
 	if c.site.policyFile != "" {
 		printVerdicts(cmd, engine.Actions(report.Page), c.config.Policy.Rules)
 		for _, tool := range c.config.Policy.Tools {
-			if strings.HasPrefix(tool.Source, c.site.policyFile+":") && !slices.Contains(names, tool.Name) {
+			if strings.HasPrefix(tool.Source, filepath.Base(c.site.policyFile)+":") && !slices.Contains(names, tool.Name) {
 				cmd.Printf("The tool %s at %s is not offered on this page.\n", tool.Name, tool.Source)
 			}
 		}

@@ -26,7 +26,7 @@ type scanCommand struct {
 	site                               siteFlags
 	config                             proxy.Config
 	options                            scan.Options
-	headers, cookies                   []string
+	visit                              visitFlags
 	format, out, compare, pack, access string
 	minScore                           int
 	failOnChange                       bool
@@ -53,8 +53,7 @@ func newScanCommand() *cobra.Command {
 	flags.Float64Var(&c.options.Rate, "rate", scan.DefaultRate, "most requests a second; 0 lifts the limit")
 	flags.DurationVar(&c.options.MaxTime, "max-time", scan.DefaultMaxTime, "longest time for the whole crawl")
 	flags.BoolVar(&c.options.IgnoreRobots, "ignore-robots", false, "read what robots.txt disallows, on a site that is yours")
-	flags.StringArrayVar(&c.headers, "header", nil, "`header` to send, as 'Name: value'; may be repeated")
-	flags.StringArrayVar(&c.cookies, "cookie", nil, "`cookies` to send, as 'name=value; other=value'; may be repeated")
+	c.visit.register(flags)
 	flags.IntVar(&c.minScore, "min-score", 0, "fail if today's score is below this")
 	flags.StringVar(&c.compare, "compare", "", "earlier JSON report `file` to list changes against")
 	flags.BoolVar(&c.failOnChange, "fail-on-change", false, "fail if --compare finds a tool added, removed or changed")
@@ -119,7 +118,7 @@ func (c *scanCommand) checkFlags() error {
 
 // load does all that can fail before the site is troubled.
 func (c *scanCommand) load() (err error) {
-	c.options.Credentials, err = scan.ParseCredentials(c.headers, c.cookies)
+	c.options.Credentials, err = c.visit.credentials()
 	if err != nil {
 		return err
 	}
@@ -159,9 +158,16 @@ func (c *scanCommand) scan(ctx context.Context, target string) (*report.Report, 
 		if _, err := os.Stat(target); err != nil {
 			return nil, errors.New("name a folder that exists, or an address with a scheme, as in https://example.org")
 		}
+		if c.visit.inBrowser {
+			return nil, errors.New("--browser reads a live site; give its address, or leave the flag out for saved pages")
+		}
 		return scan.Folder(ctx, target, c.options)
 	}
 	start, err := proxy.ParseSiteURL(target)
+	if err != nil {
+		return nil, err
+	}
+	c.options.Browser, err = c.visit.browser(start, c.config)
 	if err != nil {
 		return nil, err
 	}

@@ -62,9 +62,28 @@ func (c *collection) add(f *findings) {
 	if f.untouched != "" {
 		c.noteOnce(noTools, false, "Some pages would be served without tools, such as %s (%s). `webmcpd check URL` says why.", f.address, f.untouched)
 	}
-	if f.isEmptyShell {
-		c.noteOnce(scriptBuilt, false, "Some pages, such as %s, are built by scripts, so the score says little about them. Save them from a browser and scan the folder.", f.address)
+	if f.isScriptBuilt {
+		c.noteOnce(scriptBuilt, false, "Some pages, such as %s, are built by scripts, so the score says little about them. Scan the site with --browser.", f.address)
 	}
+}
+
+// addShown adds what a control has brought up on a page that is counted already.
+func (c *collection) addShown(f *findings) {
+	c.tally.Add(f.observations...)
+	for _, tool := range f.tools {
+		if _, known := c.toolAt[identityOf(tool)]; !known {
+			c.addTool(tool, f.address)
+		}
+	}
+	sight(c.secrets, unseen(c.secrets, f.secrets), f.address)
+	sight(c.approvals, unseen(c.approvals, f.approvals), f.address)
+}
+
+func unseen[T comparable, S any](seen map[T]S, things []T) []T {
+	return slices.DeleteFunc(things, func(thing T) bool {
+		_, isSeen := seen[thing]
+		return isSeen
+	})
 }
 
 func (c *collection) addTool(tool report.Tool, address string) {
@@ -76,6 +95,10 @@ func (c *collection) addTool(tool report.Tool, address string) {
 	}
 	kept := &c.result.Tools[at]
 	kept.Pages = append(kept.Pages, address)
+	// Such a form is about the record of each page.
+	if tool.Match.Sends != kept.Match.Sends {
+		kept.Task = nil
+	}
 	kept.Match.Ambiguous = kept.Match.Ambiguous || tool.Match.Ambiguous
 	for _, action := range tool.Match.Actions {
 		if !slices.Contains(kept.Match.Actions, action) {

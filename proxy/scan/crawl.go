@@ -11,11 +11,14 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/time/rate"
 
 	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/proxy/scan/chromium"
 	"webmcpd/proxy/scan/fetch"
+	"webmcpd/proxy/scan/readiness"
 	"webmcpd/proxy/scan/report"
 	"webmcpd/proxy/scan/robots"
 	"webmcpd/proxy/scan/stylesheets"
@@ -44,6 +47,13 @@ type crawl struct {
 	// tooDeep holds the addresses that the depth limit kept out.
 	tooDeep map[string]string
 	login   loginSigns
+
+	browser *chromium.Browser
+	// pressed holds the names of the controls that have been queued.
+	pressed map[string]bool
+	// opened and isPressing tell the browser's gateway what the crawl is doing.
+	opened     atomic.Pointer[url.URL]
+	isPressing atomic.Bool
 }
 
 // outcome is what came of one visit.
@@ -58,7 +68,11 @@ type outcome struct {
 func Site(ctx context.Context, start *url.URL, options Options) (*report.Report, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, options.MaxTime, errOutOfTime)
 	defer cancel()
+	if options.Browser == nil {
+		start = withoutRoute(start)
+	}
 	c := &crawl{
+		pressed:   map[string]bool{},
 		inspector: newInspector(options), collection: newCollection(), start: start, origin: addrmap.OriginOf(start),
 		limiter: rate.NewLimiter(rate.Inf, 1), frontier: newFrontier(), read: map[string]bool{}, tooDeep: map[string]string{},
 	}
@@ -70,6 +84,13 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 	sitemaps, err := c.readRobots(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if c.Browser != nil {
+		if err := c.startBrowser(ctx); err != nil {
+			return nil, err
+		}
+		defer c.browser.Close()
+		c.result.Unseen = readiness.UnseenInBrowser
 	}
 	first := c.begin(ctx)
 	if first.err != nil {
@@ -160,6 +181,9 @@ func (c *crawl) run(ctx context.Context) {
 	var pending []chan outcome
 	// Errors and files cost requests too.
 	requests := 3*c.MaxPages + 10
+	if c.browser != nil {
+		requests += maxControls
+	}
 	for {
 		for ; requests > 0 && c.mayRequest(ctx, len(pending)); requests-- {
 			done, v := make(chan outcome, 1), c.frontier.pop()
@@ -176,7 +200,7 @@ func (c *crawl) run(ctx context.Context) {
 	}
 }
 
-// open fetches and inspects a page. It changes nothing in c.
+// open fetches and inspects a page. Without a browser, it changes nothing in c.
 func (c *crawl) open(ctx context.Context, v visit) outcome {
 	o := outcome{visit: v}
 	o.res, o.err = c.client.Get(ctx, v.address)
@@ -192,7 +216,7 @@ func (c *crawl) open(ctx context.Context, v visit) outcome {
 		var p *page.Page
 		p, o.err = page.ParseWithStyles(o.res.Body, contentType, o.res.URL, c.styles.ForRead(o.res.URL))
 		if o.err == nil {
-			o.found = c.inspect(p, o.res)
+			o.found, o.err = c.examine(ctx, o, p)
 		}
 	default:
 		o.err = errNotHTML
@@ -203,6 +227,25 @@ func (c *crawl) open(ctx context.Context, v visit) outcome {
 	return o
 }
 
+// examine inspects a page as it was served or, with a browser, as its scripts build it.
+func (c *crawl) examine(ctx context.Context, o outcome, served *page.Page) (*findings, error) {
+	read := readPage{built: served, served: served, res: o.res, presses: o.presses}
+	if c.Untouched != nil {
+		read.untouched = c.Untouched(o.res)
+	}
+	if c.browser == nil || read.untouched != "" {
+		return c.inspect(read), nil
+	}
+	address := *o.res.URL
+	address.Fragment = cmp.Or(address.Fragment, o.address.Fragment)
+	var err error
+	read.built, err = c.render(ctx, &address, o.presses)
+	if err != nil {
+		return nil, err
+	}
+	return c.inspect(read), nil
+}
+
 func isHTML(contentType string, body []byte) bool {
 	if contentType == "" {
 		contentType = http.DetectContentType(body)
@@ -211,11 +254,15 @@ func isHTML(contentType string, body []byte) bool {
 }
 
 func (c *crawl) take(o outcome) {
+	if o.presses != nil {
+		c.takePressed(o)
+		return
+	}
 	if o.err != nil {
 		c.explainFailure(o)
 		return
 	}
-	key := keyOf(o.res.URL)
+	key := keyOf(o.found.url)
 	c.login.note(o)
 	if o.depth > 0 && o.isTurnedAway() {
 		c.skip(string(errNeedsLogin), o.shown)
@@ -223,7 +270,7 @@ func (c *crawl) take(o outcome) {
 			c.noteOnce(unread, true, "The site asked for a login at %s. %s", o.shown, c.loginAdvice())
 		}
 		// Each such address leads to the same login page under a query of its own.
-		key = keyOf(&url.URL{Path: o.res.URL.Path})
+		key = keyOf(&url.URL{Path: o.found.url.Path, Fragment: strings.Split(o.found.url.Fragment, "?")[0]})
 	}
 	if c.read[key] {
 		return
@@ -235,6 +282,7 @@ func (c *crawl) take(o outcome) {
 	for _, l := range o.found.links {
 		c.offer(l, o.depth+1)
 	}
+	c.offerControls(visit{address: o.found.url, shown: o.found.address, depth: o.depth}, o.found.controls)
 	if c.Progress != nil {
 		c.Progress(len(c.pages), c.frontier.waiting, o.found.address)
 	}
@@ -242,7 +290,7 @@ func (c *crawl) take(o outcome) {
 
 // isTurnedAway reports a login form in place of the page that was asked for.
 func (o outcome) isTurnedAway() bool {
-	return o.found.asksPassword && (o.res.Status >= http.StatusBadRequest || o.found.isSparse && keyOf(o.res.URL) != keyOf(o.address))
+	return o.found.asksPassword && (o.res.Status >= http.StatusBadRequest || o.found.isSparse && keyOf(o.found.url) != keyOf(o.address))
 }
 
 // offer queues a link, or notes why not.
@@ -256,7 +304,7 @@ func (c *crawl) offer(l link, depth int) {
 		c.skip(string(why), l.shown)
 	case depth > c.MaxDepth:
 		c.tooDeep[key] = l.shown
-	case !c.frontier.push(visit{l.address, l.shown, depth}):
+	case !c.frontier.push(visit{address: l.address, shown: l.shown, depth: depth}):
 		c.skip(string(errMoreCalendar), l.shown)
 		c.noteOnce(calendar, true, "Stopped following what looks like an endless calendar after %d pages, at %s.", maxCalendar, l.shown)
 	default:
@@ -275,6 +323,10 @@ func isRefusal(err error) bool {
 
 // mayRequest reports whether another request may join those under way.
 func (c *crawl) mayRequest(ctx context.Context, underWay int) bool {
-	hasRoom := underWay < min(inFlight, c.MaxPages-len(c.pages))
+	most := inFlight
+	if c.browser != nil {
+		most = 1
+	}
+	hasRoom := underWay < min(most, c.MaxPages-len(c.pages))
 	return hasRoom && c.frontier.waiting > 0 && !c.stopped && ctx.Err() == nil
 }

@@ -81,3 +81,6 @@ func (c Credentials) inSession(cookies []*http.Cookie) Credentials {
 	}
 	return c
 }
+
+// Header returns what is sent with each request.
+func (c Credentials) Header() http.Header { return c.header }

@@ -117,6 +117,9 @@ func (c *crawl) explainEnd(ctx context.Context, first outcome) {
 		c.noteOnce(pageLimit, true, "Stopped at the limit after %s, with %d more known, such as %s. Raise --max-pages to read more.",
 			report.Count(len(c.pages), "page"), c.frontier.waiting, c.frontier.pop().shown)
 	}
+	if c.browser != nil {
+		c.explainHeld()
+	}
 	if len(c.tooDeep) > 0 {
 		c.noteOnce(depthLimit, true, "Links go on past the depth limit of %d, perhaps without end, as at %s. Raise --max-depth to follow them.",
 			c.MaxDepth, slices.Min(slices.Collect(maps.Values(c.tooDeep))))

@@ -46,7 +46,7 @@ func Folder(ctx context.Context, root string, options Options) (*report.Report, 
 			c.noteOnce(unread, true, "Could not read %s: %s.", i.clean(name), i.clean(err.Error()))
 			continue
 		}
-		found := i.inspect(p, nil)
+		found := i.inspect(readPage{built: p, served: p})
 		c.add(found)
 		i.remember(found)
 		if options.Progress != nil {

@@ -30,6 +30,8 @@ type visit struct {
 	// shown is the address as a report may give it.
 	shown string
 	depth int
+	// presses name the controls to press there, in a browser.
+	presses []string
 }
 
 // frontier holds the addresses that wait. It gives out the first of every shape before the
@@ -50,7 +52,31 @@ func newFrontier() *frontier {
 func keyOf(address *url.URL) string {
 	pairs := strings.Split(address.RawQuery, "&")
 	slices.Sort(pairs)
-	return "/" + strings.TrimPrefix(address.Path, "/") + "?" + strings.Join(pairs, "&")
+	return "/" + strings.TrimPrefix(address.Path, "/") + "?" + strings.Join(pairs, "&") + routeOf(address)
+}
+
+// routeOf returns a fragment that a script takes for an address, with its #, or "". The route #/ is the page itself.
+func routeOf(address *url.URL) string {
+	isRoute := strings.HasPrefix(address.Fragment, "/") || strings.HasPrefix(address.Fragment, "!")
+	if !isRoute || strings.Trim(address.Fragment, "/!") == "" {
+		return ""
+	}
+	return "#" + address.EscapedFragment()
+}
+
+func withRoute(address *url.URL) string { return address.RequestURI() + routeOf(address) }
+
+func withoutRoute(address *url.URL) *url.URL {
+	bare := *address
+	bare.Fragment, bare.RawFragment = "", ""
+	return &bare
+}
+
+// pushPress adds a control, behind the first few addresses of every shape.
+func (f *frontier) pushPress(v visit) {
+	const rank = 3
+	f.byRank[rank] = append(f.byRank[rank], v)
+	f.waiting++
 }
 
 // push adds an address that is not yet known. It reports false for one more page of a calendar.
@@ -86,7 +112,7 @@ func (f *frontier) pop() visit {
 
 // shapeOf is the same for the addresses of one kind of page: /product/*, /index.php?action=history&title=*.
 func shapeOf(address *url.URL) string {
-	segments := strings.Split(strings.Trim(address.Path, "/"), "/")
+	segments := strings.Split(strings.Trim(address.Path+routeOf(address), "/"), "/")
 	for i, segment := range segments {
 		isMember := i > 0 && i == len(segments)-1 && !strings.Contains(segment, ".")
 		if isMember || page.WithoutDigits(segment) != segment || strings.Count(segment, "-") > 1 {

@@ -43,6 +43,8 @@ type inspector struct {
 
 // findings is what is kept of a page. It holds no element, and its texts are redacted.
 type findings struct {
+	// url is for requests alone, since it is not redacted.
+	url                       *url.URL
 	address, title, generator string
 	outline                   outline
 	tools                     []report.Tool
@@ -50,11 +52,13 @@ type findings struct {
 	approvals                 []report.Approval
 	observations              []readiness.Observation
 	links                     []link
+	// controls name what may be pressed to find more, in a browser.
+	controls []string
 	// untouched is why the proxy would give the page no tools.
 	untouched string
 	// isSparse is set for a page with a login form and little else.
-	asksPassword, isSparse, isEmptyShell bool
-	offersLogin, offersLogout            bool
+	asksPassword, isSparse, isScriptBuilt bool
+	offersLogin, offersLogout             bool
 }
 
 // link is an address of the site that a page leads to.
@@ -80,30 +84,41 @@ func (i *inspector) learn(credentials Credentials) {
 
 func (i *inspector) clean(text string) string { return i.outlet.Label(text, maxAddress) }
 
-func (i *inspector) show(address *url.URL) string { return i.clean(address.RequestURI()) }
+func (i *inspector) show(address *url.URL) string { return i.clean(withRoute(address)) }
 
-// inspect reads a page. res is nil for a saved one.
-func (i *inspector) inspect(p *page.Page, res *fetch.Response) *findings {
+// readPage is a page to inspect.
+type readPage struct {
+	// built is the page as a browser has built it from served, or else the same.
+	built, served *page.Page
+	// res is nil for a saved page.
+	res       *fetch.Response
+	untouched string
+	// presses name the controls that were pressed to get it.
+	presses []string
+}
+
+func (i *inspector) inspect(read readPage) *findings {
 	const sparseText = 600
+	p := read.built
 	survey := i.engine.Survey(p, i.Credentials.secrets...)
 	f := &findings{
-		address: survey.Label(p.URL.RequestURI(), maxAddress), title: survey.Label(p.Title, maxName),
-		outline: outlineOf(survey), isEmptyShell: readiness.IsEmptyShell(survey),
+		url: p.URL, untouched: read.untouched, address: survey.Label(withRoute(p.URL), maxAddress), title: survey.Label(p.Title, maxName),
+		outline: outlineOf(survey), isScriptBuilt: readiness.IsScriptBuilt(survey),
 	}
 	generator := goquery.NewDocumentFromNode(p.Root).Find("meta[name=generator i]")
 	f.generator = survey.Label(generator.AttrOr("content", ""), maxName)
-	if res != nil {
+	if read.res != nil {
 		f.links = i.linksOf(survey)
-		if i.Untouched != nil {
-			f.untouched = i.Untouched(res)
-		}
 	}
-	f.observations = readiness.Observe(survey, f.address, f.untouched != "")
+	if p.Live {
+		f.controls = i.controlsOf(survey)
+	}
+	f.observations = readiness.Observe(survey, read.served, f.address, f.untouched != "")
 	f.asksPassword = slices.ContainsFunc(survey.Forms, isLoginForm)
 	f.offersLogin, f.offersLogout = sessionControls(survey)
 	f.isSparse = f.asksPassword && len(reading.Main(p).Text()) < sparseText
 	if f.untouched == "" {
-		f.tools = i.proposeTools(survey)
+		f.tools = i.proposeTools(survey, read.presses)
 		f.secrets = secretsOf(survey)
 		f.approvals = approvalsOf(survey)
 	}
@@ -131,10 +146,13 @@ func (i *inspector) linksOf(survey *synth.Survey) []link {
 	var links []link
 	origin, followed := addrmap.OriginOf(survey.Page.URL), map[string]bool{keyOf(survey.Page.URL): true}
 	add := func(address *url.URL, judge func() refusal) {
+		if address != nil && !survey.Page.Live {
+			address = withoutRoute(address)
+		}
 		if address == nil || addrmap.OriginOf(address) != origin || followed[keyOf(address)] {
 			return
 		}
-		l := link{address, survey.Label(address.RequestURI(), maxAddress), judge()}
+		l := link{address, survey.Label(withRoute(address), maxAddress), judge()}
 		links, followed[keyOf(address)] = append(links, l), l.refusal == ""
 	}
 	for _, action := range survey.Actions {

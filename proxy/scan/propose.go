@@ -30,7 +30,7 @@ const (
 	unitsPerToken = 4
 )
 
-func (i *inspector) proposeTools(survey *synth.Survey) []report.Tool {
+func (i *inspector) proposeTools(survey *synth.Survey, presses []string) []report.Tool {
 	pageTokens := sync.OnceValue(func() int { return synth.EstimateTokens(reading.Markdown(survey.Index, survey.Page.Elements[0])) })
 	var tools []report.Tool
 	for _, made := range survey.Tools {
@@ -48,8 +48,10 @@ func (i *inspector) proposeTools(survey *synth.Survey) []report.Tool {
 				tool.Kind = report.Search
 			}
 			tool.Why, tool.Match = reasonsFor(made), matchOf(made, survey.Writer)
+			tool.Match.Sends = constantsOf(survey, made.Forms[0], made.Buttons[0].Destination)
 			if _, known := i.proposed.Load(identityOf(tool)); !known {
 				tool.Today, tool.With = efforts(made, pageTokens(), survey.Budget/unitsPerToken)
+				tool.Task = i.proposeTask(survey, made, presses)
 			}
 		}
 		tools = append(tools, tool)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/scan/chromium"
 	"webmcpd/proxy/scan/fetch"
 )
 
@@ -22,17 +23,19 @@ const MostPages = maxKnown / 10
 
 // The kinds of notice in a report.
 const (
-	LoginWall   = "login-wall"
-	Interrupted = "interrupted"
-	pageLimit   = "page-limit"
-	depthLimit  = "depth-limit"
-	timeLimit   = "time-limit"
-	calendar    = "endless-calendar"
-	throttled   = "throttled"
-	unread      = "unread-pages"
-	otherHost   = "other-host"
-	noTools     = "no-tools"
-	scriptBuilt = "script-built"
+	LoginWall    = "login-wall"
+	Interrupted  = "interrupted"
+	pageLimit    = "page-limit"
+	depthLimit   = "depth-limit"
+	timeLimit    = "time-limit"
+	calendar     = "endless-calendar"
+	throttled    = "throttled"
+	unread       = "unread-pages"
+	otherHost    = "other-host"
+	noTools      = "no-tools"
+	scriptBuilt  = "script-built"
+	heldWrites   = "held-writes"
+	otherScripts = "other-scripts"
 )
 
 // Options configure a scan. Policy and the limits must be set.
@@ -47,6 +50,8 @@ type Options struct {
 	Rate         float64
 	MaxTime      time.Duration
 	IgnoreRobots bool
+	// Browser, if set, has a site's pages read in Chromium.
+	Browser *chromium.Setup
 	// Untouched, if set, says why the proxy would serve a response without tools, or returns "".
 	Untouched func(*fetch.Response) string
 	// Progress, if set, is told of each page that was read, and how many addresses wait.

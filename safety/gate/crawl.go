@@ -43,6 +43,38 @@ func (c Crawler) JudgeLink(a Action) Judgement {
 	return c.judgeWords([][]string{name})
 }
 
+// JudgeControl judges a script's control that a crawl might press to find a route or a form. Its Place is set if it is in a menu.
+func (Crawler) JudgeControl(a Action) Judgement {
+	const longestName = 4
+	judgement, name := judgeByDefault(a), readName(a.Name)
+	showsSomething := a.Place == Navigation || a.OpensDialog || a.Discloses || name.namesView() || name.startsWith(adds, looks) ||
+		readWith(carefulWords(), name.words).startsWith("starts")
+	switch {
+	case judgement.Verdict != policy.Allow:
+		return judgement
+	case len(name.words) == 0 || len(name.words) > longestName || a.InRecord && a.Place != Navigation:
+		return notAMenu
+	case name.alwaysActs() || name.has(mayAct) || name.givesOrder() || Commits(a):
+		return mayChange
+	case readWith(carefulWords(), name.words).has("locks"):
+		return mayLock
+	case !showsSomething:
+		return notAMenu
+	}
+	return judgement
+}
+
+// NamesNoRecord reports an address that will stay good: it has no token, and singles out no record.
+func NamesNoRecord(u *url.URL) bool {
+	to := readAddress(u)
+	if to.hasToken || to.namesRecord() || to.hasParameterOf(recordKey) {
+		return false
+	}
+	last, _ := to.lastNamed()
+	isNew := last.is(adds) || readWith(carefulWords(), last.words).is("starts")
+	return isNew || last.namesView() || !to.endsInMember(phrase{})
+}
+
 // JudgeAddress judges an address alone, as it comes in a redirect, a frame or a sitemap.
 func (c Crawler) JudgeAddress(u *url.URL) Judgement {
 	const longestCommand = 2

@@ -7,6 +7,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -44,13 +45,15 @@ type Options struct {
 	UpstreamRoots *x509.CertPool
 	PublicURL     *url.URL
 	OriginTrials  []string
+	// Header holds the visitor's credentials.
+	Header http.Header
 	// Preview gives the proxy's own decision on a response.
 	Preview func(*fetch.Response) inject.Skip
 }
 
 // Page fetches an address, on a site or on a proxy before it, and explains it under config.
 func Page(ctx context.Context, address *url.URL, config Options) (*Report, error) {
-	client := fetch.New(address, fetch.Options{Roots: config.UpstreamRoots})
+	client := fetch.New(address, fetch.Options{Roots: config.UpstreamRoots, Header: config.Header})
 	defer client.Close()
 	res, err := client.Get(ctx, address)
 	if redirect, ok := errors.AsType[*fetch.RedirectError](err); ok {

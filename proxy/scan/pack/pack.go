@@ -33,6 +33,7 @@ type contents struct {
 	Preset   string
 	Pins     []pin
 	Unpinned []string
+	Tasks    []task
 }
 
 // Check fails if dir cannot take a pack. It lets a scan fail before it starts.
@@ -57,6 +58,7 @@ func Write(dir string, r *report.Report, access string) error {
 		c.Upstream = r.Origin
 	}
 	c.Pins, c.Unpinned = pinsFor(r)
+	c.Tasks = tasksFor(r)
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return err
 	}

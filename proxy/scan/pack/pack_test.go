@@ -40,7 +40,9 @@ func TestAPackPinsOnlyWhatItCanTellApartAndChangesNoTool(t *testing.T) {
 	rules, _ := policy.Load(filepath.Join(dir, "policy.yaml"))
 	var pinned []string
 	for _, tool := range rules.Tools {
-		pinned = append(pinned, tool.Name)
+		if !tool.IsTask() {
+			pinned = append(pinned, tool.Name)
+		}
 	}
 	after := scanWith(rules)
 	// The newsletter's selector would match the login form too.

@@ -85,6 +85,11 @@ var definitions = []Definition{
 // Unseen says what a score cannot take into account.
 var Unseen = []string{
 	"No script was run, so forms, content and tools that scripts add are not counted.",
-	"No stylesheet was loaded, so what is visible is a guess from the markup.",
-	"No form was sent, so results and error messages are judged by the markup that would hold them.",
+	"What is visible is a guess from the markup and the site's own stylesheets.",
+	noFormSent,
 }
+
+// UnseenInBrowser is Unseen for a scan in a browser.
+var UnseenInBrowser = []string{"Nothing was loaded from other sites, and only menus, tabs and openers were pressed.", noFormSent}
+
+const noFormSent = "No form was sent, so results and error messages are judged by the markup that would hold them."

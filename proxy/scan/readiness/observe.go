@@ -16,6 +16,8 @@ import (
 // observer looks at one page.
 type observer struct {
 	*synth.Survey
+	// served is the page as it came. One from a browser has no scripts.
+	served  *page.Page
 	address string
 	// fronted is set for a page that already came through webmcpd, and untouched for one that it would leave alone.
 	fronted, untouched bool
@@ -24,8 +26,8 @@ type observer struct {
 
 // Observe puts a page through every check. The address is shown as evidence, so it must be redacted.
 // untouched says that webmcpd would serve the page without tools.
-func Observe(survey *synth.Survey, address string, untouched bool) []Observation {
-	o := &observer{Survey: survey, address: address, untouched: untouched}
+func Observe(survey *synth.Survey, served *page.Page, address string, untouched bool) []Observation {
+	o := &observer{Survey: survey, served: served, address: address, untouched: untouched}
 	o.fronted = o.has(func(e *page.Element) bool { return e.Tag == "script" && e.Has("data-webmcpd") })
 	o.observeStructure()
 	o.observeActions()
@@ -38,12 +40,19 @@ func Answered(address, failure string) Observation {
 	return Observation{check: workingLinks, key: address, Evidence: Evidence{address, failure, failure == ""}, today: failure == ""}
 }
 
-// IsEmptyShell reports whether a page has scripts and next to nothing else, so that its score says little.
-func IsEmptyShell(survey *synth.Survey) bool {
+// IsScriptBuilt reports whether a page has scripts, and either a place for them to build in or next to nothing else.
+func IsScriptBuilt(survey *synth.Survey) bool {
 	const fewestWords = 10
 	root := survey.Page.Elements[0]
-	return len(survey.Actions)+len(survey.Fields) == 0 && root.Find(page.Tagged("script")) != nil &&
-		root.Find(page.Tagged("frame", "iframe")) == nil && len(strings.Fields(root.Text())) < fewestWords
+	isBare := len(survey.Actions)+len(survey.Fields) == 0 && root.Find(page.Tagged("frame", "iframe")) == nil && len(strings.Fields(root.Text())) < fewestWords
+	return root.Find(page.Tagged("script")) != nil && (isBare || slices.ContainsFunc(survey.Page.Elements, awaitsScript))
+}
+
+func awaitsScript(e *page.Element) bool {
+	const largestPlaceholder = 4
+	isTemplate := slices.ContainsFunc([]string{"ng-app", "data-ng-app", "ng-view", "ui-view", "v-cloak"}, e.Has)
+	isMount := slices.Contains([]string{"root", "app", "__next", "__nuxt"}, e.Attr("id")) || e.Tag == "app-root" || e.Tag == "router-view"
+	return isTemplate || isMount && e.Size() <= largestPlaceholder && len(strings.Fields(e.Text())) <= largestPlaceholder
 }
 
 func (o *observer) add(check, key, subject string, today, with bool) {
@@ -56,7 +65,9 @@ func (o *observer) add(check, key, subject string, today, with bool) {
 }
 
 func (o *observer) has(test func(*page.Element) bool) bool {
-	return slices.ContainsFunc(o.Page.Elements, test)
+	return slices.ContainsFunc(o.Page.Elements, test) || o.served != o.Page && slices.ContainsFunc(o.served.Elements, func(e *page.Element) bool {
+		return e.Tag == "script" && test(e)
+	})
 }
 
 func (o *observer) observeStructure() {

@@ -28,7 +28,7 @@ func observe(t *testing.T, address, html string, untouched bool) []readiness.Obs
 	if err != nil {
 		t.Fatal(err)
 	}
-	return readiness.Observe(synth.New(policy.Default()).Survey(p), address, untouched)
+	return readiness.Observe(synth.New(policy.Default()).Survey(p), p, address, untouched)
 }
 
 func score(observations []readiness.Observation) readiness.Result {

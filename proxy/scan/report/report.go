@@ -73,6 +73,8 @@ type Tool struct {
 	Today Effort   `json:"today,omitzero"`
 	With  Effort   `json:"with_webmcpd,omitzero"`
 	Match Match    `json:"match,omitzero"`
+	// Task is set if the form is a job at a stable address.
+	Task *Task `json:"-"`
 }
 
 // Effort is what an agent spends on one use of a form.
@@ -89,6 +91,8 @@ type Match struct {
 	Ambiguous bool `json:"ambiguous,omitempty"`
 	// Traits holds every test that a selector could make of the form.
 	Traits string `json:"-"`
+	// Sends is the same on every page where the form does the same.
+	Sends string `json:"-"`
 	// Actions are globs for the paths that it is sent to.
 	Actions []string `json:"actions,omitempty"`
 	// Renamed maps a field's name to its parameter's, where they differ.

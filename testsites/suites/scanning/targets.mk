@@ -3,8 +3,8 @@
 bench-scan:
 	go test ./testsites/suites/scanning -run '^$$' -bench . -benchtime 3x
 
-test-scan-apps: test-deps
-	go test -count=1 -v ./testsites/suites/scanning -run LoggedIn -all-apps
+test-scan-apps: test-deps app-deps
+	go test -tags realapps -count=1 -v ./testsites/suites/scanning -run 'LoggedIn|Syncthing' -all-apps
 
 test-lighthouse: test-deps
 	go test -tags lighthouse -count=1 -v ./testsites/suites/scanning -run Lighthouse

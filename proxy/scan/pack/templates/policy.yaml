@@ -9,7 +9,7 @@ version: 1
 # Each entry keeps a form's tool under this name, whatever its labels come to say.
 # Forms that are not listed still get tools. No verdict is set, so each submission
 # is judged by its own button and values.
-tools:{{if not .Pins}} []{{end}}
+tools:{{if not (or .Pins .Tasks)}} []{{end}}
 {{- range .Pins}}
   # On {{some 2 .Pages}}
   # Verdict: {{.Verdict}}. {{.Reason}}
@@ -30,6 +30,32 @@ tools:{{if not .Pins}} []{{end}}
 {{- end}}
 {{- end}}
 {{end}}
+{{- with .Tasks}}
+  # Task tools: every page offers these, and each does its job in one call.
+  # Rename them, and delete those that agents will not need.
+{{- range .}}
+  - name: {{quote .Name}}
+    description: {{quote .Description}}
+    params:
+{{- range .Fields}}
+      {{quote .Param}}: {description: {{quote .Description}}
+        {{- if and .Type (ne .Type "string")}}, type: {{.Type}}{{end}}
+        {{- if .Required}}, required: true{{end}}
+        {{- with .Enum}}, enum: [{{range $i, $choice := .}}{{if $i}}, {{end}}{{quote .}}{{end}}]{{end}}}
+{{- end}}
+    steps:
+      - open_page: {url: {{quote .URL}}}
+{{- range .Presses}}
+      - activate_target: {ref: {{quote .}}}
+{{- end}}
+      - submit_form:
+          ref: {{quote .Button}}
+          values:
+{{- range .Fields}}
+            {{quote .Key}}: {{quote (print "{" .Param "}")}}
+{{- end}}
+{{end}}
+{{- end}}
 {{- with .Unpinned}}
 # These are made on each visit, since no selector tells their forms from others:
 # {{join . ", "}}
