@@ -8,6 +8,7 @@ package synth
 //	request   judges what the page tried to send  finish or perform (release, park or drop)
 //	report    words what the shim saw             finish, or perform to fetch more
 //	tools     only lists the page's tools         carryOn
+//	record    notes the operator's gesture        Recorded
 //
 // The shim answers fill with "filled", and perform with any number of "request" and then "report".
 // A start may also be answered with askAgain, or with the steps of a run.
@@ -95,6 +96,8 @@ func (c *call) step() (next, error) {
 		return c.report()
 	case Relist:
 		return carryOn{}, nil
+	case Recording:
+		return record(c)
 	}
 	return nil, result.Fail(result.Unavailable, "This page's script is from another version. Reload the page.")
 }
@@ -164,6 +167,8 @@ func (c *call) reply(decided next) Reply {
 		return Reply{Again: WithAllRows, Scroll: decided}
 	case askAgain:
 		return Reply{Again: decided.reason}
+	case *Recorded:
+		return Reply{Recorded: decided}
 	case startRun:
 		return Reply{Steps: decided.steps}
 	case finish:

@@ -30,6 +30,8 @@ const (
 	Report Step = "report"
 	// Relist is no call: it asks for the tools of a page whose forms have changed.
 	Relist Step = "tools"
+	// Recording is no call either: it brings a gesture that the console records.
+	Recording Step = "record"
 )
 
 // Call is one step of a tool call.
@@ -69,6 +71,8 @@ type Call struct {
 	Outcome Outcome         `json:"outcome"`
 
 	Reader Reader `json:"reader"`
+	// Gesture comes with the step Recording.
+	Gesture *Observation `json:"gesture"`
 	// Run is set if the call is a step of one.
 	Run *Progress `json:"run"`
 	// IsNewAddress is set until the browser has been given this page's places. Memory comes when it is asked for.
@@ -184,6 +188,8 @@ type Reply struct {
 	Again  Again     `json:"again,omitempty"`
 	Scroll *Scroll   `json:"scroll,omitempty"`
 	Steps  []RunStep `json:"steps,omitempty"`
+	// Recorded answers an Observation.
+	Recorded *Recorded `json:"recorded,omitempty"`
 	// Seen and Places are for the browser to remember.
 	Seen   *Seen   `json:"seen,omitempty"`
 	Places []Place `json:"places,omitempty"`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"webmcpd/policy"
 	"webmcpd/proxy"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/server"
@@ -22,6 +23,11 @@ func newDemoCommand() *cobra.Command {
 		Example: "  webmcpd demo",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			rules, err := policy.Parse("policy.yaml", []byte(demo.Policy))
+			if err != nil {
+				return err
+			}
+			config.Policy = rules
 			// The shop has a port of its own, so that the proxy meets it as it would any site.
 			listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", "127.0.0.1:0")
 			if err != nil {
@@ -36,7 +42,7 @@ func newDemoCommand() *cobra.Command {
 			config.Upstream = &url.URL{Scheme: "http", Host: listener.Addr().String()}
 			return runService(cmd.Context(), &service, config, func() {
 				address := service.LocalURL()
-				cmd.Printf("Open %s/ and call a tool from the console on the page.\n", address)
+				cmd.Printf("Open %s/ and call a tool from the console on the page, or press Record to make one.\n", address)
 				cmd.Printf("To connect an MCP client, open %s%s\n", address, mcp.ConnectPath)
 				cmd.Printf("The shop's login is %s, password %s. Press Ctrl+C to stop.\n", demo.User, demo.Password)
 			})

@@ -114,6 +114,9 @@ func New(options Options) (*API, error) {
 	if options.Console || slices.ContainsFunc(options.Policy.Tools, func(tool policy.Tool) bool { return tool.IsTask() }) {
 		config.Resume["webmcpd:task"] = "steps/resume.js"
 	}
+	if options.Console {
+		config.Resume["webmcpd:recording"] = "record/watch.js"
+	}
 	if options.Simulate {
 		engine, config.Eager = engine.Simulating(), append(config.Eager, "simulation.js")
 	}

@@ -117,6 +117,7 @@ interface Reply {
   again?: 'memory' | 'change' | 'rows';
   scroll?: { lists: number[]; until?: string[] };
   steps?: import('./reader.js').Run['remaining'];
+  recorded?: { recording: object; draft: import('./record/recorder.js').Draft; steps?: Reply['steps'] };
   seen?: { page: boolean; menus?: string[] };
   places?: import('./reader.js').Place[];
   display?: { store: import('./display/state.js').Store; hidden: number[]; placements: import('./display/layout.js').Placement[] };

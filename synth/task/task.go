@@ -125,7 +125,7 @@ func (x expander) value(template any) any {
 	switch template := template.(type) {
 	case string:
 		name := strings.Trim(template, "{}")
-		if template == "{"+name+"}" {
+		if _, isParam := x.tool.Params[name]; isParam && template == "{"+name+"}" {
 			return x.values[name]
 		}
 		if text, isComplete := x.text(template, format); isComplete {

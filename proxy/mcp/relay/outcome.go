@@ -82,6 +82,9 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 		end = stillLoading
 	}
 	status, message := c.verdict(to, end)
+	if from.Remaining != nil {
+		status, message = result.Unknown, "The remaining steps did not run, and steps says which earlier ones were sent. "+message
+	}
 	if to.Messages == nil {
 		to.Messages = from.Messages
 	}

@@ -1,4 +1,5 @@
 // The inspector's drawer: the console, the tools and the activity feed, as tabs.
+import { host } from '../host.js';
 import { listActivity, listTools } from './catalog.js';
 import { createConsole } from './console.js';
 import consoleStyles from './console.css.js';
@@ -68,6 +69,34 @@ function createTabs(card) {
 }
 
 /**
+ * Adds the Record button, and the tab that has the recording.
+ * @param {ReturnType<typeof createTabs>} tabs
+ * @param {HTMLElement} launcher
+ * @returns {Promise<string>} their styles
+ */
+async function addRecorder(tabs, launcher) {
+  const [{ Editor }, recorderStyles] = await Promise.all([import('../record/editor.js'), import('../record/editor.css.js')]);
+  const button = el('button', { onclick: () => editor.toggle() });
+  const editor = new Editor(() => {
+    refresh();
+    tabs.choose(editor.hasTask ? 'Task' : 'Console');
+    button.focus();
+  });
+  const tab = tabs.add('Task', editor.page);
+  function refresh() {
+    button.className = editor.isRecording ? 'record on' : 'record';
+    button.textContent = editor.isRecording ? 'Stop' : 'Record';
+    button.title = editor.isRecording ? '' : 'Do a job by hand, and get it as a tool';
+    launcher.textContent = editor.isRecording ? 'Recording\u2026' : 'Agent tools';
+    tab.hidden = !editor.hasTask;
+  }
+  refresh();
+  if (editor.hasTask && recall().tab === 'Task') tabs.select('Task');
+  tabs.bar.after(button);
+  return recorderStyles.default;
+}
+
+/**
  * Builds the drawer, and opens it if the options or the person's last choice say so.
  * @param {View} view
  * @param {{open?: boolean, console?: boolean}} options
@@ -88,6 +117,7 @@ export function createDrawer(view, options, launcher) {
   tabs.add('Tools', toolsPage);
   tabs.add('Activity', activityPage);
   if (recall().tab === 'Activity') tabs.select('Activity');
+  const recorderStyles = toolConsole && host ? addRecorder(tabs, launcher) : undefined;
   containInput(card);
   card.addEventListener('keydown', (event) => event.key === 'Escape' && close());
 
@@ -121,6 +151,11 @@ export function createDrawer(view, options, launcher) {
     layer = createLayer('drawer', box, controls + styles + consoleStyles);
     launcher.hidden = true;
     makeRoom(card, box, layer.signal);
+    recorderStyles?.then((text) => {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(text);
+      /** @type {ShadowRoot} */ (box.getRootNode()).adoptedStyleSheets.push(sheet);
+    });
     refresh();
   }
 

@@ -12,6 +12,11 @@ import (
 //go:embed templates static
 var files embed.FS
 
+// Policy is the policy that "webmcpd demo" serves the shop under.
+//
+//go:embed policy.yaml
+var Policy string
+
 type shop struct {
 	sessions  *sessions
 	templates *template.Template

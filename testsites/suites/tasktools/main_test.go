@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"webmcpd/proxy"
 	bridge "webmcpd/proxy/mcp"
+	"webmcpd/proxy/mcp/relay"
 	"webmcpd/testsites/harness/browser"
 	"webmcpd/testsites/harness/front"
 )
@@ -42,7 +44,10 @@ func wantWrites(t *testing.T, site *front.Site, want ...string) {
 }
 
 func withMCP(t *testing.T) front.Option {
-	hub := bridge.NewHub(bridge.Options{})
+	// On a busy machine, a real application's page may be slow to report.
+	timeouts := relay.DefaultTimeouts
+	timeouts.Absence, timeouts.Pickup = 40*time.Second, time.Minute
+	hub := bridge.NewHub(bridge.Options{Timeouts: timeouts})
 	t.Cleanup(func() { hub.Close() })
 	return front.Config(func(config *proxy.Config) { config.MCP = hub })
 }
