@@ -56,3 +56,39 @@ tools:
   - name: edit_row
     description: Changes, inserts or deletes this row. Give only the columns to change, and submit to save.
     match: {path: "/**?edit=*", selector: "form#form", method: POST}
+
+  - name: insert_row
+    description: Adds a row to any table.
+    from: *database
+    keep: *connection
+    params:
+      table: {required: true}
+      values: &values {type: object, required: true, description: "By column name. Dates as 2030-12-31."}
+    steps:
+      - open_page: "?edit={table}"
+      - &save {submit_form: {selector: "#form input[type=submit]:not([name])", values: "{values}"}}
+
+  - name: update_row
+    description: Finds one row of any table, and changes the given columns.
+    from: *database
+    keep: *connection
+    params:
+      table: {required: true}
+      row: &row {description: "A value that only that row has, such as a name."}
+      values: *values
+    steps:
+      - &find {open_page: "?select={table}&where[0][col]=&where[0][op]=LIKE+%25%25&where[0][val]={row}"}
+      - &open {activate_target: {selector: "table#table a.edit", row: "{row}"}}
+      - *save
+
+  - name: delete_row
+    description: Finds one row of any table, and deletes it.
+    from: *database
+    keep: *connection
+    params:
+      table: {required: true}
+      row: *row
+    steps:
+      - *find
+      - *open
+      - submit_form: {selector: "#form input[name=delete]"}

@@ -21,6 +21,9 @@ rules:
     verdict: allow
   - match: {selector: "form#page__revisions", params: {"do[diff]": "*"}}
     verdict: allow
+  # A user's link carries a token, and only opens their form.
+  - match: {selector: "#user__manager .user_info a", method: GET, params: {page: usermanager}}
+    verdict: allow
 
 tools:
   - name: search_wiki
@@ -59,3 +62,43 @@ tools:
       "config[tagline]": {name: tagline}
       "config[start]": {name: start_page}
       "config[lang]": {name: language, description: A code such as en or de.}
+
+  - name: change_wiki_page
+    description: Changes or creates any wiki page, and saves it.
+    from: *home
+    params:
+      page: {required: true, description: "Its id, such as projects:plan."}
+      add_line: {description: Text to add at the end.}
+      old_text: {description: A passage to replace.}
+      new_text: {description: "Replaces old_text or, without that, the whole page."}
+      summary: {}
+    steps:
+      - open_page: "doku.php?id={page}&do=edit"
+      - set_field: {selector: "#wiki__text", value: "{new_text}", replace: "{old_text}"}
+      - set_field: {selector: "#wiki__text", value: "\n{add_line}", append: true}
+      - submit_form: {selector: "#edbtn__save", values: {summary: "{summary}"}}
+
+  - name: change_wiki_settings
+    description: Changes the wiki's title or other main settings, from any page.
+    from: &admin ["a[href*='do=admin']@href"]
+    params: {title: {}, tagline: {}, start_page: {}}
+    steps:
+      - open_page: "?do=admin&page=config"
+      - submit_form:
+          selector: "#dw__configform button[type=submit]"
+          values: {"config[title]": "{title}", "config[tagline]": "{tagline}", "config[start]": "{start_page}"}
+
+  - name: change_user
+    description: Changes a user's real name, email address or groups.
+    from: *admin
+    params:
+      login: {required: true}
+      real_name: {}
+      email: {}
+      groups: {description: "All of them, with commas."}
+    steps:
+      - open_page: "?do=admin&page=usermanager"
+      - activate_target: {ref: "{login}", selector: "#user__manager .user_info a"}
+      - submit_form:
+          selector: "button[name='fn[modify]']"
+          values: {username: "{real_name}", usermail: "{email}", usergroups: "{groups}"}

@@ -22,6 +22,8 @@ rules:
   # These links open a page or a form, and change nothing.
   - match: {action: "/**", method: GET, selector: "body.mediawiki a", params: {action: [edit, history, info]}, without: ["*token*"]}
     verdict: allow
+  - match: {action: "/**/index.php", method: GET, params: {title: "Special:MovePage"}, without: [action]}
+    verdict: allow
 
 tools:
   - name: search_wiki
@@ -64,3 +66,45 @@ tools:
       wplanguage: {name: language}
       wprealname: {name: real_name}
       wpnickname: {name: signature}
+
+  - name: change_wiki_page
+    description: Changes or creates any wiki page, and saves it.
+    from: *script
+    params:
+      page: {required: true, description: Its title.}
+      add_line: {description: Text to add at the end.}
+      old_text: {description: A passage to replace.}
+      new_text: {description: "Replaces old_text or, without that, the whole page."}
+      summary: {}
+    steps:
+      - open_page: "index.php?title={page}&action=edit"
+      - set_field: {selector: "#wpTextbox1", value: "{new_text}", replace: "{old_text}"}
+      - set_field: {selector: "#wpTextbox1", value: "\n{add_line}", append: true}
+      - submit_form: {selector: "[name=wpSave]", values: {wpSummary: "{summary}"}}
+
+  - name: move_wiki_page
+    description: Gives a page another title in its namespace.
+    from: *script
+    params:
+      page: {required: true}
+      new_title: {required: true}
+      leave_redirect: {type: boolean}
+      reason: {}
+    steps:
+      - open_page: "index.php?title=Special:MovePage&target={page}"
+      - submit_form:
+          selector: "[name=wpMove]"
+          values: {wpNewTitleMain: "{new_title}", wpReason: "{reason}", wpLeaveRedirect: "{leave_redirect}"}
+
+  - name: change_preferences
+    description: Changes the user's own preferences, from any page.
+    from: *script
+    params:
+      time_zone: {description: Such as Europe/Berlin.}
+      real_name: {}
+      signature: {}
+    steps:
+      - open_page: "index.php?title=Special:Preferences"
+      - submit_form:
+          selector: "#prefcontrol button, button#prefcontrol"
+          values: {wptimecorrection: "{time_zone}", wprealname: "{real_name}", wpnickname: "{signature}"}

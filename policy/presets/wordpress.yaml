@@ -37,6 +37,8 @@ rules:
   # Opening an editor changes no content.
   - match: {action: "/**/wp-admin/post.php", method: GET, params: {action: edit}, without: ["*nonce*", "get-post-lock", "deletepost"]}
     verdict: allow
+  - match: {action: "/**/wp-admin/{post-new,edit-tags}.php", method: GET, without: ["*nonce*", "action*", "delete*"]}
+    verdict: allow
 
 tools:
   - name: list_posts
@@ -46,7 +48,7 @@ tools:
       status: {enum: [publish, draft, pending, future, private, trash]}
       page: {type: integer, description: "The page of the list, from 1."}
     read:
-      from: ["#adminmenu a[href$='edit.php']@href", "#wp-admin-bar-new-post > a@href"]
+      from: &posts ["#adminmenu a[href$='edit.php']@href", "#wp-admin-bar-new-post > a@href"]
       url: "../wp-admin/edit.php?s={search}&post_status={status}&paged={page}"
       each: "#the-list > tr[id^=post-]"
       fields: &post
@@ -131,3 +133,55 @@ tools:
       author: {name: name}
       email: {description: It is not published.}
       url: {name: website}
+
+  - name: list_users
+    description: Lists users, with their email addresses and roles.
+    params:
+      search: {}
+    read:
+      from: ["#adminmenu a[href$='users.php']@href", "#wp-admin-bar-new-user > a@href"]
+      url: "../wp-admin/users.php?s={search}"
+      each: "#the-list > tr[id^=user-]"
+      fields: {login: ".column-username strong", email: ".column-email", role: ".column-role"}
+
+  - name: create_post
+    description: Writes a new post, where the site uses the classic editor.
+    from: *posts
+    params:
+      title: {required: true}
+      content: {}
+      button: {enum: [Save Draft, Publish], default: Save Draft}
+    steps:
+      - open_page: ../wp-admin/post-new.php
+      - submit_form: {ref: "{button}", selector: "#save-post, #publish", values: {post_title: "{title}", content: "{content}"}}
+
+  - name: update_post
+    description: Changes any post's title or text, where the site uses the classic editor. A draft stays one.
+    from: *posts
+    params:
+      post: &title {description: Its title.}
+      new_title: {}
+      content: {description: It replaces the whole text.}
+    steps:
+      - &search {open_page: "../wp-admin/edit.php?s={post}"}
+      - activate_target: {ref: "{post}", selector: a.row-title}
+      - submit_form: {selector: "#save-post, #publish[name=save]", values: {post_title: "{new_title}", content: "{content}"}}
+
+  - name: trash_post
+    description: Moves a post to the trash.
+    from: *posts
+    params:
+      post: *title
+    steps:
+      - *search
+      - activate_target: {selector: "#the-list .trash a.submitdelete", row: "{post}"}
+
+  - name: add_category
+    description: Adds a category of posts.
+    from: *posts
+    params:
+      name: {required: true}
+      parent: {}
+    steps:
+      - open_page: ../wp-admin/edit-tags.php?taxonomy=category
+      - submit_form: {selector: "#addtag #submit", values: {tag-name: "{name}", parent: "{parent}"}}
