@@ -117,7 +117,9 @@ func (r recorder) selectorsFor(e *page.Element) []string {
 		}
 	}
 	selectors = append(selectors, own)
-	around := e.Parent.Closest(func(a *page.Element) bool { return steadyName.MatchString(a.Attr("id")) && !r.isSecretText(a.Attr("id")) })
+	around := e.Parent.Closest(func(a *page.Element) bool {
+		return steadyName.MatchString(a.Attr("id")) && !r.isSecretText(a.Attr("id"))
+	})
 	if around != nil {
 		selectors = append(selectors, "#"+around.Attr("id")+" "+own)
 	}
@@ -128,7 +130,7 @@ func (r recorder) selectorsFor(e *page.Element) []string {
 // isInRecord reports whether e belongs to one record of a list, and not to a row that only lays out the page.
 func (r recorder) isInRecord(e *page.Element, use reading.Use, names []string) bool {
 	row := recordOf(e)
-	if row == nil || e.Closest(reading.IsNavigation) != nil && !row.Contains(e.Closest(reading.IsNavigation)) {
+	if row == nil || row.Closest(reading.IsNavigation) != nil {
 		return false
 	}
 	hasTwin := len(names) > 0 && len(reading.Named(r.Index, names[0], use, nil)) > 1

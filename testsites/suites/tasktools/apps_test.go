@@ -68,6 +68,7 @@ func TestPresetsDoEachTaskInOneCall(t *testing.T) {
 				if task.Kind != kind {
 					continue
 				}
+				agent.tab.Goto(agent.home)
 				result, asked := agent.call(call.tool, call.args)
 				isMissing := func(pattern string) bool { return !regexp.MustCompile("(?i)" + pattern).MatchString(result) }
 				isDone := !slices.ContainsFunc(task.Answer, isMissing) && (task.Done == nil || task.Done(app))

@@ -67,6 +67,7 @@ type agent struct {
 	t       *testing.T
 	tab     *browser.Tab
 	session *mcp.ClientSession
+	home    string
 }
 
 func pair(t *testing.T, tab *browser.Tab, site *front.Site, start string) agent {
@@ -79,7 +80,7 @@ func pair(t *testing.T, tab *browser.Tab, site *front.Site, start string) agent 
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { session.Close() })
-	return agent{t, tab, session}
+	return agent{t, tab, session, site.URL + start}
 }
 
 // call returns a tool's result as JSON, and what the person was asked.
