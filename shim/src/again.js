@@ -6,6 +6,8 @@ const QUIET = 80;
 const LONGEST_QUIET_WAIT = 1000;
 const LONGEST_SILENCE = 1500;
 const LONGEST_WAIT = 5000;
+// A task's step names a control that is known to come, where an agent's words may be a guess.
+const TASK_PATIENCE = 3;
 
 /**
  * Resolves once the page has stopped changing, and reports whether it changed.
@@ -35,7 +37,8 @@ export function waitForQuiet(patience = QUIET) {
  * @param {import('./engine.js').Answer} answer
  */
 export async function startAgain(call, answer) {
-  const deadline = Date.now() + LONGEST_WAIT;
+  const patience = call.caller.run?.task ? TASK_PATIENCE : 1;
+  const deadline = Date.now() + patience * LONGEST_WAIT;
   let masked, scrolled = false;
   while (answer.again) {
     if (answer.again === 'memory') {
@@ -45,7 +48,7 @@ export async function startAgain(call, answer) {
       await gather(answer.scroll.lists.map(answer.snapshot.element), answer.scroll.until ?? [], !!call.args.cursor, call.signal);
       scrolled = true;
     } else {
-      call.mayWait = await waitForQuiet(LONGEST_SILENCE) && Date.now() < deadline;
+      call.mayWait = await waitForQuiet(patience * LONGEST_SILENCE) && Date.now() < deadline;
     }
     if (call.signal?.aborted) throw new Error('The call was cancelled.');
     answer = await call.ask('start', { masked, scrolled });

@@ -11,6 +11,9 @@ import { clearTrail, withTrail } from './trail.js';
 const RECHECK = 200;
 const MOST_ALLOWANCES = 200;
 
+/** @type {(control: any) => boolean} A hidden input with no name is a script's own note, such as a lock that it keeps renewing. */
+const mayBeSent = (control) => control.localName !== 'fieldset' && (control.type !== 'hidden' || !!control.name);
+
 /**
  * Writes down everything that decides what an action sends.
  * @param {Act} act
@@ -26,7 +29,7 @@ function fingerprint(act, element) {
     location.pathname, row?.textContent, target !== form && target?.textContent,
     [target, form].map((part) => part && [part.isConnected, attributes.map((name) => invoke(part, 'getAttribute', name))]),
     // An editor copies its text to a textarea whenever it likes, so the editor is what counts.
-    controls.filter((control) => control.localName !== 'fieldset').map((control) => [
+    controls.filter(mayBeSent).map((control) => [
       control.name, control.checked ?? control.ariaChecked, control.type !== 'submit' && control.disabled,
       control.selectedOptions ? [...control.selectedOptions].map((option) => option.value) : readField(control),
     ]),

@@ -56,7 +56,7 @@ export function createOutput(tab) {
   /** @type {Output['resume']} */
   async function resume(follow, lookAround) {
     const { call } = recall();
-    if (call?.tab !== tab) return;
+    if (!call || call.tab !== tab) return;
     remember({ call: undefined });
     const cause = el('div', 'earlier line', resultHeading(call.tool, call.status), el('small', {}, 'on the last page'));
     if (call.search) return show(call.tool, async () => call.search, follow, el('small', {}, 'Called on the last page.'));
