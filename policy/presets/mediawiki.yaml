@@ -7,6 +7,8 @@ background:
   - &lookups
     action: "/**/api.php"
     params: {action: [query, parse, opensearch, compare, expandtemplates]}
+  # The editor has its text parsed ahead of a save, and stores nothing.
+  - {action: "/**/api.php", params: {action: stashedit}}
 
 simulate:
   pass:
