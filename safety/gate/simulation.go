@@ -32,7 +32,7 @@ func SimulationStops(p *policy.Policy, r Outgoing) bool {
 	methods := r.methods()
 	onlyReads := !r.Upgrades && !r.HasBody && !slices.ContainsFunc(methods, func(method string) bool { return !reads(method) })
 	isFile := r.Embedded && filetype.Of(r.Action.Path) == filetype.Resource && filetype.ScriptOf(r.Action.Path) == ""
-	if onlyReads && (isFile || !Acts(withoutTitle(r.bareAddress()))) && !p.RestrictsRequest(asGet(r.Subject)) {
+	if onlyReads && (isFile || isTemplate(r.Action) || !Acts(withoutTitle(r.bareAddress()))) && !p.RestrictsRequest(asGet(r.Subject)) {
 		return false
 	}
 	return !SimulationPasses(p, r)
@@ -48,6 +48,17 @@ func SimulationPasses(p *policy.Policy, r Outgoing) bool {
 	})
 	isPlainPost := slices.Equal(methods, []string{http.MethodPost}) && !r.Upgrades && !r.Partial
 	return isListed || isPlainPost && isLoginRequest(r)
+}
+
+var templateName = regexp.MustCompile(`(?i)(view|template|tpl|partial|modal|dialog)\.html$`)
+
+// isTemplate reports the markup of a part of a script's page, which is named after what it is for: removeDialogView.html.
+func isTemplate(u *url.URL) bool {
+	to := readAddress(u)
+	isBare := len(to.parameters) == 0 && !to.namesRecord() && !to.hasToken && filetype.ScriptOf(u.Path) == ""
+	// In delete-view.html, the view is what is deleted.
+	const shortest = 3
+	return isBare && templateName.MatchString(u.Path) && len(to.segments[len(to.segments)-1].words) >= shortest
 }
 
 var (

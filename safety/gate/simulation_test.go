@@ -105,8 +105,8 @@ simulate:
 
 func TestAPagesTitleIsNoCommand(t *testing.T) {
 	want(t, policy.Default(), false, "GET /doku.php?id=delete", "GET /doku.php?id=howto:delete&do=edit", "GET /index.php?title=Reset&action=history",
-		"GET /wiki/Delete", "GET /projects/shop/wiki/cancel", "GET /index.php/Approve", "GET /hilfe/l%C3%B6schen")
+		"GET /core/shutdownDialogView.html", "GET /wiki/Delete", "GET /projects/shop/wiki/cancel", "GET /index.php/Approve", "GET /hilfe/l%C3%B6schen")
 	want(t, policy.Default(), true, "GET /doku.php?id=start&do=delete", "GET /wiki/delete?id=7", "GET /wiki/Start/delete", "GET /index.php/purge",
 		"GET /delete.php?id=abc", "GET /block.php?id=sam", "GET /x.php?action=frob&id=sam", "GET /index.php?title=Special:UserLogout",
-		"GET /x.php?id=delete&item=7", "GET /account/delete", "GET /help/delete.php")
+		"GET /x.php?id=delete&item=7", "GET /delete-view.html", "GET /removeDialogView.html?id=7", "GET /account/delete", "GET /help/delete.php")
 }

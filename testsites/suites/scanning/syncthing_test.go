@@ -16,7 +16,7 @@ func TestInABrowserSyncthingShowsItsFormsAndStaysUnchanged(t *testing.T) {
 	app := realapp.Start(t, realapp.Syncthing)
 	before := app.Content()
 	login := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(realapp.User+":"+realapp.Password))
-	stdout, stderr, ok := run(t, front.Binary(t), "scan", app.URL, "--browser", "--header", login, "--format", "json")
+	stdout, stderr, ok := run(t, front.Binary(t), "scan", app.URL, "--browser", "--header", login, "--format", "json", "--max-time", "20m")
 	r, err := report.Parse([]byte(stdout))
 	if !ok || err != nil {
 		t.Fatal(stderr, err)

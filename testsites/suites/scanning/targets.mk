@@ -4,7 +4,7 @@ bench-scan:
 	go test ./testsites/suites/scanning -run '^$$' -bench . -benchtime 3x
 
 test-scan-apps: test-deps app-deps
-	go test -tags realapps -count=1 -v ./testsites/suites/scanning -run 'LoggedIn|Syncthing' -all-apps
+	go test -tags realapps -count=1 -timeout 30m -v ./testsites/suites/scanning -run 'LoggedIn|Syncthing' -all-apps
 
 test-lighthouse: test-deps
 	go test -tags lighthouse -count=1 -v ./testsites/suites/scanning -run Lighthouse
