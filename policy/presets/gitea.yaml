@@ -70,8 +70,8 @@ tools:
       - *enter
       - activate_target: {ref: "{file}", selector: "#repo-files-table .name a"}
       - activate_target: {selector: "a[href*='/_edit/']"}
-      - set_field: {ref: Editor content, value: "{new_text}", replace: "{old_text}"}
-      - set_field: {ref: Editor content, value: "\n{add_line}", append: true}
+      - set_field: {ref: content, value: "{new_text}", replace: "{old_text}"}
+      - set_field: {ref: content, value: "\n{add_line}", append: true}
       - submit_form: {selector: "#commit-button", values: {commit_summary: "{message}"}}
 
   - name: list_collaborators
