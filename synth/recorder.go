@@ -94,7 +94,7 @@ func (r recorder) noteArrival() {
 	}
 	r.Document, r.Address = r.gesture.Document, shown
 	if isNewDocument {
-		r.Recording.Fields, r.Active = nil, 0
+		r.States, r.Active = nil, 0
 	}
 	if r.LastID == 0 || r.gesture.ByOperator {
 		r.Add(recording.Event{Kind: recording.Open, Address: r.cleanAddress(short)})

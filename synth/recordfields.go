@@ -27,7 +27,7 @@ const (
 
 // controlAt returns the control of the field that e is a part of, or nil.
 func (r recorder) controlAt(e *page.Element) *page.Element {
-	for _, field := range r.Index.Fields {
+	for _, field := range r.Fields {
 		if standIn := field.Element.StandIn; standIn != nil && standIn.Contains(e) {
 			return field.Element
 		}
@@ -112,7 +112,7 @@ func (r recorder) stateOf(field *forms.Field) recording.State {
 		return recording.State{Value: fmt.Sprint(field.Filled())}
 	}
 	// The options are those that it had when it was first seen.
-	known := r.Recording.Fields[field.Element.Number]
+	known := r.States[field.Element.Number]
 	return recording.State{Value: digest(text), Length: len(text), Options: cmp.Or(known.Options, digest(field.Offered()...))}
 }
 
@@ -123,7 +123,7 @@ func (r recorder) isSecretText(text string) bool {
 // noteValues records the fields that the operator has changed. What the page changed, it will change again.
 func (r recorder) noteValues() {
 	hasChanged := func(field *forms.Field) bool {
-		before, isKnown := r.Recording.Fields[field.Element.Number]
+		before, isKnown := r.States[field.Element.Number]
 		return !isKnown || before.Value != r.stateOf(field).Value
 	}
 	var typed []*page.Element
@@ -144,16 +144,16 @@ func (r recorder) noteValues() {
 		}
 	}
 	states := map[int]recording.State{}
-	for _, field := range r.Index.Fields {
+	for _, field := range r.Fields {
 		if len(states) < maxWatchedFields || field == r.activeField() {
 			states[field.Element.Number] = r.stateOf(field)
 		}
 	}
-	r.Recording.Fields = states
+	r.States = states
 }
 
 func (r recorder) isWatched(field *forms.Field) bool {
-	_, isKnown := r.Recording.Fields[field.Element.Number]
+	_, isKnown := r.States[field.Element.Number]
 	return isKnown
 }
 
@@ -254,7 +254,7 @@ func (r recorder) stateBeforeEdits(field *forms.Field) recording.State {
 			return event.Field.Before
 		}
 	}
-	return r.Recording.Fields[field.Element.Number]
+	return r.States[field.Element.Number]
 }
 
 var paramTypes = map[forms.Kind]policy.ParamType{

@@ -102,7 +102,7 @@ var passingClass = regexp.MustCompile(`(?i)hover|focus|active|selected|open|curr
 // selectorsFor returns selectors that e matches: by what it is, and then by what it is in.
 func (r recorder) selectorsFor(e *page.Element) []string {
 	var selectors []string
-	own := e.Tag
+	parts := []string{e.Tag}
 	if id := e.Attr("id"); steadyName.MatchString(id) && !r.isSecretText(id) {
 		selectors = append(selectors, "#"+id)
 	}
@@ -113,9 +113,10 @@ func (r recorder) selectorsFor(e *page.Element) []string {
 	}
 	for _, class := range first(strings.Fields(e.Attr("class")), 3) {
 		if steadyName.MatchString(class) && !passingClass.MatchString(class) && !r.isSecretText(class) {
-			own += "." + class
+			parts = append(parts, class)
 		}
 	}
+	own := strings.Join(parts, ".")
 	selectors = append(selectors, own)
 	around := e.Parent.Closest(func(a *page.Element) bool {
 		return steadyName.MatchString(a.Attr("id")) && !r.isSecretText(a.Attr("id"))

@@ -104,8 +104,8 @@ type Recording struct {
 	// Document and Address tell when the page has changed.
 	Document float64 `json:"document"`
 	Address  string  `json:"address"`
-	// Fields holds the state of the document's fields, by element number.
-	Fields map[int]State `json:"fields"`
+	// States holds the state of the document's fields, by element number.
+	States map[int]State `json:"states"`
 	// Active is the control of the field that the operator is working in. The events from PopupFrom on, if any, took place in what it opened.
 	Active    int `json:"active"`
 	PopupFrom int `json:"popupFrom"`
