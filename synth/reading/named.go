@@ -195,10 +195,12 @@ func effectOf(c *candidate) any {
 	e := c.element
 	href := e.Attr("href")
 	leadsSomewhere := len(href) > 1 && !strings.HasPrefix(href, "javascript:") || href == "/"
+	// A handler may read which record it is in.
+	dependsOnRow := e.Is(page.HasHandler) && isInRecord(e)
 	switch {
-	case e.IsLink() && leadsSomewhere && href[0] != '#' && !e.Is(page.HasHandler):
+	case e.IsLink() && leadsSomewhere && href[0] != '#' && !dependsOnRow:
 		if to := e.Resolve(href); to != nil {
-			return effect{markup: to.String() + " " + e.Attrs("data-method", "data-turbo-method")}
+			return effect{markup: to.String() + " " + e.Attrs("data-method", "data-turbo-method", "onclick")}
 		}
 	case e.IsSubmitter():
 		return effect{e.Form, e.Row(), e.Attrs("name", "value", "formaction", "formmethod", "onclick")}
