@@ -71,6 +71,13 @@ export function share(secret) {
   write(localStorage, { secret });
   endOthers(secret);
   rememberTab(secret, {});
+  // Another tab may be forgetting the earlier connection just now, and so remove this one. That is undone, once.
+  const watch = new AbortController();
+  addEventListener('storage', (event) => {
+    if (event.key !== KEY || event.newValue !== null) return;
+    watch.abort();
+    if (event.oldValue === host.stringify({ secret })) write(localStorage, { secret });
+  }, watch);
 }
 
 /** @param {string} secret */
