@@ -69,7 +69,7 @@ func (c *call) afterAbsence(err error) next {
 		return c.recall(c.fail(err))
 	}
 	if elsewhere := c.elsewhere(arguments(c.in.Args).text("ref")); len(elsewhere) > 0 {
-		absent.With("elsewhere", elsewhere)
+		_ = absent.With("elsewhere", elsewhere) // it is part of err
 	}
 	return c.fail(err)
 }

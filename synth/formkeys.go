@@ -55,9 +55,11 @@ func keyOf(form *forms.Form, shared bool) string {
 	firstName := cmp.Or(append(slices.Clone(names), buttons)...)
 	if form.IsPanel() {
 		// An application shows one dialog after another in the same element, and their fields have no names.
+		var params []string
 		for _, field := range first(form.Fields, 4) {
-			firstName += field.Param()
+			params = append(params, field.Param())
 		}
+		firstName += strings.Join(params, "")
 	}
 	identity := declaredName(form)
 	if !shared {

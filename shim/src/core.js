@@ -152,7 +152,7 @@ async function run(self) {
     return answer.result && !answer.prepared ? answer.result : await (await import('./act.js')).carryOut(self, answer);
   } catch (/** @type {any} */ error) {
     // Only our own errors are plain ones; the browser's may quote the page.
-    const reason = /^(Range)?Error$/.test(error?.name) ? error.message : 'The call failed in the page.';
+    const reason = /^(Range)?Error$/.test(error?.name) ? error.message : 'The call failed in the page, which may have to be loaded again.';
     return self.acted
       ? failure('unknown', reason + ' The action may have taken effect: check before repeating it.')
       : failure('unavailable', reason + ' Nothing was done.');

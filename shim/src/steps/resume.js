@@ -115,7 +115,7 @@ export const resumedResult = () => resumed;
 /**
  * Called by boot on a page that finds a task under way.
  * @param {Host} given
- * @param {unknown} _loaded
+ * @param {unknown} [_loaded]
  * @param {boolean} [isFromAnotherTab]
  */
 export function resume(given, _loaded, isFromAnotherTab) {
