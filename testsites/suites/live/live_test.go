@@ -32,7 +32,7 @@ var (
 	outFolder   = flag.String("out", "", "the folder for transcripts, pictures of panels and the score")
 )
 
-var sets = map[string][]Task{"practice": Practice}
+var sets = map[string][]Task{"practice": Practice, "final": Final}
 
 // modelTimeout is the longest that a model may think about one step.
 const modelTimeout = 10 * time.Minute
