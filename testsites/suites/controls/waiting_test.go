@@ -19,7 +19,7 @@ func TestAResultWaitsForWhatTheClickIsDoing(t *testing.T) {
 		<button onclick="fetch('/save', {method: 'PUT'}).then(() => { out.textContent = 'Kept'; fetch('/hang') })">Keep</button>
 		<button onclick="fetch('/quick').then(() => { out.innerHTML = '<div class=spinner>…</div>'; return fetch('/slow') })
 			.then((response) => response.text()).then((text) => out.textContent = text)">Load</button>
-		<button onclick="drawer.hidden = false; drawer.animate({opacity: [0, 1]}, 400).onfinish = () => out.textContent = 'Opened'">Slide</button>`)
+		<button onclick="drawer.hidden = false; drawer.animate({opacity: [0, 1]}, 250).onfinish = () => out.textContent = 'Opened'">Slide</button>`)
 	p.expectIn(p.use("click", "Load"), "Twelve rows")
 	p.expectIn(p.use("click", "Slide"), "Opened")
 	kept := p.use("click", "Keep")

@@ -148,7 +148,13 @@ func request(target string) string {
 
 func slowClients(t *testing.T, start starter) {
 	var begun, ended atomic.Int64
-	d := start(endless(&begun, &ended), "--client-idle", "2s")
+	d := start(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet {
+			endless(&begun, &ended)(w, r)
+		} else {
+			io.Copy(io.Discard, r.Body)
+		}
+	}, "--client-idle", "2s")
 	defer d.watchForLeaks()()
 	var silent []net.Conn
 	for range repeats / 2 {

@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -122,17 +123,19 @@ func TestAnApprovedSubmissionIsWhatAClickSends(t *testing.T) {
 	t.Parallel()
 	const page = `<form method=post action=/doc enctype=multipart/form-data toolname=doc onsubmit="this.sig.value += 'ok'">
 		<input type=hidden name=sig><textarea name=text>a
-b</textarea><input type=file name=upload><input type=image name=go alt=Send width=9 height=9 formaction=/sent></form>
+b</textarea><input type=file name=upload><input type=image name=go alt=Send width=10 height=10 formaction=/sent></form>
 		<script>const files = new DataTransfer(); files.items.add(new File(['contents'], 'a.txt')); document.forms[0].upload.files = files.files</script>`
 	tab, site := open(t, page)
 	tab.Approve("navigating", "doc", args{"submit": "Send"})
 	tab.AwaitNavigation()
 	tab.Goto(site.URL)
-	tab.Navigation(func() { tab.Eval("document.querySelector('[type=image]').click()", nil) })
+	tab.Navigation(func() { tab.Click("[type=image]") })
+	// Where the picture was hit is rounded in two ways.
+	position := regexp.MustCompile(`(name="go\.[xy]"\s+)\d+`)
 	var bodies []string
 	for _, write := range site.ReceivedAt("/sent") {
 		_, boundary, _ := strings.Cut(write.Header.Get("Content-Type"), "boundary=")
-		bodies = append(bodies, write.Header.Get("Referer")+strings.ReplaceAll(write.Body, boundary, ""))
+		bodies = append(bodies, write.Header.Get("Referer")+position.ReplaceAllString(strings.ReplaceAll(write.Body, boundary, ""), "$1"))
 	}
 	if len(bodies) != 2 || bodies[0] != bodies[1] || !strings.Contains(bodies[0], "contents") {
 		t.Errorf("an agent and a click sent %q", bodies)

@@ -97,7 +97,7 @@ func TestMarkupTightensAlwaysAndLoosensOnlyWithTrust(t *testing.T) {
 	tab.Decline("auto", args{"submit": "Go"})
 	tab.Expect("prepared", "never", args{"a": "1", "submit": "Go"})
 	tab.Expect("prepared", "activate_target", args{"ref": tab.Find("sneak")})
-	tab.Decline("careful", args{"q": "x", "submit": "Submit"})
+	tab.Decline("careful", args{"q": "x", "submit": "Enter"})
 	expectWrites(t, tab, site, "")
 
 	tab, site = open(t, page, front.Policy("trust_markup: true"))
