@@ -47,9 +47,6 @@ func pushed[T any](list []T, newest T, limit int) []T {
 	return append([]T{newest}, list[:min(len(list), limit-1)]...)
 }
 
-// meantToSkip holds the reasons that call for nothing from the operator.
-var meantToSkip = []inject.Skip{"", inject.SkipNotDocument, inject.SkipDownload, inject.SkipExcluded}
-
 // settleWrite gives the oldest write that still waits for this answer its status.
 func (r *recent) settleWrite(answer Answer) {
 	if answer.Path == "" {
@@ -77,7 +74,8 @@ func (r *recent) addAnswer(answer Answer) {
 		r.Injected++
 	}
 	r.settleWrite(answer)
-	if slices.Contains(meantToSkip, answer.Skipped) {
+	// A fragment was never meant to have tools, and a site may send thousands.
+	if answer.Skipped == "" || answer.Skipped == inject.SkipNotDocument {
 		return
 	}
 	r.Skipped++

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/message"
 
 	"webmcpd/proxy/api/health"
+	"webmcpd/proxy/inject"
 	"webmcpd/proxy/scan/diagnose"
 )
 
@@ -30,7 +31,7 @@ var statusPage = sync.OnceValue(func() *template.Template {
 		"since":   func(t time.Time) string { return roughly(time.Since(t)) },
 		"until":   func(t time.Time) string { return roughly(time.Until(t)) },
 		"expired": func(t time.Time) bool { return t.Before(time.Now()) },
-		"explain": diagnose.Explain,
+		"explain": explainSkip,
 		"advice":  func(kind health.Kind) advice { return advices[kind] },
 	}).Parse(statusHTML))
 })
@@ -71,6 +72,15 @@ func (m *Monitor) writeStatus(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
 	_ = statusPage().Execute(w, page) // it fails only if the reader has gone
+}
+
+// explainSkip asks nothing of the operator where a page was meant to have no tools.
+func explainSkip(reason inject.Skip) string {
+	finding := diagnose.Explain(reason)
+	if reason == inject.SkipExcluded || reason == inject.SkipDownload {
+		return finding.Problem + " Nothing needs doing."
+	}
+	return finding.Fix
 }
 
 func roughly(span time.Duration) string {

@@ -33,7 +33,7 @@ func TestTheAdminListenerShowsWhatAgentsDidAndWhatWasSkipped(t *testing.T) {
 		`webmcpd_response_seconds_count{handler="webmcpd",`+label+`}`)
 	tab.Goto("http://" + admin)
 	status := tab.EvalString("document.body.innerText")
-	wantText(t, status, "write", "declined", "/applet", "excluded", "Ready")
+	wantText(t, status, "write", "Declined", "/applet", "excluded", "Nothing needs doing", "--origin-trial")
 	wantText(t, p.log(), `"msg":"injection skipped"`)
 	if strings.Contains(metrics+status+p.log(), "SECRET") {
 		t.Error("a value or a query is shown")
