@@ -24,13 +24,9 @@ const (
 	cookieMaxAge = 60 // seconds
 )
 
-// A question may end in where the answer goes, if that is not the tab itself.
-const (
-	// toWindow is a new window, of which the page cannot even tell that it has loaded.
-	toWindow = ".window"
-	// toDisk is a link with a download attribute, which saves whatever comes.
-	toDisk = ".disk"
-)
+// A question may end in where the answer goes, if that is not the tab itself: ".window" for a new
+// window, or toDisk for a link with a download attribute, which saves whatever comes.
+const toDisk = ".disk"
 
 var questionPattern = regexp.MustCompile(`^(\d{1,10})\.(\d{1,10})(\.window|\.disk)?$`)
 

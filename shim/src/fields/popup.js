@@ -1,5 +1,6 @@
 // Watches for the list that a picker opens, wherever in the page it appears.
 
+import { host } from '../host.js';
 import { isShown } from './dom.js';
 import { entriesIn, textOf } from './items.js';
 import { waitFor } from './waiting.js';
@@ -80,7 +81,7 @@ export class Popup {
     if (!list || list.contains(this.picker.control) || drawnHeight * 1.5 > list.scrollHeight) return;
     for (let step = 0; step < MOST_SCROLLS && step * list.clientHeight < list.scrollHeight; step++) {
       list.scrollTop = step * list.clientHeight;
-      list.dispatchEvent(new Event('scroll'));
+      list.dispatchEvent(new host.builtins.Event('scroll'));
       const option = await waitFor(list, find, SCROLL_WAIT_MS);
       if (option) return option;
     }

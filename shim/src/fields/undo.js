@@ -1,5 +1,6 @@
 // Remembers what a form held before a fill, puts it back, and tells whether that worked.
 
+import { host } from '../host.js';
 import { readField, widgetOf } from './read.js';
 import { rememberField } from './write.js';
 
@@ -23,9 +24,9 @@ const inPageOrder = (a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSI
 
 export class Memory {
   /** @type {Map<any, string>} */
-  #states = new Map();
+  #states = new host.builtins.Map();
   /** @type {Map<any, () => Promise<void>>} */
-  #restorers = new Map();
+  #restorers = new host.builtins.Map();
   /** @type {Set<any>} */
   #written = new Set();
 
@@ -34,7 +35,7 @@ export class Memory {
    * @param {any[]} controls
    */
   note(controls) {
-    const oneOfEachForm = [...new Map(controls.map((control) => [control.form, control])).values()];
+    const oneOfEachForm = [...new host.builtins.Map(controls.map((control) => [control.form, control])).values()];
     const targets = new Set(controls);
     for (const control of [...controls, ...oneOfEachForm.flatMap(neighboursOf)]) {
       if (!this.#states.has(control)) this.#states.set(control, stateOf(control));

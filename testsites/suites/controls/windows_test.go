@@ -72,11 +72,12 @@ func TestDownloads(t *testing.T) {
 	context := p.contextOnceSettled()
 	p.expectIn(context, `"name":"readings.csv"`, "a file to download")
 	part := context.Object("download")
-	text := part.String("text")
+	parts := []string{part.String("text")}
 	for part.String("next") != "" {
 		part = p.Expect("ok", "read_target", args{"ref": part.String("ref"), "cursor": part.String("next")})
-		text += part.String("text")
+		parts = append(parts, part.String("text"))
 	}
+	text := strings.Join(parts, "")
 	if text != long {
 		t.Errorf("read %d bytes of %d", len(text), len(long))
 	}

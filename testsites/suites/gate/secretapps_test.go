@@ -92,15 +92,15 @@ func (s *secretsSurvey) inspect(secrets ...string) {
 func (s *secretsSurvey) read() string {
 	definitions, _ := json.Marshal(s.tab.Tools())
 	context := s.tab.Call("get_page_context", args{})
-	said := string(definitions) + context.JSON()
+	said := []string{string(definitions), context.JSON()}
 	for _, part := range append(context.List("regions"), context.List("forms")...) {
 		for call := (args{"ref": part.String("ref")}); call["cursor"] != ""; {
 			result := s.tab.Call("read_target", call)
-			said += result.JSON()
+			said = append(said, result.JSON())
 			call["cursor"] = result.String("next")
 		}
 	}
-	return said + s.found("key token secret password") + s.found("field")
+	return strings.Join(said, "") + s.found("key token secret password") + s.found("field")
 }
 
 func (s *secretsSurvey) found(query string) string {

@@ -42,6 +42,7 @@ const (
 
 // keepSnapshot lets the sweep learn the ref of every action, whether or not a search would find it.
 const keepSnapshot = `JSON.stringify = new Proxy(JSON.stringify, {apply(stringify, self, args) {
+	if (args[0]?.keep) delete args[0].keep; // so that later steps are not sent as patches
 	if (/start|report/.test(args[0]?.step) && !args[0].partial) window.snapshot = args[0].page;
 	if (args[0]?.step === 'request') sessionStorage['webmcpd:sweep'] = Object.values(args[0].request).slice(1, 4).join(' ').slice(0, 200);
 	return Reflect.apply(stringify, self, args);

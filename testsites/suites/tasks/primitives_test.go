@@ -4,6 +4,7 @@ package tasks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -113,4 +114,14 @@ func ownCPU(t *testing.T) int {
 		t.Fatal(err)
 	}
 	return int(time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Milliseconds())
+}
+
+func TestMain(m *testing.M) { browser.Main(m) }
+
+func median(values []int) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return float64(sorted[(len(sorted)-1)/2]+sorted[len(sorted)/2]) / 2
 }

@@ -41,7 +41,7 @@ func TestNewcomerShopsThroughTheConsole(t *testing.T) {
 	tab.Navigation(func() { tab.ClickInShadow(drawerTag, "Run") })
 	wantText(t, tab.WaitForShadowText(drawerTag, "on the last page"), "results", "Green Desk Lamp")
 	tab.ClickInShadow(drawerTag, "Activity")
-	wantText(t, tab.ShadowText(drawerTag), "get_page_context", "search", "navigating")
+	wantText(t, tab.ShadowText(drawerTag), "search", "navigating", "get_page_context")
 	tab.ClickInShadow(drawerTag, "Console")
 
 	tab.ClickInShadow(drawerTag, "Send a form add_to_cart")
