@@ -189,12 +189,21 @@ function drawnEditor(source) {
 /** @type {(box: any, field: any) => boolean} An editor's own input is the field only where no textarea feeds the editor. */
 const isFed = (box, field) => box?.contains(field) && box.matches('textarea+*,:has(+textarea),textarea[name]+*>.monaco-editor');
 
+/** @type {(library: (typeof LIBRARIES)[number], host: any, field: any) => any} A version that we do not know must not fail every call on its page. */
+function apiOf(library, host, field) {
+  try {
+    return library.find(host, field, field.ownerDocument.defaultView);
+  } catch {
+    return undefined;
+  }
+}
+
 /** @type {(field: any) => Widget | undefined} */
 export function editor(field) {
   if (!field.matches('textarea,' + KEY_CATCHER) && !field.isContentEditable) return;
   const host = hostOf(field);
   for (const library of LIBRARIES) {
-    const api = library.find(host, field, field.ownerDocument.defaultView);
+    const api = apiOf(library, host, field);
     if (!api) continue;
     const box = library.box?.(api, field) ?? host;
     const isUnusable = library.needsLayout && !isShown(box);
