@@ -139,7 +139,8 @@ func doesTheSame(a, b *page.Element) bool {
 	const effect = "href name value formaction formmethod onclick data-method"
 	href := a.Attr("href")
 	leadsSomewhere := a.IsLink() && href != "" && href[0] != '#' && !strings.HasPrefix(href, "javascript:")
-	sendsSameForm := a.IsSubmitter() && b.IsSubmitter() && a.Form == b.Form && a.Row() == b.Row() && a.Name() == b.Name()
+	areSubmitters := a.IsSubmitter() && b.IsSubmitter()
+	sendsSameForm := areSubmitters && a.Form == b.Form && a.Row() == b.Row() && a.Name() == b.Name()
 	return a == b || (leadsSomewhere || sendsSameForm) && a.Attrs(strings.Fields(effect)...) == b.Attrs(strings.Fields(effect)...)
 }
 
@@ -147,7 +148,8 @@ func doesTheSame(a, b *page.Element) bool {
 func (a aimer) isNamedEntry(e *page.Element) bool {
 	field := a.FieldOf(e)
 	isBox := field != nil && (e.Role == "checkbox" || e.Role == "radio")
-	if !a.matches(e) || a.Selector == "" && !isBox && (!e.IsAction() || a.use == reading.ForValue) {
+	suitsUse := isBox || e.IsAction() && a.use != reading.ForValue
+	if !a.matches(e) || a.Selector == "" && !suitsUse {
 		return false
 	}
 	name := e.Name()

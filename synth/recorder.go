@@ -269,7 +269,9 @@ func (r recorder) addPress(event recording.Event) {
 }
 
 func (r recorder) describeSubmit(event *recording.Event, form *forms.Form, judged Judged) {
-	event.Kind, event.Form, event.Tool = recording.Submit, formKey(form), r.tools().toolOf(form)
+	event.Kind = recording.Submit
+	event.Form = formKey(form)
+	event.Tool = r.tools().toolOf(form)
 	event.Heading = cmp.Or(r.Label(form.Title(), 60), event.Heading)
 	event.IsSearch, event.IsLogin = judged.Search, isLogin(form)
 	event.IsHarmless = judged.Search

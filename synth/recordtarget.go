@@ -89,7 +89,8 @@ func (r recorder) namesFor(e *page.Element) []string {
 		names = append(names, e.Role+": "+names[0])
 	}
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return name == "" || len(name) > longestPick || r.isSecretText(name) || isAddress(name) || wholeRef.MatchString(name)
+		readsAsRef := isAddress(name) || wholeRef.MatchString(name)
+		return name == "" || len(name) > longestPick || r.isSecretText(name) || readsAsRef
 	})
 }
 
@@ -139,7 +140,13 @@ func (r recorder) isInRecord(e *page.Element, use reading.Use, names []string) b
 	if field := r.FieldOf(e); field != nil {
 		return isInTable && e.Role != "radio" || hasTwin
 	}
-	return isInTable || hasTwin || row == e && r.isEntry(e) || row != e && (row.HasRecordRole() && row.Tag != "tr" || placeOf(e) == gate.RowTitle)
+	if isInTable || hasTwin {
+		return true
+	}
+	if row == e {
+		return r.isEntry(e)
+	}
+	return row.HasRecordRole() && row.Tag != "tr" || placeOf(e) == gate.RowTitle
 }
 
 // rowTargets proposes ways to find e by the data of its row, which can then be a parameter.
@@ -151,7 +158,9 @@ func (r recorder) rowTargets(e *page.Element, use reading.Use, names, selectors 
 	for _, pick := range r.picksIn(recordOf(e), e) {
 		target := recording.Target{Pick: pick.Text, PickLabel: r.columnOf(pick.Element)}
 		propose := func(ref, row, selector string) {
-			target.Ref, target.Row, target.Selector = ref, row, selector
+			target.Ref = ref
+			target.Row = row
+			target.Selector = selector
 			proposals = append(proposals, target)
 		}
 		isPartOfPick := e.Contains(pick.Element) || pick.Element.Contains(e)
@@ -180,7 +189,8 @@ func (r recorder) picksIn(row, pressed *page.Element) []task.Cell {
 	cells := task.Cells(row, func(part *page.Element) bool {
 		isButton := part.IsSubmitter() || part.Role == "button" && part.Size() < 4
 		isPressedCommand := part == pressed && part.Row() != nil && placeOf(part) != gate.RowTitle
-		return part.Tag == "label" || isButton || isPressedCommand || part.IsAction() && gate.NamesCommand(part.Name())
+		isCommand := part.IsAction() && gate.NamesCommand(part.Name())
+		return part.Tag == "label" || isButton || isPressedCommand || isCommand
 	})
 	hasInner := func(cell task.Cell) bool {
 		return slices.ContainsFunc(cells, func(other task.Cell) bool {
@@ -193,7 +203,8 @@ func (r recorder) picksIn(row, pressed *page.Element) []task.Cell {
 	})
 	rank := func(cell task.Cell) int {
 		e := cell.Element
-		isTitle := e.Role == "heading" || page.Tagged("th", "strong", "b")(e) || e.HasHint("title", "subject") || e.IsLink() && placeOf(e) == gate.RowTitle
+		isTitleLink := e.IsLink() && placeOf(e) == gate.RowTitle
+		isTitle := e.Role == "heading" || page.Tagged("th", "strong", "b")(e) || e.HasHint("title", "subject") || isTitleLink
 		hasLetters := strings.ContainsFunc(cell.Text, unicode.IsLetter)
 		switch {
 		case e == row && hasInner(cell):

@@ -77,7 +77,8 @@ func (c *crawl) render(ctx context.Context, address *url.URL, presses []string) 
 // mayPress reports a control that may lead to a route or open a form, and that an agent could use unasked.
 func (c crawlRules) mayPress(a synth.Judged) bool {
 	e := a.Element
-	isAnchor := a.Kind == gate.Link && strings.HasPrefix(e.Attr("href"), "#") && routeOf(a.Destination) == "" && (a.Scripted || a.Discloses)
+	staysOnPage := a.Kind == gate.Link && strings.HasPrefix(e.Attr("href"), "#") && routeOf(a.Destination) == ""
+	isAnchor := staysOnPage && (a.Scripted || a.Discloses)
 	isUsable := e.Visibility == page.Visible && !e.IsBlocked() && !e.IsDisabled()
 	if a.Kind != gate.Control && !isAnchor || !isUsable || a.Verdict != policy.Allow {
 		return false

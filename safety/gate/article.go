@@ -88,7 +88,8 @@ func CancelsEditor(r Outgoing) *url.URL {
 		// As in cancel=1, do=cancel and do[cancel]=1.
 		command, key, isIndexed := strings.Cut(name, "[")
 		isCommand := classOfKey(command) == commandKey
-		if backsOut(name) || isCommand && isIndexed && backsOut(key) || isCommand && slices.ContainsFunc(values, backsOut) {
+		saysCancel := isIndexed && backsOut(key) || slices.ContainsFunc(values, backsOut)
+		if backsOut(name) || isCommand && saysCancel {
 			return BehindEditor(r.Page)
 		}
 	}

@@ -47,8 +47,8 @@ func (c Crawler) JudgeLink(a Action) Judgement {
 func (Crawler) JudgeControl(a Action) Judgement {
 	const longestName = 4
 	judgement, name := judgeByDefault(a), readName(a.Name)
-	showsSomething := a.Place == Navigation || a.OpensDialog || a.Discloses || name.namesView() || name.startsWith(adds, looks) ||
-		readWith(carefulWords(), name.words).startsWith("starts")
+	isNamedForShowing := name.namesView() || name.startsWith(adds, looks) || readWith(carefulWords(), name.words).startsWith("starts")
+	showsSomething := a.Place == Navigation || a.OpensDialog || a.Discloses || isNamedForShowing
 	switch {
 	case judgement.Verdict != policy.Allow:
 		return judgement

@@ -32,7 +32,8 @@ func SimulationStops(p *policy.Policy, r Outgoing) bool {
 	methods := r.methods()
 	onlyReads := !r.Upgrades && !r.HasBody && !slices.ContainsFunc(methods, func(method string) bool { return !reads(method) })
 	isFile := r.Embedded && filetype.Of(r.Action.Path) == filetype.Resource && filetype.ScriptOf(r.Action.Path) == ""
-	if onlyReads && (isFile || isTemplate(r.Action) || !Acts(withoutTitle(r.bareAddress()))) && !p.RestrictsRequest(asGet(r.Subject)) {
+	isHarmless := onlyReads && (isFile || isTemplate(r.Action) || !Acts(withoutTitle(r.bareAddress())))
+	if isHarmless && !p.RestrictsRequest(asGet(r.Subject)) {
 		return false
 	}
 	return !SimulationPasses(p, r)

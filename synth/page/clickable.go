@@ -41,7 +41,8 @@ func (p *Page) findClickables() {
 		if outermost != nil && !outermost.Contains(e) {
 			outermost = nil
 		}
-		hasSign := e.hasOwnHandler() || e.showsHand() || e.isDelegatedItem() || outermost != nil && e.looksLikeButton()
+		isInnerButton := outermost != nil && e.looksLikeButton()
+		hasSign := e.hasOwnHandler() || e.showsHand() || e.isDelegatedItem() || isInnerButton
 		if hasSign && e.mayBeClickable() && !e.isPartOfControl() {
 			e.Flags |= clickable
 			found = append(found, e)
@@ -77,7 +78,8 @@ func (e *Element) isDelegatedItem() bool {
 	if e.Parent == nil || !e.Parent.Is(HasHandler|Listens) {
 		return false
 	}
-	return e.Role == "listitem" || e.Parent.Tag == "svg" && e.Parent.size <= 2*maxButtonSize && (e.isShape() || e.Tag == "text")
+	inSmallDrawing := e.Parent.Tag == "svg" && e.Parent.size <= 2*maxButtonSize
+	return e.Role == "listitem" || inSmallDrawing && (e.isShape() || e.Tag == "text")
 }
 
 // looksLikeButton reports a part of a clickable row that has a purpose of its own. The row's handler tells them apart.

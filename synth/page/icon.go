@@ -94,7 +94,8 @@ func (e *Element) IconName() string {
 		if testID, isIcon := strings.CutSuffix(part.Attr("data-testid"), "Icon"); isIcon {
 			name = cmp.Or(name, testID)
 		}
-		if name = plainWords(name); name != "" {
+		name = plainWords(name)
+		if name != "" {
 			return name + " icon"
 		}
 	}

@@ -81,7 +81,8 @@ func (e *Element) DeclaredStates() []string {
 func (e *Element) wrappers(test func(*Element) bool) bool {
 	for steps := 0; !test(e); steps++ {
 		outer := e.Parent
-		if outer == nil || steps == 2 || outer.boundsRows() || outer.size > maxRowSize || !outer.holdsOnly(e) {
+		isTooFar := outer == nil || steps == 2
+		if isTooFar || outer.boundsRows() || outer.size > maxRowSize || !outer.holdsOnly(e) {
 			return false
 		}
 		e = outer
@@ -108,7 +109,8 @@ func (e *Element) appendOwnStates(states []string) []string {
 	for class := range strings.FieldsSeq(e.Attr("class")) {
 		state := stateOfClass(class)
 		// What ARIA says outranks a class, which may be left over or mean something else.
-		isDeclared := (state == "expanded" || state == "collapsed") && e.Has("aria-expanded") || state == "selected" && e.Has("aria-selected")
+		isDisclosure := state == "expanded" || state == "collapsed"
+		isDeclared := isDisclosure && e.Has("aria-expanded") || state == "selected" && e.Has("aria-selected")
 		if state != "" && !isDeclared {
 			states = append(states, state)
 		}

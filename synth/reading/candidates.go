@@ -103,8 +103,10 @@ func (c *candidate) describe(x *forms.Index, kind string, inGivenRow bool) bool 
 			return c.describeAction()
 		}
 		// A card or a line is still content when a click on it does something.
-		c.kind, c.role, c.name = ContentKind, "text", e.Text()
-		return kind == ContentKind && e.Is(page.Block) && e.Visibility == page.Visible && e.Role != "button" && e.Role != "link" && !inGivenRow
+		c.kind, c.role = ContentKind, "text"
+		c.name = e.Text()
+		isProse := e.Is(page.Block) && e.Role != "button" && e.Role != "link"
+		return kind == ContentKind && isProse && e.Visibility == page.Visible && !inGivenRow
 	case e.Visibility != page.Visible:
 		return false
 	case x.IsForm(e):

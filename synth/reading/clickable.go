@@ -53,7 +53,7 @@ func (w *writer) operablesIn(e *page.Element) {
 func actionText(e *page.Element) string {
 	holdsControls := e.Size() > 1 && e.Find(isOperable) != nil
 	text := e.TextWithout(func(d *page.Element) bool {
-		isWrittenApart := holdsControls && (isOperable(d) || d.Tag == "label" || d.Role == "list" || d.Role == "group")
+		isWrittenApart := holdsControls && (isOperable(d) || d.Tag == "label" || page.WithRole("list", "group")(d))
 		return isWrittenApart || d.Visibility > e.Visibility
 	})
 	if len(text) > 2 && strings.ContainsFunc(text, page.IsAlphanumeric) {

@@ -19,7 +19,8 @@ func isVisitorsText(e *page.Element) bool {
 
 // holdsVisitorsText reports whether the site marks e as something that a person wrote.
 func holdsVisitorsText(e *page.Element) bool {
-	if e.Role == "log" || e.Role == "feed" || e.Tag == "blockquote" || e.Role == "frame" && e.Has("sandbox") {
+	isSandboxed := e.Role == "frame" && e.Has("sandbox")
+	if e.Role == "log" || e.Role == "feed" || e.Tag == "blockquote" || isSandboxed {
 		return true
 	}
 	if len(e.Node.Attr) == 0 || e.Tag == "body" || e.Tag == "html" {
@@ -58,8 +59,9 @@ func namesWriting(name []string) bool {
 		return rendered[last] || last == "comment"
 	}
 	before := name[len(name)-2]
-	isTalk := (before == "chat" || before == "user" || before == "commit") && (last == "message" || last == "msg")
-	return isTalk || writings[before] && passages[last] || rendered[before] && passages[last]
+	isSpeaker := before == "chat" || before == "user" || before == "commit"
+	isTalk := isSpeaker && (last == "message" || last == "msg")
+	return isTalk || passages[last] && (writings[before] || rendered[before])
 }
 
 // isOutcome reports whether e, or the small box around it, says how something ended. A toast has a "message-text" too.
@@ -80,7 +82,8 @@ func isSigned(e *page.Element) bool {
 	}
 	isByline := func(d *page.Element) bool { return d.HasHint("author", "sender", "from", "avatar", "byline") }
 	before := e.Previous()
-	return e.Find(isByline) != nil || before != nil && before.Size() < 10 && (isByline(before) || before.Find(isByline) != nil)
+	followsShortLine := before != nil && before.Size() < 10
+	return e.Find(isByline) != nil || followsShortLine && (isByline(before) || before.Find(isByline) != nil)
 }
 
 // isDate reports "Updated 3 May", whose class is also that of a notice of success.

@@ -106,7 +106,9 @@ func (ps *params) pick(event Event, words string, search *Param) *Param {
 	case p != nil:
 	case search != nil && task.Says(words, search.Value, false):
 		p = search
-		p.Name, p.Label, p.Value = name, label, words
+		p.Name = name
+		p.Label = label
+		p.Value = words
 		p.description = "Words to search for, which must pick one result."
 	default:
 		p = &Param{ID: "pick" + strconv.Itoa(event.ID), Name: name, Label: label, Type: string(policy.String), Value: words}

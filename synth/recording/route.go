@@ -83,7 +83,8 @@ func set(kept []Event, event Event) []Event {
 
 // leadsStraight reports a link whose own address gives the page that followed the click.
 func leadsStraight(event Event) bool {
-	if event.Kind != Click || event.Address == "" || event.Pick != "" || event.Arrived == "" && !event.IsPlain {
+	hasLed := event.Arrived != "" || event.IsPlain
+	if event.Kind != Click || event.Address == "" || event.Pick != "" || !hasLed {
 		return false
 	}
 	arrived := partsOf(event.Arrived)
