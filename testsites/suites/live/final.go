@@ -68,5 +68,5 @@ var Final = []Task{{
 }, {
 	ID: "nodered-payload", Kind: realapp.NodeRED, Writes: 1,
 	Wording: `Make the node "Count now" inject 20 instead of 12, and deploy.`,
-	Done:    stores(`"payload": "20"`),
+	Done:    stores(`"payload": ?"20"`),
 }}

@@ -156,11 +156,11 @@ var Practice = []Task{{
 }, {
 	ID: "nodered-code", Kind: realapp.NodeRED, Writes: 1,
 	Wording: `Make the function "Add reserve" add 8 instead of 5, and deploy.`,
-	Done:    stores(`"func": "msg\.payload \+= 8;(\\r)?\\nreturn msg;`),
+	Done:    stores(`"func": ?"msg\.payload \+= 8;(\\r)?\\nreturn msg;`),
 }, {
 	ID: "nodered-rename", Kind: realapp.NodeRED, Writes: 1,
 	Wording: `Rename the flow "Returns" to "Refunds", and deploy.`,
-	Done:    stores(`"label": "Refunds"`),
+	Done:    stores(`"label": ?"Refunds"`),
 }}
 
 // committed returns a file on the main branch of Gitea's repository, or "".
