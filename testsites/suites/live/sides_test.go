@@ -71,6 +71,7 @@ func throughWebmcpd(t *testing.T, app *realapp.App, start *url.URL) side {
 	if app != nil {
 		tab.WaitFor("document.querySelector(" + browser.Quote(app.LoginForm().LoggedIn) + ")")
 	}
+	tab.WaitForShadowText("webmcpd-notices", "attached to this tab")
 	client := &http.Client{Transport: withHeaders(server.Headers)}
 	eval := func(expression string) (value string) {
 		tab.Eval("(async () => String(await ("+expression+")))()", &value)
