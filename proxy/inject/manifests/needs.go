@@ -53,7 +53,9 @@ func needsOf(rules *policy.Policy) *needs {
 	for _, each := range word.FindAllString(literals, -1) {
 		n.words[each] = true
 	}
-	n.stems = word.FindAllString(strings.Join(withWildcard.FindAllString(literals, -1), " "), -1)
+	// The * of a selector's [href*=x] is no wildcard: tested covers that.
+	globs := withWildcard.FindAllString(attributeTest.ReplaceAllString(literals, " "), -1)
+	n.stems = word.FindAllString(strings.Join(globs, " "), -1)
 
 	selectors, sought := rules.Selectors()
 	text := fmt.Sprint(selectors)

@@ -78,9 +78,9 @@ func (w *walk) find(query string) string {
 	return results[0].String("ref")
 }
 
-func (w *walk) click(query string) browser.Result {
+func (w *walk) click(query string) {
 	w.t.Helper()
-	return w.call("activate_target", args{"ref": w.find(query)})
+	w.call("activate_target", args{"ref": w.find(query)})
 }
 
 // confirm sees that a write worked, with a further look unless its own result told the outcome.
