@@ -163,8 +163,7 @@ func allowingRule(c *call, like gate.Like, place string) string {
 			commands++
 		}
 	}
-	const globSigns = "{}[]?\\"
-	isLiteral := !strings.ContainsAny(place+strings.Join(like.Names, ""), globSigns) && !strings.Contains(place+strings.Join(like.Names, "*"), "**")
+	isLiteral := !isGlobBesidesStar(place+strings.Join(like.Names, "")) && !strings.Contains(place+strings.Join(like.Names, "*"), "**")
 	if commands < len(like.Names) || !isLiteral {
 		return ""
 	}

@@ -45,7 +45,7 @@ func opensDialog(e *page.Element) bool {
 }
 
 func looksLikeDialog(e *page.Element) bool {
-	if e.Role == "dialog" || e.Role == "alertdialog" {
+	if e.IsDialog() {
 		return true
 	}
 	// Frameworks put a class such as "modal-open" on the body.

@@ -63,7 +63,7 @@ func ruleForButton(c *call, judged Judged, form *forms.Form, pattern string) str
 	}
 	maps.DeleteFunc(others, func(name string, _ bool) bool { return pinned.Has(name) })
 	texts := slices.Concat(slices.Collect(maps.Keys(others)), slices.Concat(slices.Collect(maps.Values(pinned))...))
-	isLiteral := !slices.ContainsFunc(texts, isGlob) && !isGlob(strings.ReplaceAll(pattern, "*", ""))
+	isLiteral := !slices.ContainsFunc(texts, isGlob) && !isGlobBesidesStar(pattern)
 	// One script often serves a whole site, so its address alone says nothing.
 	isNarrow := len(pinned) > 0 || judged.Destination.RawQuery == "" && pattern != "/"
 	if !isLiteral || !isNarrow {
@@ -78,7 +78,10 @@ func ruleForButton(c *call, judged Judged, form *forms.Form, pattern string) str
 	return fmt.Sprintf("- {match: %s, verdict: %s}", result.JSON(match), policy.Allow)
 }
 
-func isGlob(text string) bool { return strings.ContainsAny(text, `*?{}[]\`) }
+func isGlob(text string) bool { return strings.Contains(text, "*") || isGlobBesidesStar(text) }
+
+// isGlobBesidesStar is for a path in which we have put * for the ids.
+func isGlobBesidesStar(text string) bool { return strings.ContainsAny(text, `?{}[]\`) }
 
 // cleaned bounds each part, since the plan comes back from the browser.
 func (w *Write) cleaned(d *document) *Write {

@@ -58,8 +58,6 @@ func (x *Index) findPanels(looseControls []*page.Element) {
 
 func inOrder(a, b *page.Element) int { return a.Index() - b.Index() }
 
-func isDialog(e *page.Element) bool { return e.Role == "dialog" || e.Role == "alertdialog" }
-
 // mayBeSentFromOutside reports a form that is in a dialog, or is no search and has no sure button.
 func (f *Form) mayBeSentFromOutside() bool {
 	if f.isOpenEnded == nil {
@@ -67,7 +65,7 @@ func (f *Form) mayBeSentFromOutside() bool {
 			return isSubmitButton(e) || e.Visibility == page.Visible && isScriptButton(e) && f.index.purposeOf(e) == naming.Finishes
 		})
 		isSearch := len(f.Fields) > 0 && f.Fields[0].isSearchBox()
-		f.isOpenEnded = new(!hasButton && !isSearch || f.Element.Closest(isDialog) != nil)
+		f.isOpenEnded = new(!hasButton && !isSearch || f.Element.Closest((*page.Element).IsDialog) != nil)
 	}
 	return *f.isOpenEnded
 }
@@ -76,7 +74,7 @@ func (f *Form) mayBeSentFromOutside() bool {
 func (u *unplaced) containers() (dialogs, others []*page.Element) {
 	seen := map[*page.Element]bool{}
 	for _, field := range u.fields {
-		if dialog := field.Element.Closest(isDialog); dialog != nil {
+		if dialog := field.Element.Closest((*page.Element).IsDialog); dialog != nil {
 			dialogs = append(dialogs, dialog)
 			continue
 		}
@@ -210,7 +208,7 @@ func (f *Form) Scope() *page.Element { return cmp.Or(f.panel, f.Element) }
 func (f *Form) IsPanel() bool { return f.panel != nil }
 
 // InDialog reports whether the form is a dialog or lies in one.
-func (f *Form) InDialog() bool { return f.Scope().Closest(isDialog) != nil }
+func (f *Form) InDialog() bool { return f.Scope().Closest((*page.Element).IsDialog) != nil }
 
 func (f *Field) isSearchBox() bool {
 	return f.Element.Role == "searchbox" || f.Kind == Text && naming.SaysSearch(cmp.Or(placeholder(f.Element), f.rawLabel))

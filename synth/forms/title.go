@@ -60,7 +60,7 @@ func (f *Form) headingInside() string {
 // headingBefore returns the heading that the form stands under, unless much else does too.
 func (f *Form) headingBefore() string {
 	const reach = 40
-	if f.panel != nil && isDialog(f.panel) {
+	if f.panel != nil && f.panel.IsDialog() {
 		return ""
 	}
 	elements := f.Element.Page.Elements

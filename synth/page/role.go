@@ -143,3 +143,6 @@ func (e *Element) HasAttrWord(name string, words ...string) bool {
 	}
 	return false
 }
+
+// IsDialog reports whether e has a dialog's role.
+func (e *Element) IsDialog() bool { return e.Role == "dialog" || e.Role == "alertdialog" }

@@ -40,7 +40,7 @@ type Subject struct {
 
 // Of describes the action that e starts. form is the form that it sends, or nil.
 func Of(e, form *page.Element) Subject {
-	dialog := e.Closest(isDialog)
+	dialog := e.Closest((*page.Element).IsDialog)
 	s := Subject{Heading: Heading(e), InDialog: dialog != nil}
 	if row := e.Row(); row != nil && !laysOutForm(row, form) {
 		s.Record = Text{row.RowText(), row}
@@ -56,8 +56,6 @@ func Of(e, form *page.Element) Subject {
 	}
 	return s
 }
-
-func isDialog(e *page.Element) bool { return e.Role == "dialog" || e.Role == "alertdialog" }
 
 // laysOutForm reports whether a row or card is only a part of a form's layout, and so no record.
 func laysOutForm(row, form *page.Element) bool {
@@ -81,7 +79,7 @@ func laysOutForm(row, form *page.Element) bool {
 
 // Heading returns the title of the dialog that e is in, or else the heading that it stands under.
 func Heading(e *page.Element) Text {
-	if dialog := e.Closest(isDialog); dialog != nil {
+	if dialog := e.Closest((*page.Element).IsDialog); dialog != nil {
 		if title := dialog.Find(isTitle); title != nil && title.Index() < e.Index() {
 			return Text{title.Text(), title}
 		}
