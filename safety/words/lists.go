@@ -19,11 +19,17 @@ func List(name string) string {
 }
 
 // Load returns a function that builds one lexicon from the named lists, on its first call.
+// A line such as "include log-out" stands for the phrases of that list.
 func Load(names ...string) func() *Lexicon {
 	return sync.OnceValue(func() *Lexicon {
 		var source strings.Builder
 		for _, name := range names {
-			source.WriteString(List(name))
+			for line := range strings.Lines(List(name)) {
+				if other, ok := strings.CutPrefix(line, "include "); ok {
+					line = List(strings.TrimSpace(other))
+				}
+				source.WriteString(line)
+			}
 		}
 		return NewLexicon(source.String())
 	})
