@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"webmcpd/safety/secrets"
 )
 
 // A sign is how strongly an address suggests that requesting it acts.
@@ -32,7 +34,10 @@ func Acts(u *url.URL) bool {
 }
 
 func (a address) sign() sign {
-	found, hasData := noSign, a.carriesData()
+	if a.setsState() || a.actsTogether() || a.givesOrder() {
+		return actingVerb
+	}
+	hasData := a.carriesData()
 	isAsset := a.fileKind().IsStatic() && !hasData &&
 		!slices.ContainsFunc(a.segments, func(s segment) bool { return isScript(s.kind) })
 	segments := a.segments
@@ -40,12 +45,9 @@ func (a address) sign() sign {
 		// /icons/delete.png is a picture, but /delete/photo.png is not.
 		segments = segments[:len(segments)-1]
 	}
-	found = max(found, signOfPath(segments, hasData, isAsset))
+	found := signOfPath(segments, hasData, isAsset)
 	for _, p := range a.parameters {
 		found = max(found, p.signOfKey(), p.signOfValue(hasData))
-	}
-	if a.setsState() || a.actsTogether() || a.givesOrder() {
-		return actingVerb
 	}
 	return found
 }
@@ -107,7 +109,7 @@ func (p parameter) signOfKey() sign {
 
 // isFrameworksOwn reports a name with a leading underscore whose value neither switches it on nor names a record: _unlock=spinner1.
 func (p parameter) isFrameworksOwn(key phrase) bool {
-	isOn := slices.Contains([]string{"", "true", "on", "yes"}, strings.ToLower(p.value)) || isID(p.value) && p.value != "0"
+	isOn := slices.Contains([]string{"", "true", "on", "yes"}, strings.ToLower(p.value)) || secrets.IsID(p.value) && p.value != "0"
 	return strings.HasPrefix(p.key, "_") && !isOn && !key.has(destroys)
 }
 
@@ -159,7 +161,7 @@ func (p parameter) givesConsent() bool {
 // setsState reports addresses such as order.php?id=7&status=paid.
 func (a address) setsState() bool {
 	isOneRecord := len(a.segments) > 0 && a.segments[len(a.segments)-1].isID ||
-		slices.ContainsFunc(a.parameters, func(p parameter) bool { return isID(p.value) && p.class == recordKey })
+		slices.ContainsFunc(a.parameters, func(p parameter) bool { return secrets.IsID(p.value) && p.class == recordKey })
 	return isOneRecord && slices.ContainsFunc(a.parameters, func(p parameter) bool {
 		return keyWords().Whole(strings.TrimPrefix(p.key, "is_")) == stateKey && p.value != ""
 	})

@@ -82,7 +82,7 @@ func readSegments(urlPath string) []segment {
 		if kind != "" {
 			text = strings.TrimSuffix(text, path.Ext(text))
 		}
-		segments = append(segments, segment{phrase: readCode(text), kind: kind, isID: isID(text)})
+		segments = append(segments, segment{phrase: readCode(text), kind: kind, isID: secrets.IsID(text)})
 	}
 	return segments
 }
@@ -102,7 +102,7 @@ func classOfKey(key string) string {
 	split := withoutNumbers(words.Split(key))
 	matches := keyWords().Find(split)
 	if len(matches) == 0 {
-		return ""
+		return unknownKey
 	}
 	first, last := matches[0], matches[len(matches)-1]
 	switch {
@@ -116,14 +116,7 @@ func classOfKey(key string) string {
 	case first.First == 0 && first.Class != searchKey:
 		return first.Class
 	}
-	return ""
-}
-
-func isID(text string) bool {
-	const shortestHash = 8
-	isHex := strings.Trim(text, "0123456789abcdefABCDEF") == ""
-	isHash := isHex && len(text) >= shortestHash && hasDigit(text)
-	return isHash || isNumber(text) || secrets.IsUUID(text)
+	return unknownKey
 }
 
 // isScript includes data such as /delete.json, which a program may answer.
@@ -138,12 +131,15 @@ func (a address) fileKind() filetype.Kind {
 
 // namesRecord reports whether the address singles out a record by its id.
 func (a address) namesRecord() bool {
-	return slices.ContainsFunc(a.segments, func(s segment) bool { return s.isID }) ||
-		slices.ContainsFunc(a.parameters, parameter.namesRecord)
+	return a.hasIDInPath() || slices.ContainsFunc(a.parameters, parameter.namesRecord)
+}
+
+func (a address) hasIDInPath() bool {
+	return slices.ContainsFunc(a.segments, func(s segment) bool { return s.isID })
 }
 
 func (p parameter) namesRecord() bool {
-	return isID(p.value) && p.key != "page" && p.isOf(recordKey, routeKey, unknownKey) && !p.isFrameworksFlag()
+	return secrets.IsID(p.value) && p.key != "page" && p.isOf(recordKey, routeKey, unknownKey) && !p.isFrameworksFlag()
 }
 
 // isFrameworksFlag reports a switch such as _framed=1, which says how to answer.
@@ -159,6 +155,9 @@ func (a address) carriesData() bool {
 func (p parameter) carriesData() bool {
 	return p.value != "" && (p.key == "name" || p.isOf(recordKey, stateKey, unknownKey)) && !p.isFrameworksFlag()
 }
+
+// choosesView reports a parameter that pages, sorts or filters.
+func (p parameter) choosesView() bool { return p.isOf(searchKey, viewingKey) || p.key == "page" }
 
 func (p parameter) isOf(classes ...string) bool { return slices.Contains(classes, p.class) }
 

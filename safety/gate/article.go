@@ -9,6 +9,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/policy/filetype"
+	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 )
 
@@ -49,7 +50,7 @@ func actsOnData(command parameter) bool { return command.signOfCommand(true) > n
 
 // mayBeTitle leaves out numbers, scripts, paths, and logging out, which needs nothing to act on.
 func mayBeTitle(text string) bool {
-	isCode := isID(text) || isScript(filetype.Of(text)) || strings.Contains(text, "/")
+	isCode := secrets.IsID(text) || isScript(filetype.Of(text)) || strings.Contains(text, "/")
 	endsSession := readCode(text).has(destroys) && !deletes(text)
 	return text != "" && !isCode && !endsSession
 }

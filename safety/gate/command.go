@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"webmcpd/policy/filetype"
+	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 )
 
@@ -40,14 +41,10 @@ func nameGivesOrder(a Action, name phrase, to address) bool {
 	if isFileName || !name.givesOrder() || to.saysView() || to.isArticle() {
 		return false
 	}
-	switch a.Place {
-	case Navigation, NoPlace:
-		return true
-	case Prose, RowTitle:
+	if a.Place == Prose || a.Place == RowTitle {
 		return readWith(commandWords(), name.words).is(order) && !to.mentions(name)
-	case Breadcrumb, Pager, ColumnHeader:
 	}
-	return false
+	return a.Place == Navigation || a.Place == NoPlace
 }
 
 // givesOrder reports a path that ends in a command: /period/close, /run_payroll.php.
@@ -66,8 +63,17 @@ func (a address) isArticle() bool {
 	if kind := a.fileKind(); kind == filetype.Page || kind.IsStatic() {
 		return true
 	}
-	namesArticle := func(p parameter) bool { return p.key == "title" || p.key == "id" && !isID(p.value) }
+	namesArticle := func(p parameter) bool { return p.key == "title" || p.key == "id" && !secrets.IsID(p.value) }
 	parents := a.segments[:max(len(a.segments)-1, 0)]
 	isMember := slices.ContainsFunc(parents, func(s segment) bool { return s.is(collection) })
 	return isMember && !a.namesRecord() || slices.ContainsFunc(a.parameters, namesArticle)
+}
+
+// NamesCommand reports words that are a command and nothing more, such as "Edit" or "Delete permanently",
+// and so are not the name of a record.
+func NamesCommand(text string) bool {
+	const longest = 2
+	name := readName(text)
+	isVerbal := name.startsWith(destroys, acts, mayAct, adds, edits, looks, searches)
+	return name.isBareCommand() || isVerbal && name.isAllListed() && len(name.words) <= longest
 }

@@ -3,6 +3,8 @@ package gate
 import (
 	"slices"
 	"strings"
+
+	"webmcpd/safety/words"
 )
 
 // judgeControl lets a script control run under the guard, which holds whatever it sends, unless it shows a sign of acting.
@@ -35,8 +37,11 @@ func controlActs(a Action) bool {
 	const longestCommand, longestSentence = 4, 8
 	name := readName(a.Name)
 	isCommand := len(name.words) <= longestCommand || len(name.words) <= longestSentence && name.startsWith(destroys, acts)
-	return isCommand && name.alwaysActs() && !name.isTitle() || readCode(a.Hints).has(destroys)
+	return isCommand && name.alwaysActs() && !name.isTitle() || hintsDestroy(a)
 }
+
+// hintsDestroy reports an id, class or icon such as "btn-delete".
+func hintsDestroy(a Action) bool { return readCode(a.Hints).has(destroys) }
 
 // asksForMore reports a name such as "Move to…", whose ellipsis says that a choice comes first.
 func asksForMore(a Action) bool {
@@ -46,7 +51,7 @@ func asksForMore(a Action) bool {
 
 // closesEditor reports Cancel, and the Save or OK of a dialog with fields. These often change only the page's memory.
 func closesEditor(a Action) bool {
-	if purposeWords().Whole(a.Name) == "backing out" {
+	if backsOut(a.Name) {
 		return !a.InRecord
 	}
 	if !a.InEditor || StakeOf(a) != "" || isYes(a.Name) {
@@ -68,12 +73,12 @@ func Confirms(a Action, approved string, stake Stake) bool {
 	}
 	name, earlier := readName(a.Name), readName(approved)
 	answer := readAnswer(a.Name)
-	if len(name.words) == 0 || answer.startsWith(saysNo) || purposeWords().Whole(a.Name) == "backing out" {
+	if len(name.words) == 0 || answer.startsWith(saysNo) || backsOut(a.Name) {
 		return false
 	}
 	// "Delete all" is not what "Delete" approved.
 	for i, word := range name.words {
-		isAnswer := slices.ContainsFunc(answer.matches, covers(i))
+		isAnswer := slices.ContainsFunc(answer.matches, func(m words.Match) bool { return m.First <= i && i <= m.Last })
 		isPlain := newPhrase([]string{word}).is(filler) || confirmWords().Whole(word) != ""
 		isSameVerb := own != "" && newPhrase([]string{word}).is(destroys)
 		if !isAnswer && !isPlain && !isSameVerb && !slices.Contains(earlier.words, word) {

@@ -40,14 +40,15 @@ func (c Crawler) JudgeLink(a Action) Judgement {
 	case len(name) > longestCommand:
 		return judgement
 	}
-	return c.judgeWords([][]string{name})
+	return c.judgeWords(name)
 }
 
 // JudgeControl judges a script's control that a crawl might press to find a route or a form. Its Place is set if it is in a menu.
 func (Crawler) JudgeControl(a Action) Judgement {
 	const longestName = 4
 	judgement, name := judgeByDefault(a), readName(a.Name)
-	isNamedForShowing := name.namesView() || name.startsWith(adds, looks) || readWith(carefulWords(), name.words).startsWith("starts")
+	careful := readWith(carefulWords(), name.words)
+	isNamedForShowing := name.namesView() || name.startsWith(adds, looks) || careful.startsWith("starts")
 	showsSomething := a.Place == Navigation || a.OpensDialog || a.Discloses || isNamedForShowing
 	switch {
 	case judgement.Verdict != policy.Allow:
@@ -56,7 +57,7 @@ func (Crawler) JudgeControl(a Action) Judgement {
 		return notAMenu
 	case name.alwaysActs() || name.has(mayAct) || name.givesOrder() || Commits(a):
 		return mayChange
-	case readWith(carefulWords(), name.words).has("locks"):
+	case careful.has("locks"):
 		return mayLock
 	case !showsSomething:
 		return notAMenu
@@ -97,10 +98,10 @@ func (c Crawler) JudgeAddress(u *url.URL) Judgement {
 			parts = append(parts, s.words)
 		}
 	}
-	return c.judgeWords(slices.DeleteFunc(parts, func(part []string) bool { return len(part) > longestCommand }))
+	return c.judgeWords(slices.DeleteFunc(parts, func(part []string) bool { return len(part) > longestCommand })...)
 }
 
-func (c Crawler) judgeWords(parts [][]string) Judgement {
+func (c Crawler) judgeWords(parts ...[]string) Judgement {
 	judgement := plainLink
 	for _, part := range parts {
 		said := readWith(carefulWords(), carefulWords().Uncompound(part))

@@ -31,20 +31,18 @@ func (op operation) isHousekeeping(sent Sent, to address) bool {
 	if slices.ContainsFunc(op.names, func(other string) bool { return readCode(other).has(destroys) }) {
 		return false
 	}
+	// In /settings/user, the last word only says whose they are.
+	isOwnSettings := name == "user" && to.mentions(readName("settings"))
 	switch {
 	case isOnly(name, upkeep):
 		// /webhooks/7/ping does something to a record.
-		return !slices.ContainsFunc(to.segments, func(s segment) bool { return s.isID })
+		return !to.hasIDInPath()
 	case isOnly(name, seen, layout), op.marksSeen(name):
 		return true
-	case isOnly(name, preferences), name == "user" && to.hasSegment("settings"):
+	case isOnly(name, preferences), isOwnSettings:
 		return !sent.Carries && (sent.ByDisclosure || op.setsOnlyLayout())
 	}
 	return false
-}
-
-func (a address) hasSegment(word string) bool {
-	return slices.ContainsFunc(a.segments, func(s segment) bool { return slices.Equal(s.words, []string{word}) })
 }
 
 // isOnly reports a name that holds a word of the classes, and otherwise only fillers.

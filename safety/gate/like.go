@@ -3,6 +3,8 @@ package gate
 import (
 	"slices"
 	"strings"
+
+	"webmcpd/safety/secrets"
 )
 
 // A Like is a kind of request that a person may allow once and for all.
@@ -41,7 +43,7 @@ func LikeOf(a Action) (Like, bool) {
 func PathPattern(path string) string {
 	segments := strings.Split(path, "/")
 	for i, segment := range segments {
-		if isID(segment) {
+		if secrets.IsID(segment) {
 			segments[i] = "*"
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/safety/secrets"
 )
 
 func judgeLink(a Action) Judgement {
@@ -74,16 +75,16 @@ func opensForm(name phrase, to address) bool {
 
 // isLeftToScript reports a link whose handler, or the page's router, decides whether its address is loaded at all.
 func isLeftToScript(a Action) bool {
-	to := a.Destination
-	return a.Scripted || hasRoute(to) && samePath(a.Page, to) && to.RawQuery == a.Page.RawQuery
+	return a.Scripted || hasRoute(a.Destination) && sameDocument(a.Page, a.Destination)
 }
 
 // staysOnPage reports a link to an anchor, or to "#", which requests nothing.
 func staysOnPage(a Action) bool {
 	to := a.Destination
-	isThisPage := samePath(a.Page, to) && to.RawQuery == a.Page.RawQuery
-	return isThisPage && !hasRoute(to) && (to.Fragment != "" || a.Discloses)
+	return sameDocument(a.Page, to) && !hasRoute(to) && (to.Fragment != "" || a.Discloses)
 }
+
+func sameDocument(a, b *url.URL) bool { return samePath(a, b) && a.RawQuery == b.RawQuery }
 
 func samePath(a, b *url.URL) bool {
 	return strings.TrimSuffix(a.Path, "/") == strings.TrimSuffix(b.Path, "/")
@@ -94,7 +95,7 @@ func judgeAnchor(a Action, name phrase) Judgement {
 	switch {
 	case a.Discloses || a.Scripted:
 		return judgeControl(a)
-	case !isInContents && (name.alwaysActs() || readCode(a.Hints).has(destroys)):
+	case !isInContents && (name.alwaysActs() || hintsDestroy(a)):
 		// Outside a table of contents, "Delete" at an anchor is a button whose handler we cannot see.
 		return actingName
 	}
@@ -129,13 +130,13 @@ func nameActs(a Action, name phrase, to address) bool {
 	if name.startsWith(edits, looks) && to.saysView() {
 		return false
 	}
-	if purposeWords().Whole(a.Name) == "backing out" && !a.InRecord && !to.carriesData() {
+	if backsOut(a.Name) && !a.InRecord && !to.carriesData() {
 		return false
 	}
 	if a.Place == ColumnHeader && to.hasParameterOf(viewingKey) && !to.namesRecord() {
 		return name.has(destroys)
 	}
-	if name.alwaysActs() || name.isBareCommand() || readCode(a.Hints).has(destroys) {
+	if name.alwaysActs() || name.isBareCommand() || hintsDestroy(a) {
 		return true
 	}
 	mayBeTitle := len(name.words) > 2 || a.Place == RowTitle || a.Place == Prose || to.mentions(name)
@@ -160,7 +161,7 @@ func isHeadline(a Action, name phrase, to address) bool {
 	if a.Place != RowTitle && a.Place != Prose || len(name.words) < shortest || name.isAllListed() {
 		return false
 	}
-	return to.saysView() || slices.ContainsFunc(to.segments, func(s segment) bool { return s.isSlug() })
+	return to.saysView() || slices.ContainsFunc(to.segments, segment.isSlug)
 }
 
 // mentions reports whether a path segment is the name, as in "Report" at /report/7.
@@ -177,7 +178,7 @@ func isReadingPlace(place Place, name phrase) bool {
 // saysView reports an address whose own verb is one of viewing or of opening a form.
 func (a address) saysView() bool {
 	if commands := a.commands(); len(commands) > 0 {
-		return !slices.ContainsFunc(commands, func(p parameter) bool { return !readCode(p.value).opensView() })
+		return all(commands, func(p parameter) bool { return readCode(p.value).opensView() })
 	}
 	last, ok := a.lastNamed()
 	return ok && last.opensView() && last.isAllListed() ||
@@ -207,7 +208,7 @@ func (a address) isKnownToRead(link Action, name phrase) bool {
 	last, _ := a.lastNamed()
 	isViewer := last.namesView() && last.has(looks) // view_order.php takes ids under any name
 	for _, p := range a.addedParameters(link) {
-		isViewersID := isViewer && isID(p.value)
+		isViewersID := isViewer && secrets.IsID(p.value)
 		if p.isUnexplained() && !isViewersID {
 			return false
 		}

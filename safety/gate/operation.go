@@ -54,11 +54,11 @@ func readOperations(a Action) []operation {
 		base.names = []string{event}
 		return []operation{base.withJSON(payload, a.Sent)}
 	}
-	var all []operation
+	var batch []operation
 	for _, item := range list {
-		all = append(all, base.withJSON(item, a.Sent))
+		batch = append(batch, base.withJSON(item, a.Sent))
 	}
-	return all
+	return batch
 }
 
 // readEvent reads ["event", payload] and Phoenix's [join, ref, topic, "event", payload].
@@ -125,11 +125,11 @@ func (op operation) withJSON(body any, sent Sent) operation {
 	if payload, ok := object["payload"].(map[string]any); ok && payload["query"] != nil {
 		object = payload
 	}
-	// At an address such as /webhooks, "method" and "action" are a record's own fields.
-	takesCommands := op.resource == "" || object["jsonrpc"] != nil
 	if object["jsonrpc"] != nil {
 		op.resource = ""
 	}
+	// At an address such as /webhooks, "method" and "action" are a record's own fields.
+	takesCommands := op.resource == ""
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		p := parameter{key, jsonText(object[key]), classOfKey(key)}
 		_, isText := object[key].(string)

@@ -112,10 +112,7 @@ func isPixel(a Action) bool {
 	if !a.Sent.Unseen || pictureWords.MatchString(a.Destination.Path) && !a.Sent.Carries {
 		return false
 	}
-	if to.fileKind() == filetype.Resource {
-		return a.Sent.Carries || to.carriesData()
-	}
-	return true
+	return to.fileKind() != filetype.Resource || a.Sent.Carries || to.carriesData()
 }
 
 // isReading reports a request that only reads, by its shape or the name of its operation.
@@ -127,7 +124,7 @@ func isReading(a Action) bool {
 	if !a.Sent.isMessage() && signOfPath(to.segments, false, false) > noSign {
 		return false
 	}
-	return !slices.ContainsFunc(readOperations(a), func(op operation) bool { return !op.reads(to) })
+	return all(readOperations(a), func(op operation) bool { return op.reads(to) })
 }
 
 var (
@@ -174,8 +171,7 @@ func (op operation) resourceReads(to address) bool {
 	if said.startsWith(readVerb) {
 		return commandReads(op.resource)
 	}
-	choosesView := func(p parameter) bool { return p.isOf(searchKey, viewingKey) || p.key == "page" }
-	onlyChoosesView := len(op.parameters) > 0 && all(op.parameters, choosesView)
+	onlyChoosesView := len(op.parameters) > 0 && all(op.parameters, parameter.choosesView)
 	return said.is(mayRead) && onlyChoosesView && !to.namesRecord()
 }
 

@@ -29,11 +29,11 @@ type Outgoing struct {
 // SimulationStops reports whether --simulate must keep the request from the site.
 // The proxy enforces this; the engine asks too, so that its results agree.
 func SimulationStops(p *policy.Policy, r Outgoing) bool {
-	methods := r.methods()
-	onlyReads := !r.Upgrades && !r.HasBody && !slices.ContainsFunc(methods, func(method string) bool { return !reads(method) })
+	onlyReads := !r.Upgrades && !r.HasBody && all(r.methods(), isSafeMethod)
 	isFile := r.Embedded && filetype.Of(r.Action.Path) == filetype.Resource && filetype.ScriptOf(r.Action.Path) == ""
 	isHarmless := onlyReads && (isFile || isTemplate(r.Action) || !Acts(withoutTitle(r.bareAddress())))
-	if isHarmless && !p.RestrictsRequest(asGet(r.Subject)) {
+	// A script that acts on a GET seldom looks at the method.
+	if isHarmless && !p.RestrictsRequest(r.withMethod(http.MethodGet)) {
 		return false
 	}
 	return !SimulationPasses(p, r)
@@ -42,13 +42,14 @@ func SimulationStops(p *policy.Policy, r Outgoing) bool {
 // SimulationPasses reports whether the request is a login or one that the policy lists.
 func SimulationPasses(p *policy.Policy, r Outgoing) bool {
 	methods := r.methods()
-	isListed := !slices.ContainsFunc(methods, func(method string) bool {
-		subject := r.Subject
-		subject.Method = method
-		return !p.PassesSimulation(subject)
-	})
+	isListed := all(methods, func(method string) bool { return p.PassesSimulation(r.withMethod(method)) })
 	isPlainPost := slices.Equal(methods, []string{http.MethodPost}) && !r.Upgrades && !r.Partial
 	return isListed || isPlainPost && isLoginRequest(r)
+}
+
+func (r Outgoing) withMethod(method string) policy.Subject {
+	r.Method = method
+	return r.Subject
 }
 
 var templateName = regexp.MustCompile(`(?i)(view|template|tpl|partial|modal|dialog)\.html$`)
@@ -112,12 +113,6 @@ func IsOverride(name string) bool {
 	return false
 }
 
-func reads(method string) bool {
+func isSafeMethod(method string) bool {
 	return method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
-}
-
-// asGet is there because a script that acts on a GET seldom looks at the method.
-func asGet(subject policy.Subject) policy.Subject {
-	subject.Method = http.MethodGet
-	return subject
 }

@@ -34,34 +34,23 @@ func StakeOf(a Action) Stake {
 			texts = append(texts, op.texts()...)
 		}
 	}
-	var found []Stake
-	for _, text := range texts {
-		found = append(found, stakesIn(text)...)
+	names := func(stake Stake) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return stakeWords().Has(text, string(stake)) })
 	}
-	for _, stake := range []Stake{Deletion, Payment, Message} {
-		if slices.Contains(found, stake) {
-			return stake
-		}
+	pays := func(text string) bool { return purposeWords().Has(text, "payment") }
+	switch {
+	case names(Deletion), slices.ContainsFunc(texts, deletes):
+		return Deletion
+	case names(Payment), slices.ContainsFunc(texts, pays):
+		return Payment
+	case names(Message):
+		return Message
 	}
 	return ""
 }
 
-func stakesIn(text string) []Stake {
-	var found []Stake
-	for _, class := range stakeWords().Classes(text) {
-		found = append(found, Stake(class))
-	}
-	if deletes(text) {
-		found = append(found, Deletion)
-	}
-	if purposeWords().Has(text, "payment") {
-		found = append(found, Payment)
-	}
-	return found
-}
-
 func deletes(text string) bool {
-	return readCode(text).has(destroys) && !stakeWords().Has(text, "ending")
+	return readCode(text).has(destroys) && !NamesLogout(text)
 }
 
 // texts returns the words that may say what an operation does, as opposed to the data that it carries.
@@ -81,8 +70,4 @@ func (op operation) texts() []string {
 		}
 	}
 	return texts
-}
-
-func covers(word int) func(words.Match) bool {
-	return func(m words.Match) bool { return m.First <= word && word <= m.Last }
 }

@@ -34,7 +34,7 @@ func judgeSentForm(a Action) Judgement {
 	case slices.ContainsFunc(a.Form.Entries, a.Form.isChosenAction):
 		return chosenAction
 	}
-	button, to := readName(a.Name), a.Form.addressWithoutTypedText(a)
+	button, to := readName(a.Name), addressWithoutTypedText(a)
 	switch {
 	case !a.Form.looksLikeSearch(a, button, to):
 		return submission
@@ -108,9 +108,9 @@ func (e Entry) ticksRecord() bool {
 
 // addressWithoutTypedText reads the destination without what was typed into the
 // form: a search for "delete" deletes nothing.
-func (f *Form) addressWithoutTypedText(a Action) address {
+func addressWithoutTypedText(a Action) address {
 	typed := map[string]bool{}
-	for _, e := range f.Entries {
+	for _, e := range a.Form.Entries {
 		typed[e.Name] = e.isTyped() && classOfKey(e.Name) != commandKey
 	}
 	bare := *a.Destination
@@ -140,7 +140,7 @@ func (f *Form) looksLikeSearch(a Action, button phrase, to address) bool {
 	case button.isAllListed() && purposeWords().Has(a.Name, "showing"):
 		return true
 	}
-	onlyChoosesView := len(visible) > 0 && !slices.ContainsFunc(visible, func(e Entry) bool { return !e.choosesView() })
+	onlyChoosesView := len(visible) > 0 && all(visible, Entry.choosesView)
 	return onlyChoosesView && samePath(a.Page, a.Destination)
 }
 
@@ -157,7 +157,7 @@ func (e Entry) choosesView() bool {
 
 func buttonActs(a Action, button phrase, to address) bool {
 	switch {
-	case button.has(destroys) || readCode(a.Hints).has(destroys):
+	case button.has(destroys) || hintsDestroy(a):
 		return true
 	case button.has(searches):
 		// "Clear filters" searches, but "Save search" does not.

@@ -62,13 +62,12 @@ func isYes(name string) bool {
 
 // consents reports a name that agrees to what the page proposes.
 func consents(a Action) bool {
-	if !MayAnswer(a.Name) && !isYes(a.Name) {
-		return false
-	}
 	around := a.Surroundings
 	switch {
 	case isYes(a.Name):
 		return true
+	case !MayAnswer(a.Name):
+		return false
 	case slices.ContainsFunc(around.Near, isQuestion), slices.ContainsFunc(around.Far, asksToConfirm):
 		return true
 	case slices.ContainsFunc(around.Near, proposesAction), slices.ContainsFunc(around.Headings, proposesAction):
@@ -88,7 +87,7 @@ func linkConsents(a Action, name phrase, to address) bool {
 		return false
 	case to.saysView(), len(to.parameters) == 0 && to.pathReads(name):
 		return false
-	case slices.ContainsFunc(a.Surroundings.Near, asksToConfirm):
+	case a.Surroundings.Ask():
 		return true
 	}
 	// In any language, a page that asks something and links to itself with one more parameter is being answered.
@@ -98,10 +97,7 @@ func linkConsents(a Action, name phrase, to address) bool {
 // onlyChangesView reports a link that pages, sorts or filters the list that it stands on.
 func (a address) onlyChangesView(link Action) bool {
 	added := a.addedParameters(link)
-	if !samePath(link.Page, link.Destination) || len(added) == 0 {
-		return false
-	}
-	return !slices.ContainsFunc(added, func(p parameter) bool { return !p.isOf(viewingKey, searchKey) && p.key != "page" })
+	return samePath(link.Page, link.Destination) && len(added) > 0 && all(added, parameter.choosesView)
 }
 
 func (a address) addsUnknownParameter(link Action) bool {

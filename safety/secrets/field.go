@@ -35,6 +35,9 @@ const (
 	File        Secret = "file"
 )
 
+// isCredential reports the kinds that let somebody in, and have no checksum by which to know them.
+func (s Secret) isCredential() bool { return s == Password || s == OneTimeCode || s == Token }
+
 // secretOfClass maps the classes of the word list that name a secret.
 var secretOfClass = map[string]Secret{
 	"password": Password, "pin": Password, "card": Card, "one-time code": OneTimeCode,

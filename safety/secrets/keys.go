@@ -72,14 +72,15 @@ func keyAt(s string, at int) (span, bool) {
 		if len(body) < format.shortest || len(body) < judged && format.isKey != nil && !format.isKey(body) {
 			continue
 		}
-		key := strings.TrimRight(s[at:skip(s, start, format.isBody)], ".,")
-		if len(key) <= len(prefix.text) {
-			key = s[at:skip(s, start, format.isBody)]
+		end := skip(s, start, format.isBody)
+		// A sentence's punctuation is left out, unless the body has nothing else.
+		if trimmed := strings.TrimRight(s[start:end], ".,"); trimmed != "" {
+			end = start + len(trimmed)
 		}
 		if format.keepsPrefix {
-			return span{start, at + len(key)}, true
+			return span{start, end}, true
 		}
-		return span{at, at + len(key)}, true
+		return span{at, end}, true
 	}
 	return span{}, false
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -175,10 +176,7 @@ func followsSecretName(before string, gap int) bool {
 		start++
 	}
 	label := words.Split(before[start:])
-	for _, match := range secretWords().Find(label) {
-		if secretOfClass[match.Class] != "" && len(label)-1-match.Last <= gap {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(secretWords().Find(label), func(match words.Match) bool {
+		return secretOfClass[match.Class] != "" && len(label)-1-match.Last <= gap
+	})
 }

@@ -24,7 +24,7 @@ type reach struct{ before, after int }
 
 func reachOf(value string) reach {
 	switch {
-	case IsUUID(value):
+	case isUUID(value):
 		return reach{before: 120}
 	case len(value) >= shortestKey:
 		return reach{before: 400, after: 160}
@@ -172,7 +172,7 @@ func (r *nearbyReader) topicOf(text string) topic {
 	split := words.Split(withoutRandomStrings(text))
 	matches := nearbyWords().Find(split)
 	for i, match := range matches {
-		isSecret := namesSecret(match.Class)
+		isSecret := match.Class == "talk" || secretOfClass[match.Class].isCredential()
 		isRecord := match.Class == "record" || match.Class == "ordinary"
 		if !isSecret && !isRecord {
 			continue
@@ -185,11 +185,6 @@ func (r *nearbyReader) topicOf(text string) topic {
 	}
 	r.topics[text] = found
 	return found
-}
-
-func namesSecret(class string) bool {
-	kind := secretOfClass[class]
-	return class == "talk" || kind == Password || kind == OneTimeCode || kind == Token
 }
 
 // isFiller reports the last word of "commit hash", "order no" and "your id is".

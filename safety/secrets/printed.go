@@ -22,7 +22,7 @@ func ClassifyPrinted(label string) Secret {
 	if len(words.Split(label)) > longestLabel {
 		return ""
 	}
-	if kind := Classify(Field{Type: "text", Label: label}); kind == Password || kind == OneTimeCode || kind == Token {
+	if kind := Classify(Field{Type: "text", Label: label}); kind.isCredential() {
 		return kind
 	}
 	return ""
@@ -42,12 +42,7 @@ var verbs = words.Load("harmless", "verbs")
 
 // isInstruction reports whether a caption tells the reader to do something, as "Change password" does.
 func isInstruction(caption string) bool {
-	split := words.Split(caption)
-	isNew := strings.HasPrefix(split[0], "new") || strings.HasPrefix(split[0], "neu")
-	for _, match := range verbs().Find(split) {
-		if match.Class == "acts" || match.Class == "destroys" || match.Class == "edits" && !isNew {
-			return true
-		}
-	}
-	return false
+	first := words.Split(caption)[0]
+	isNew := strings.HasPrefix(first, "new") || strings.HasPrefix(first, "neu")
+	return verbs().Has(caption, "acts", "destroys") || !isNew && verbs().Has(caption, "edits")
 }

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"bytes"
 	"iter"
 	"strings"
 )
@@ -21,7 +22,7 @@ var commonPairs = func() (follows [26]uint32) {
 }()
 
 // LooksRandom reports whether a value looks like a token or a generated id, and not
-// like words, a slug or a file's name. It is the one such test; a value's start is enough for it.
+// like words, a slug or a file's name. A value's start is enough for it.
 func LooksRandom(value string) bool {
 	const sample = 96
 	value = value[:min(len(value), sample)]
@@ -44,7 +45,7 @@ func isRandom(value string) bool {
 		}
 	}
 	// Random strings of any alphabet have five or more odd pairs in ten, and words hardly one.
-	return odd >= 3 && odd*10 >= (len(value)-1)*3 || IsUUID(value)
+	return odd >= 3 && odd*10 >= (len(value)-1)*3 || isUUID(value)
 }
 
 // isOddPair reports whether words seldom have the byte at this index after the one before it.
@@ -62,8 +63,27 @@ func isOddPair(s string, at int) bool {
 	return commonPairs[(a|0x20)-'a']&(1<<((b|0x20)-'a')) == 0
 }
 
-// IsUUID reports whether s is a UUID in its usual form.
-func IsUUID(s string) bool {
+// IsToken reports a word of markup that is likely to differ on each view of its page, as a nonce does.
+// It is LooksRandom for words that have a digit, and so passes over ordinary ones without allocating.
+func IsToken(word []byte) bool {
+	// A short hexadecimal nonce now and then has only digits, or none.
+	const shortestNonce = 10
+	if len(word) >= shortestNonce && len(bytes.TrimLeft(word, "0123456789abcdef")) == 0 {
+		return true
+	}
+	return len(word) >= shortestNamedToken && bytes.ContainsAny(word, "0123456789") && LooksRandom(string(word))
+}
+
+// IsID reports a value that can be nothing but a record's id: a number, a hash or a UUID.
+// Others that look random may be ids too, or tokens, so they do not count.
+func IsID(value string) bool {
+	const shortestHash = 8
+	isNumber := value != "" && all(value, isDigit)
+	isHash := len(value) >= shortestHash && all(value, isHex) && hasDigit(value)
+	return isNumber || isHash || isUUID(value)
+}
+
+func isUUID(s string) bool {
 	const shape = "ffffffff-ffff-ffff-ffff-ffffffffffff"
 	return len(s) == len(shape) && hasShape(s, shape)
 }

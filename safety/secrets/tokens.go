@@ -131,7 +131,7 @@ func judgeParameter(name, value string) evidence {
 		return byName
 	case class == "maybe token":
 		return byShape
-	case class == "identifier", class == "ordinary", len(value) < shortestBareToken, IsUUID(value):
+	case class == "identifier", class == "ordinary", len(value) < shortestBareToken, isUUID(value):
 		return notSecret
 	}
 	return byShape
@@ -164,19 +164,19 @@ func findPathTokens(spans []span, s string, ids map[string]bool) []span {
 		if len(segment) < shortest || ids[segment] || !LooksRandom(segment) {
 			continue
 		}
-		if leadsToToken(s[max(0, at-longestName):at], IsUUID(segment)) {
+		if leadsToToken(s[max(0, at-longestName):at], segment) {
 			spans = append(spans, span{at + 1, end})
 		}
 	}
 	return spans
 }
 
-// leadsToToken reports whether the end of a path announces a token. A UUID is a
+// leadsToToken reports whether the end of a path announces the next segment as a token. A UUID is a
 // record's id unless it comes straight after such a word.
-func leadsToToken(path string, directlyOnly bool) bool {
+func leadsToToken(path, next string) bool {
 	segments := strings.Split(path[strings.LastIndexAny(path, " \n\t(\"")+1:], "/")
 	reach := 3
-	if directlyOnly {
+	if isUUID(next) {
 		reach = 1
 	}
 	segments = segments[max(0, len(segments)-reach):]

@@ -19,7 +19,7 @@ type escape struct{ plain, source span }
 
 func (u unescaped) changed() bool { return len(u.escapes) > 0 }
 
-// Unescape undoes one layer of percent and backslash escapes, and leaves a broken escape as it is.
+// Unescape undoes one layer of percent, backslash and HTML escapes, and leaves a broken escape as it is.
 func Unescape(s string) string { return unescape(s).text }
 
 func unescape(s string) unescaped {
@@ -80,7 +80,8 @@ func readBackslashEscape(s string) (plain string, length int) {
 		return "", 0
 	}
 	length = 6
-	if isHighSurrogate := s[2]|0x20 == 'd' && s[3] >= '8'; isHighSurrogate && len(s) >= 12 && s[6:8] == `\u` {
+	isHighSurrogate := s[2]|0x20 == 'd' && s[3] >= '8'
+	if isHighSurrogate && len(s) >= 12 && s[6:8] == `\u` {
 		length = 12
 	}
 	if json.Unmarshal([]byte(`"`+s[:length]+`"`), &plain) != nil {
