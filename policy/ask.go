@@ -20,11 +20,18 @@ func (p *Policy) RuleFor(s Subject) *Rule {
 		if rule.submitOnly && s.Node != nil && !submitter.Match(s.Node) {
 			continue
 		}
-		if rule.Match.matches(s, certainty(rule.Verdict == Allow)) {
+		if rule.matches(s) {
 			return rule
 		}
 	}
 	return nil
+}
+
+func (r *Rule) matches(s Subject) bool {
+	if r.Verdict == Allow {
+		return r.Match.matches(s, surely)
+	}
+	return r.Match.matches(s, possibly)
 }
 
 // RestrictsRequest reports whether the first rule that knows this request by its
@@ -36,7 +43,7 @@ func (p *Policy) RestrictsRequest(s Subject) bool {
 		rule := &p.Rules[i]
 		// A pinned form may post to the page that shows it.
 		opensForm := rule.submitOnly && len(s.Params) == 0
-		if len(rule.Match.Action)+len(rule.Match.Params) > 0 && !opensForm && rule.Match.matches(s, certainty(rule.Verdict == Allow)) {
+		if len(rule.Match.Action)+len(rule.Match.Params) > 0 && !opensForm && rule.matches(s) {
 			return rule.Verdict != Allow
 		}
 	}

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"fmt"
-	"maps"
 	"net/url"
 	"path/filepath"
 	"reflect"
@@ -31,9 +30,7 @@ func (p *Policy) check(f *file, n *node) {
 			}
 		}
 	}
-	if n.has("simulate") {
-		f.checkNoPage(n.find("simulate").value.find("pass").value)
-	}
+	f.checkNoPage(n.find("simulate").value.find("pass").value)
 	if p.ScriptFile != "" {
 		p.Script = f.readScript(p.ScriptFile, n.find("script").line)
 	}
@@ -65,7 +62,7 @@ func (f *file) checkUnique(entries *node, key string, fold func(string) string) 
 }
 
 func (f *file) checkNoPage(matches *node) {
-	for _, match := range append([]*node{matches}, matches.items...) {
+	for _, match := range itemsOf(matches) {
 		for _, key := range []string{"path", "selector"} {
 			if match.has(key) {
 				f.reportKey(match, key, "the proxy sees a request without its page, so `%s` cannot match here; use `action`", key)
@@ -101,9 +98,9 @@ func (m *Match) check(f *file, n *node) {
 func (m *PageMatch) check(f *file, n *node) { (*Match).check(nil, f, n) }
 
 func (j *Journey) check(f *file, n *node) {
-	f.checkName(n.find("name").line, "journey", j.Name, n.has("name"))
+	f.checkNameKey(n, "journey", j.Name)
 	for _, tool := range j.Tools {
-		f.checkName(n.find("tools").line, "tool", tool, true)
+		f.checkName(n.find("tools").line, "tool", tool)
 	}
 }
 
@@ -111,9 +108,16 @@ const maxName = 30
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
-func (f *file) checkName(line int, of, name string, given bool) {
+// checkNameKey checks the mapping's `name`, if it has one.
+func (f *file) checkNameKey(n *node, of, name string) {
+	if n.has("name") {
+		f.checkName(n.find("name").line, of, name)
+	}
+}
+
+func (f *file) checkName(line int, of, name string) {
 	switch {
-	case !given || name == "" && f.hasProblemAt(line):
+	case name == "" && f.hasProblemAt(line):
 	case name == "" || len(name) > maxName:
 		f.report(line, "the %s name `%s` must have 1 to %d characters", of, name, maxName)
 	case notInName.MatchString(name):
@@ -171,7 +175,7 @@ var builtInTools = []string{
 
 func (t *Tool) check(f *file, n *node) {
 	t.Source = f.source(n.line)
-	f.checkName(n.find("name").line, "tool", t.Name, n.has("name"))
+	f.checkNameKey(n, "tool", t.Name)
 	if slices.Contains(builtInTools, t.Name) {
 		f.reportKey(n, "name", "`%s` is a built-in tool; choose another name", t.Name)
 	}
@@ -196,15 +200,15 @@ func (t *Tool) check(f *file, n *node) {
 
 func (t *Tool) checkFormParams(f *file, params *node) {
 	fieldOf := map[string]string{}
-	for _, field := range slices.Sorted(maps.Keys(t.Params)) {
-		if p := t.Params[field]; p.Name == "" && p.Fixed == nil && !p.Drop {
+	for field, p := range t.Params {
+		if p.Name == "" && p.Fixed == nil && !p.Drop {
 			fieldOf[field] = field
 		}
 	}
 	for _, e := range params.entries {
 		p := t.Params[e.key]
 		f.refuseKeys(e.value, "read tools; a form's fields bring their own types", "type", "enum", "required", "default", "search", "equals")
-		f.checkName(e.value.find("name").line, "parameter", p.Name, e.value.has("name"))
+		f.checkNameKey(e.value, "parameter", p.Name)
 		switch {
 		case p.Fixed != nil && p.Drop:
 			f.report(e.line, "`%s` is both fixed and dropped; keep one", e.key)

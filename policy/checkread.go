@@ -36,7 +36,7 @@ func (r *Read) check(f *file, n *node) {
 	}
 	r.checkEach(f, n)
 	for i, e := range n.find("fields").value.entries {
-		f.checkName(e.line, "field", e.key, true)
+		f.checkName(e.line, "field", e.key)
 		if e.value.kind == mapping {
 			e = e.value.find("value")
 		}
@@ -103,12 +103,14 @@ func (r *Read) checkDeclared(f *file, line int, name string) {
 	}
 }
 
+var nameAsWords = strings.NewReplacer("_", " ", "-", " ")
+
 func (t *Tool) checkReadTool(f *file, n *node) {
 	if t.Verdict == Prepare {
 		f.reportKey(n, "verdict", "a read has no button for the person to press; use `confirm`")
 	}
 	if t.Description == "" {
-		t.Description = "Reads " + strings.NewReplacer("_", " ", "-", " ").Replace(t.Name) + " records from the site."
+		t.Description = "Reads " + nameAsWords.Replace(t.Name) + " records from the site."
 	}
 	inURL := map[string]bool{}
 	for _, found := range Placeholder.FindAllStringSubmatch(t.Read.URL, -1) {
@@ -129,12 +131,12 @@ func (t *Tool) checkReadTool(f *file, n *node) {
 
 func (t *Tool) checkReadParam(f *file, e entry, inURL bool) {
 	p := t.Params[e.key]
-	f.checkName(e.line, "parameter", e.key, true)
+	f.checkName(e.line, "parameter", e.key)
 	f.refuseKeys(e.value, "form tools", "name", "fixed", "drop")
 	switch {
 	case e.key == "cursor":
 		f.report(e.line, "`cursor` is the parameter that pages through results; choose another name")
-	case !inURL && len(p.Search) == 0 && p.Equals == "" && !f.hasProblemWithin(e):
+	case !inURL && len(p.Search) == 0 && p.Equals == "" && !f.hasProblemIn(e):
 		f.report(e.line, "`%s` does nothing; put `{%[1]s}` in `url`, or give it `search` or `equals`", e.key)
 	}
 	for _, field := range p.Search {
@@ -161,8 +163,4 @@ func (f *file) checkParamValues(e entry, p Param) {
 	if _, err := p.Typed(p.Default); err != nil && p.Default != "" {
 		f.reportKey(e.value, "default", "the default `%s` %v", p.Default, err)
 	}
-}
-
-func (f *file) hasProblemWithin(e entry) bool {
-	return f.hasProblemAt(e.line) || slices.ContainsFunc(e.value.entries, func(inner entry) bool { return f.hasProblemAt(inner.line) })
 }

@@ -27,7 +27,7 @@ func (t *Tool) checkTask(f *file, n *node) {
 		f.reportKey(n, "verdict", "each step of a task gets its own verdict; set those under `rules`")
 	}
 	if t.Description == "" {
-		t.Description = "Does this job on the site: " + strings.NewReplacer("_", " ", "-", " ").Replace(t.Name) + "."
+		t.Description = "Does this job on the site: " + nameAsWords.Replace(t.Name) + "."
 	}
 	f.checkFrom(n, t.From)
 	c := taskCheck{f, t, map[string]bool{}}
@@ -39,7 +39,7 @@ func (t *Tool) checkTask(f *file, n *node) {
 		isWhole = isWhole && !f.hasProblemUnder(item)
 	}
 	for _, e := range n.find("params").value.entries {
-		f.checkName(e.line, "parameter", e.key, true)
+		f.checkName(e.line, "parameter", e.key)
 		f.refuseKeys(e.value, "form tools", "name", "fixed", "drop")
 		f.refuseKeys(e.value, "read tools", "search", "equals")
 		f.checkParamValues(e, t.Params[e.key])
@@ -48,18 +48,6 @@ func (t *Tool) checkTask(f *file, n *node) {
 			f.report(e.line, "`%s` does nothing; put \"{%[1]s}\" in a step", e.key)
 		}
 	}
-}
-
-func itemsOf(n *node) []*node {
-	if n.kind == list {
-		return n.items
-	}
-	return []*node{n}
-}
-
-func (f *file) hasProblemUnder(n *node) bool {
-	inEntry := func(e entry) bool { return f.hasProblemAt(e.line) || f.hasProblemUnder(e.value) }
-	return f.hasProblemAt(n.line) || slices.ContainsFunc(n.entries, inEntry) || slices.ContainsFunc(n.items, f.hasProblemUnder)
 }
 
 func (c taskCheck) checkStep(step Step, args *node) {

@@ -22,50 +22,52 @@ var truth = map[string]bool{"true": true, "yes": true, "on": true, "false": fals
 
 // decode fills target from the entry's value.
 func (f *file) decode(e entry, target reflect.Value) {
-	n := e.value
 	switch typed := target.Addr().Interface().(type) {
 	case encoding.TextUnmarshaler:
 		f.compile(e, typed)
-	case enum:
-		if !f.expect(e, scalar) {
-			return
-		}
-		choices := typed.choices()
-		if i := slices.IndexFunc(choices, func(c string) bool { return strings.EqualFold(c, strings.TrimSpace(n.text)) }); i >= 0 {
-			target.SetString(choices[i])
-		} else {
-			f.report(n.line, "unknown %s `%s`; %s", strings.TrimSuffix(e.key, "s"), n.text, suggest(n.text, choices))
-		}
-	case *string:
+	case enum, *string, *bool, *int, *float64:
 		if f.expect(e, scalar) {
-			*typed = n.text
-		}
-	case *bool:
-		value, ok := truth[strings.ToLower(n.text)]
-		*typed = value
-		if f.expect(e, scalar) && !ok {
-			f.report(n.line, "`%s` must be true or false, not `%s`", e.key, n.text)
-		}
-	case *int:
-		value, err := strconv.Atoi(n.text)
-		if f.expect(e, scalar) && err != nil {
-			f.report(n.line, "`%s` must be a whole number in plain digits, not `%s`", e.key, n.text)
-		} else if err == nil {
-			*typed = value
-		}
-	case *float64:
-		value, err := strconv.ParseFloat(n.text, 64)
-		if isNumber := err == nil && !math.IsNaN(value) && !math.IsInf(value, 0); f.expect(e, scalar) && !isNumber {
-			f.report(n.line, "`%s` must be a number such as 1.5, not `%s`", e.key, n.text)
-		} else if isNumber {
-			*typed = value
+			f.decodeScalar(e, target)
 		}
 	case *Step:
-		f.decodeStep(n, typed)
+		f.decodeStep(e.value, typed)
 	case *any:
 		*typed = f.decodeFieldValue(e)
 	default:
 		f.decodeContainer(e, target)
+	}
+}
+
+func (f *file) decodeScalar(e entry, target reflect.Value) {
+	text, line := e.value.text, e.value.line
+	switch typed := target.Addr().Interface().(type) {
+	case enum:
+		choices := typed.choices()
+		if i := slices.IndexFunc(choices, func(c string) bool { return strings.EqualFold(c, strings.TrimSpace(text)) }); i >= 0 {
+			target.SetString(choices[i])
+		} else {
+			f.report(line, "unknown %s `%s`; %s", strings.TrimSuffix(e.key, "s"), text, suggest(text, choices))
+		}
+	case *string:
+		*typed = text
+	case *bool:
+		if value, ok := truth[strings.ToLower(text)]; ok {
+			*typed = value
+		} else {
+			f.report(line, "`%s` must be true or false, not `%s`", e.key, text)
+		}
+	case *int:
+		if value, err := strconv.Atoi(text); err == nil {
+			*typed = value
+		} else {
+			f.report(line, "`%s` must be a whole number in plain digits, not `%s`", e.key, text)
+		}
+	case *float64:
+		if value, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
+			*typed = value
+		} else {
+			f.report(line, "`%s` must be a number such as 1.5, not `%s`", e.key, text)
+		}
 	}
 }
 
@@ -75,10 +77,7 @@ func (f *file) decodeContainer(e entry, target reflect.Value) {
 		target.Set(reflect.New(target.Type().Elem()))
 		f.decode(e, target.Elem())
 	case reflect.Slice:
-		items := e.value.items
-		if e.value.kind != list { // one entry needs no list around it
-			items = []*node{e.value}
-		}
+		items := itemsOf(e.value)
 		target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
 		for i, item := range items {
 			f.decode(entry{e.key, item.line, item}, target.Index(i))
@@ -116,7 +115,11 @@ func (f *file) decodeStruct(e entry, target reflect.Value) {
 	if site, ok := target.Addr().Interface().(*Site); ok {
 		site.Policy = Default()
 	}
-	n, understood := f.knownEntries(e.value, keys)
+	var names []string
+	for _, k := range keys {
+		names = append(names, k.name)
+	}
+	n, understood := f.knownEntries(e.value, names)
 	for _, k := range keys {
 		switch pair, field := n.find(k.name), target.FieldByIndex(k.index); {
 		case !n.has(k.name):
@@ -137,11 +140,7 @@ func (f *file) decodeStruct(e entry, target reflect.Value) {
 
 // knownEntries reports unknown keys. A misspelt key is read as the one that was
 // meant, so that one slip makes one message.
-func (f *file) knownEntries(n *node, keys []key) (known *node, understood bool) {
-	var names []string
-	for _, k := range keys {
-		names = append(names, k.name)
-	}
+func (f *file) knownEntries(n *node, names []string) (known *node, understood bool) {
 	known, understood = &node{kind: mapping, line: n.line}, true
 	for _, e := range n.entries {
 		if !slices.Contains(names, e.key) {
@@ -239,28 +238,25 @@ var idComment = regexp.MustCompile(`^[ \t]+(#[A-Za-z_][^\s,\]}]*)`)
 
 // cutOff returns the "#id" that YAML took for a comment at the end of an unquoted value, if any.
 func (f *file) cutOff(e entry) string {
+	isEmpty := e.value.kind == null
 	line, before := f.sourceLine(e.value.line), e.value.text
-	if e.value.kind == null {
-		line = f.sourceLine(e.line)
+	if isEmpty {
+		line, before = f.sourceLine(e.line), e.key+":"
 	}
 	const longestTypedLine = 1000 // a longer one may be the whole file, too slow to search for each value
-	if len(line) > longestTypedLine || e.value.kind != null && !e.value.plain {
+	if len(line) > longestTypedLine || !isEmpty && !e.value.plain {
 		return ""
 	}
-	if e.value.kind == null {
-		before = e.key + ":"
-		if !strings.Contains(line, before) {
-			before = "-"
-		}
+	if isEmpty && !strings.Contains(line, before) {
+		before = "-"
 	}
-	if code, _, hasComment := strings.Cut(line, " #"); hasComment {
-		if head := strings.TrimRight(code, " \t"); strings.HasSuffix(head, before) {
-			if found := idComment.FindStringSubmatch(line[len(head):]); found != nil {
-				return found[1]
-			}
-		}
+	code, _, _ := strings.Cut(line, " #")
+	code = strings.TrimRight(code, " \t")
+	found := idComment.FindStringSubmatch(line[len(code):])
+	if found == nil || !strings.HasSuffix(code, before) {
+		return ""
 	}
-	return ""
+	return found[1]
 }
 
 func (f *file) reportCutOff(e entry) {

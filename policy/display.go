@@ -125,10 +125,10 @@ func (d Display) Parameter(name string) *DisplayParameter {
 func (d *Display) check(f *file, n *node) {
 	f.checkUnique(n.find("targets").value, "name", strings.ToLower)
 	for _, e := range n.find("parameters").value.entries {
-		f.checkName(e.line, "parameter", e.key, true)
+		f.checkName(e.line, "parameter", e.key)
 	}
 	for _, preset := range n.find("presets").value.entries {
-		f.checkName(preset.line, "preset", preset.key, true)
+		f.checkName(preset.line, "preset", preset.key)
 		for _, e := range preset.value.find("parameters").value.entries {
 			if parameter := d.Parameter(e.key); parameter == nil {
 				f.report(e.line, "`%s` is not among the display `parameters`; declare it there", e.key)
@@ -140,7 +140,7 @@ func (d *Display) check(f *file, n *node) {
 }
 
 func (t *DisplayTarget) check(f *file, n *node) {
-	f.checkName(n.find("name").line, "target", t.Name, n.has("name"))
+	f.checkNameKey(n, "target", t.Name)
 }
 
 func (l *Look) check(f *file, n *node) {
@@ -172,7 +172,9 @@ func (p *DisplayParameter) check(f *file, n *node) {
 		f.reportKey(n, "choices", "`choices` is empty; give it at least one name and value")
 	}
 	for _, e := range n.find("choices").value.entries {
-		if text := e.value.text; strings.ContainsAny(text, ";{}!\\") || strings.Contains(text, "/*") || strings.Count(text, "(") != strings.Count(text, ")") {
+		text := e.value.text
+		isBalanced := strings.Count(text, "(") == strings.Count(text, ")")
+		if strings.ContainsAny(text, ";{}!\\") || strings.Contains(text, "/*") || !isBalanced {
 			f.report(e.line, "`%s` is not one CSS value; leave out ; { } ! \\ and comments, and close each bracket", text)
 		}
 	}

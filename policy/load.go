@@ -180,6 +180,14 @@ func (f *file) reportKey(n *node, key, format string, args ...any) {
 
 func (f *file) hasProblemAt(line int) bool { return f.faulty[line] }
 
+func (f *file) hasProblemIn(e entry) bool {
+	return f.hasProblemAt(e.line) || f.hasProblemUnder(e.value)
+}
+
+func (f *file) hasProblemUnder(n *node) bool {
+	return f.hasProblemAt(n.line) || slices.ContainsFunc(n.entries, f.hasProblemIn) || slices.ContainsFunc(n.items, f.hasProblemUnder)
+}
+
 func (f *file) sourceLine(line int) string {
 	if line < 1 || line > len(f.lines) {
 		return ""

@@ -131,10 +131,9 @@ func hasParams(wanted map[string][]Glob, sent url.Values, how certainty) bool {
 }
 
 func possiblyHas(sent url.Values, name string, globs []Glob) bool {
+	isWanted := func(value string) bool { return matchesInAnyCase(globs, value) }
 	for key, values := range sent {
-		if mayBeReadAs(key, name) && slices.ContainsFunc(values, func(value string) bool {
-			return slices.ContainsFunc(globs, func(g Glob) bool { return g.anyCase.MatchString(value) })
-		}) {
+		if mayBeReadAs(key, name) && slices.ContainsFunc(values, isWanted) {
 			return true
 		}
 	}
@@ -162,14 +161,16 @@ func allMatch(values []string, globs []Glob) bool {
 }
 
 func lacksParams(names []Glob, sent url.Values) bool {
-	for _, name := range names {
-		for key := range sent {
-			if name.anyCase.MatchString(key) {
-				return false
-			}
+	for key := range sent {
+		if matchesInAnyCase(names, key) {
+			return false
 		}
 	}
 	return true
+}
+
+func matchesInAnyCase(globs []Glob, text string) bool {
+	return slices.ContainsFunc(globs, func(g Glob) bool { return g.anyCase.MatchString(text) })
 }
 
 // isWholeQuery reports whether the query holds nothing but what the glob names.

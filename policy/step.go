@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -116,11 +115,7 @@ func (f *file) stepArgs(call entry) *node {
 		f.report(call.line, "`%s` takes no arguments here; remove them", call.key)
 		return &node{}
 	}
-	var keys []key
-	for _, name := range tool.args {
-		keys = append(keys, key{name: name})
-	}
-	args, understood := f.knownEntries(args, keys)
+	args, understood := f.knownEntries(args, tool.args)
 	hasStandIn := args.has("selector") || tool.name == "read_target" && args.has("row")
 	for _, name := range tool.required {
 		isGiven := args.has(name) || name == "ref" && hasStandIn
@@ -148,9 +143,8 @@ func (f *file) decodeStepArg(arg entry, isBuiltin bool) any {
 		f.compile(arg, &Selector{})
 		return arg.value.text
 	}
-	var text string
-	f.decode(arg, reflect.ValueOf(&text).Elem())
-	return text
+	f.expect(arg, scalar)
+	return arg.value.text
 }
 
 // isBarePlaceholder reports a {name} without quotes, which YAML reads as a key with no value.

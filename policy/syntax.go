@@ -63,6 +63,14 @@ func (n *node) find(key string) entry {
 
 func (n *node) has(key string) bool { return n.find(key).key != "" }
 
+// itemsOf returns a list's items. One item needs no list around it.
+func itemsOf(n *node) []*node {
+	if n.kind == list {
+		return n.items
+	}
+	return []*node{n}
+}
+
 // parseYAML returns the file's one document, or nil after reporting why it cannot.
 func (f *file) parseYAML(text string) *node {
 	tokens := lexer.Tokenize(text)

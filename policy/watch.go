@@ -109,7 +109,7 @@ func (w *watcher) reload() {
 }
 
 func (w *watcher) accept() {
-	w.due = (time.Time{})
+	w.due = time.Time{}
 	if w.latest.err == nil {
 		w.inForce = w.latest
 	}

@@ -73,7 +73,7 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 		prompt.Kind, prompt.Reason = promptKinds[gate.Control], "A script decides what this does with the form."
 	} else if to := judged.Destination; to != nil {
 		prompt.Method, prompt.Destination = judged.Method, c.Label(c.Page.Short(to), 500)
-		prompt.LeavesSite = to.Scheme != c.Page.URL.Scheme || to.Host != c.Page.URL.Host
+		prompt.LeavesSite = !policy.SameOrigin(to, c.Page.URL)
 	}
 	fields := fieldsAtStake(c, judged, form)
 	var boxes []*page.Element

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/scan"
 	"webmcpd/proxy/scan/report"
 	"webmcpd/proxy/scan/taskcheck"
 )
@@ -66,7 +67,7 @@ func (c *checkCommand) taskOptions(address *url.URL) (taskcheck.Options, error) 
 		}
 		options.Values[name] = value
 	}
-	credentials, err := c.visit.credentials()
+	credentials, err := scan.ParseCredentials(c.visit.headers, c.visit.cookies)
 	if err != nil {
 		return options, err
 	}

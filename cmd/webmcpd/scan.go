@@ -118,7 +118,7 @@ func (c *scanCommand) checkFlags() error {
 
 // load does all that can fail before the site is troubled.
 func (c *scanCommand) load() (err error) {
-	c.options.Credentials, err = c.visit.credentials()
+	c.options.Credentials, err = scan.ParseCredentials(c.visit.headers, c.visit.cookies)
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/pflag"
 
-	"webmcpd/policy"
 	"webmcpd/proxy"
 	"webmcpd/proxy/server"
 	"webmcpd/proxy/server/admin"
@@ -22,7 +20,7 @@ func runService(ctx context.Context, service *server.Service, config proxy.Confi
 		config.Observer = observer
 		return proxy.NewSites(config)
 	}
-	return service.Run(ctx, cmp.Or(config.Policy, policy.Default()), ready)
+	return service.Run(ctx, config.Policy, ready)
 }
 
 func registerListen(flags *pflag.FlagSet, listen *string) {

@@ -14,7 +14,6 @@ import (
 	"webmcpd/policy"
 	"webmcpd/proxy"
 	"webmcpd/proxy/forward"
-	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/server/certs"
 )
 
@@ -50,7 +49,7 @@ func (f *siteFlags) chooseSite(config *proxy.Config) error {
 	if at < 0 {
 		at = slices.IndexFunc(sites, func(site policy.Site) bool {
 			upstream, err := url.Parse(site.Upstream)
-			return err == nil && addrmap.OriginOf(upstream) == addrmap.OriginOf(config.Upstream)
+			return err == nil && policy.SameOrigin(upstream, config.Upstream)
 		})
 	}
 	if at < 0 {

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"webmcpd/proxy"
-	"webmcpd/proxy/scan"
 	"webmcpd/proxy/scan/chromium"
 )
 
@@ -22,10 +21,6 @@ func (f *visitFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.cookies, "cookie", nil, "`cookies` to send, as 'name=value; other=value'; may be repeated")
 	flags.BoolVar(&f.inBrowser, "browser", false, "read pages in an installed Chromium, for sites that scripts build")
 	flags.StringVar(&f.chromium, "chromium", "", "`path` of the browser for --browser (default: the first one found)")
-}
-
-func (f *visitFlags) credentials() (scan.Credentials, error) {
-	return scan.ParseCredentials(f.headers, f.cookies)
 }
 
 // browser returns nil without --browser.

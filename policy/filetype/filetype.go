@@ -40,13 +40,8 @@ var kinds = func() map[string]Kind {
 	return byExtension
 }()
 
-// OfExtension takes an extension in any letter case, with or without its dot.
-func OfExtension(extension string) Kind {
-	return kinds[strings.ToLower(strings.TrimPrefix(extension, "."))]
-}
-
-// Of returns the kind of a file name, or of a path's last segment.
-func Of(name string) Kind { return OfExtension(path.Ext(name)) }
+// Of returns the kind of a file name, or of a path's last segment, in any letter case.
+func Of(name string) Kind { return kinds[strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))] }
 
 // IsStatic reports whether a server sends such a file as it is stored.
 func (k Kind) IsStatic() bool { return k == Resource || k == Download }

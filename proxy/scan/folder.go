@@ -8,11 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 
+	"webmcpd/policy/filetype"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
 	"webmcpd/proxy/scan/stylesheets"
@@ -68,7 +67,7 @@ func htmlFiles(root string) (folder string, files []string, err error) {
 		return filepath.Dir(root), []string{filepath.Base(root)}, err
 	}
 	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && slices.Contains([]string{".html", ".htm", ".xhtml", ".shtml"}, strings.ToLower(filepath.Ext(name))) {
+		if err == nil && entry.Type().IsRegular() && filetype.Of(name) == filetype.Page {
 			files = append(files, name)
 		}
 		return err
