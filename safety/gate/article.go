@@ -51,7 +51,7 @@ func actsOnData(command parameter) bool { return command.signOfCommand(true) > n
 // mayBeTitle leaves out numbers, scripts, paths, and logging out, which needs nothing to act on.
 func mayBeTitle(text string) bool {
 	isCode := secrets.IsID(text) || isScript(filetype.Of(text)) || strings.Contains(text, "/")
-	endsSession := readCode(text).has(destroys) && !deletes(text)
+	endsSession := readCode(text).has(destroys) && NamesLogout(text)
 	return text != "" && !isCode && !endsSession
 }
 

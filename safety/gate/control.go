@@ -80,7 +80,7 @@ func Confirms(a Action, approved string, stake Stake) bool {
 	for i, word := range name.words {
 		isAnswer := slices.ContainsFunc(answer.matches, func(m words.Match) bool { return m.First <= i && i <= m.Last })
 		isPlain := newPhrase([]string{word}).is(filler) || confirmWords().Whole(word) != ""
-		isSameVerb := own != "" && newPhrase([]string{word}).is(destroys)
+		isSameVerb := own != "" && newPhrase([]string{word}).is(destroys) && !NamesLogout(word)
 		if !isAnswer && !isPlain && !isSameVerb && !slices.Contains(earlier.words, word) {
 			return false
 		}

@@ -132,4 +132,4 @@ func NamesLogin(name string) bool {
 }
 
 // NamesLogout reports a name or address that speaks of logging out.
-func NamesLogout(text string) bool { return stakeWords().Has(text, "ending") }
+func NamesLogout(text string) bool { return stakeWords().Has(text, ending) }

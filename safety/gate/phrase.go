@@ -62,6 +62,16 @@ func (p phrase) has(classes ...string) bool {
 	return slices.ContainsFunc(p.matches, func(m words.Match) bool { return slices.Contains(classes, m.Class) })
 }
 
+func (p phrase) count(class string) int {
+	count := 0
+	for _, match := range p.matches {
+		if match.Class == class {
+			count++
+		}
+	}
+	return count
+}
+
 func (p phrase) startsWith(classes ...string) bool {
 	return len(p.matches) > 0 && p.matches[0].First == 0 && slices.Contains(classes, p.matches[0].Class)
 }

@@ -36,6 +36,8 @@ func TestRequestsThatOnlyReadGo(t *testing.T) {
 		POST /graphql [{"query":"{ me { name } }"},{"query":"query { cart { id } }"}]
 		POST https://api.other.test/graphql {"query":"{ me { name } }"}
 		POST /graphql {"operationName":"GetInbox","extensions":{"persistedQuery":{"version":1}}}
+		POST /storefront {"query":"query Cart { cart { id } }","operationName":"Cart","variables":{}}
+		POST /api/search {"query":"query planning","page":2}
 		POST /rpc {"jsonrpc":"2.0","id":4,"method":"users.list","params":{}}
 		POST /api/orders/search {"text":"delete"}
 		POST /logs/_search {"size":10}
@@ -78,6 +80,8 @@ func TestWritesThatLookLikeReadsAsk(t *testing.T) {
 		POST /rpc {"jsonrpc":"2.0","method":"getOrCreateUser"}
 		POST /rpc [{"jsonrpc":"2.0","method":"users.list"},{"jsonrpc":"2.0","method":"users.frob"}]
 		POST /api/query {"query":"DELETE FROM users"}
+		POST /api/alerts {"name":"Errors","query":"{job=\"api\"}"}
+		POST /api/reports/4 {"title":"Sales","query":"query by region"}
 		POST /api/list {"name":"Groceries"}
 		POST /api/list
 		POST /wish_list id=4
@@ -120,6 +124,17 @@ func TestStakesAreNeverAllowedForGood(t *testing.T) {
 	}
 }
 
+func TestLoggingOutHidesNoDeletion(t *testing.T) {
+	for name, want := range map[string]Stake{
+		"Log out": "", "Abmelden": "", "Delete account and log out": Deletion, "Disconnect and remove": Deletion,
+		"Konto löschen und abmelden": Deletion,
+	} {
+		if got := StakeOf(Action{Kind: Control, Name: name}); got != want {
+			t.Errorf("%q: stake %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestLikeMeansTheSameOperationOnAnyRecord(t *testing.T) {
 	like := func(line string) Like {
 		got, _ := LikeOf(sent(line))
@@ -139,7 +154,7 @@ func TestLikeMeansTheSameOperationOnAnyRecord(t *testing.T) {
 func TestOnlyAPlainYesConfirms(t *testing.T) {
 	for name, want := range map[string]bool{
 		"Yes": true, "OK": true, "Confirm": true, "Delete": true, "Yes, delete it": true, "Remove permanently": true, "Delete file": true,
-		"Delete all": false, "No": false, "Cancel": false, "Pay": false, "Delete account": false, "": false,
+		"Delete all": false, "Delete and logout": false, "No": false, "Cancel": false, "Pay": false, "Delete account": false, "": false,
 	} {
 		if Confirms(Action{Name: name}, "Delete file", Deletion) != want {
 			t.Errorf("%q: want %v", name, want)

@@ -23,6 +23,9 @@ const (
 	Message  Stake = "message"
 )
 
+// ending is the class of stakes.txt that has no stake.
+const ending = "ending"
+
 // StakeOf tells by its name, icon, method, address and body whether an action deletes, pays or writes to somebody.
 func StakeOf(a Action) Stake {
 	if a.Method == http.MethodDelete || deletes(a.Hints) {
@@ -49,8 +52,10 @@ func StakeOf(a Action) Stake {
 	return ""
 }
 
+// deletes reports a verb that destroys, besides those for logging out.
 func deletes(text string) bool {
-	return readCode(text).has(destroys) && !NamesLogout(text)
+	destroying := readCode(text).count(destroys)
+	return destroying > readWith(stakeWords(), words.Split(text)).count(ending)
 }
 
 // texts returns the words that may say what an operation does, as opposed to the data that it carries.
