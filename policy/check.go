@@ -174,7 +174,7 @@ var builtInTools = []string{
 }
 
 func (t *Tool) check(f *file, n *node) {
-	t.Source = f.source(n.line)
+	t.Source, t.Preset = f.source(n.line), f.preset
 	f.checkNameKey(n, "tool", t.Name)
 	if slices.Contains(builtInTools, t.Name) {
 		f.reportKey(n, "name", "`%s` is a built-in tool; choose another name", t.Name)

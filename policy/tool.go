@@ -22,8 +22,8 @@ type Tool struct {
 	Params      map[string]Param `yaml:"params" doc:"A form's fields by name attribute, or the parameters of a read tool or a task tool."`
 	Verdict     Verdict          `yaml:"verdict" doc:"The verdict for submitting the form or making the read."`
 
-	// Source is where the tool was written, like Rule.Source.
-	Source string `yaml:"-"`
+	// Source and Preset say where the tool was written, as those of a Rule do.
+	Source, Preset string `yaml:"-"`
 }
 
 // IsTask reports whether the tool is a task tool.

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -115,7 +114,7 @@ func (c *checkCommand) printPage(cmd *cobra.Command, report *diagnose.Report) {
 	if c.site.policyFile != "" {
 		printVerdicts(cmd, engine.Actions(report.Page), c.config.Policy.Rules)
 		for _, tool := range c.config.Policy.Tools {
-			if strings.HasPrefix(tool.Source, filepath.Base(c.site.policyFile)+":") && !slices.Contains(names, tool.Name) {
+			if tool.Preset == "" && !slices.Contains(names, tool.Name) {
 				cmd.Printf("The tool %s at %s is not offered on this page.\n", tool.Name, tool.Source)
 			}
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -45,11 +44,9 @@ func (c *checkCommand) checkTasks(cmd *cobra.Command, address *url.URL, options 
 func (c *checkCommand) tasksToCheck(isLoggedIn bool) (tasks []*policy.Tool, skipped int) {
 	for i := range c.config.Policy.Tools {
 		tool := &c.config.Policy.Tools[i]
-		// A preset's source is its bare name and a line.
-		isOwn := strings.HasPrefix(tool.Source, filepath.Base(c.site.policyFile)+":") || strings.ContainsAny(tool.Source, "./")
 		switch {
 		case !tool.IsTask() || tool.Verdict == policy.Deny:
-		case isLoggedIn || isOwn:
+		case isLoggedIn || tool.Preset == "":
 			tasks = append(tasks, tool)
 		default:
 			skipped++

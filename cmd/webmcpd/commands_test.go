@@ -240,6 +240,20 @@ func TestCheckTakesTheRulesOfTheSiteAtItsAddress(t *testing.T) {
 	wantText(t, out, "(excluded)")
 }
 
+func TestCheckNamesTheUnofferedToolsOfASitesOwnFile(t *testing.T) {
+	address := site(t, 200, searchPage)
+	own := filepath.Join(t.TempDir(), "shop.yaml")
+	if err := os.WriteFile(own, []byte("presets: [wordpress]\ntools: [{name: order, match: {selector: .absent}}]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	sites := writeFile(t, "sites: [{host: a.test, upstream: '"+address+"', policy: '"+own+"'}]")
+	out, _ := run(t, "", "check", "--policy", sites, address)
+	wantText(t, out, "The tool order at shop.yaml:2 is not offered")
+	if strings.Contains(out, "at wordpress:") {
+		t.Errorf("a preset's tool is named: %s", out)
+	}
+}
+
 func TestTheVersionAndCompletionsArePrinted(t *testing.T) {
 	t.Setenv("WEBMCPD_VERSION", "1.2.3") // as a deployment might, for its own ends
 	for command, want := range map[string]string{"--version": "webmcpd version ", "completion zsh": "#compdef webmcpd", "__complete serve --acme-": "--acme-agree"} {
