@@ -68,6 +68,8 @@ func (r *Request) fail(w http.ResponseWriter, err error) {
 		r.Log(slog.LevelError, "no response from the upstream", "status", answer.Status, "error", cause)
 		if answer != brokenUpload && answer != sharedConnection {
 			r.Unanswered = cause
+			operation, isOperation := errors.AsType[*net.OpError](err)
+			r.DialFailed = isOperation && operation.Op == "dial"
 		}
 	}
 	answer.Write(w)

@@ -20,6 +20,8 @@ type Request struct {
 	revalidating bool
 	// Unanswered says why the site gave no response, and NeedsPublicName why mapping its address is not enough. Both are for the operator.
 	Unanswered, NeedsPublicName string
+	// DialFailed is set if the site gave no response because it took no connection.
+	DialFailed bool
 }
 
 // Excluded reports whether the policy leaves this path alone.

@@ -41,11 +41,16 @@ type Monitor struct {
 	questions questions
 	// errorRuns counts each site's server errors since its last good answer.
 	errorRuns map[string]int
+	// isSilent is set for a site that took the latest connection and gave no answer.
+	isSilent map[string]bool
 }
 
 // New returns a Monitor that is not ready yet.
 func New(options Options) *Monitor {
-	return &Monitor{options: options, metrics: newMetrics(options), started: time.Now(), questions: questions{}, errorRuns: map[string]int{}}
+	return &Monitor{
+		options: options, metrics: newMetrics(options), started: time.Now(),
+		questions: questions{}, errorRuns: map[string]int{}, isSilent: map[string]bool{},
+	}
 }
 
 // SetReady says whether the process should be sent traffic.

@@ -28,6 +28,7 @@ type Answer struct {
 	Method, Path string
 	// These are as in forward.Request.
 	Unanswered, NeedsPublicName, IgnoredProxy string
+	DialFailed                                bool
 }
 
 // Site describes a site that is served.
@@ -73,6 +74,7 @@ func (w *ObservedWriter) report(status int) {
 		}
 		w.Answer.Method, w.Answer.IgnoredProxy = r.Method, r.IgnoredProxy()
 		w.Answer.Unanswered, w.Answer.NeedsPublicName = r.Unanswered, r.NeedsPublicName
+		w.Answer.DialFailed = r.DialFailed
 		if w.Answer.Skipped != "" || r.Caller() != forward.Script {
 			path := r.SafePath()
 			w.Answer.Path = strings.Clone(path[:min(len(path), maxObservedPath)])

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net"
-	"strings"
 	"sync"
 	"time"
 
@@ -52,6 +51,7 @@ func (m *Monitor) noteSite(answer Answer) {
 	if answer.NeedsPublicName != "" {
 		health.Report(health.NeedsPublicName, answer.Site, answer.NeedsPublicName)
 	}
+	m.isSilent[answer.Site] = answer.Unanswered != "" && !answer.DialFailed
 	if answer.Unanswered != "" {
 		health.Report(health.SiteDown, answer.Site, answer.Unanswered)
 		return
@@ -78,21 +78,21 @@ func (m *Monitor) probe(ctx context.Context, sites []Site) {
 			conn, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(site.Upstream.Hostname(), port))
 			if err == nil {
 				_ = conn.Close()
-				clearIfRefused(site.Name)
-			} else if ctx.Err() == nil {
-				health.Report(health.SiteDown, site.Name, err.Error())
+			}
+			if ctx.Err() == nil {
+				m.noteProbe(site.Name, err)
 			}
 		})
 	}
 	probes.Wait()
 }
 
-// clearIfRefused leaves the problem of a site that takes connections and then does not answer.
-func clearIfRefused(site string) {
-	for _, problem := range health.Problems() {
-		isThis := problem.Kind == health.SiteDown && problem.Subject == site
-		if isThis && strings.Contains(problem.Cause, "dial tcp") {
-			health.Clear(health.SiteDown, site)
-		}
+// noteProbe leaves the problem of a site that takes connections and then does not answer.
+func (m *Monitor) noteProbe(site string, err error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if err != nil || !m.isSilent[site] {
+		m.isSilent[site] = false
+		health.Note(health.SiteDown, site, err)
 	}
 }
