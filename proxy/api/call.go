@@ -11,7 +11,6 @@ import (
 	"webmcpd/proxy/api/memory"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
-	"webmcpd/synth/result"
 )
 
 const (
@@ -58,8 +57,7 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeError(w, err)
 		return
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(result.JSON(reply))
+	inbound.WriteJSON(w, http.StatusOK, reply)
 }
 
 // noteFallback tells the operator of a browser that would have WebMCP with a token. Only Chromium sends Sec-CH-UA, and only in a secure context.

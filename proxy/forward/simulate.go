@@ -1,7 +1,6 @@
 package forward
 
 import (
-	"bytes"
 	"io"
 	"log/slog"
 	"net/http"
@@ -49,10 +48,7 @@ func (r *Request) StopSimulated(w http.ResponseWriter) bool {
 	}
 	if !gate.SimulationStops(r.site.options.Policy, request) {
 		if len(start) > 0 {
-			r.Body = struct {
-				io.Reader
-				io.Closer
-			}{io.MultiReader(bytes.NewReader(start), r.Body), r.Body}
+			r.Body = inbound.PutBack(start, r.Body)
 		}
 		return false
 	}

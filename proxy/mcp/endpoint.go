@@ -157,7 +157,7 @@ func (h *Handler) listen(w http.ResponseWriter, r *http.Request, pairing relay.P
 	known, _ := pairing.Listing(ctx)
 	go func() {
 		defer cancel()
-		watchTools(ctx, pairing, known, changed, func(err error) bool { return !errors.Is(err, relay.ErrNotPaired) })
+		watchTools(ctx, pairing, known, changed, true)
 	}()
 	defer context.AfterFunc(h.hub.draining, cancel)()
 	serve(r.WithContext(ctx))

@@ -84,19 +84,21 @@ func (p *paired) start(ctx context.Context, request relay.Request) (string, *res
 	return p.pairing.Rejoin(ctx, args.Call, request.Handle)
 }
 
-// watchTools calls changed whenever the listing differs from the last, until ctx ends or goOn is false for an error.
+// watchTools calls changed whenever the listing differs from the last, until ctx ends or, with untilUnpaired, the pairing does.
 // The first one, known, must have been read before the client could list the tools, or a change in between would be lost.
-func watchTools(ctx context.Context, pairing relay.Pairing, known relay.Listing, changed func(), goOn func(error) bool) {
+func watchTools(ctx context.Context, pairing relay.Pairing, known relay.Listing, changed func(), untilUnpaired bool) {
 	news, stop := pairing.Watch()
 	defer stop()
 	// Nothing is stored when a pairing expires or a tab stays away.
 	recheck := time.Tick(pairing.Timeouts.Absence)
 	for {
 		listing, err := pairing.Listing(ctx)
-		if err != nil && !goOn(err) {
+		isUnpaired := errors.Is(err, relay.ErrNotPaired)
+		if isUnpaired && untilUnpaired {
 			return
 		}
-		if (err == nil || errors.Is(err, relay.ErrNotPaired)) && (!bytes.Equal(listing.Tools, known.Tools) || listing.Attached != known.Attached) {
+		differs := !bytes.Equal(listing.Tools, known.Tools) || listing.Attached != known.Attached
+		if differs && (err == nil || isUnpaired) {
 			known = listing
 			changed()
 		}

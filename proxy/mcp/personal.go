@@ -30,7 +30,8 @@ func (p personal) call(ctx context.Context, tool string, args json.RawMessage, p
 	var where struct{ Path string }
 	_ = json.Unmarshal(args, &where) // the tool says what is wrong with them
 	// A call that was meant for a tab must never be answered from some other page.
-	if listing, err := p.tab.pairing.Listing(ctx); err == nil && (listing.Attached || where.Path == "" && tool != synth.SearchSite) {
+	isForTab := where.Path == "" && tool != synth.SearchSite
+	if listing, err := p.tab.pairing.Listing(ctx); err == nil && (listing.Attached || isForTab) {
 		return p.tab.call(ctx, tool, args, progress)
 	}
 	return p.reader.call(ctx, tool, args, progress)
@@ -46,6 +47,6 @@ func (h *Handler) ServeClient(ctx context.Context, transport sdk.Transport) erro
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	known, _ := tools.tab.pairing.Listing(ctx)
-	go watchTools(ctx, tools.tab.pairing, known, server.announceTools, func(error) bool { return true })
+	go watchTools(ctx, tools.tab.pairing, known, server.announceTools, false)
 	return server.Run(ctx, transport)
 }

@@ -58,15 +58,12 @@ func (r *reader) tools(context.Context) ([]*sdk.Tool, error) {
 }
 
 func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ progressFunc) (res json.RawMessage) {
-	unavailable := func(reason string) json.RawMessage {
-		return result.JSON(result.Fail(result.Unavailable, "%s", reason).Result())
-	}
 	var args map[string]any
 	if json.Unmarshal(raw, &args) != nil {
-		return result.JSON(result.Fail(result.Invalid, "The arguments hold a number that is out of range.").Result())
+		return failed(result.Invalid, "The arguments hold a number that is out of range.")
 	}
 	if !r.hub.limits.reads.Allow(r.visitor) {
-		return unavailable("Too many reads. Wait a second.")
+		return failed(result.Unavailable, "Too many reads. Wait a second.")
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetch.DefaultTimeout)
 	defer cancel()
@@ -76,7 +73,7 @@ func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ p
 		// The SDK would let this end the process. The panic's own value could hold page text.
 		if fault := recover(); fault != nil {
 			r.site.Logger.Error("a read failed", "type", fmt.Sprintf("%T", fault), "stack", string(debug.Stack()))
-			res = unavailable("The engine failed on this page.")
+			res = failed(result.Unavailable, "The engine failed on this page.")
 		}
 	}()
 	client := r.newClient(&job)

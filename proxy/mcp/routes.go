@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"bytes"
 	"io"
 	"net/http"
 	"slices"
@@ -113,12 +112,7 @@ func holdsToken(r *http.Request) bool {
 	if r.URL.Path != "/token" || r.ContentLength <= 0 || r.ContentLength > maxTokenRequest {
 		return false
 	}
-	var seen bytes.Buffer
-	_, _ = seen.ReadFrom(r.Body) // forwarding meets the same error
-	rest := r.Body
-	r.Body = struct {
-		io.Reader
-		io.Closer
-	}{io.MultiReader(&seen, rest), rest}
-	return relay.HasToken(seen.String())
+	body, _ := io.ReadAll(r.Body) // forwarding meets the same error
+	r.Body = inbound.PutBack(body, r.Body)
+	return relay.HasToken(string(body))
 }

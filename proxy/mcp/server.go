@@ -78,7 +78,7 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.C
 		args = json.RawMessage("{}")
 	}
 	if !bytes.HasPrefix(args, []byte("{")) {
-		return toolResult(result.JSON(result.Fail(result.Invalid, "The arguments must be a JSON object.").Result())), nil
+		return toolResult(failed(result.Invalid, "The arguments must be a JSON object.")), nil
 	}
 	res := s.backend.call(ctx, tool, args, func(stage relay.Stage, age time.Duration) {
 		if token := request.Params.GetProgressToken(); token != nil {
@@ -89,6 +89,10 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.C
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "the call was cancelled"}
 	}
 	return toolResult(res), nil
+}
+
+func failed(status result.Status, message string) json.RawMessage {
+	return result.JSON(result.Fail(status, "%s", message).Result())
 }
 
 func toolResult(res json.RawMessage) *sdk.CallToolResult {

@@ -10,7 +10,6 @@ import (
 	"webmcpd/proxy/mcp/oauth"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/proxy/mcp/store"
-	"webmcpd/synth/result"
 )
 
 // secretHeader carries the browser's secret, and marks our answers to it. No form
@@ -69,9 +68,14 @@ func (h *Handler) pair(r *http.Request, consent *oauth.Request) (made connection
 	return made, err
 }
 
+// tabOf returns the browser's side of the pairing whose secret a request holds.
+func (h *Handler) tabOf(r *http.Request) (relay.Tab, error) {
+	return h.hub.relay.BySecret(r.Context(), h.scope(h.site.PublicOrigin(r)), r.Header.Get(secretHeader))
+}
+
 // endEarlier ends the connection that a browser has, before it makes another.
 func (h *Handler) endEarlier(r *http.Request) error {
-	tab, err := h.hub.relay.BySecret(r.Context(), h.scope(h.site.PublicOrigin(r)), r.Header.Get(secretHeader))
+	tab, err := h.tabOf(r)
 	if err == nil {
 		err = tab.Report(r.Context(), relay.Report{End: true})
 	}
@@ -104,7 +108,7 @@ func (h *Handler) serveReport(w http.ResponseWriter, r *http.Request) {
 // receive checks a page's secret and decodes its message, or else answers it.
 func (h *Handler) receive(w http.ResponseWriter, r *http.Request, message any) (relay.Tab, bool) {
 	w.Header().Set(secretHeader, "answer")
-	tab, err := h.hub.relay.BySecret(r.Context(), h.scope(h.site.PublicOrigin(r)), r.Header.Get(secretHeader))
+	tab, err := h.tabOf(r)
 	if err != nil {
 		h.answer(w, r, nil, err)
 		return tab, false
@@ -143,8 +147,7 @@ func (h *Handler) answer(w http.ResponseWriter, r *http.Request, value any, err 
 	case err != nil:
 		h.storeFailed(w, err)
 	default:
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(result.JSON(value))
+		inbound.WriteJSON(w, http.StatusOK, value)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"webmcpd/proxy/scan/readiness"
 	"webmcpd/proxy/scan/report"
-	"webmcpd/synth"
 )
 
 // maxListed bounds the skipped addresses that are listed for one reason.
@@ -17,6 +16,7 @@ const maxListed = 50
 
 // collection merges the findings of a site's pages.
 type collection struct {
+	*inspector
 	result    report.Report
 	pages     []string
 	tally     readiness.Tally
@@ -32,8 +32,9 @@ type collection struct {
 	stopped bool
 }
 
-func newCollection() *collection {
+func newCollection(options Options) *collection {
 	return &collection{
+		inspector: newInspector(options),
 		result: report.Report{
 			Version: report.Version, Date: time.Now().Format(time.DateOnly), Unseen: readiness.Unseen,
 			Notices: []report.Notice{}, Secrets: []report.Secret{}, Approvals: []report.Approval{}, Skipped: []report.Skipped{},
@@ -90,7 +91,9 @@ func (c *collection) addTool(tool report.Tool, address string) {
 	key := identityOf(tool)
 	at, known := c.toolAt[key]
 	if !known {
-		at, c.toolAt[key] = len(c.result.Tools), len(c.result.Tools)
+		at = len(c.result.Tools)
+		c.toolAt[key] = at
+		c.proposed.Store(key, true)
 		c.result.Tools = append(c.result.Tools, tool)
 	}
 	kept := &c.result.Tools[at]
@@ -130,6 +133,12 @@ func sight[T comparable](seen map[T]report.Sighting, things []T, address string)
 	}
 }
 
+func (c *collection) showProgress(waiting int, latest *findings) {
+	if c.Progress != nil {
+		c.Progress(len(c.pages), waiting, latest.address)
+	}
+}
+
 func (c *collection) answered(address, failure string) {
 	c.tally.Add(readiness.Answered(address, failure))
 }
@@ -148,11 +157,11 @@ func (c *collection) noteOnce(kind string, partial bool, format string, args ...
 	}
 }
 
-func (c *collection) finish(engine *synth.Engine) *report.Report {
+func (c *collection) finish() *report.Report {
 	r := &c.result
 	r.Result, r.Pages = c.tally.Result(), c.pages
 	slices.SortStableFunc(r.Tools, func(a, b report.Tool) int { return len(b.Pages) - len(a.Pages) })
-	r.Tools = append(r.Tools, builtinsOf(engine)...)
+	r.Tools = append(r.Tools, builtinsOf(c.engine)...)
 	slices.SortStableFunc(r.Templates, func(a, b report.Template) int { return len(b.Pages) - len(a.Pages) })
 	for secret, sighting := range c.secrets {
 		secret.Sighting = sighting

@@ -31,7 +31,6 @@ const inFlight = 4
 
 // crawl is one scan of a live site.
 type crawl struct {
-	*inspector
 	*collection
 	start    *url.URL
 	origin   addrmap.Origin
@@ -72,8 +71,8 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 		start = withoutRoute(start)
 	}
 	c := &crawl{
-		pressed:   map[string]bool{},
-		inspector: newInspector(options), collection: newCollection(), start: start, origin: addrmap.OriginOf(start),
+		pressed:    map[string]bool{},
+		collection: newCollection(options), start: start, origin: addrmap.OriginOf(start),
 		limiter: rate.NewLimiter(rate.Inf, 1), frontier: newFrontier(), read: map[string]bool{}, tooDeep: map[string]string{},
 	}
 	if options.Rate > 0 {
@@ -86,7 +85,8 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 		return nil, err
 	}
 	if c.Browser != nil {
-		if err := c.startBrowser(ctx); err != nil {
+		c.browser, err = chromium.Start(ctx, *c.Browser, start, c.Credentials.header, c.vetInBrowser)
+		if err != nil {
 			return nil, err
 		}
 		defer c.browser.Close()
@@ -104,7 +104,7 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 	c.run(ctx)
 	c.explainEnd(ctx, first)
 	isLoggedIn := c.checkLogin(ctx, first)
-	r := c.finish(c.engine)
+	r := c.finish()
 	r.Origin = c.origin.String()
 	r.Site = r.Origin + first.shown
 	r.LoggedIn = isLoggedIn
@@ -116,10 +116,11 @@ func (c *crawl) connect(ctx context.Context, jar http.CookieJar) {
 	if c.client != nil {
 		c.client.Close()
 	}
-	options := fetch.Options{Roots: c.Roots, Header: c.Credentials.header, Jar: jar, Vet: c.vetStylesheet}
+	// A browser would load a page's stylesheets with it, so only robots.txt keeps them out.
+	options := fetch.Options{Roots: c.Roots, Header: c.Credentials.header, Jar: jar, Vet: c.checkRobots}
 	c.styles = stylesheets.New(stylesheets.Site{Origin: c.start, Options: options})
 	options.Vet = func(address *url.URL) error {
-		if why := c.vet(address); why != "" {
+		if why := c.vet(address); why != nil {
 			return why
 		}
 		if c.limiter.Wait(ctx) != nil {
@@ -131,8 +132,7 @@ func (c *crawl) connect(ctx context.Context, jar http.CookieJar) {
 	c.client = fetch.New(c.start, options)
 }
 
-// vetStylesheet lets by what a browser would load with the page, unless robots.txt forbids it.
-func (c *crawl) vetStylesheet(address *url.URL) error {
+func (c *crawl) checkRobots(address *url.URL) error {
 	if !c.robots.Allows(address.RequestURI()) {
 		return errDisallowed
 	}
@@ -140,16 +140,16 @@ func (c *crawl) vetStylesheet(address *url.URL) error {
 }
 
 // vet is asked before every request, each step of a redirect included.
-func (c *crawl) vet(address *url.URL) refusal {
-	if !c.robots.Allows(address.RequestURI()) {
-		return errDisallowed
-	}
-	why := c.crawlRules.ofAddress(address)
+func (c *crawl) vet(address *url.URL) error {
 	// The user chose the first address, and may well choose an editor. Where it sends a stranger is the site's front door.
-	if c.entering && (!c.crawlRules.loggedIn || keyOf(address) == keyOf(c.start) && !gate.Acts(address)) {
-		return ""
+	if c.entering && (!c.crawlRules.loggedIn || c.isHarmlessStart(address)) {
+		return c.checkRobots(address)
 	}
-	return why
+	return cmp.Or(c.checkRobots(address), c.crawlRules.ofAddress(address))
+}
+
+func (c *crawl) isHarmlessStart(address *url.URL) bool {
+	return keyOf(address) == keyOf(c.start) && !gate.Acts(address)
 }
 
 // begin reads the first page, and joins the session that the site starts there.
@@ -208,9 +208,8 @@ func (c *crawl) open(ctx context.Context, v visit) outcome {
 		return o
 	}
 	contentType := o.res.Header.Get("Content-Type")
-	isRefused := o.res.Status == http.StatusUnauthorized || o.res.Status == http.StatusForbidden
 	switch {
-	case o.res.Status >= http.StatusMultipleChoices && !isRefused:
+	case o.res.Status >= http.StatusMultipleChoices && !o.res.NeedsLogin():
 		o.err = errStatus
 	case isHTML(contentType, o.res.Body):
 		var p *page.Page
@@ -221,7 +220,7 @@ func (c *crawl) open(ctx context.Context, v visit) outcome {
 	default:
 		o.err = errNotHTML
 	}
-	if isRefused && (o.found == nil || !o.found.asksPassword) {
+	if o.res.NeedsLogin() && (o.found == nil || !o.found.asksPassword) {
 		o.err = errStatus
 	}
 	return o
@@ -277,15 +276,12 @@ func (c *crawl) take(o outcome) {
 	}
 	c.read[key], c.frontier.known[key] = true, true
 	c.add(o.found)
-	c.remember(o.found)
 	c.answered(o.shown, "")
 	for _, l := range o.found.links {
 		c.offer(l, o.depth+1)
 	}
 	c.offerControls(visit{address: o.found.url, shown: o.found.address, depth: o.depth}, o.found.controls)
-	if c.Progress != nil {
-		c.Progress(len(c.pages), c.frontier.waiting, o.found.address)
-	}
+	c.showProgress(c.frontier.waiting, o.found)
 }
 
 // isTurnedAway reports a login form in place of the page that was asked for.
@@ -300,8 +296,8 @@ func (c *crawl) offer(l link, depth int) {
 		return
 	}
 	switch why := cmp.Or(l.refusal, c.vet(l.address)); {
-	case why != "":
-		c.skip(string(why), l.shown)
+	case why != nil:
+		c.skip(why.Error(), l.shown)
 	case depth > c.MaxDepth:
 		c.tooDeep[key] = l.shown
 	case !c.frontier.push(visit{address: l.address, shown: l.shown, depth: depth}):

@@ -18,20 +18,12 @@ var (
 	errStatus    = errors.New("the status is not one of success")
 )
 
-func statusOf(res *fetch.Response) string {
-	return fmt.Sprintf("%d %s", res.Status, http.StatusText(res.Status))
-}
-
-func (o outcome) hasStatus(statuses ...int) bool {
-	return errors.Is(o.err, errStatus) && slices.Contains(statuses, o.res.Status)
-}
-
 // cause says why a visit gave no page, as the end of a sentence.
 func (c *crawl) cause(o outcome) string {
 	redirect, redirected := errors.AsType[*fetch.RedirectError](o.err)
 	switch {
 	case errors.Is(o.err, errStatus):
-		return "it answers " + statusOf(o.res)
+		return "it answers " + o.res.StatusText()
 	case errors.Is(o.err, fetch.ErrRedirectLoop):
 		return "it is caught in a redirect loop"
 	case redirected && errors.Is(o.err, fetch.ErrOtherOrigin):
@@ -51,7 +43,7 @@ func (c *crawl) explainFirst(o outcome) string {
 		return "robots.txt disallows it; if the site is yours, add --ignore-robots"
 	case errors.Is(o.err, fetch.ErrOtherOrigin):
 		return c.cause(o) + "; scan that address if it is the one you meant"
-	case o.hasStatus(http.StatusUnauthorized, http.StatusForbidden):
+	case errors.Is(o.err, errStatus) && o.res.NeedsLogin():
 		return c.cause(o) + ". " + c.loginAdvice()
 	case errors.Is(o.err, errMayStart):
 		return c.cause(o) + " " + c.loginAdvice()
@@ -73,10 +65,10 @@ func (c *crawl) explainFailure(o outcome) {
 	case errors.Is(o.err, errOutOfTime):
 		c.stopped = true
 		c.noteTimeLimit()
-	case o.hasStatus(http.StatusTooManyRequests):
+	case errors.Is(o.err, errStatus) && o.res.Status == http.StatusTooManyRequests:
 		c.stopped = true
-		c.noteOnce(throttled, true, "Stopped because the site answered %s at %s. Lower --rate.", statusOf(o.res), o.shown)
-	case o.hasStatus(http.StatusUnauthorized, http.StatusForbidden):
+		c.noteOnce(throttled, true, "Stopped because the site answered %s at %s. Lower --rate.", o.res.StatusText(), o.shown)
+	case errors.Is(o.err, errStatus) && o.res.NeedsLogin():
 		c.skip(string(errNeedsLogin), o.shown)
 	case refused && why == errNotHTML:
 		c.skip(string(why), o.shown)
@@ -86,8 +78,8 @@ func (c *crawl) explainFailure(o outcome) {
 		c.skip("It redirects to another origin.", o.shown)
 		c.noteOnce(otherHost, false, "Left out %s: %s.", o.shown, c.cause(o))
 	case errors.Is(o.err, errStatus):
-		c.skip("It answers "+statusOf(o.res)+".", o.shown)
-		c.answered(o.shown, statusOf(o.res))
+		c.skip("It answers "+o.res.StatusText()+".", o.shown)
+		c.answered(o.shown, o.res.StatusText())
 	case errors.Is(o.err, fetch.ErrRedirectLoop):
 		c.answered(o.shown, "redirect loop")
 		fallthrough
@@ -105,7 +97,8 @@ func (c *crawl) noteTimeLimit() {
 func (c *crawl) explainEnd(ctx context.Context, first outcome) {
 	// An open site's front page may have a login box, but it leads to more than a page of help and a password reminder.
 	const besideLogin = 2
-	if first.isTurnedAway() || first.found.isSparse && c.openPages <= besideLogin && c.frontier.waiting == 0 {
+	leadsNowhere := c.openPages <= besideLogin && c.frontier.waiting == 0
+	if first.isTurnedAway() || first.found.isSparse && leadsNowhere {
 		c.noteOnce(LoginWall, true, "The first page is a login form, so the report covers only what is open to everyone. %s", c.loginAdvice())
 	}
 	switch {

@@ -27,7 +27,7 @@ func Folder(ctx context.Context, root string, options Options) (*report.Report, 
 	if err != nil {
 		return nil, err
 	}
-	i, c := newInspector(options), newCollection()
+	c := newCollection(options)
 	styles := stylesheets.InFolder(folder)
 	for at, file := range files {
 		if ctx.Err() != nil {
@@ -41,23 +41,20 @@ func Folder(ctx context.Context, root string, options Options) (*report.Report, 
 		name := "/" + file
 		p, err := readSaved(filepath.Join(folder, file), name, styles)
 		if err != nil {
-			c.skip("It could not be read.", i.clean(name))
-			c.noteOnce(unread, true, "Could not read %s: %s.", i.clean(name), i.clean(err.Error()))
+			c.skip("It could not be read.", c.clean(name))
+			c.noteOnce(unread, true, "Could not read %s: %s.", c.clean(name), c.clean(err.Error()))
 			continue
 		}
-		found := i.inspect(readPage{built: p, served: p})
+		found := c.inspect(readPage{built: p, served: p})
 		c.add(found)
-		i.remember(found)
-		if options.Progress != nil {
-			options.Progress(len(c.pages), len(files)-at-1, found.address)
-		}
+		c.showProgress(len(files)-at-1, found)
 	}
 	if len(c.pages) == 0 {
 		return nil, fmt.Errorf("read no page in %s. %s", root, c.result.Notices[0].Message)
 	}
-	r := c.finish(i.engine)
+	r := c.finish()
 	root, err = filepath.Abs(root)
-	r.Site = i.clean(filepath.Base(root))
+	r.Site = c.clean(filepath.Base(root))
 	return r, err
 }
 

@@ -34,19 +34,19 @@ type crawlRules struct {
 	policy   *policy.Policy
 	loggedIn bool
 	// judged spares reading a menu's addresses again on every page.
-	judged *lru.Cache[string, refusal]
+	judged *lru.Cache[string, error]
 }
 
 func newCrawlRules(rules *policy.Policy, loggedIn bool) crawlRules {
-	judged, _ := lru.New[string, refusal](4096) // only a size below one fails
+	judged, _ := lru.New[string, error](4096) // only a size below one fails
 	return crawlRules{rules, loggedIn, judged}
 }
 
-// ofLink says why a link is not followed, or returns "".
-func (c crawlRules) ofLink(link synth.Judged) refusal {
+// ofLink says why a link is not followed, or returns nil.
+func (c crawlRules) ofLink(link synth.Judged) error {
 	why := refusalOf(gate.Crawler{LoggedIn: c.loggedIn}.JudgeLink(link.Action))
 	switch {
-	case why != "":
+	case why != nil:
 		return why
 	case link.Verdict != policy.Allow:
 		return errRuledOut
@@ -55,8 +55,8 @@ func (c crawlRules) ofLink(link synth.Judged) refusal {
 }
 
 // ofPage is ofAddress for what should be a page.
-func (c crawlRules) ofPage(address *url.URL) refusal {
-	// MediaWiki's File:Logo.png is a page.
+func (c crawlRules) ofPage(address *url.URL) error {
+	// A name in a namespace, such as File:Logo.png, is a page about the file.
 	name := path.Base(address.Path)
 	kind := filetype.Of(name)
 	if (kind.IsStatic() || kind == filetype.Data) && !strings.Contains(name, ":") {
@@ -66,7 +66,7 @@ func (c crawlRules) ofPage(address *url.URL) refusal {
 }
 
 // ofAddress judges an address alone, as it comes in a redirect, a frame or a sitemap.
-func (c crawlRules) ofAddress(address *url.URL) refusal {
+func (c crawlRules) ofAddress(address *url.URL) error {
 	why, known := c.judged.Get(address.String())
 	if !known {
 		why = c.judge(address)
@@ -75,7 +75,7 @@ func (c crawlRules) ofAddress(address *url.URL) refusal {
 	return why
 }
 
-func (c crawlRules) judge(address *url.URL) refusal {
+func (c crawlRules) judge(address *url.URL) error {
 	query := policy.ParseParams(address.RawQuery)
 	rule := c.policy.RuleFor(policy.Subject{Page: address, Method: http.MethodGet, Action: address, Params: query})
 	isRuledOut := rule != nil && rule.Verdict != policy.Allow && len(rule.Match.Action)+len(rule.Match.Params) > 0
@@ -85,9 +85,9 @@ func (c crawlRules) judge(address *url.URL) refusal {
 	return refusalOf(gate.Crawler{LoggedIn: c.loggedIn}.JudgeAddress(address))
 }
 
-func refusalOf(judgement gate.Judgement) refusal {
+func refusalOf(judgement gate.Judgement) error {
 	if judgement.Verdict == policy.Allow {
-		return ""
+		return nil
 	}
 	return refusal(judgement.Reason)
 }

@@ -35,8 +35,8 @@ type inspector struct {
 	Options
 	engine     *synth.Engine
 	crawlRules crawlRules
-	// outlet redacts the texts that belong to no page.
-	outlet result.Writer
+	// writer redacts the texts that belong to no page.
+	writer result.Writer
 	// proposed holds the identity of each tool whose effort need not be estimated again.
 	proposed sync.Map
 }
@@ -65,12 +65,13 @@ type findings struct {
 type link struct {
 	address *url.URL
 	shown   string
-	refusal refusal
+	// refusal is nil if it may be followed.
+	refusal error
 }
 
 func newInspector(options Options) *inspector {
 	i := &inspector{Options: options, engine: synth.New(options.Policy), crawlRules: newCrawlRules(options.Policy, options.Credentials.Given())}
-	i.outlet.Redactor = secrets.NewRedactor(options.Policy.SecretPatterns())
+	i.writer.Redactor = secrets.NewRedactor(options.Policy.SecretPatterns())
 	i.learn(options.Credentials)
 	return i
 }
@@ -78,11 +79,11 @@ func newInspector(options Options) *inspector {
 func (i *inspector) learn(credentials Credentials) {
 	i.Credentials = credentials
 	for _, secret := range credentials.secrets {
-		i.outlet.Redactor.Learn(secret)
+		i.writer.Redactor.Learn(secret)
 	}
 }
 
-func (i *inspector) clean(text string) string { return i.outlet.Label(text, maxAddress) }
+func (i *inspector) clean(text string) string { return i.writer.Label(text, maxAddress) }
 
 func (i *inspector) show(address *url.URL) string { return i.clean(withRoute(address)) }
 
@@ -127,16 +128,13 @@ func (i *inspector) inspect(read readPage) *findings {
 
 // isLoginForm tells a login from a form that sets a password, which asks twice.
 func isLoginForm(form *forms.Form) bool {
-	return len(slices.DeleteFunc(slices.Clone(form.Fields), func(f *forms.Field) bool {
-		return f.Element.Type() != "password" || f.Element.Visibility != page.Visible
-	})) == 1
+	return countFields(form, func(f *forms.Field) bool {
+		return f.Element.Type() == "password" && f.Element.Visibility == page.Visible
+	}) == 1
 }
 
-// remember notes the tools that a report now has.
-func (i *inspector) remember(f *findings) {
-	for _, tool := range f.tools {
-		i.proposed.Store(identityOf(tool), true)
-	}
+func countFields(form *forms.Form, test func(*forms.Field) bool) int {
+	return len(form.Fields) - len(slices.DeleteFunc(slices.Clone(form.Fields), test))
 }
 
 // promptRefresh finds the address of a meta refresh that is a redirect, not a time-out.
@@ -145,7 +143,7 @@ var promptRefresh = regexp.MustCompile(`(?i)^\s*\d\s*[;,]\s*(?:url\s*=\s*)?['"]?
 func (i *inspector) linksOf(survey *synth.Survey) []link {
 	var links []link
 	origin, followed := addrmap.OriginOf(survey.Page.URL), map[string]bool{keyOf(survey.Page.URL): true}
-	add := func(address *url.URL, judge func() refusal) {
+	add := func(address *url.URL, judge func() error) {
 		if address != nil && !survey.Page.Live {
 			address = withoutRoute(address)
 		}
@@ -153,11 +151,12 @@ func (i *inspector) linksOf(survey *synth.Survey) []link {
 			return
 		}
 		l := link{address, survey.Label(withRoute(address), maxAddress), judge()}
-		links, followed[keyOf(address)] = append(links, l), l.refusal == ""
+		links = append(links, l)
+		followed[keyOf(address)] = l.refusal == nil
 	}
 	for _, action := range survey.Actions {
 		if action.Kind == gate.Link {
-			add(action.Destination, func() refusal { return i.crawlRules.ofLink(action) })
+			add(action.Destination, func() error { return i.crawlRules.ofLink(action) })
 		}
 	}
 	// A browser would load these unasked.
@@ -172,7 +171,7 @@ func (i *inspector) linksOf(survey *synth.Survey) []link {
 		}
 		if target != "" {
 			address := e.Resolve(target)
-			add(address, func() refusal { return i.crawlRules.ofPage(address) })
+			add(address, func() error { return i.crawlRules.ofPage(address) })
 		}
 	}
 	return links

@@ -67,7 +67,7 @@ func (c *crawl) checkLogin(ctx context.Context, first outcome) bool {
 // isOpenToAll reports whether a visitor without credentials gets the page too.
 func (c *crawl) isOpenToAll(ctx context.Context, res *fetch.Response) bool {
 	vet := func(address *url.URL) error {
-		if why := c.vet(address); why != "" && address.Path != res.URL.Path {
+		if why := c.vet(address); why != nil && address.Path != res.URL.Path {
 			return why
 		}
 		return nil

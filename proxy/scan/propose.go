@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -64,11 +63,11 @@ func identityOf(tool report.Tool) string {
 	return strings.Join([]string{tool.Name, tool.Match.Method, tool.Match.Selector, string(tool.Verdict)}, " ")
 }
 
-func describe(tool synth.Tool, outlet result.Writer) report.Tool {
+func describe(tool synth.Tool, writer result.Writer) report.Tool {
 	const longestDescription = 500
 	return report.Tool{
-		Name: outlet.Label(tool.Name, maxName), Description: outlet.Label(tool.Description, longestDescription),
-		InputSchema: result.JSON(schema.Redact(tool.InputSchema, outlet.Redactor.Text)), Annotations: tool.Annotations, Pages: []string{},
+		Name: writer.Label(tool.Name, maxName), Description: writer.Label(tool.Description, longestDescription),
+		InputSchema: result.JSON(schema.Redact(tool.InputSchema, writer.Redactor.Text)), Annotations: tool.Annotations, Pages: []string{},
 	}
 }
 
@@ -106,9 +105,6 @@ func efforts(tool synth.SurveyedTool, pageTokens, resultTokens int) (today, with
 // reasonsFor says what an agent would have to guess without the tool.
 func reasonsFor(tool synth.SurveyedTool) []string {
 	form := tool.Forms[0]
-	fields := func(test func(*forms.Field) bool) int {
-		return len(slices.DeleteFunc(slices.Clone(form.Fields), func(f *forms.Field) bool { return !test(f) }))
-	}
 	var reasons []string
 	add := func(n int, noun, sentence string) {
 		if n > 0 {
@@ -121,10 +117,10 @@ func reasonsFor(tool synth.SurveyedTool) []string {
 	if len(tool.Buttons) > 1 {
 		add(len(tool.Buttons), "button", "It tells %s apart, and judges each on its own.")
 	}
-	add(fields(func(f *forms.Field) bool { return f.Secret != "" }), "secret field", "It leaves %s to the person.")
-	add(fields(func(f *forms.Field) bool { return f.Element.DeclaredName() == "" }), "field", "It names %s that the markup does not label.")
-	add(fields(func(f *forms.Field) bool { return len(f.Options()) > 1 }), "field", "It accepts only the real options of %s.")
-	add(fields((*forms.Field).Required), "required field", "It checks %s before anything is sent.")
+	add(countFields(form, func(f *forms.Field) bool { return f.Secret != "" }), "secret field", "It leaves %s to the person.")
+	add(countFields(form, func(f *forms.Field) bool { return f.Element.DeclaredName() == "" }), "field", "It names %s that the markup does not label.")
+	add(countFields(form, func(f *forms.Field) bool { return len(f.Options()) > 1 }), "field", "It accepts only the real options of %s.")
+	add(countFields(form, (*forms.Field).Required), "required field", "It checks %s before anything is sent.")
 	if tool.Search {
 		return append(reasons, "It returns the results in the same call.")
 	}
@@ -137,12 +133,12 @@ func reasonsFor(tool synth.SurveyedTool) []string {
 // literalSegment is a part of a path that means itself in a glob, and is no record's number.
 var literalSegment = regexp.MustCompile(`^[A-Za-z_.:~-]*$`)
 
-func matchOf(tool synth.SurveyedTool, outlet result.Writer) report.Match {
+func matchOf(tool synth.SurveyedTool, writer result.Writer) report.Match {
 	form := tool.Forms[0]
 	method, action := form.Target(form.Buttons()[0].Element)
 	match := report.Match{Selector: tool.Selector, Ambiguous: tool.Ambiguous, Method: method, Traits: strings.Join(tool.Traits, "")}
 	if action != nil && action.Opaque == "" {
-		segments := strings.Split(strings.Trim(outlet.Redactor.Text(action.Path), "/"), "/")
+		segments := strings.Split(strings.Trim(writer.Redactor.Text(action.Path), "/"), "/")
 		for i, segment := range segments {
 			if !literalSegment.MatchString(segment) {
 				segments[i] = "*"
@@ -151,7 +147,7 @@ func matchOf(tool synth.SurveyedTool, outlet result.Writer) report.Match {
 		match.Actions = []string{"/" + strings.Join(segments, "/")}
 	}
 	for name, field := range tool.Params {
-		if own := field.Element.Attr("name"); own != "" && own != name && outlet.Label(own, maxName) == own && len(tool.Forms) == 1 {
+		if own := field.Element.Attr("name"); own != "" && own != name && writer.Label(own, maxName) == own && len(tool.Forms) == 1 {
 			if match.Renamed == nil {
 				match.Renamed = map[string]string{}
 			}

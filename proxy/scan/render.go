@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -8,7 +9,6 @@ import (
 	"strings"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/scan/chromium"
 	"webmcpd/proxy/scan/report"
 	"webmcpd/safety/gate"
 	"webmcpd/synth"
@@ -25,11 +25,6 @@ const (
 
 var errLeadsNowhere = errors.New("the control shows nothing")
 
-func (c *crawl) startBrowser(ctx context.Context) (err error) {
-	c.browser, err = chromium.Start(ctx, *c.Browser, c.start, c.Credentials.header, c.vetInBrowser)
-	return err
-}
-
 // vetInBrowser judges what the browser asks for. A page's own reads are left to the simulation,
 // but where it goes, and what it fetches for a control that nobody chose, are judged as links are.
 func (c *crawl) vetInBrowser(address *url.URL, isPage bool) error {
@@ -37,15 +32,10 @@ func (c *crawl) vetInBrowser(address *url.URL, isPage bool) error {
 	switch {
 	case opened != nil && keyOf(address) == keyOf(withoutRoute(opened)):
 		return nil
-	case !c.robots.Allows(address.RequestURI()):
-		return errDisallowed
-	case !isPage && (!c.isPressing.Load() || c.crawlRules.ofPage(address) == errNotHTML):
-		return nil
+	case !isPage && (!c.isPressing.Load() || errors.Is(c.crawlRules.ofPage(address), errNotHTML)):
+		return c.checkRobots(address)
 	}
-	if why := c.crawlRules.ofAddress(address); why != "" {
-		return why
-	}
-	return nil
+	return cmp.Or(c.checkRobots(address), c.crawlRules.ofAddress(address))
 }
 
 // render returns the page at an address as its scripts build it, after pressing the controls of these names.
@@ -79,8 +69,9 @@ func (c crawlRules) mayPress(a synth.Judged) bool {
 	e := a.Element
 	staysOnPage := a.Kind == gate.Link && strings.HasPrefix(e.Attr("href"), "#") && routeOf(a.Destination) == ""
 	isAnchor := staysOnPage && (a.Scripted || a.Discloses)
+	isControl := a.Kind == gate.Control || isAnchor
 	isUsable := e.Visibility == page.Visible && !e.IsBlocked() && !e.IsDisabled()
-	if a.Kind != gate.Control && !isAnchor || !isUsable || a.Verdict != policy.Allow {
+	if !isControl || !isUsable || a.Verdict != policy.Allow {
 		return false
 	}
 	if e.Closest(reading.IsNavigation) != nil {
@@ -125,7 +116,6 @@ func (c *crawl) takePressed(o outcome) {
 	}
 	c.login.offersLogout = c.login.offersLogout || o.found.offersLogout
 	c.addShown(o.found)
-	c.remember(o.found)
 	for _, l := range o.found.links {
 		c.offer(l, o.depth)
 	}

@@ -34,7 +34,7 @@ func (c *crawl) readRobots(ctx context.Context) ([]*url.URL, error) {
 		return nil, fmt.Errorf("cannot reach %s: %s", c.origin, c.clean(err.Error()))
 	}
 	if res.Status >= http.StatusInternalServerError && !c.IgnoreRobots {
-		return nil, fmt.Errorf("%s/robots.txt answers %s, which tells crawlers to stay away; if the site is yours, add --ignore-robots", c.origin, statusOf(res))
+		return nil, fmt.Errorf("%s/robots.txt answers %s, which tells crawlers to stay away; if the site is yours, add --ignore-robots", c.origin, res.StatusText())
 	}
 	if res.Status != http.StatusOK {
 		return sitemaps, nil

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"log"
 	"log/slog"
@@ -24,6 +25,8 @@ var (
 )
 
 type loopbackKey struct{}
+
+type drainKey struct{}
 
 // NewHTTP returns a server that bounds a client's silence but not a request's duration, so
 // slow uploads and long streams complete. Under another server there is no Host
@@ -58,6 +61,12 @@ func NewHTTP(handler http.Handler, idle time.Duration, logger *slog.Logger) *htt
 	}
 	server.RegisterOnShutdown(drain)
 	return server
+}
+
+// OnDrain calls end when the server of a request begins to shut down. It is for a response that would never finish by itself.
+func OnDrain(ctx context.Context, end func()) (stop func() bool) {
+	draining, _ := ctx.Value(drainKey{}).(context.Context)
+	return context.AfterFunc(cmp.Or(draining, context.Background()), end)
 }
 
 // errorLog takes net/http's complaints. Scanners fail handshakes all day, so those are for debugging only.

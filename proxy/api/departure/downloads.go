@@ -3,7 +3,6 @@ package departure
 import (
 	"bytes"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"io"
 	"mime"
@@ -14,6 +13,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward/coding"
 	"webmcpd/synth"
 )
@@ -128,6 +128,5 @@ func (d *Downloads) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case <-time.After(longestWait):
 	case <-r.Context().Done():
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(kept.describe()) // fails only if the page has gone
+	inbound.WriteJSON(w, http.StatusOK, kept.describe())
 }

@@ -1,8 +1,9 @@
 // Package inbound holds the checks that requests to our own endpoints pass:
-// where they come from, how often, and how large they are.
+// where they come from, how often, and how large they are. It also writes their common replies.
 package inbound
 
 import (
+	"bytes"
 	"io"
 	"log/slog"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"webmcpd/proxy/api/health"
+	"webmcpd/synth/result"
 )
 
 // uploadTime is how long a body may take to arrive.
@@ -38,6 +40,21 @@ func ReadBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 		_ = client.SetReadDeadline(time.Time{})
 	}
 	return body, err
+}
+
+// PutBack returns a body that begins again with what was taken from it.
+func PutBack(taken []byte, rest io.ReadCloser) io.ReadCloser {
+	return struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(taken), rest), rest}
+}
+
+// WriteJSON answers a request with a value.
+func WriteJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(result.JSON(value)) // it fails only if the client has gone
 }
 
 // TooOften answers a request that is past a limit.

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/hashicorp/golang-lru/v2/expirable"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 // Documents fetches the metadata documents of clients whose id is an address. It is safe for concurrent use.
 type Documents struct {
 	client *http.Client
-	cache  *lru.Cache[string, document]
+	cache  *expirable.LRU[string, document]
 }
 
 type document struct {
@@ -37,17 +37,16 @@ type document struct {
 	RedirectURIs []string `json:"redirect_uris"`
 	AuthMethod   string   `json:"token_endpoint_auth_method"`
 	AuthMethods  []string `json:"token_endpoint_auth_methods_supported"`
-	fetched      time.Time
 }
 
-// NewDocuments returns a fetcher. With a nil transport it reaches public addresses only.
+// NewDocuments returns a fetcher for the life of the process. With a nil transport it reaches public addresses only.
 func NewDocuments(transport http.RoundTripper) *Documents {
 	if transport == nil {
 		// The check is of the address that is dialled, so no name can resolve its way past it. For the same reason there is no proxy.
 		dialer := &net.Dialer{Control: refusePrivate}
 		transport = &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true, MaxResponseHeaderBytes: maxBody}
 	}
-	cache, _ := lru.New[string, document](maxDocuments) // fails only for a size below 1
+	cache := expirable.NewLRU[string, document](maxDocuments, nil, documentLifetime)
 	noRedirects := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return &Documents{&http.Client{Transport: transport, Timeout: fetchTimeout, CheckRedirect: noRedirects}, cache}
 }
@@ -55,7 +54,7 @@ func NewDocuments(transport http.RoundTripper) *Documents {
 func isDocumentID(id string) bool { return strings.HasPrefix(id, "https://") }
 
 func (d *Documents) get(ctx context.Context, id string) (document, error) {
-	if cached, ok := d.cache.Get(id); ok && time.Since(cached.fetched) < documentLifetime {
+	if cached, ok := d.cache.Get(id); ok {
 		return cached, nil
 	}
 	if !isDocumentAddress(id) {
@@ -71,7 +70,6 @@ func (d *Documents) get(ctx context.Context, id string) (document, error) {
 	case doc.AuthMethod != "" && doc.AuthMethod != "none" && !slices.Contains(doc.AuthMethods, "none"):
 		return document{}, errors.New("it does not allow the token_endpoint_auth_method none")
 	}
-	doc.fetched = time.Now()
 	d.cache.Add(id, doc)
 	return doc, nil
 }

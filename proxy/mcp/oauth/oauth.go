@@ -3,13 +3,13 @@
 package oauth
 
 import (
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/mcp/relay"
 )
@@ -88,7 +88,7 @@ func (s Server) Challenge(hadToken bool) string {
 // ServeResourceMetadata answers as RFC 9728 says.
 func (s Server) ServeResourceMetadata(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Access-Control-Allow-Origin", "*")
-	writeJSON(w, http.StatusOK, oauthex.ProtectedResourceMetadata{
+	inbound.WriteJSON(w, http.StatusOK, oauthex.ProtectedResourceMetadata{
 		Resource:               s.resource(),
 		ResourceName:           s.Title,
 		AuthorizationServers:   []string{s.resource()},
@@ -100,7 +100,7 @@ func (s Server) ServeResourceMetadata(w http.ResponseWriter, _ *http.Request) {
 func (s Server) ServeServerMetadata(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Access-Control-Allow-Origin", "*")
 	origin := s.Origin.String()
-	writeJSON(w, http.StatusOK, map[string]any{
+	inbound.WriteJSON(w, http.StatusOK, map[string]any{
 		"issuer":                                         s.resource(),
 		"authorization_endpoint":                         origin + AuthorizePath,
 		"token_endpoint":                                 origin + TokenPath,
@@ -118,9 +118,3 @@ func (s Server) ServeServerMetadata(w http.ResponseWriter, _ *http.Request) {
 }
 
 var grantTypes = []string{"authorization_code", "refresh_token"}
-
-func writeJSON(w http.ResponseWriter, status int, value any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // it fails only if the client has gone
-}

@@ -47,18 +47,18 @@ func (s Server) ServeRegistration(w http.ResponseWriter, r *http.Request) {
 	}
 	body, err := inbound.ReadBody(w, r, maxBody)
 	if err != nil || json.Unmarshal(body, &metadata) != nil {
-		writeJSON(w, http.StatusBadRequest, Error{"invalid_client_metadata", "Send the client's metadata as a JSON object of at most 32 KB."})
+		inbound.WriteJSON(w, http.StatusBadRequest, Error{"invalid_client_metadata", "Send the client's metadata as a JSON object of at most 32 KB."})
 		return
 	}
 	hasBadAddress := slices.ContainsFunc(metadata.RedirectURIs, func(uri string) bool { return s.parseRedirect(uri) == nil })
 	if count := len(metadata.RedirectURIs); count == 0 || count > maxRedirectURIs || hasBadAddress {
-		writeJSON(w, http.StatusBadRequest, Error{"invalid_redirect_uri", "Give 1 to 10 redirect_uris, without fragments and not on this site. " +
+		inbound.WriteJSON(w, http.StatusBadRequest, Error{"invalid_redirect_uri", "Give 1 to 10 redirect_uris, without fragments and not on this site. " +
 			"Each must use https, http on loopback, or an application's own scheme."})
 		return
 	}
 	registered := s.newClient(metadata.Name, metadata.RedirectURIs)
 	id, _ := json.Marshal(registered) // it holds only text and numbers
-	writeJSON(w, http.StatusCreated, &oauthex.ClientRegistrationResponse{
+	inbound.WriteJSON(w, http.StatusCreated, &oauthex.ClientRegistrationResponse{
 		ClientID:         base64.RawURLEncoding.EncodeToString(id),
 		ClientIDIssuedAt: time.Unix(registered.Issued, 0),
 		ClientRegistrationMetadata: oauthex.ClientRegistrationMetadata{

@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"net/url"
@@ -18,11 +19,15 @@ var verifierPattern = regexp.MustCompile(`^[\w.~-]{43,128}$`)
 
 // ServeToken exchanges a code or a refresh token. It returns an error, and answers nothing, if the store fails.
 func (s Server) ServeToken(w http.ResponseWriter, r *http.Request) error {
-	tokens, err := s.exchange(w, r)
+	params, refusal := readForm(w, r)
+	if refusal != nil {
+		return refuse(w, refusal)
+	}
+	tokens, err := s.exchange(r.Context(), params)
 	if err != nil {
 		return refuse(w, err)
 	}
-	writeJSON(w, http.StatusOK, map[string]any{
+	inbound.WriteJSON(w, http.StatusOK, map[string]any{
 		"token_type":    "Bearer",
 		"access_token":  tokens.Access,
 		"refresh_token": tokens.Refresh,
@@ -31,18 +36,14 @@ func (s Server) ServeToken(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s Server) exchange(w http.ResponseWriter, r *http.Request) (relay.Tokens, error) {
-	params, refusal := readForm(w, r)
-	if refusal == nil {
-		refusal = s.checkTokenRequest(params)
-	}
-	if refusal != nil {
+func (s Server) exchange(ctx context.Context, params url.Values) (relay.Tokens, error) {
+	if refusal := s.checkTokenRequest(params); refusal != nil {
 		return relay.Tokens{}, refusal
 	}
 	if params.Get("grant_type") == "refresh_token" {
-		return s.Relay.Refresh(r.Context(), s.Site, params.Get("refresh_token"), params.Get("client_id"))
+		return s.Relay.Refresh(ctx, s.Site, params.Get("refresh_token"), params.Get("client_id"))
 	}
-	return s.Relay.Redeem(r.Context(), s.Site, params.Get("code"), relay.Consent{
+	return s.Relay.Redeem(ctx, s.Site, params.Get("code"), relay.Consent{
 		ClientID:    params.Get("client_id"),
 		RedirectURI: params.Get("redirect_uri"),
 		Challenge:   oauth2.S256ChallengeFromVerifier(params.Get("code_verifier")),
@@ -118,6 +119,6 @@ func refuse(w http.ResponseWriter, err error) error {
 	default:
 		return err
 	}
-	writeJSON(w, http.StatusBadRequest, refusal)
+	inbound.WriteJSON(w, http.StatusBadRequest, refusal)
 	return nil
 }

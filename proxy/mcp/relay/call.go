@@ -215,10 +215,11 @@ func (p Pairing) Rejoin(ctx context.Context, id, handle string) (found string, f
 		}
 		return errNoSuchCall
 	})
-	if failure := failureOf(err); failure == ErrNoStore || failure == errDisconnected {
+	failure = failureOf(err)
+	if failure == ErrNoStore || failure == errDisconnected {
 		return "", errLost // their words would say that nothing was done
 	}
-	return found, failureOf(err)
+	return found, failure
 }
 
 func failureOf(err error) *result.Failure {

@@ -77,7 +77,8 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 	var from departure
 	var to arrival
 	// A tool that a page script registered may say anything; what does not fit is left out.
-	_, _ = json.Unmarshal(c.Result, &from), json.Unmarshal(c.Arrival, &to)
+	_ = json.Unmarshal(c.Result, &from)
+	_ = json.Unmarshal(c.Arrival, &to)
 	if end == arrived && to.Status != result.OK {
 		end = stillLoading
 	}

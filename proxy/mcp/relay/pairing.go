@@ -139,7 +139,8 @@ func (p Pairing) create(ctx context.Context, stored record, lifetime time.Durati
 		if err != nil {
 			return Credentials{}, err
 		}
-		if swapped, err := p.Store.Swap(ctx, p.key, old, string(result.JSON(stored)), lifetime+gracePeriod); swapped || err != nil {
+		swapped, err := p.Store.Swap(ctx, p.key, old, string(result.JSON(stored)), lifetime+gracePeriod)
+		if swapped || err != nil {
 			return made, err
 		}
 	}
@@ -234,7 +235,8 @@ func (p Pairing) update(ctx context.Context, change func(*record) error) error {
 		if value == old {
 			return nil
 		}
-		switch swapped, err := p.Store.Swap(ctx, p.key, old, value, time.Until(stored.Expires)+gracePeriod); {
+		swapped, err := p.Store.Swap(ctx, p.key, old, value, time.Until(stored.Expires)+gracePeriod)
+		switch {
 		case swapped, errors.Is(err, store.ErrFull):
 			return err
 		case err != nil:

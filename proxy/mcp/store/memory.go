@@ -43,7 +43,8 @@ func (m *memory) Swap(_ context.Context, key, old, value string, life time.Durat
 	if m.value(key) != old {
 		return false, nil
 	}
-	if old == "" && len(m.entries) >= maxValues || m.bytes-len(old)+len(value) > maxBytes {
+	isOneTooMany := old == "" && len(m.entries) >= maxValues
+	if isOneTooMany || m.bytes-len(old)+len(value) > maxBytes {
 		return false, ErrFull
 	}
 	m.remove(key)

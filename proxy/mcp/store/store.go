@@ -5,6 +5,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 )
@@ -29,24 +30,21 @@ type Store interface {
 // watchers are those in this process who wait for changes.
 type watchers struct {
 	mu    sync.Mutex
-	byKey map[string]map[chan struct{}]bool
+	byKey map[string][]chan struct{}
 }
 
 func (w *watchers) Watch(key string) (<-chan struct{}, func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.byKey == nil {
-		w.byKey = map[string]map[chan struct{}]bool{}
-	}
-	if w.byKey[key] == nil {
-		w.byKey[key] = map[chan struct{}]bool{}
+		w.byKey = map[string][]chan struct{}{}
 	}
 	changed := make(chan struct{}, 1)
-	w.byKey[key][changed] = true
+	w.byKey[key] = append(w.byKey[key], changed)
 	return changed, func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		delete(w.byKey[key], changed)
+		w.byKey[key] = slices.DeleteFunc(w.byKey[key], func(other chan struct{}) bool { return other == changed })
 		if len(w.byKey[key]) == 0 {
 			delete(w.byKey, key)
 		}
@@ -67,8 +65,8 @@ func (w *watchers) wakeAll() {
 	}
 }
 
-func signal(channels map[chan struct{}]bool) {
-	for changed := range channels {
+func signal(channels []chan struct{}) {
+	for _, changed := range channels {
 		select {
 		case changed <- struct{}{}:
 		default:

@@ -4,6 +4,7 @@ package chromium
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -144,8 +145,14 @@ func (b *Browser) prepare(ctx context.Context, site *url.URL, header http.Header
 
 type object = map[string]any
 
+// send calls a method of the DevTools protocol. reply may be nil.
 func (b *Browser) send(ctx context.Context, method string, params object, reply any) error {
-	return chromedp.FromContext(b.ctx).Target.Call(ctx, method, params, reply)
+	var raw json.RawMessage
+	err := chromedp.FromContext(b.ctx).Target.Call(ctx, method, params, &raw)
+	if err != nil || reply == nil {
+		return err
+	}
+	return json.Unmarshal(raw, reply)
 }
 
 // Held returns what has been kept from the site so far.

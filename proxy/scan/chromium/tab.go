@@ -47,7 +47,7 @@ func (b *Browser) navigate(ctx context.Context, address string) error {
 	var reply struct {
 		ErrorText string `json:"errorText"`
 	}
-	if err := b.sendFor(ctx, "Page.navigate", object{"url": address}, &reply); err != nil {
+	if err := b.send(ctx, "Page.navigate", object{"url": address}, &reply); err != nil {
 		return err
 	}
 	if reply.ErrorText != "" {
@@ -107,19 +107,11 @@ func (b *Browser) ask(ctx context.Context, call string, value any) error {
 		ExceptionDetails *struct{}
 	}
 	script := fmt.Sprintf("import(%s).then((scan) => scan.%s)", result.JSON(b.scripts+"scan.js"), call)
-	if err := b.sendFor(ctx, "Runtime.evaluate", object{"expression": script, "awaitPromise": true, "returnByValue": true}, &reply); err != nil {
+	if err := b.send(ctx, "Runtime.evaluate", object{"expression": script, "awaitPromise": true, "returnByValue": true}, &reply); err != nil {
 		return err
 	}
 	if reply.ExceptionDetails != nil {
 		return errors.New("webmcpd's script does not run on the page")
 	}
 	return json.Unmarshal(reply.Result.Value, value)
-}
-
-func (b *Browser) sendFor(ctx context.Context, method string, params object, reply any) error {
-	var raw json.RawMessage
-	if err := b.send(ctx, method, params, &raw); err != nil {
-		return err
-	}
-	return json.Unmarshal(raw, reply)
 }

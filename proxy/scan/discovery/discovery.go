@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/coding"
 	"webmcpd/synth"
@@ -67,7 +68,8 @@ func New(rules *policy.Policy) (Documents, error) {
 // request is for one and the site has none. It reports whether it did.
 func (d Documents) Supply(request *http.Request, res *http.Response) bool {
 	ours, ok := d[request.URL.Path]
-	if !ok || request.Method != http.MethodGet && request.Method != http.MethodHead || !isMissing(request, res) {
+	isRead := request.Method == http.MethodGet || request.Method == http.MethodHead
+	if !ok || !isRead || !isMissing(request, res) {
 		return false
 	}
 	res.Body.Close()
@@ -100,9 +102,6 @@ func startsWithTag(res *http.Response) bool {
 	src, _ := coding.Decode(res.Header, io.TeeReader(res.Body, &taken))
 	defer src.Release()
 	start, _ := io.ReadAll(io.LimitReader(src, 512)) // a broken body breaks again when it is passed on
-	res.Body = struct {
-		io.Reader
-		io.Closer
-	}{io.MultiReader(&taken, res.Body), res.Body}
+	res.Body = inbound.PutBack(taken.Bytes(), res.Body)
 	return bytes.HasPrefix(bytes.TrimLeft(start, "\uFEFF \t\r\n"), []byte("<"))
 }

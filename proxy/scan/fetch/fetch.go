@@ -25,10 +25,11 @@ import (
 
 // The default limits for one Get, its redirects included.
 const (
-	DefaultMaxBytes     = 16 << 20
-	DefaultTimeout      = 30 * time.Second
-	DefaultMaxRedirects = 10
+	DefaultMaxBytes = 16 << 20
+	DefaultTimeout  = 30 * time.Second
 )
+
+const maxRedirects = 10
 
 // Why a Get may fail. The first two come in a *RedirectError if a redirect caused them.
 var (
@@ -44,8 +45,6 @@ type Options struct {
 	// MaxBytes bounds a body, after decoding.
 	MaxBytes int64
 	Timeout  time.Duration
-	// MaxRedirects bounds the redirects followed.
-	MaxRedirects int
 	// Vet, if set, is asked before each request, the first included. Its error ends the Get.
 	Vet func(*url.URL) error
 	// Header adds to the headers sent, or replaces them. It may hold a Host.
@@ -75,6 +74,14 @@ type Response struct {
 	Body []byte
 }
 
+// NeedsLogin reports whether the site refuses this visitor. The body may well be a login form.
+func (r *Response) NeedsLogin() bool {
+	return r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden
+}
+
+// StatusText returns the status as in "404 Not Found".
+func (r *Response) StatusText() string { return fmt.Sprint(r.Status, " ", http.StatusText(r.Status)) }
+
 // RedirectError is a redirect that was not followed.
 type RedirectError struct {
 	To    *url.URL
@@ -92,7 +99,6 @@ func (e *RedirectError) Unwrap() error { return e.Cause }
 func New(site *url.URL, options Options) *Client {
 	options.MaxBytes = cmp.Or(options.MaxBytes, DefaultMaxBytes)
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
-	options.MaxRedirects = cmp.Or(options.MaxRedirects, DefaultMaxRedirects)
 	transport := upstream.New(upstream.Options{Roots: options.Roots, Idle: 2 * time.Second})
 	return &Client{origin: addrmap.OriginOf(site), options: options, transport: transport}
 }
@@ -142,7 +148,7 @@ func (c *Client) vet(address *url.URL) error {
 
 func (c *Client) checkRedirect(next *http.Request, via []*http.Request) error {
 	cause := c.vet(next.URL)
-	if cause == nil && len(via) > c.options.MaxRedirects {
+	if cause == nil && len(via) > maxRedirects {
 		cause = ErrRedirectLoop
 	}
 	if cause != nil {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -91,7 +90,7 @@ func traitsByName(tools []Tool) map[string]traits {
 			Properties map[string]map[string]any
 			Required   []string
 		}
-		_ = json.NewDecoder(bytes.NewReader(tool.InputSchema)).Decode(&schema) // a missing schema has no parameters
+		_ = json.Unmarshal(tool.InputSchema, &schema) // a missing schema has no parameters
 		for param, rules := range schema.Properties {
 			delete(rules, "description")
 			add("parameter "+param, fmt.Sprint(rules, slices.Contains(schema.Required, param)))

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"webmcpd/synth/page"
@@ -37,7 +38,7 @@ const (
 type Cache struct {
 	site    Site
 	changes atomic.Uint64
-	slots   chan struct{}
+	slots   *semaphore.Weighted
 	// background limits what page views fetch, since a site may give its sheet a new address on each.
 	background *rate.Limiter
 	seed       maphash.Seed
@@ -58,7 +59,7 @@ type entry struct {
 
 // New returns an empty cache.
 func New(site Site) *Cache {
-	c := &Cache{site: site, slots: make(chan struct{}, maxFetching), seed: maphash.MakeSeed()}
+	c := &Cache{site: site, slots: semaphore.NewWeighted(maxFetching), seed: maphash.MakeSeed()}
 	c.background = rate.NewLimiter(rate.Every(2*time.Second), 128)
 	// These fail only for a size below one.
 	c.entries, _ = simplelru.NewLRU(maxEntries, c.evicted)
@@ -177,12 +178,10 @@ func (c *Cache) evicted(_ string, e *entry) {
 func (c *Cache) fetch(address *url.URL) (*style.Sheet, uint64) {
 	ctx, cancel := context.WithTimeout(context.Background(), fetchTimeout)
 	defer cancel()
-	select {
-	case c.slots <- struct{}{}:
-		defer func() { <-c.slots }()
-	case <-ctx.Done():
+	if err := c.slots.Acquire(ctx, 1); err != nil {
 		return nil, 0
 	}
+	defer c.slots.Release(1)
 	text, ok := c.site.get(ctx, address)
 	if !ok {
 		return nil, 0

@@ -63,10 +63,10 @@ func (s *site) open(ctx context.Context, address *url.URL) (*page.Page, error) {
 		_, _ = s.client.Get(ctx, behind) // the editor has been read all the same
 	}
 	switch {
-	case res.Status == http.StatusUnauthorized || res.Status == http.StatusForbidden:
+	case res.NeedsLogin():
 		return nil, fmt.Errorf("%w with status %d", errNeedsLogin, res.Status)
 	case res.Status >= http.StatusBadRequest:
-		return nil, fmt.Errorf("the address answers %d %s", res.Status, http.StatusText(res.Status))
+		return nil, errors.New("the address answers " + res.StatusText())
 	case s.browser != nil:
 		return s.browser.Open(ctx, address)
 	}

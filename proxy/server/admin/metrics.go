@@ -3,26 +3,22 @@ package admin
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"webmcpd/policy"
 	"webmcpd/proxy/api/health"
 	"webmcpd/synth"
 )
 
-// A browser reports these, so anything else counts as "other" and nobody can add series at will.
-var (
-	verdicts  = strings.Fields("allow confirm prepare deny")
-	decisions = strings.Fields("none approved always remembered declined timeout aborted unloaded changed")
-	statuses  = strings.Fields("ok filled done navigating prepared simulated invalid refused declined stale unavailable unknown")
-)
+var verdicts = []policy.Verdict{policy.Allow, policy.Confirm, policy.Prepare, policy.Deny}
 
-func oneOf(known []string, value string) string {
-	if slices.Contains(known, value) {
+// labelOf counts what is not known as "other". A browser reports these values, and nobody may add series at will.
+func labelOf(value string, isKnown bool) string {
+	if isKnown {
 		return value
 	}
 	return "other"
@@ -73,9 +69,11 @@ func (m *metrics) countAnswer(answer Answer) {
 func (m *metrics) countCall(site string, record synth.Record) {
 	verdict := "none" // a call that failed before it was judged
 	if record.Verdict != "" {
-		verdict = oneOf(verdicts, string(record.Verdict))
+		verdict = labelOf(string(record.Verdict), slices.Contains(verdicts, record.Verdict))
 	}
-	m.calls.WithLabelValues(site, verdict, oneOf(decisions, record.Decision), oneOf(statuses, string(record.Status))).Inc()
+	decision := labelOf(record.Decision, answers[record.Decision] != "")
+	status := labelOf(string(record.Status), outcomes[record.Status] != badge{})
+	m.calls.WithLabelValues(site, verdict, decision, status).Inc()
 }
 
 func (m *metrics) countReload(failure error) {
