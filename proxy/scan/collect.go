@@ -55,8 +55,8 @@ func (c *collection) add(f *findings) {
 		names = append(names, tool.Name)
 	}
 	c.addToTemplate(f, names)
-	sight(c.secrets, f.secrets, f.address)
-	sight(c.approvals, f.approvals, f.address)
+	countPage(c.secrets, f.secrets, f.address)
+	countPage(c.approvals, f.approvals, f.address)
 	if !f.asksPassword {
 		c.openPages++
 	}
@@ -76,8 +76,8 @@ func (c *collection) addShown(f *findings) {
 			c.addTool(tool, f.address)
 		}
 	}
-	sight(c.secrets, unseen(c.secrets, f.secrets), f.address)
-	sight(c.approvals, unseen(c.approvals, f.approvals), f.address)
+	countPage(c.secrets, unseen(c.secrets, f.secrets), f.address)
+	countPage(c.approvals, unseen(c.approvals, f.approvals), f.address)
 }
 
 func unseen[T comparable, S any](seen map[T]S, things []T) []T {
@@ -103,18 +103,14 @@ func (c *collection) addTool(tool report.Tool, address string) {
 		kept.Task = nil
 	}
 	kept.Match.Ambiguous = kept.Match.Ambiguous || tool.Match.Ambiguous
-	for _, action := range tool.Match.Actions {
-		if !slices.Contains(kept.Match.Actions, action) {
-			kept.Match.Actions = append(kept.Match.Actions, action)
-		}
-	}
+	kept.Match.Actions = report.AppendNew(kept.Match.Actions, tool.Match.Actions...)
 }
 
 func (c *collection) addToTemplate(f *findings, tools []string) {
 	for i := range c.result.Templates {
 		if template := &c.result.Templates[i]; c.outlines[i].resembles(f.outline) {
 			template.Pages = append(template.Pages, f.address)
-			template.Tools = append(template.Tools, slices.DeleteFunc(tools, func(name string) bool { return slices.Contains(template.Tools, name) })...)
+			template.Tools = report.AppendNew(template.Tools, tools...)
 			return
 		}
 	}
@@ -122,8 +118,8 @@ func (c *collection) addToTemplate(f *findings, tools []string) {
 	c.result.Templates = append(c.result.Templates, report.Template{Title: f.title, Pages: []string{f.address}, Tools: tools})
 }
 
-// sight counts a page once for each distinct thing on it.
-func sight[T comparable](seen map[T]report.Sighting, things []T, address string) {
+// countPage counts a page once for each distinct thing on it.
+func countPage[T comparable](seen map[T]report.Sighting, things []T, address string) {
 	counted := map[T]bool{}
 	for _, thing := range things {
 		if !counted[thing] {

@@ -168,9 +168,10 @@ func (c *crawl) begin(ctx context.Context) outcome {
 	c.learn(c.Credentials.inSession(jar.Cookies(first.res.URL)))
 	c.connect(ctx, nil)
 	// Until its cookie comes back, a site may write the session into every link.
-	if slices.ContainsFunc(c.Credentials.secrets[known:], func(id string) bool {
+	isInPage := func(id string) bool {
 		return bytes.Contains(first.res.Body, []byte(id)) || strings.Contains(first.res.URL.String(), id)
-	}) {
+	}
+	if slices.ContainsFunc(c.Credentials.secrets[known:], isInPage) {
 		return c.open(ctx, v)
 	}
 	return first

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -63,9 +64,7 @@ func (c Credentials) withCookie(name, value string) Credentials {
 		line = before + "; " + line
 	}
 	header := http.Header{}
-	if c.header != nil {
-		header = c.header.Clone()
-	}
+	maps.Copy(header, c.header)
 	header.Set("Cookie", line)
 	return Credentials{header, append(slices.Clip(c.secrets), strings.Trim(value, `"`))}
 }

@@ -12,7 +12,7 @@ const maxBytes = 256 << 20
 type memory struct {
 	watchers
 	mu      sync.Mutex
-	entries map[string]*entry
+	entries map[string]entry
 	bytes   int
 }
 
@@ -22,25 +22,18 @@ type entry struct {
 }
 
 // Memory returns a store for one process.
-func Memory() Store { return &memory{entries: map[string]*entry{}} }
+func Memory() Store { return &memory{entries: map[string]entry{}} }
 
 func (m *memory) Load(_ context.Context, key string) (string, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.value(key), nil
-}
-
-func (m *memory) value(key string) string {
-	if e := m.entries[key]; e != nil {
-		return e.value
-	}
-	return ""
+	return m.entries[key].value, nil
 }
 
 func (m *memory) Swap(_ context.Context, key, old, value string, life time.Duration) (bool, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.value(key) != old {
+	if m.entries[key].value != old {
 		return false, nil
 	}
 	isOneTooMany := old == "" && len(m.entries) >= maxValues
@@ -48,21 +41,22 @@ func (m *memory) Swap(_ context.Context, key, old, value string, life time.Durat
 		return false, ErrFull
 	}
 	m.remove(key)
-	e := &entry{value: value}
-	e.expiry = time.AfterFunc(life, func() {
+	var expiry *time.Timer
+	expiry = time.AfterFunc(life, func() {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		if m.entries[key] == e {
+		if m.entries[key].expiry == expiry {
 			m.remove(key)
 		}
 	})
-	m.entries[key], m.bytes = e, m.bytes+len(value)
+	m.entries[key] = entry{value, expiry}
+	m.bytes += len(value)
 	m.wake(key)
 	return true, nil
 }
 
 func (m *memory) remove(key string) {
-	if e := m.entries[key]; e != nil {
+	if e, ok := m.entries[key]; ok {
 		e.expiry.Stop()
 		m.bytes -= len(e.value)
 		delete(m.entries, key)

@@ -38,7 +38,7 @@ func pinsFor(r *report.Report) (pins []pin, unpinned []string) {
 	for _, tool := range tools {
 		if tool.Match.Ambiguous || !toolName.MatchString(tool.Name) ||
 			slices.ContainsFunc(tools, func(other report.Tool) bool { return couldTake(tool, other) }) {
-			unpinned = appendNew(unpinned, tool.Name)
+			unpinned = report.AppendNew(unpinned, tool.Name)
 		}
 	}
 	for _, tool := range tools {
@@ -47,16 +47,18 @@ func pinsFor(r *report.Report) (pins []pin, unpinned []string) {
 		}
 		at := slices.IndexFunc(pins, func(p pin) bool { return p.Name == tool.Name })
 		if at < 0 {
-			at, pins = len(pins), append(pins, pin{Tool: tool})
+			at = len(pins)
+			pins = append(pins, pin{Tool: tool})
 		} else {
 			// Another form's parameters may be named otherwise.
 			pins[at].Match.Renamed = nil
 		}
 		p := &pins[at]
-		p.Selectors, p.Methods = appendNew(p.Selectors, tool.Match.Selector), appendNew(p.Methods, tool.Match.Method)
+		p.Selectors = report.AppendNew(p.Selectors, tool.Match.Selector)
+		p.Methods = report.AppendNew(p.Methods, tool.Match.Method)
 		// A saved page's address is not the site's.
 		if r.Origin != "" {
-			p.Actions = appendNew(p.Actions, generalised(tool.Match.Actions)...)
+			p.Actions = report.AppendNew(p.Actions, generalised(tool.Match.Actions)...)
 		}
 	}
 	for i := range pins {
@@ -93,16 +95,7 @@ func generalised(actions []string) []string {
 		if action != "/" {
 			action = path.Join(path.Dir(action), "*")
 		}
-		folders = appendNew(folders, action)
+		folders = report.AppendNew(folders, action)
 	}
 	return folders
-}
-
-func appendNew(list []string, more ...string) []string {
-	for _, text := range more {
-		if !slices.Contains(list, text) {
-			list = append(list, text)
-		}
-	}
-	return list
 }

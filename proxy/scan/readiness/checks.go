@@ -9,26 +9,6 @@ const (
 	results    = "Observable results"
 )
 
-// The ids of the checks.
-const (
-	pageTitles   = "page-titles"
-	mainHeadings = "main-headings"
-	mainContent  = "main-content"
-	namedActions = "named-actions"
-	fieldLabels  = "field-labels"
-	inputTypes   = "input-types"
-	fieldNames   = "field-names"
-	pageTools    = "page-tools"
-	formTools    = "form-tools"
-	descriptions = "tool-descriptions"
-	approvals    = "approvals"
-	safeLinks    = "safe-links"
-	secretFields = "secret-fields"
-	outcomes     = "outcomes"
-	searches     = "searches"
-	workingLinks = "working-links"
-)
-
 // Definition says what a check counts and what it is worth.
 type Definition struct {
 	ID    string `json:"id"`
@@ -43,43 +23,53 @@ type Definition struct {
 	Remedy string `json:"remedy,omitempty"`
 }
 
-var definitions = []Definition{
-	{pageTitles, structure, "Pages have a title", 4, "pages",
-		"Give each page a <title> that says what it is.", ""},
-	{mainHeadings, structure, "Pages have a main heading", 5, "pages",
-		"Mark each page's own heading as <h1>.", ""},
-	{mainContent, structure, "The main content is marked", 6, "pages",
-		"Wrap each page's own content in <main>.", "Finds the content by its customary ids and classes."},
-	{namedActions, structure, "Links and buttons have names", 5, "links and buttons",
-		"Give each icon an aria-label, or its image an alt text.", ""},
+// The checks.
+var (
+	pageTitles = &Definition{"page-titles", structure, "Pages have a title", 4, "pages",
+		"Give each page a <title> that says what it is.", ""}
+	mainHeadings = &Definition{"main-headings", structure, "Pages have a main heading", 5, "pages",
+		"Mark each page's own heading as <h1>.", ""}
+	mainContent = &Definition{"main-content", structure, "The main content is marked", 6, "pages",
+		"Wrap each page's own content in <main>.", "Finds the content by its customary ids and classes."}
+	namedActions = &Definition{"named-actions", structure, "Links and buttons have names", 5, "links and buttons",
+		"Give each icon an aria-label, or its image an alt text.", ""}
 
-	{fieldLabels, inputs, "Fields have labels", 10, "fields",
-		"Tie a <label> to each field.", "Reads labels from table cells, neighbouring text and placeholders."},
-	{inputTypes, inputs, "Dates, numbers and addresses are typed", 6, "fields",
-		"Use type=email, tel, url, date or number where the field takes one.", ""},
-	{fieldNames, inputs, "Fields have readable names", 4, "fields",
-		"Name each field for what it holds, such as city or quantity.", "Derives parameter names from labels."},
+	fieldLabels = &Definition{"field-labels", inputs, "Fields have labels", 10, "fields",
+		"Tie a <label> to each field.", "Reads labels from table cells, neighbouring text and placeholders."}
+	inputTypes = &Definition{"input-types", inputs, "Dates, numbers and addresses are typed", 6, "fields",
+		"Use type=email, tel, url, date or number where the field takes one.", ""}
+	fieldNames = &Definition{"field-names", inputs, "Fields have readable names", 4, "fields",
+		"Name each field for what it holds, such as city or quantity.", "Derives parameter names from labels."}
 
-	{pageTools, tools, "Pages offer tools", 8, "pages",
-		"Register tools for reading and searching with document.modelContext.", "Adds tools to read, find, fill and act on every page."},
-	{formTools, tools, "Forms are declared as tools", 12, "forms",
-		"Add toolname and tooldescription to each form, or register a tool for it.", "Makes a typed tool of each form."},
-	{descriptions, tools, "Tools say what they are for", 5, "forms",
-		"Describe each form in tooldescription, or give its tool a description in the policy.", "Describes a form by its heading or legend."},
+	pageTools = &Definition{"page-tools", tools, "Pages offer tools", 8, "pages",
+		"Register tools for reading and searching with document.modelContext.", "Adds tools to read, find, fill and act on every page."}
+	formTools = &Definition{"form-tools", tools, "Forms are declared as tools", 12, "forms",
+		"Add toolname and tooldescription to each form, or register a tool for it.", "Makes a typed tool of each form."}
+	descriptions = &Definition{"tool-descriptions", tools, "Tools say what they are for", 5, "forms",
+		"Describe each form in tooldescription, or give its tool a description in the policy.", "Describes a form by its heading or legend."}
 
-	{approvals, boundaries, "A person approves submissions", 9, "forms",
-		"Declare the form without toolautosubmit, or confirm before sending it.", "Holds each submission until the person approves."},
-	{safeLinks, boundaries, "Following a link changes nothing", 6, "pages",
-		"Send changes, logging out included, from POST forms and not from links.", "Asks before following a link that may act."},
-	{secretFields, boundaries, "Secret fields are marked", 5, "secret fields",
-		"Mark them with type=password or autocomplete, and keep them out of toolname forms.", "Withholds passwords, cards and codes from agents."},
+	approvals = &Definition{"approvals", boundaries, "A person approves submissions", 9, "forms",
+		"Declare the form without toolautosubmit, or confirm before sending it.", "Holds each submission until the person approves."}
+	safeLinks = &Definition{"safe-links", boundaries, "Following a link changes nothing", 6, "pages",
+		"Send changes, logging out included, from POST forms and not from links.", "Asks before following a link that may act."}
+	secretFields = &Definition{"secret-fields", boundaries, "Secret fields are marked", 5, "secret fields",
+		"Mark them with type=password or autocomplete, and keep them out of toolname forms.", "Withholds passwords, cards and codes from agents."}
 
-	{outcomes, results, "The outcome of a form can be read", 7, "forms",
-		"Show success and errors in an element with role=status or role=alert.", "Reports the page and the messages that a submission led to."},
-	{searches, results, "Search results have an address", 4, "searches",
-		"Send searches with method=get.", ""},
-	{workingLinks, results, "Links lead to pages", 4, "addresses",
-		"Mend or remove the links that end in an error.", ""},
+	outcomes = &Definition{"outcomes", results, "The outcome of a form can be read", 7, "forms",
+		"Show success and errors in an element with role=status or role=alert.", "Reports the page and the messages that a submission led to."}
+	searches = &Definition{"searches", results, "Search results have an address", 4, "searches",
+		"Send searches with method=get.", ""}
+	workingLinks = &Definition{"working-links", results, "Links lead to pages", 4, "addresses",
+		"Mend or remove the links that end in an error.", ""}
+)
+
+// definitions lists the checks in a report's order.
+var definitions = []*Definition{
+	pageTitles, mainHeadings, mainContent, namedActions,
+	fieldLabels, inputTypes, fieldNames,
+	pageTools, formTools, descriptions,
+	approvals, safeLinks, secretFields,
+	outcomes, searches, workingLinks,
 }
 
 // Unseen says what a score cannot take into account.

@@ -55,7 +55,7 @@ func awaitsScript(e *page.Element) bool {
 	return isTemplate || isMount && e.Size() <= largestPlaceholder && len(strings.Fields(e.Text())) <= largestPlaceholder
 }
 
-func (o *observer) add(check, key, subject string, today, with bool) {
+func (o *observer) add(check *Definition, key, subject string, today, with bool) {
 	if o.fronted {
 		today = with
 	} else if o.untouched {

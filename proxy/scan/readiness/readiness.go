@@ -20,7 +20,7 @@ type Pair struct {
 
 // Observation is how one page, form, field or link fared in one check.
 type Observation struct {
-	check string
+	check *Definition
 	// key is the same wherever the same thing appears, so that a form in the footer counts once.
 	key string
 	Evidence
@@ -61,13 +61,13 @@ type Result struct {
 
 // Tally gathers a site's observations. The zero value is ready for use.
 type Tally struct {
-	byCheck map[string]map[string]Observation
+	byCheck map[*Definition]map[string]Observation
 }
 
 // Add counts observations. A thing that was seen before counts as the worst that it fared.
 func (t *Tally) Add(observations ...Observation) {
 	if t.byCheck == nil {
-		t.byCheck = map[string]map[string]Observation{}
+		t.byCheck = map[*Definition]map[string]Observation{}
 	}
 	for _, o := range observations {
 		if t.byCheck[o.check] == nil {
@@ -98,8 +98,8 @@ func count(passed bool) int {
 func (t *Tally) Result() Result {
 	var result Result
 	for _, definition := range definitions {
-		check := Check{Definition: definition, Total: len(t.byCheck[definition.ID]), Evidence: []Evidence{}}
-		for _, o := range slices.SortedFunc(maps.Values(t.byCheck[definition.ID]), worstFirst) {
+		check := Check{Definition: *definition, Total: len(t.byCheck[definition]), Evidence: []Evidence{}}
+		for _, o := range slices.SortedFunc(maps.Values(t.byCheck[definition]), worstFirst) {
 			check.Passed.Today += count(o.today)
 			check.Passed.With += count(o.Mended)
 			if (!o.today || !o.Mended) && len(check.Evidence) < maxEvidence {

@@ -158,3 +158,13 @@ func (r *Report) Remaining() []readiness.Check {
 func (r *Report) HasNotice(kind string) bool {
 	return slices.ContainsFunc(r.Notices, func(n Notice) bool { return n.Kind == kind })
 }
+
+// AppendNew appends the texts that a list does not have yet.
+func AppendNew(list []string, more ...string) []string {
+	for _, text := range more {
+		if !slices.Contains(list, text) {
+			list = append(list, text)
+		}
+	}
+	return list
+}

@@ -77,7 +77,7 @@ func (r *Report) forEvals() any {
 
 // funcs are what the templates of reports and packs may call.
 var funcs = template.FuncMap{
-	"join": strings.Join, "quote": strconv.Quote, "md": markdownEscapes.Replace, "count": Count, "number": number, "some": some, "bar": bar,
+	"join": strings.Join, "quote": strconv.Quote, "md": markdownEscapes.Replace, "count": Count, "number": Number, "some": some, "bar": bar,
 	"verdict": func(v policy.Verdict) string { return verdicts[v] },
 	"percent": func(part, whole int) int { return 100 * part / max(whole, 1) },
 	"max":     func(a, b int) int { return max(a, b) },
@@ -98,17 +98,18 @@ func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return number(n) + " " + noun
+	return Number(n) + " " + noun
 }
 
-func number(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+// Number groups the digits, as in "1,024".
+func Number(n int) string { return message.NewPrinter(language.English).Sprint(n) }
 
 // some lists the first few texts, and counts the rest.
 func some(limit int, texts []string) string {
 	if len(texts) <= limit {
 		return strings.Join(texts, ", ")
 	}
-	return fmt.Sprintf("%s and %s more", strings.Join(texts[:limit], ", "), number(len(texts)-limit))
+	return fmt.Sprintf("%s and %s more", strings.Join(texts[:limit], ", "), Number(len(texts)-limit))
 }
 
 // bar draws today's score, and what webmcpd adds to it.

@@ -59,7 +59,7 @@ func Run(ctx context.Context, start *url.URL, tasks []*policy.Tool, options Opti
 	engine := synth.New(options.Policy)
 	var findings []Finding
 	for _, tool := range tasks {
-		w := &walk{Options: options, site: site, engine: engine, rehearsal: synth.Rehearsal{Engine: engine}}
+		w := &walk{Options: options, site: site, rehearsal: synth.Rehearsal{Engine: engine}}
 		verdict, message := w.follow(ctx, start, tool)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -79,7 +79,6 @@ var (
 type walk struct {
 	Options
 	site      *site
-	engine    *synth.Engine
 	rehearsal synth.Rehearsal
 	page      *page.Page
 	// unset holds the parameters that earlier steps went without.
@@ -159,7 +158,7 @@ func (w *walk) carryOut(ctx context.Context, move synth.Move) error {
 }
 
 func (w *walk) explain(step task.Step, err error) (Verdict, string) {
-	survey := w.engine.Survey(w.page)
+	survey := w.rehearsal.Engine.Survey(w.page)
 	stopped := fmt.Sprintf("It stops at %s, on %s. %s", step.Label, survey.Label(w.page.URL.Path, 100), survey.Label(messageOf(err), 400))
 	switch {
 	case errors.Is(err, errWrites):

@@ -2,7 +2,6 @@ package admin
 
 import (
 	"cmp"
-	"net/http"
 	"strconv"
 
 	"webmcpd/synth/result"
@@ -48,5 +47,3 @@ func (c call) Outcome() badge {
 
 // Person says what the person did.
 func (c call) Person() string { return cmp.Or(answers[c.Decision], c.Decision) }
-
-func statusText(status int) string { return strconv.Itoa(status) + " " + http.StatusText(status) }

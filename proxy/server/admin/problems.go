@@ -3,7 +3,9 @@ package admin
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net"
+	"net/http"
 	"sync"
 	"time"
 
@@ -64,7 +66,7 @@ func (m *Monitor) noteSite(answer Answer) {
 	}
 	m.errorRuns[answer.Site]++
 	if m.errorRuns[answer.Site] >= errorsInARow {
-		health.Report(health.SiteErrors, answer.Site, "Its latest answer was "+statusText(answer.Status)+".")
+		health.Report(health.SiteErrors, answer.Site, fmt.Sprintf("Its latest answer was %d %s.", answer.Status, http.StatusText(answer.Status)))
 	}
 }
 

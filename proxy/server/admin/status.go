@@ -9,12 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"webmcpd/proxy/api/health"
 	"webmcpd/proxy/inject"
 	"webmcpd/proxy/scan/diagnose"
+	"webmcpd/proxy/scan/report"
 )
 
 var (
@@ -27,7 +25,7 @@ var (
 var statusPage = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("status").Funcs(template.FuncMap{
 		"style":   func() template.CSS { return template.CSS(statusCSS) },
-		"number":  func(n int) string { return message.NewPrinter(language.English).Sprint(n) },
+		"number":  report.Number,
 		"since":   func(t time.Time) string { return roughly(time.Since(t)) },
 		"until":   func(t time.Time) string { return roughly(time.Until(t)) },
 		"expired": func(t time.Time) bool { return t.Before(time.Now()) },
