@@ -64,3 +64,17 @@ func TestAWriteIsShownByTheSitesAnswer(t *testing.T) {
 	monitor.Answered(admin.Answer{Site: "notes", Handler: "site", Method: "POST", Path: "/notes/7", Status: 500})
 	wantOnPage(t, monitor, []string{"Failed: 500", "POST /notes/*", "1 approved", "0 declined, 1 unanswered", "- the rule"}, nil)
 }
+
+func TestAConnectionEndsOnlyTheProblemOfASiteThatTookNone(t *testing.T) {
+	site := httptest.NewServer(http.NotFoundHandler())
+	defer site.Close()
+	upstream, _ := url.Parse(site.URL)
+	monitor := admin.New(admin.Options{
+		Sites:    func() []admin.Site { return []admin.Site{{Name: "shop", Upstream: upstream}} },
+		Expiries: func() map[string]time.Time { return nil },
+	})
+	monitor.Answered(admin.Answer{Site: "shop", Handler: "site", Status: 504, Unanswered: "no headers in time"})
+	wantOnPage(t, monitor, []string{"does not answer", "no headers in time"}, nil)
+	monitor.Answered(admin.Answer{Site: "shop", Handler: "site", Status: 502, Unanswered: "refused", DialFailed: true})
+	wantOnPage(t, monitor, nil, []string{"does not answer"})
+}
