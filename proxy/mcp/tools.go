@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -64,7 +65,7 @@ func definition(tool synth.Tool, inputSchema json.RawMessage) *sdk.Tool {
 
 func titleOf(name string) string {
 	words := strings.NewReplacer("_", " ", "-", " ").Replace(name)
-	first := min(len(words), 1)
+	_, first := utf8.DecodeRuneInString(words)
 	return strings.ToUpper(words[:first]) + words[first:]
 }
 

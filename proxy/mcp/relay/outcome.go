@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"sort"
 
 	"webmcpd/safety/secrets"
 	"webmcpd/synth/result"
@@ -117,7 +118,7 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 	if to.Next != "" {
 		withView = withView.With("next", to.Next)
 	}
-	if result.Length(string(result.JSON(withView))) <= budget {
+	if fits(withView, budget) {
 		res = withView
 	}
 	return result.JSON(result.Writer{Redactor: secrets.NewRedactor(nil), Budget: budget}.Send(res))
@@ -136,12 +137,15 @@ func (c *call) verdict(to arrival, end ending) (result.Status, string) {
 	return result.Done, string(end)
 }
 
+func fits(res result.Object, budget int) bool {
+	return result.Length(string(result.JSON(res))) <= budget
+}
+
 // withAsMany adds as much of a list as the budget has room for.
 func withAsMany(res result.Object, key string, list []any, budget int) result.Object {
-	for n := len(list); n > 0; n-- {
-		if longer := res.With(key, list[:n]); result.Length(string(result.JSON(longer))) <= budget {
-			return longer
-		}
+	count := sort.Search(len(list), func(i int) bool { return !fits(res.With(key, list[:i+1]), budget) })
+	if count == 0 {
+		return res
 	}
-	return res
+	return res.With(key, list[:count])
 }

@@ -109,3 +109,16 @@ func TestAnOutcomeKeepsASearchsResultsWithinTheBudget(t *testing.T) {
 		}
 	}
 }
+
+// A page's script may report a list of any length. Trying each length in turn would take hours.
+func TestAnOutcomeKeepsTheStartOfAVeryLongList(t *testing.T) {
+	const budget = 1500
+	c := call{
+		Result:  result.JSON(map[string]any{"status": "navigating", "steps": make([]int, 200_000)}),
+		Arrival: result.JSON(map[string]any{"status": "ok"}),
+	}
+	outcome := string(c.outcome(budget, arrived))
+	if length := result.Length(outcome); length > budget || length < budget-len(",0") || !strings.Contains(outcome, `"steps":[0,0,`) {
+		t.Errorf("%d units: %s", length, outcome)
+	}
+}
