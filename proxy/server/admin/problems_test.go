@@ -8,9 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"webmcpd/proxy"
 	"webmcpd/proxy/server/admin"
 	"webmcpd/synth"
 	"webmcpd/synth/result"
+	"webmcpd/testsites/harness/front"
 )
 
 func wantOnPage(t *testing.T, monitor *admin.Monitor, has, lacks []string) {
@@ -77,4 +79,27 @@ func TestAConnectionEndsOnlyTheProblemOfASiteThatTookNone(t *testing.T) {
 	wantOnPage(t, monitor, []string{"does not answer", "no headers in time"}, nil)
 	monitor.Answered(admin.Answer{Site: "shop", Handler: "site", Status: 502, Unanswered: "refused", DialFailed: true})
 	wantOnPage(t, monitor, nil, []string{"does not answer"})
+}
+
+// answers is an Observer that passes on what was answered.
+type answers chan admin.Answer
+
+func (a answers) Answered(answer admin.Answer) { a <- answer }
+func (answers) Called(string, synth.Record)    {}
+
+func TestAnAnswerSaysWhetherTheSiteTookTheConnection(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	observed := make(answers, 1)
+	public := front.URL(t, site.URL, front.Config(func(c *proxy.Config) { c.Observer = observed }))
+	for _, isClosed := range []bool{false, true} {
+		res, err := http.Get(public.URL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		res.Body.Close()
+		if answer := <-observed; answer.Unanswered == "" || answer.DialFailed != isClosed {
+			t.Errorf("closed is %t: %+v", isClosed, answer)
+		}
+		site.Close()
+	}
 }
