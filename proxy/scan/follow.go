@@ -6,8 +6,6 @@ import (
 	"path"
 	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"webmcpd/policy"
 	"webmcpd/policy/filetype"
 	"webmcpd/safety/gate"
@@ -33,13 +31,6 @@ var errMayStart = refusalOf(gate.MayStart)
 type crawlRules struct {
 	policy   *policy.Policy
 	loggedIn bool
-	// judged spares reading a menu's addresses again on every page.
-	judged *lru.Cache[string, error]
-}
-
-func newCrawlRules(rules *policy.Policy, loggedIn bool) crawlRules {
-	judged, _ := lru.New[string, error](4096) // only a size below one fails
-	return crawlRules{rules, loggedIn, judged}
 }
 
 // ofLink says why a link is not followed, or returns nil.
@@ -67,15 +58,6 @@ func (c crawlRules) ofPage(address *url.URL) error {
 
 // ofAddress judges an address alone, as it comes in a redirect, a frame or a sitemap.
 func (c crawlRules) ofAddress(address *url.URL) error {
-	why, known := c.judged.Get(address.String())
-	if !known {
-		why = c.judge(address)
-		c.judged.Add(address.String(), why)
-	}
-	return why
-}
-
-func (c crawlRules) judge(address *url.URL) error {
 	query := policy.ParseParams(address.RawQuery)
 	rule := c.policy.RuleFor(policy.Subject{Page: address, Method: http.MethodGet, Action: address, Params: query})
 	isRuledOut := rule != nil && rule.Verdict != policy.Allow && len(rule.Match.Action)+len(rule.Match.Params) > 0

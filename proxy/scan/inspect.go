@@ -70,7 +70,7 @@ type link struct {
 }
 
 func newInspector(options Options) *inspector {
-	i := &inspector{Options: options, engine: synth.New(options.Policy), crawlRules: newCrawlRules(options.Policy, options.Credentials.Given())}
+	i := &inspector{Options: options, engine: synth.New(options.Policy), crawlRules: crawlRules{options.Policy, options.Credentials.Given()}}
 	i.writer.Redactor = secrets.NewRedactor(options.Policy.SecretPatterns())
 	i.learn(options.Credentials)
 	return i
