@@ -18,16 +18,12 @@ func (d *document) isOffLimits(e *page.Element) bool {
 	return e.Visibility == page.Withheld || d.FieldOf(e) == nil && e.IsControl() && e.IsNative()
 }
 
-func isBox(e *page.Element) bool {
-	return e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch"
-}
-
 // activate rules on a click on e, or on a key that does the same.
 func activate(c *call, e *page.Element) (next, error) {
 	switch field := c.FieldOf(e); {
 	case c.isOffLimits(e):
 		return nil, errOffLimits
-	case field != nil && isBox(e):
+	case field != nil && e.IsTickable():
 		if err := c.filler.tick(field, e, e.Role == "radio" || !e.IsChosen()); err != nil {
 			return nil, err
 		}
@@ -50,7 +46,7 @@ func activate(c *call, e *page.Element) (next, error) {
 
 // clickTarget returns where a click on e lands: on the control that a label names, or on the button around a piece of text.
 func clickTarget(e *page.Element) *page.Element {
-	e = cmp.Or(e.Closest(func(a *page.Element) bool { return a.Tag == "label" || a.IsAction() || a.IsControl() }), e)
+	e = cmp.Or(e.Closest(func(a *page.Element) bool { return a.Tag == "label" || a.IsOperable() }), e)
 	if e.Tag == "label" {
 		e = cmp.Or(e.Labelled(), e)
 	}

@@ -28,16 +28,23 @@ type aimer struct {
 	isExact bool
 }
 
+func (d *document) newAimer(aim task.Aim, use reading.Use, prefers func(*page.Element) bool) (aimer, error) {
+	a := aimer{document: d, Aim: aim, use: use, prefers: prefers, isExact: true}
+	if aim.Selector == "" {
+		return a, nil
+	}
+	err := a.selector.UnmarshalText([]byte(aim.Selector))
+	return a, err
+}
+
 // aimAt returns the one element that an aim stands for. prefers may tell apart things of one name, or be nil.
 func (d *document) aimAt(aim task.Aim, use reading.Use, prefers func(*page.Element) bool) (*page.Element, error) {
-	a := aimer{document: d, Aim: aim, use: use, prefers: prefers, isExact: true}
 	if len(aim.Words)+len(aim.Row) > maxWordsLength {
 		return nil, result.Fail(result.Invalid, "The words that pick the row are too long.")
 	}
-	if aim.Selector != "" {
-		if err := a.selector.UnmarshalText([]byte(aim.Selector)); err != nil {
-			return nil, err
-		}
+	a, err := d.newAimer(aim, use, prefers)
+	if err != nil {
+		return nil, err
 	}
 	found := a.find()
 	if len(found) == 0 && len(a.phrases()) > 0 {
@@ -118,9 +125,8 @@ func (a aimer) scan(test func(*page.Element) bool) []*page.Element {
 			found = append(found, e)
 		}
 	}
-	isVisible := func(e *page.Element) bool { return e.Visibility == page.Visible }
-	if len(a.phrases()) == 0 && slices.ContainsFunc(found, isVisible) {
-		found = slices.DeleteFunc(found, func(e *page.Element) bool { return !isVisible(e) && e.Row() == nil })
+	if len(a.phrases()) == 0 && slices.ContainsFunc(found, (*page.Element).IsVisible) {
+		found = slices.DeleteFunc(found, func(e *page.Element) bool { return !e.IsVisible() && e.Row() == nil })
 	}
 	var kept []*page.Element
 	for _, e := range found {
@@ -134,14 +140,9 @@ func (a aimer) scan(test func(*page.Element) bool) []*page.Element {
 	return kept
 }
 
-// doesTheSame reports two links to one address, or two buttons that send one form in the same way.
+// doesTheSame also compares the names of buttons, since a selector may match several that only a script tells apart.
 func doesTheSame(a, b *page.Element) bool {
-	const effect = "href name value formaction formmethod onclick data-method"
-	href := a.Attr("href")
-	leadsSomewhere := a.IsLink() && href != "" && href[0] != '#' && !strings.HasPrefix(href, "javascript:")
-	areSubmitters := a.IsSubmitter() && b.IsSubmitter()
-	sendsSameForm := areSubmitters && a.Form == b.Form && a.Row() == b.Row() && a.Name() == b.Name()
-	return a == b || (leadsSomewhere || sendsSameForm) && a.Attrs(strings.Fields(effect)...) == b.Attrs(strings.Fields(effect)...)
+	return reading.EffectOf(a) == reading.EffectOf(b) && (a.IsLink() || a.Name() == b.Name())
 }
 
 // isNamedEntry is the test for a ref that is only a value: the control must be an entry of a list, and be called that.
@@ -179,9 +180,7 @@ func hasLikeNeighbour(a, e *page.Element) bool {
 	if a == e && e.Tag == "button" || a.Size() > largestCard || a.Attr("class") == "" {
 		return false
 	}
-	return slices.ContainsFunc([]*page.Element{a.Next(), a.Previous()}, func(other *page.Element) bool {
-		return other != nil && other.Tag == a.Tag && other.Attr("class") == a.Attr("class")
-	})
+	return a.IsBeside(func(other *page.Element) bool { return other.Tag == a.Tag && other.Attr("class") == a.Attr("class") })
 }
 
 // recordOf returns the row that e is or lies in, or nil.

@@ -4,14 +4,12 @@ package synth
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"webmcpd/policy"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
-	"webmcpd/synth/result"
 )
 
 // GuardState is what the guard knows of a page from earlier calls.
@@ -147,30 +145,5 @@ func allowanceFor(c *call, judged Judged, prompt *Prompt) *Allowance {
 		return &Allowance{Key: digest(append(parts, c.plan.Button)...), Label: "What " + button + " sends: " + c.Label(label, 160)}
 	}
 	label = "Requests such as " + button + " sends, for any record: " + c.Label(label, 160)
-	return &Allowance{Key: digest(parts...), Label: label, Rule: allowingRule(c, like, place)}
-}
-
-// allowingRule writes a policy entry for the same method, path, commands and parameters.
-func allowingRule(c *call, like gate.Like, place string) string {
-	params := bodyParams(c.in.Request.Body)
-	_, query, _ := strings.Cut(c.in.Request.URL, "?")
-	addParams(params, policy.ParseParams(query))
-	wanted, commands := map[string]string{}, 0
-	for key := range params {
-		wanted[key] = "*"
-		if value := params.Get(key); gate.IsCommand(key) && slices.Contains(like.Names, value) {
-			wanted[key] = value
-			commands++
-		}
-	}
-	isLiteral := !isGlobBesidesStar(place+strings.Join(like.Names, "")) && !strings.Contains(place+strings.Join(like.Names, "*"), "**")
-	if commands < len(like.Names) || !isLiteral {
-		return ""
-	}
-	// JSON is YAML too, and keeps the page's text from becoming the policy's syntax.
-	entry := fmt.Sprintf("action: %s, method: %s", result.JSON(place), result.JSON(like.Method))
-	if len(wanted) > 0 {
-		entry += fmt.Sprintf(", params: %s", result.JSON(wanted))
-	}
-	return "rules:\n  - {match: {" + entry + "}, verdict: allow}"
+	return &Allowance{Key: digest(parts...), Label: label, Rule: ruleForRequest(c, like, place)}
 }

@@ -189,7 +189,7 @@ func (v *visit) carryOut(p *page.Page) (result.Object, error) {
 		reply := v.Call(p, in)
 		if reply.Result != nil {
 			// Forms would name tools that only a tab has.
-			return slices.DeleteFunc(reply.Result, func(m result.Member) bool { return m.Key == "forms" }), nil
+			return reply.Result.Without("forms"), nil
 		}
 		if reply.Act == nil || reply.Act.How != Fetch || reply.Act.Prompt != nil {
 			return nil, result.Fail(result.Refused, "That needs a person. %s", v.Advice)

@@ -38,12 +38,12 @@ func builtinTable(rules *policy.Policy) []Tool {
 		InputSchema: schema.Object(cursor()),
 		browserless: &Tool{Description: "Get a page's title, headings, regions and messages. In any result, next is a cursor for more."},
 	}, {
-		Name: findOnPageName, Title: "Find on the page", Annotations: reads, start: findHereOrElsewhere,
+		Name: findOnPageName, Title: "Find on the page", Annotations: reads, start: findOnPage,
 		Description: "Find text or controls that the view does not show. Not needed before acting.",
 		InputSchema: schema.Object(required("query", schema.Text()), optional("kind", kinds), cursor()),
 		browserless: &Tool{Description: "Find links or text on a page, best first."},
 	}, {
-		Name: readTargetName, Title: "Read part of the page", Annotations: reads, start: readTarget,
+		Name: readTargetName, Title: "Read part of the page", Annotations: reads, start: readTarget, use: reading.ForReading,
 		Description: "Read a region, form or heading's section as Markdown with refs, or a field's exact value and options.",
 		InputSchema: schema.Object(ref(), cursor()),
 		browserless: &Tool{

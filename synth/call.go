@@ -18,6 +18,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"webmcpd/policy"
 	"webmcpd/synth/forms"
@@ -199,8 +200,7 @@ func (c *call) reply(decided next) Reply {
 
 // withNote returns a copy of a result with one more sentence in its message.
 func withNote(object result.Object, note string) result.Object {
-	message, _ := object.Get("message").(string)
-	return slices.Clone(object).With("message", message+" "+note)
+	return object.With("message", strings.TrimSpace(object.Text("message")+" "+note))
 }
 
 func (c *call) tools() *toolList {

@@ -58,11 +58,7 @@ func (c *call) afterAbsence(err error) next {
 	if c.in.Step == Start && c.in.Reader.MayWait && (isAbsent || isNotYet(err)) {
 		return askAgain{AfterChange}
 	}
-	if !isAbsent || c.in.Step != Start {
-		return c.fail(err)
-	}
-	near, _ := absent.Details.Get("results").([]any)
-	if len(near) > 0 {
+	if !isAbsent || c.in.Step != Start || len(absent.Details.List("results")) > 0 {
 		return c.fail(err)
 	}
 	if c.in.Memory == nil {
@@ -104,15 +100,18 @@ func (c *call) withWholePage(object result.Object) result.Object {
 	if object.Status() == result.Done && c.hasWritten() {
 		limit = afterWrite
 	}
-	object = object.With("url", c.Label(c.Page.Short(c.Page.URL), 200)).With("title", c.Label(c.Page.Title, 120))
-	return c.viewer.withPage(object.Without("view", "next"), limit)
+	return c.viewer.withPage(c.withAddress(object).Without("view", "next"), limit)
+}
+
+// withAddress says in a result which page this is.
+func (d *document) withAddress(object result.Object) result.Object {
+	return object.With("url", d.Label(d.Page.Short(d.Page.URL), 200)).With("title", d.Label(d.Page.Title, 120))
 }
 
 // withoutRepeat leaves out what changed if the view shows it.
 func withoutRepeat(object result.Object) result.Object {
-	changed, _ := object.Get("changed").(string)
-	view, _ := object.Get("view").(string)
-	if strings.Contains(view, strings.TrimSuffix(changed, "…")) {
+	changed := strings.TrimSuffix(object.Text("changed"), "…")
+	if strings.Contains(object.Text("view"), changed) {
 		return object.Without("changed")
 	}
 	return object

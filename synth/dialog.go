@@ -59,11 +59,7 @@ func isInPrompt(e *page.Element) bool {
 		return true
 	}
 	return e.Closest(func(a *page.Element) bool {
-		if a.Role != "dialog" && a.Role != "alertdialog" || a.Size() > largest {
-			return false
-		}
-		actions := slices.DeleteFunc(slices.Clone(a.Descendants()), func(d *page.Element) bool { return !d.IsAction() })
-		return len(actions) <= mostActions
+		return a.IsDialog() && a.Size() <= largest && len(a.FindAll((*page.Element).IsAction)) <= mostActions
 	}) != nil
 }
 

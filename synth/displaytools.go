@@ -210,10 +210,8 @@ func withDisplayTargets(c *call, items []result.Item, text, kind string) []resul
 	at := 0
 	if len(items) > 0 {
 		best, _ := items[0].Value().(result.Object)
-		ref, _ := best.Get("ref").(string)
-		name, _ := best.Get("name").(string)
-		isNamed := slices.ContainsFunc(words.Split(name), func(word string) bool { return slices.Contains(words.Split(text), word) })
-		if e := c.Page.ByRef(ref); e != nil && isNamed && (e.IsAction() || e.IsControl()) {
+		isNamed := slices.ContainsFunc(words.Split(best.Text("name")), func(word string) bool { return slices.Contains(words.Split(text), word) })
+		if e := c.Page.ByRef(best.Text("ref")); e != nil && isNamed && e.IsOperable() {
 			at = 1
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
 )
 
 // document is a page as the engine has analysed it: its forms and fields, its refs, and the redactor of its secrets.
@@ -75,4 +76,38 @@ func (d *document) readFetched(fetched Fetched) (*forms.Index, error) {
 		return nil, err
 	}
 	return d.ReadAlso(p), nil
+}
+
+// hasNewError reports whether the site has shown an error during the call.
+func (d *document) hasNewError() bool {
+	return slices.ContainsFunc(reading.Messages(d.Index), func(m reading.Message) bool { return m.IsError && m.IsNew })
+}
+
+// errorDigests stands for the errors that the page shows.
+func (d *document) errorDigests() []string {
+	var digests []string
+	for _, message := range reading.Messages(d.Index) {
+		if message.IsError {
+			digests = append(digests, digest(message.Text))
+		}
+	}
+	return digests
+}
+
+// hasErrorBeyond reports whether the page shows an error that is not among the known digests.
+func (d *document) hasErrorBeyond(known []string) bool {
+	return slices.ContainsFunc(d.errorDigests(), func(shown string) bool { return !slices.Contains(known, shown) })
+}
+
+// hasForm reports whether the page has a form with this formKey.
+func (d *document) hasForm(key string) bool {
+	return slices.ContainsFunc(d.Forms, func(form *forms.Form) bool { return formKey(form) == key })
+}
+
+func numbersOf(elements []*page.Element) []int {
+	var numbers []int
+	for _, e := range elements {
+		numbers = append(numbers, e.Number)
+	}
+	return numbers
 }

@@ -86,9 +86,7 @@ func (c *call) readDownload(head result.Object, cursor string, budget int) (resu
 	}
 	text = maskSecretColumns(text)
 	c.LearnData(strings.Split(text, "\n"))
-	writer := c.Writer
-	writer.Budget = budget - len(file.Ref) - 1
-	object, err := writer.Text(head, "text", text, cursor)
+	object, err := c.Within(budget-len(file.Ref)-1).Text(head, "text", text, cursor)
 	if more, ok := object.Get("next").(result.Cursor); ok {
 		object = object.With("next", result.Cursor(c.Label(file.Ref, 20)+"/")+more)
 	}

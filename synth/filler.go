@@ -93,14 +93,6 @@ func (f filler) setAll(form *forms.Form, values map[string]any) error {
 	return nil
 }
 
-// stepControl returns the control of a step, or the one that the page has put in its place. It may be nil.
-func (f filler) stepControl(i int) *page.Element {
-	if field := f.FieldOfStep(f.plan.Steps[i]); field != nil {
-		return field.Element
-	}
-	return nil
-}
-
 // readBack returns what the plan's fields hold now.
 func (f filler) readBack() result.Object {
 	values := result.Object{}
@@ -133,15 +125,12 @@ func (f filler) filesTaken() []PromptValue {
 // call set and that shows a handler, or else the last of all. It may be nil.
 func (f filler) changedField() *forms.Field {
 	var last *forms.Field
-	for i := range slices.Backward(f.plan.Steps) {
-		e := f.stepControl(i)
-		if e == nil || f.FieldOf(e) == nil {
-			continue
+	for _, step := range slices.Backward(f.plan.Steps) {
+		field := f.FieldOfStep(step)
+		if field != nil && (field.Element.Has("onchange") || field.Element.Is(page.HasHandler)) {
+			return field
 		}
-		if e.Has("onchange") || e.Is(page.HasHandler) {
-			return f.FieldOf(e)
-		}
-		last = cmp.Or(last, f.FieldOf(e))
+		last = cmp.Or(last, field)
 	}
 	return last
 }

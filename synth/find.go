@@ -30,15 +30,21 @@ func findOnPage(c *call, args arguments) (next, error) {
 	}
 	head = head.Maybe("incomplete", reading.MissingRows(root, outcome.MayBeIn))
 	matches, err := c.Items(head, items, args.text("cursor"), cmp.Or(max(c.in.MaxResults, 0), defaultMaxResults))
-	if found, _ := matches.Get("results").([]any); len(found) > 0 {
-		ref, _ := found[0].(result.Object).Get("ref").(string)
-		c.touch(c.Page.ByRef(ref))
+	if err != nil {
+		return nil, err
 	}
-	return answer(matches, err)
+	found := matches.List("results")
+	if len(found) > 0 {
+		c.touch(c.Page.ByRef(found[0].(result.Object).Text("ref")))
+	}
+	if len(found) > 0 || args.text("cursor") != "" {
+		return finish{result: matches}, nil
+	}
+	return c.withElsewhere(matches, query), nil
 }
 
 func readTarget(c *call, args arguments) (next, error) {
-	e, err := c.lookUp(args.text("ref"), c.in.Fingerprint, reading.ForReading)
+	e, err := c.target(args)
 	if err != nil {
 		return nil, err
 	}
@@ -60,12 +66,7 @@ func (*Scroll) isNext() {}
 
 // scrollThrough asks for the rows that the wanted lists in scope lack. It returns nil if there is nothing to get.
 func (c *call) scrollThrough(scope *page.Element, isWanted func(list *page.Element) bool) *Scroll {
-	var lists []int
-	for _, list := range reading.ScrollableLists(scope) {
-		if isWanted(list) {
-			lists = append(lists, list.Number)
-		}
-	}
+	lists := numbersOf(page.Filter(reading.ScrollableLists(scope), isWanted))
 	if c.in.Scrolled || len(lists) == 0 {
 		return nil
 	}

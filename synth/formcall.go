@@ -77,11 +77,11 @@ func (t *formTool) isField(param string) bool {
 
 func (t *formTool) planFields(f filler, form *forms.Form, args arguments, loose map[string]any) error {
 	for _, key := range slices.Sorted(maps.Keys(loose)) {
-		if field, err := form.Field(key); err == nil && (t.setting(field).Drop || t.setting(field).Fixed != nil) {
+		if field, err := form.Field(key); err == nil && t.isReserved(field.Name()) {
 			return schema.Invalid(key, "this tool does not set that field")
 		}
 	}
-	f.plan.Reserved = t.reserved()
+	f.plan.Reserved = slices.DeleteFunc(slices.Sorted(maps.Keys(t.settings())), func(name string) bool { return !t.isReserved(name) })
 	isAlwaysRequired, _ := requirement(form)
 	if err := f.setAll(form, loose); err != nil {
 		return err
@@ -99,7 +99,7 @@ func (t *formTool) planFields(f filler, form *forms.Form, args arguments, loose 
 		}
 	}
 	for _, field := range form.Fields {
-		if fixed := t.setting(field).Fixed; fixed != nil {
+		if fixed := t.settings()[field.Name()].Fixed; fixed != nil {
 			if err := f.set(field, field.Name(), asJSON(fixed), false); err != nil {
 				return err
 			}
@@ -123,16 +123,6 @@ func (t *formTool) checkRequired(c *call, form *forms.Form) error {
 		}
 	}
 	return nil
-}
-
-// reserved names the fields that the policy drops from the tool or fixes.
-func (t *formTool) reserved() []string {
-	if t.entry == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(t.entry.Params)), func(name string) bool {
-		return !t.entry.Params[name].Drop && t.entry.Params[name].Fixed == nil
-	})
 }
 
 func asJSON(fixed any) any {

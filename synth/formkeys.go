@@ -85,3 +85,11 @@ func keyPrefix(key string, parts int) string {
 }
 
 func looseKey(key string) string { return keyPrefix(key, 1) }
+
+// formKey finds a form again on another page. It is "" for nil.
+func formKey(form *forms.Form) string {
+	if form == nil {
+		return ""
+	}
+	return looseKey(keyOf(form, false))
+}

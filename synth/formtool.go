@@ -77,8 +77,7 @@ func (t *formTool) takesSubmit() bool { return t.mixed || !t.search && t.rows[0]
 // offered returns the fields that the tool takes.
 func (t *formTool) offered() []*forms.Field {
 	return slices.DeleteFunc(t.rows[0].Settable(), func(f *forms.Field) bool {
-		setting := t.setting(f)
-		return setting.Drop || setting.Fixed != nil || f.IsIncidental() && !t.hasSetting(f)
+		return t.isReserved(f.Name()) || f.IsIncidental() && !t.hasSetting(f)
 	})
 }
 
@@ -127,7 +126,7 @@ func (t *formTool) define(d *document, compact bool) {
 			asValues = append(asValues, field)
 			continue
 		}
-		setting, at := t.setting(field), slices.Index(form.Fields, field)
+		setting, at := t.settings()[field.Name()], slices.Index(form.Fields, field)
 		param, property := t.parameter(at, setting.Description)
 		name := naming.Unique(cmp.Or(setting.Name, param), taken)
 		t.params[name] = at
@@ -184,17 +183,21 @@ func paramOf(field *forms.Field) string {
 	return cmp.Or(naming.ParamOfLabel(field.Label()), field.Param())
 }
 
-func (t *formTool) hasSetting(field *forms.Field) bool {
+// settings returns what the policy says of the tool's fields, by their names.
+func (t *formTool) settings() map[string]policy.Param {
 	if t.entry == nil {
-		return false
+		return nil
 	}
-	_, has := t.entry.Params[field.Name()]
+	return t.entry.Params
+}
+
+func (t *formTool) hasSetting(field *forms.Field) bool {
+	_, has := t.settings()[field.Name()]
 	return has
 }
 
-func (t *formTool) setting(field *forms.Field) policy.Param {
-	if t.entry == nil {
-		return policy.Param{}
-	}
-	return t.entry.Params[field.Name()]
+// isReserved reports a field that the policy drops from the tool or fixes.
+func (t *formTool) isReserved(name string) bool {
+	setting := t.settings()[name]
+	return setting.Drop || setting.Fixed != nil
 }

@@ -3,7 +3,6 @@ package synth
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -92,9 +91,7 @@ func innermost(e *page.Element) *page.Element {
 	if e.IsLink() || e.IsNative() || e.IsControl() {
 		return e
 	}
-	inside := slices.DeleteFunc(slices.Clone(e.Descendants()), func(d *page.Element) bool {
-		return d.Visibility != page.Visible || !d.IsLink() && d.Tag != "button"
-	})
+	inside := e.FindAll(func(d *page.Element) bool { return d.IsVisible() && (d.IsLink() || d.Tag == "button") })
 	if len(inside) == 1 && inside[0].Text() == e.Text() {
 		return inside[0]
 	}
@@ -230,13 +227,8 @@ func amend(decided next, change func(*Act)) next {
 }
 
 func controlsInside(e *page.Element) []int {
-	var numbers []int
-	for _, inner := range e.Descendants() {
-		if inner.IsAction() || inner.IsControl() || inner.Visibility == page.Withheld {
-			numbers = append(numbers, inner.Number)
-		}
-	}
-	return first(numbers, maxAvoided)
+	controls := e.FindAll(func(d *page.Element) bool { return d.IsOperable() || d.Visibility == page.Withheld })
+	return numbersOf(first(controls, maxAvoided))
 }
 
 // coveredFailure says what keeps the pointer from its target.

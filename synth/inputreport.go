@@ -33,7 +33,7 @@ func reportInput(c *call, r reporter) (next, error) {
 		return done, nil
 	}
 	if news != "" {
-		message, _ := done.result.Get("message").(string)
+		message := done.result.Text("message")
 		if strings.Contains(message, "Nothing ") {
 			message = ""
 		}
@@ -70,7 +70,7 @@ func describeInput(c *call) (news string, members result.Object) {
 
 // setAside keeps room in the budget for members that are added to a result afterwards.
 func (c *call) setAside(members result.Object) (restore func()) {
-	room := sizeOf(members)
+	room := result.Size(members)
 	c.Budget -= room
 	return func() { c.Budget += room }
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"webmcpd/synth/forms"
 	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
 )
@@ -70,9 +69,8 @@ func (d *document) lastAction(in *Call, messages []reading.Message) (report resu
 }
 
 func (d *document) outcomeOf(last *LastAction, arrival Arrival, messages []reading.Message) (result.Status, string) {
-	has := func(test func(reading.Message) bool) bool { return slices.ContainsFunc(messages, test) }
-	newError := has(func(m reading.Message) bool { return m.IsError && !slices.Contains(last.Errors, digest(m.Text)) })
-	sameForm := slices.ContainsFunc(d.Forms, func(f *forms.Form) bool { return looseKey(keyOf(f, false)) == last.FormKey })
+	newError, sameForm := d.hasErrorBeyond(last.Errors), d.hasForm(last.FormKey)
+	onlyErrors := len(messages) > 0 && !slices.ContainsFunc(messages, func(m reading.Message) bool { return !m.IsError })
 	answered := "The site answered " + strconv.Itoa(arrival.Status) + "."
 	switch {
 	case math.Abs(arrival.Time-last.Time) > arrivalWindow && last.Writes:
@@ -87,7 +85,7 @@ func (d *document) outcomeOf(last *LastAction, arrival Arrival, messages []readi
 		return result.Done, ""
 	case newError && sameForm:
 		return result.Invalid, "The site shows the form again, with an error."
-	case newError || sameForm && len(messages) > 0 && !has(func(m reading.Message) bool { return !m.IsError }):
+	case newError || sameForm && onlyErrors:
 		return result.Unknown, "It was sent, and the site shows an error: see messages."
 	}
 	return result.Done, ""

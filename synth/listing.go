@@ -62,11 +62,14 @@ func listTools(engine *Engine, d *document, previous previousList) *toolList {
 
 func (l *toolList) toolOf(form *forms.Form) string { return l.listed[form] }
 
+// isInJourney reports whether an active journey has the tool, or none is active.
+func (l *toolList) isInJourney(name string) bool {
+	return len(l.journeys) == 0 || slices.ContainsFunc(l.journeys, func(j policy.Journey) bool { return slices.Contains(j.Tools, name) })
+}
+
 // admit lists a tool if there is room, and any active journey has it.
 func (l *toolList) admit(tool Tool, tokens int) bool {
-	hasTool := func(j policy.Journey) bool { return slices.Contains(j.Tools, tool.Name) }
-	isWanted := len(l.journeys) == 0 || slices.ContainsFunc(l.journeys, hasTool)
-	if !isWanted || tokens > l.room || len(l.engine.builtins)+len(l.definitions) >= MaxTools {
+	if !l.isInJourney(tool.Name) || tokens > l.room || len(l.engine.builtins)+len(l.definitions) >= MaxTools {
 		return false
 	}
 	l.definitions = append(l.definitions, tool)

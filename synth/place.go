@@ -55,9 +55,14 @@ func blockOf(link *page.Element) *page.Element {
 	return cmp.Or(link.Parent.Closest(func(a *page.Element) bool { return a.Is(page.Block) }), link)
 }
 
+// proseOf returns a block's own words, without those on its links and buttons.
+func proseOf(block *page.Element) string {
+	return block.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Is(page.Block) || d.Visibility > block.Visibility })
+}
+
 func isInProse(link, row *page.Element) bool {
 	block := blockOf(link)
-	prose := block.TextWithout(func(d *page.Element) bool { return d.IsAction() || d.Is(page.Block) || d.Visibility > block.Visibility })
+	prose := proseOf(block)
 	if block.Tag == "p" && (row == nil || row.Role != "row") && strings.ContainsFunc(prose, unicode.IsLetter) {
 		return true
 	}
@@ -75,13 +80,8 @@ func isInBareMenu(link, row *page.Element) bool {
 	if isLoose || isInRecord || link.Closest(page.WithRole("menu")) != nil || strings.ContainsFunc(pathAndQuery(link), unicode.IsDigit) {
 		return false
 	}
-	links := 0
-	for _, e := range list.Descendants()[:min(len(list.Descendants()), 100)] {
-		if e.IsLink() {
-			links++
-		}
-	}
-	return links >= 3 || isFrameMenu
+	links := page.Filter(first(list.Descendants(), 100), (*page.Element).IsLink)
+	return len(links) >= 3 || isFrameMenu
 }
 
 func opensInOtherFrame(link *page.Element) bool {
@@ -91,7 +91,7 @@ func opensInOtherFrame(link *page.Element) bool {
 		return false
 	}
 	target := link.Attr("target")
-	for _, e := range frame.Descendants()[:min(len(frame.Descendants()), headSize)] {
+	for _, e := range first(frame.Descendants(), headSize) {
 		if e.Tag == "base" {
 			target = cmp.Or(target, e.Attr("target"))
 		}
@@ -109,12 +109,11 @@ func pathAndQuery(link *page.Element) string {
 // isRowTitle reports whether the link names its row. Words that the next row has too name an action instead.
 func isRowTitle(link, row *page.Element) bool {
 	caption := link.Caption()
-	for _, other := range []*page.Element{row.Next(), row.Previous()} {
-		if other != nil && row.IsLike(other) && other.Find(func(e *page.Element) bool {
-			return e.IsLink() && e.Attr("href") != link.Attr("href") && e.Caption() == caption
-		}) != nil {
-			return false
-		}
+	isTwin := func(e *page.Element) bool {
+		return e.IsLink() && e.Attr("href") != link.Attr("href") && e.Caption() == caption
+	}
+	if row.IsBeside(func(other *page.Element) bool { return row.IsLike(other) && other.Find(isTwin) != nil }) {
+		return false
 	}
 	emphasised := func(e *page.Element) bool {
 		return row.Contains(e) && (slices.Contains([]string{"th", "strong", "b", "dt"}, e.Tag) || e.HasHint("title", "name", "subject"))

@@ -106,25 +106,16 @@ func isPlainLink(judged Judged) bool {
 	return isGet && judged.Verdict == policy.Allow && !judged.isGuarded() && !judged.mayWrite()
 }
 
-// findHereOrElsewhere is find_on_page. When nothing on the page matches, it offers places that the browser knows.
-func findHereOrElsewhere(c *call, args arguments) (next, error) {
-	decided, err := findOnPage(c, args)
-	done, isDone := decided.(finish)
-	if err != nil || !isDone {
-		return decided, err
-	}
-	if found, _ := done.result.Get("results").([]any); len(found) > 0 || args.text("cursor") != "" {
-		return done, nil
-	}
+// withElsewhere adds places that the browser knows to a search that found nothing on the page.
+func (c *call) withElsewhere(object result.Object, query string) next {
 	if c.in.Memory == nil {
-		return c.recall(done), nil
+		return c.recall(finish{result: object})
 	}
-	if elsewhere := c.elsewhere(args.text("query")); len(elsewhere) > 0 {
-		message, _ := done.result.Get("message").(string)
-		message = strings.TrimSuffix(message, reading.SearchAdvice) + " open_page takes a url from elsewhere."
-		done.result = done.result.With("message", message).With("elsewhere", elsewhere)
+	if elsewhere := c.elsewhere(query); len(elsewhere) > 0 {
+		message := strings.TrimSuffix(object.Text("message"), reading.SearchAdvice) + " open_page takes a url from elsewhere."
+		object = object.With("message", message).With("elsewhere", elsewhere)
 	}
-	return done, nil
+	return finish{result: object}
 }
 
 // recall asks the browser for its memory. Without a browser there is none, and the call ends as given.

@@ -27,16 +27,13 @@ func pressKey(c *call, args arguments) (next, error) {
 		return nil, err
 	}
 	stroke, field := strokes[0], c.FieldOf(e)
-	if !stroke.Leaves() {
-		err = checkTakesKeys(c, e, strokes)
-	}
-	if err != nil {
+	if err := checkTakesKeys(c, e, stroke); err != nil {
 		return nil, err
 	}
 	isSpace := slices.ContainsFunc(strokes, func(s keys.Stroke) bool { return s.Key == " " })
 	isClickable := field == nil && (e.IsAction() || e.IsLink() || e.IsSubmitter())
 	switch {
-	case field != nil && isBox(e) && isSpace:
+	case field != nil && e.IsTickable() && isSpace:
 		return activate(c, e)
 	case isClickable && len(strokes) > 1 && isSpace:
 		return nil, schema.Invalid("key", "a space would press that control. Pass the ref of a field")
@@ -71,23 +68,24 @@ func keyTarget(c *call, args arguments) (*page.Element, error) {
 }
 
 // checkTakesKeys keeps keys out of every field that set_field would refuse.
-func checkTakesKeys(c *call, e *page.Element, strokes []keys.Stroke) error {
+func checkTakesKeys(c *call, e *page.Element, stroke keys.Stroke) error {
 	field := c.FieldOf(e)
-	if c.isOffLimits(e) && !catchesKeys(c, e) {
+	switch {
+	case stroke.Leaves():
+		return nil
+	case c.isOffLimits(e) && !catchesKeys(c, e):
 		return errOffLimits
-	}
-	if field == nil {
+	case field == nil:
 		return nil
 	}
-	err := c.filler.checkAllowed(field)
-	if err != nil {
+	if err := c.filler.checkAllowed(field); err != nil {
 		return err
 	}
 	if field.Secret != "" {
 		return field.CheckSettable("")
 	}
 	// A secret that has lost or gained a character would no longer be recognised.
-	isEdit := !strokes[0].Moves() && strokes[0].Key != "Enter"
+	isEdit := !stroke.Moves() && stroke.Key != "Enter"
 	if isEdit && strings.Contains(c.Redactor.Text(e.Value()), secrets.Mask) {
 		return field.Fail("", result.Refused, "it holds a secret. Change the text around it with set_field and replace")
 	}
@@ -131,12 +129,8 @@ func judgeKey(c *call, e *page.Element, stroke keys.Stroke, name string) (Judged
 
 // defaultButton returns the button that Enter presses in a form's field, or nil.
 func defaultButton(form *forms.Form) *page.Element {
-	for _, e := range form.Element.Page.Elements {
-		if e.IsSubmitter() && e.Form == form.Element {
-			return e
-		}
-	}
-	return nil
+	root := form.Element.Page.Elements[0]
+	return root.Find(func(e *page.Element) bool { return e.IsSubmitter() && e.Form == form.Element })
 }
 
 // submitByEnter goes on from an Enter that the page left to the browser, which would now send the form.

@@ -99,9 +99,7 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 
 	var shown []int
 	for _, field := range fields {
-		for _, control := range field.Controls {
-			shown = append(shown, control.Number)
-		}
+		shown = append(shown, numbersOf(field.Controls)...)
 	}
 	return prompt, shown
 }

@@ -97,9 +97,7 @@ func contextHead(c *call) (head result.Object, settled *LastAction) {
 	for _, text := range reading.Texts(messages) {
 		texts = append(texts, result.Item{List: "messages", Value: func() any { return text }})
 	}
-	smaller := c.Writer
-	smaller.Budget = c.Budget * 2 / 3
-	fitted, _ := smaller.Items(head, texts, "", len(texts)) // only a cursor can fail
+	fitted, _ := c.Within(c.Budget*2/3).Items(head, texts, "", len(texts)) // only a cursor can fail
 	return head.With("messages", fitted.Get("messages")), settled
 }
 
@@ -113,7 +111,7 @@ func outlineRoom(c *call, view *reading.View, head result.Object) int {
 	}
 	room := c.viewer.roomBeside(head)
 	whole, _ := view.Excerpt(reading.Position{}, room, nil) // only a cursor can fail
-	return max(outlineShare, room-sizeOf(whole.Text)-leastView)
+	return max(outlineShare, room-result.Size(whole.Text)-leastView)
 }
 
 // withOutline adds about room units of headings, regions and forms, and returns where they go on.
@@ -123,8 +121,7 @@ func withOutline(c *call, head result.Object, cursor string, room int) (result.O
 		return head, outlineDone, nil
 	}
 	items := reading.Outline(c.Index, c.tools().toolOf)
-	smaller := c.Writer
-	smaller.Budget = min(sizeOf(head)+room, c.Budget-viewOverhead)
+	smaller := c.Within(min(result.Size(head)+room, c.Budget-viewOverhead))
 	object, err := smaller.Items(head, items, cursor, len(items))
 	rest, hasRest := object.Get("next").(result.Cursor)
 	if !hasRest {

@@ -106,28 +106,9 @@ func (r recorder) noteArrival() {
 // noteRejection marks a form that has come back with an error. Sending it again then replaces this attempt.
 func (r recorder) noteRejection() {
 	last := r.Last()
-	hasForm := slices.ContainsFunc(r.Forms, func(form *forms.Form) bool { return formKey(form) == last.Form })
-	isNew := func(errorDigest string) bool { return !slices.Contains(last.Errors, errorDigest) }
-	if last.Kind == recording.Submit && hasForm && slices.ContainsFunc(r.errorDigests(), isNew) {
+	if last.Kind == recording.Submit && r.hasForm(last.Form) && r.hasErrorBeyond(last.Errors) {
 		last.IsRejected = true
 	}
-}
-
-func formKey(form *forms.Form) string {
-	if form == nil {
-		return ""
-	}
-	return looseKey(keyOf(form, false))
-}
-
-func (r recorder) errorDigests() []string {
-	var digests []string
-	for _, message := range reading.Messages(r.Index) {
-		if message.IsError {
-			digests = append(digests, digest(message.Text))
-		}
-	}
-	return digests
 }
 
 // elementOn returns the first element of a path that the page has, or nil.

@@ -32,7 +32,9 @@ func (r recorder) controlAt(e *page.Element) *page.Element {
 			return field.Element
 		}
 	}
-	part := e.Closest(func(a *page.Element) bool { return r.FieldOf(a) != nil || a.IsLink() && r.isOutsideFields(a) })
+	part := e.Closest(func(a *page.Element) bool {
+		return r.FieldOf(a) != nil || a.IsLink() && a.Closest(r.isControlOfField) == nil
+	})
 	if part == nil || r.FieldOf(part) == nil {
 		return nil
 	}
@@ -40,11 +42,12 @@ func (r recorder) controlAt(e *page.Element) *page.Element {
 		return part.Labelled()
 	}
 	// A search box inside a dropdown is a part of that.
-	return cmp.Or(part.Parent.Closest(func(a *page.Element) bool { return a.Tag != "label" && r.FieldOf(a) != nil }), part)
+	return cmp.Or(part.Parent.Closest(r.isControlOfField), part)
 }
 
-func (r recorder) isOutsideFields(e *page.Element) bool {
-	return e.Closest(func(a *page.Element) bool { return a.Tag != "label" && r.FieldOf(a) != nil }) == nil
+// isControlOfField tells a field's own control from its label.
+func (r recorder) isControlOfField(e *page.Element) bool {
+	return e.Tag != "label" && r.FieldOf(e) != nil
 }
 
 func (r recorder) activate(control *page.Element) {
@@ -92,7 +95,7 @@ func (r recorder) fieldBeside(e *page.Element) *forms.Field {
 		return nil
 	}
 	for group := e.Parent; group != nil && group.Size() <= largestGroup; group = group.Parent {
-		if control := group.Find(func(d *page.Element) bool { return d.Tag != "label" && r.FieldOf(d) != nil }); control != nil {
+		if control := group.Find(r.isControlOfField); control != nil {
 			return r.FieldOf(control)
 		}
 	}
@@ -199,7 +202,7 @@ func (r recorder) noteValue(control *page.Element) {
 	if event.Pick != "" {
 		event.Field.Key = ""
 	}
-	if event.Pick != "" && isBox(control) && field.Kind != forms.Choice {
+	if event.Pick != "" && control.IsTickable() && field.Kind != forms.Choice {
 		event.Field = &recording.Field{Type: string(policy.Boolean), Value: fmt.Sprint(control.IsChosen())}
 		if field.Kind == forms.Choices {
 			event.Words = field.OptionOf(control).Label

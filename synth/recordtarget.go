@@ -3,7 +3,6 @@ package synth
 // How a recorded step names its control. Each proposal is tried on the page, as the task will try it.
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,20 +43,16 @@ func (r recorder) targetOf(e *page.Element, use reading.Use) (recording.Target, 
 	}
 	target := proposals[at]
 	if target.Pick == "" && use == reading.ForClick && len(names) > 0 && r.isEntry(e) {
-		name := cmp.Or(r.firstLineOf(e), names[0])
+		name := names[0]
+		// A control may also show a state or a count beside its title.
+		if picks := r.picksIn(e, nil); len(picks) > 0 {
+			name = picks[0].Text
+		}
 		if r.leadsTo(recording.Target{Ref: rowPlaceholder, Pick: name}, use, e) {
 			target.Entry = name
 		}
 	}
 	return target, true
-}
-
-// firstLineOf returns the title on a control that also shows a state or a count, or "".
-func (r recorder) firstLineOf(e *page.Element) string {
-	if picks := r.picksIn(e, nil); len(picks) > 0 {
-		return picks[0].Text
-	}
-	return ""
 }
 
 func (r recorder) leadsTo(target recording.Target, use reading.Use, e *page.Element) bool {

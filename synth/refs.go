@@ -10,6 +10,7 @@ import (
 
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
+	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
 )
 
@@ -59,10 +60,8 @@ func (d *document) fingerprints(answer result.Object, steps []forms.Step) map[st
 	}
 	for _, step := range steps {
 		if e := d.Page.ByNumber(step.Element); e != nil && answer.Status() == result.Filled && e.Row() != nil {
-			for _, inner := range e.Row().Subtree() {
-				if isOperable(inner) {
-					add(inner)
-				}
+			for _, inner := range page.Filter(e.Row().Subtree(), isOperable) {
+				add(inner)
 			}
 		}
 	}
@@ -80,7 +79,7 @@ func (d *document) resolve(ref, fingerprint string, toAct bool) (*page.Element, 
 		e = nil
 	}
 	if e != nil && toAct && isOutOfReach(e) {
-		return nil, d.blockedError()
+		return nil, result.Fail(result.Invalid, "ref: a person cannot use that now. %s", reading.InTheWay(d.Index))
 	}
 	name, row, wasShown := strings.Cut(fingerprint, ".")
 	isUnchanged := func() bool { return rowDigest(e) == row && (d.nameDigest(e) == name || changesItsName(e)) }
@@ -103,7 +102,13 @@ func (d *document) resolve(ref, fingerprint string, toAct bool) (*page.Element, 
 	return nil, result.Fail(result.Stale, "ref: that is no longer on the page, or has changed. Pass its words instead.")
 }
 
-func isOperable(e *page.Element) bool { return e.IsAction() || e.IsControl() || e.Tag == "form" }
+func isOperable(e *page.Element) bool { return e.IsOperable() || e.Tag == "form" }
+
+// isOutOfReach reports whether e is blocked. A form that holds the modal can be used through it.
+func isOutOfReach(e *page.Element) bool {
+	holdsModal := e.Tag == "form" && e.Page.Modal != nil && e.Contains(e.Page.Modal)
+	return e.IsBlocked() && !holdsModal
+}
 
 func changesItsName(e *page.Element) bool {
 	return e.Has("aria-expanded") || e.Tag == "summary" || e.Role == "form" || e.Role == "search"
@@ -127,16 +132,13 @@ func (d *document) linksTo(address string) []*page.Element {
 	if wanted == nil || address == "" {
 		return nil
 	}
-	var links []*page.Element
-	for _, e := range d.Page.Elements {
+	return page.Filter(d.Page.Elements, func(e *page.Element) bool {
 		// An empty address resolves to this page, and is what a script's button has.
 		isPlaceholder := strings.Trim(e.Attr("href"), "#? ") == ""
 		if !e.IsLink() || isPlaceholder || e.Visibility >= page.NotRendered {
-			continue
+			return false
 		}
-		if to := e.Resolve(e.Attr("href")); to != nil && d.Redactor.Text(to.String()) == wanted.String() {
-			links = append(links, e)
-		}
-	}
-	return links
+		to := e.Resolve(e.Attr("href"))
+		return to != nil && d.Redactor.Text(to.String()) == wanted.String()
+	})
 }

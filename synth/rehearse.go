@@ -14,7 +14,6 @@ import (
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
-	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
 	"webmcpd/synth/task"
 )
@@ -40,10 +39,6 @@ type Move struct {
 	Args map[string]any
 	// OnlyFills is set if it presses nothing, and LacksValues if it sends a value that is not known.
 	OnlyFills, LacksValues bool
-}
-
-var stepUses = map[string]reading.Use{
-	"set_field": reading.ForValue, "fill_form": reading.ForForm, "submit_form": reading.ForForm, readTargetName: reading.ForReading,
 }
 
 // Step returns a step's move, or why a run would stop at it. The step comes from task.Sample.
@@ -110,28 +105,27 @@ func rehearseOpening(d *document, text string) (Move, error) {
 
 // rehearseAim takes any row for a step whose row is not known.
 func (d *document) rehearseAim(step task.Step, values map[string]any) (*page.Element, error) {
-	use := stepUses[step.Tool]
-	prefers := func(e *page.Element) bool { return hasFields(d.formAt(e), values) }
+	builtins := builtinTable(d.policy)
+	use := builtins[slices.IndexFunc(builtins, func(tool Tool) bool { return tool.Name == step.Tool })].use
+	prefers := d.takes(values)
 	if step.Aim == nil {
 		return d.lookUpAmong(arguments(step.Args).text("ref"), "", use, prefers)
 	}
 	if !task.IsUnknown(step.Aim.Words + step.Aim.Row) {
 		return d.aimAt(*step.Aim, use, prefers)
 	}
-	a := aimer{document: d, Aim: task.Aim{OwnWords: step.Aim.OwnWords, Selector: step.Aim.Selector}, use: use, prefers: prefers}
-	if a.OwnWords+a.Selector == "" {
+	if step.Aim.OwnWords+step.Aim.Selector == "" {
 		return nil, ErrNeedsValue
 	}
-	if a.Selector != "" {
-		if err := a.selector.UnmarshalText([]byte(a.Selector)); err != nil {
-			return nil, err
-		}
+	a, err := d.newAimer(task.Aim{OwnWords: step.Aim.OwnWords, Selector: step.Aim.Selector}, use, prefers)
+	if err != nil {
+		return nil, err
 	}
 	found := a.find()
 	if len(found) == 0 && a.OwnWords != "" {
 		// Its name may repeat its row, as in "Select Blue mug".
 		found = a.scan(func(e *page.Element) bool {
-			return a.matches(e) && (e.IsAction() || e.IsControl()) && strings.HasPrefix(strings.ToLower(e.Name()), strings.ToLower(a.OwnWords)+" ")
+			return a.matches(e) && e.IsOperable() && strings.HasPrefix(strings.ToLower(e.Name()), strings.ToLower(a.OwnWords)+" ")
 		})
 	}
 	if len(found) == 0 {

@@ -102,7 +102,7 @@ func (r reporter) navigating() result.Object {
 func (r reporter) stayed() result.Object {
 	outcome := r.outcome
 	sent := len(outcome.Statuses) > 0
-	newError := slices.ContainsFunc(reading.Messages(r.Index), func(m reading.Message) bool { return m.IsError && m.IsNew })
+	newError := r.hasNewError()
 	isObjection := newError || len(outcome.Alerts) > 0 && r.plan.Submit != ""
 	status, message := result.Done, ""
 	switch {
@@ -121,7 +121,7 @@ func (r reporter) stayed() result.Object {
 	}
 	object := result.Result(status).Maybe("message", message)
 	if outcome.Moved {
-		object = object.With("url", r.Label(r.Page.Short(r.Page.URL), 200)).With("title", r.Label(r.Page.Title, 120))
+		object = r.withAddress(object)
 	}
 	if len(r.plan.Steps) > 0 && r.plan.Submit == "" {
 		object = object.With("values", r.readBack())
@@ -158,8 +158,7 @@ func (r reporter) withChanges(object result.Object) result.Object {
 	view := r.viewer.comparedView(r.plan)
 	changes := view.Since(r.plan.Before)
 	if len(changes.Notes) > 0 {
-		message, _ := object.Get("message").(string)
-		object = object.With("message", strings.TrimSpace(message+" "+strings.Join(changes.Notes, " ")))
+		object = withNote(object, strings.Join(changes.Notes, " "))
 	}
 	object = object.Maybe("changed", reading.Start(changes.Without(messages), r.changedRoom()))
 	limit := r.Budget

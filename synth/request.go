@@ -83,7 +83,9 @@ func judgeRequest(c *call, subject policy.Subject) (Judged, *forms.Form) {
 	}
 	cause := c.Page.ByNumber(c.plan.Target)
 	if cause == nil && len(c.plan.Steps) > 0 {
-		cause = c.filler.stepControl(len(c.plan.Steps) - 1)
+		if field := c.FieldOfStep(c.plan.Steps[len(c.plan.Steps)-1]); field != nil {
+			cause = field.Element
+		}
 		if field := c.filler.changedField(); field != nil && request.Kind == "navigation" {
 			action.Change = describeChange(field)
 		}

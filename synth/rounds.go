@@ -11,7 +11,6 @@ import (
 	"webmcpd/safety/words"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
-	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
 )
 
@@ -63,7 +62,7 @@ func (f filler) replan(i int) error {
 			return removedField()
 		}
 		var err error
-		field, err = cmp.Or(f.FormOf(scope), f.LooseForm(scope)).Field(cmp.Or(step.Key, step.Label))
+		field, err = f.fieldsIn(scope).Field(cmp.Or(step.Key, step.Label))
 		if err != nil {
 			return err
 		}
@@ -188,8 +187,7 @@ func checkStep(c *call, i int) error {
 // wasUsedUp reports whether the page answered a value with a new control that is named after it, and with no complaint.
 func wasUsedUp(c *call, step forms.Step) bool {
 	wanted := words.Fold(step.Text())
-	isNewError := func(m reading.Message) bool { return m.IsError && m.IsNew }
-	if wanted == "" || len(c.in.Outcome.Alerts) > 0 || slices.ContainsFunc(reading.Messages(c.Index), isNewError) {
+	if wanted == "" || len(c.in.Outcome.Alerts) > 0 || c.hasNewError() {
 		return false
 	}
 	field := c.FieldOfStep(step)

@@ -83,7 +83,7 @@ func (r *Progress) budgetOf(whole int) int {
 	if len(r.Remaining) > 0 && !r.Resumes {
 		return max(whole/3, leastBudget)
 	}
-	return max(whole-sizeOf(r.Done)-runOverhead, leastBudget)
+	return max(whole-result.Size(r.Done)-runOverhead, leastBudget)
 }
 
 // asStep turns a call's result into an entry of its run, or into the run's result if the run ends here.
@@ -119,8 +119,7 @@ func (c *call) asStep(object result.Object) (shaped result.Object, ends bool) {
 	case status == result.Navigating:
 		object = object.With("message", "The page is loading. Run the remaining steps on the next.").With("remaining", run.remaining(c.Budget/3))
 	default:
-		message, _ := object.Get("message").(string)
-		object = object.With("message", fmt.Sprintf("Stopped at step %d of %d. %s", len(done)+1, len(done)+1+len(run.Remaining), message))
+		object = object.With("message", fmt.Sprintf("Stopped at step %d of %d. %s", len(done)+1, len(done)+1+len(run.Remaining), object.Text("message")))
 	}
 	return object, true
 }
@@ -132,12 +131,10 @@ func arrivalResult(context result.Object) result.Object {
 	}
 	last, _ := context.Get("last_action").(result.Object)
 	object := result.Result(result.Done)
-	told, _ := last.Get("status").(string)
-	if status := result.Status(told); status.IsFailure() || status == result.Done {
-		note, _ := last.Get("note").(string)
-		object = result.Result(status).Maybe("message", note)
+	if status := result.Status(last.Text("status")); status.IsFailure() || status == result.Done {
+		object = result.Result(status).Maybe("message", last.Text("note"))
 	}
-	if messages, _ := context.Get("messages").([]any); len(messages) > 0 {
+	if messages := context.List("messages"); len(messages) > 0 {
 		object = object.With("messages", messages)
 	}
 	return object
@@ -168,7 +165,7 @@ func (r *Progress) remaining(room int) []result.Object {
 		names = append(names, name)
 		whole = append(whole, name.With("args", step.Args))
 	}
-	if sizeOf(whole) > room {
+	if result.Size(whole) > room {
 		return names
 	}
 	return whole

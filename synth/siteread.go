@@ -101,10 +101,8 @@ func extract(c *call, tool *policy.Tool, fetched Fetched) ([]records.Record, err
 	case fetched.Status >= 300:
 		return nil, result.Fail(result.Unavailable, "The site answered %d. Try again later.", fetched.Status)
 	}
-	source := records.Source{URL: page.ParseURL(c.Page.URL, fetched.URL), ContentType: fetched.ContentType, Body: fetched.Body, Redact: c.Redactor.Text}
-	if source.URL == nil {
-		source.URL = c.Page.URL
-	}
+	address := cmp.Or(page.ParseURL(c.Page.URL, fetched.URL), c.Page.URL)
+	source := records.Source{URL: address, ContentType: fetched.ContentType, Body: fetched.Body, Redact: c.Redactor.Text}
 	asksForLogin := false
 	if tool.Read.Format.IsHTML() || strings.Contains(fetched.ContentType, "text/html") {
 		other, err := c.readFetched(fetched)

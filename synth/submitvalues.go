@@ -16,9 +16,7 @@ func fillAndSubmit(c *call, args arguments) (next, error) {
 	if len(values) == 0 {
 		return submitForm(c, args)
 	}
-	e, err := c.lookUpAmong(args.text("ref"), c.in.Fingerprint, reading.ForForm, func(e *page.Element) bool {
-		return hasFields(c.formAt(e), values)
-	})
+	e, err := c.lookUpAmong(args.text("ref"), c.in.Fingerprint, reading.ForForm, c.takes(values))
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +53,11 @@ func (d *document) fieldsAround(button *page.Element, values map[string]any) *fo
 
 // fieldsIn agrees with what a later round of the fill finds in the same scope.
 func (d *document) fieldsIn(e *page.Element) *forms.Form { return cmp.Or(d.FormOf(e), d.LooseForm(e)) }
+
+// takes returns a test for the elements whose form has a field for each value.
+func (d *document) takes(values map[string]any) func(*page.Element) bool {
+	return func(e *page.Element) bool { return hasFields(d.formAt(e), values) }
+}
 
 // hasFields reports whether the form, which may be nil, has a field for each value.
 func hasFields(form *forms.Form, values map[string]any) bool {

@@ -73,15 +73,10 @@ func standsApart(e *page.Element) bool {
 
 // textBeside returns a block's own words, if a person who sees e sees them too.
 func textBeside(e, block *page.Element) string {
-	if !block.Is(page.Block) || block.Size() > largestBlock || block.Visibility > e.Visibility {
+	if !block.Is(page.Block) || block.Size() > largestBlock || block.Visibility > e.Visibility || block.IsAction() {
 		return ""
 	}
-	if block.IsAction() {
-		return ""
-	}
-	text := block.TextWithout(func(d *page.Element) bool {
-		return d.IsAction() || d.Is(page.Block) || d.Visibility > block.Visibility
-	})
+	text := proseOf(block)
 	return text[:min(len(text), longestText)]
 }
 

@@ -74,7 +74,7 @@ func (c *call) asLastRead(object result.Object, hasWritten bool) result.Object {
 // stopMessage names the step at which a task stopped, and says what was and was not sent.
 func stopMessage(object result.Object, step string, sentBefore []string, isSent bool) string {
 	const nothingSent = "Nothing was sent."
-	reason, _ := object.Get("message").(string)
+	reason := object.Text("message")
 	account := nothingSent
 	switch {
 	case isSent:
@@ -93,15 +93,13 @@ func stopMessage(object result.Object, step string, sentBefore []string, isSent 
 // lastTaskOrAction is lastAction, unless a task is under way or has ended since.
 func (c *call) lastTaskOrAction(messages []reading.Message) (report result.Object, settled *LastAction) {
 	outcome, last := c.in.Reader.Task, c.in.Last
-	if outcome == nil || c.in.Run != nil {
+	isOutdated := outcome != nil && outcome.Time != 0 && last != nil && last.Time > outcome.Time
+	if outcome == nil || c.in.Run != nil || isOutdated {
 		return c.lastAction(c.in, messages)
 	}
 	report = result.Object{}.With("tool", c.Label(outcome.Tool, 128))
 	if outcome.Time == 0 {
 		return report.With("status", string(result.Navigating)).With("note", "The task is still running, or is waiting for the person. Look again in a moment."), nil
-	}
-	if last != nil && last.Time > outcome.Time {
-		return c.lastAction(c.in, messages)
 	}
 	ended := arguments(outcome.Result)
 	status := ended.text("status")
@@ -111,7 +109,7 @@ func (c *call) lastTaskOrAction(messages []reading.Message) (report result.Objec
 	report = report.With("status", c.Label(status, 12)).Maybe("note", c.Label(ended.text("message"), c.Budget/3))
 	report = report.Maybe("text", reading.Clip(c.Index, ended.text("text"), c.Budget/2))
 	for _, key := range []string{"value", "results", "messages"} {
-		if part := ended[key]; part != nil && sizeOf(report)+sizeOf(part) < c.Budget*2/3 {
+		if part := ended[key]; part != nil && result.Size(report)+result.Size(part) < c.Budget*2/3 {
 			report = report.With(key, part)
 		}
 	}

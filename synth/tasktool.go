@@ -5,14 +5,12 @@ package synth
 import (
 	"maps"
 	"net/url"
-	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"webmcpd/policy"
 	"webmcpd/safety/gate"
-	"webmcpd/synth/page"
-	"webmcpd/synth/reading"
+	"webmcpd/synth/records"
 	"webmcpd/synth/result"
 	"webmcpd/synth/task"
 )
@@ -38,12 +36,8 @@ func taskTools(rules *policy.Policy, isWanted func(*policy.Tool) bool) []Tool {
 // tasks returns the task tools that this page offers. The operator chose each, so the budget leaves none out.
 func (l *toolList) tasks() []Tool {
 	return taskTools(l.policy, func(tool *policy.Tool) bool {
-		hasTool := func(j policy.Journey) bool { return slices.Contains(j.Tools, tool.Name) }
-		if len(l.journeys) > 0 && !slices.ContainsFunc(l.journeys, hasTool) {
-			return false
-		}
-		_, isOffered := task.Base(tool, l.Page.URL, l.Page.Root)
-		return isOffered || l.previous.keeps(taskKey(tool))
+		_, isOffered := records.Base(tool, l.Page.URL, l.Page.Root)
+		return l.isInJourney(tool.Name) && (isOffered || l.previous.keeps(taskKey(tool)))
 	})
 }
 
@@ -73,7 +67,7 @@ func callableTools(rules *policy.Policy) []Tool {
 func (c *call) isTaskStep() bool { return c.in.Run != nil && c.in.Run.Task != nil }
 
 func startTask(c *call, tool *policy.Tool, args arguments) (next, error) {
-	site, isOffered := task.Base(tool, c.Page.URL, c.Page.Root)
+	site, isOffered := records.Base(tool, c.Page.URL, c.Page.Root)
 	if !isOffered {
 		return nil, result.Fail(result.Refused, "That tool is not offered on this page. The person may need to log in.")
 	}
@@ -83,10 +77,6 @@ func startTask(c *call, tool *policy.Tool, args arguments) (next, error) {
 
 // startAsStep returns a built-in tool's start, which first turns the aim of a task's step into a ref.
 func startAsStep(tool Tool, isForAgents bool) func(*call, arguments) (next, error) {
-	use := tool.use
-	if tool.Name == readTargetName {
-		use = reading.ForReading
-	}
 	return func(c *call, args arguments) (next, error) {
 		if !isForAgents && !c.isTaskStep() {
 			return nil, result.Fail(result.Stale, "This page does not offer that tool. List the tools again.")
@@ -95,7 +85,7 @@ func startAsStep(tool Tool, isForAgents bool) func(*call, arguments) (next, erro
 			return tool.start(c, args)
 		}
 		values, _ := args["values"].(map[string]any)
-		e, err := c.aimAt(*c.in.Run.Aim, use, func(e *page.Element) bool { return hasFields(c.formAt(e), values) })
+		e, err := c.aimAt(*c.in.Run.Aim, tool.use, c.takes(values))
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,6 @@ import (
 	"webmcpd/policy"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
-	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
 )
 
@@ -121,14 +120,9 @@ func noteAction(c *call, judged Judged, form *forms.Form) {
 	if judged.Search {
 		plan.Searched = searchedWords(form)
 	}
-	if form != nil {
-		plan.FormKey = looseKey(keyOf(form, false))
-	}
-	for _, message := range reading.Messages(c.Index) {
-		if message.IsError && !slices.Contains(plan.Errors, digest(message.Text)) {
-			plan.Errors = append(plan.Errors, digest(message.Text))
-		}
-	}
+	plan.FormKey = cmp.Or(formKey(form), plan.FormKey)
+	plan.Errors = append(plan.Errors, c.errorDigests()...)
+	plan.Errors = slices.Compact(slices.Sorted(slices.Values(plan.Errors)))
 }
 
 // isGuarded reports an action that is allowed only because the guard holds what it sends.

@@ -67,10 +67,8 @@ func (v *viewer) comparedView(plan *Plan) *reading.View {
 
 // roomBeside returns how long a view may be in this result.
 func (v *viewer) roomBeside(object result.Object) int {
-	return v.Budget - sizeOf(v.Redact(object)) - viewOverhead
+	return v.Budget - result.Size(v.Redact(object)) - viewOverhead
 }
-
-func sizeOf(value any) int { return result.Length(string(result.JSON(value))) }
 
 // start returns the page's view from its start, and notes it as seen. An agent that looks twice gets the menus again.
 func (v *viewer) start(view *reading.View, room int) reading.Excerpt {

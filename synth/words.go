@@ -23,7 +23,7 @@ type absentError struct{ *result.Failure }
 
 func (e absentError) Unwrap() error { return e.Failure }
 
-// target returns the element that the call's ref stands for, to act on it.
+// target returns the element that the call's ref stands for.
 func (c *call) target(args arguments) (*page.Element, error) {
 	return c.lookUp(args.text("ref"), c.in.Fingerprint, c.engine.builtin(c.plan.Tool).use)
 }
@@ -58,7 +58,7 @@ func (d *document) lookUpAmong(ref, fingerprint string, use reading.Use, prefers
 	case isAddress(ref):
 		return nil, result.Fail(result.Stale, "ref: no link on this page has that address. Use open_page.")
 	}
-	near := reading.Find(d.Index, ref, use.Kind())
+	near := reading.Search(d.Index, ref, use.Kind()).Items
 	return nil, absentError{d.unclear("ref: nothing here has exactly those words, so nothing was done.", first(near, maxNear))}
 }
 
@@ -68,8 +68,7 @@ func isAddress(text string) bool {
 
 // unclear returns a failure that lists what the agent may have meant.
 func (d *document) unclear(message string, items []result.Item) *result.Failure {
-	smaller := d.Writer
-	smaller.Budget = min(d.Budget*2/3, 1000)
+	smaller := d.Within(min(d.Budget*2/3, 1000))
 	listed, _ := smaller.Items(result.Object{}.With("results", []any{}), items, "", len(items)) // only a cursor can fail
 	return result.Fail(result.Invalid, "%s", message).With("results", listed.Get("results"))
 }

@@ -62,26 +62,49 @@ func ruleForButton(c *call, judged Judged, form *forms.Form, pattern string) str
 		}
 	}
 	maps.DeleteFunc(others, func(name string, _ bool) bool { return pinned.Has(name) })
-	texts := slices.Concat(slices.Collect(maps.Keys(others)), slices.Concat(slices.Collect(maps.Values(pinned))...))
-	isLiteral := !slices.ContainsFunc(texts, isGlob) && !isGlobBesidesStar(pattern)
+	without := slices.Sorted(maps.Keys(others))
+	texts := slices.Concat(without, slices.Concat(slices.Collect(maps.Values(pinned))...))
 	// One script often serves a whole site, so its address alone says nothing.
 	isNarrow := len(pinned) > 0 || judged.Destination.RawQuery == "" && pattern != "/"
-	if !isLiteral || !isNarrow {
+	if !isLiteral(pattern, texts) || !isNarrow {
 		return ""
 	}
-	// JSON is YAML too, and keeps the page's text from becoming the policy's syntax.
-	match := result.Object{}.With("action", pattern).With("method", judged.Method)
-	if len(pinned) > 0 {
-		match = match.With("params", pinned)
-	}
-	match = match.Maybe("without", slices.Sorted(maps.Keys(others)))
-	return fmt.Sprintf("- {match: %s, verdict: %s}", result.JSON(match), policy.Allow)
+	return allowRule(pattern, judged.Method, pinned, without)
 }
 
-func isGlob(text string) bool { return strings.Contains(text, "*") || isGlobBesidesStar(text) }
+// ruleForRequest writes a policy that allows the same method, path, commands and parameters, or returns "".
+func ruleForRequest(c *call, like gate.Like, place string) string {
+	params := bodyParams(c.in.Request.Body)
+	_, query, _ := strings.Cut(c.in.Request.URL, "?")
+	addParams(params, policy.ParseParams(query))
+	wanted, commands := url.Values{}, 0
+	for key := range params {
+		wanted.Set(key, "*")
+		if value := params.Get(key); gate.IsCommand(key) && slices.Contains(like.Names, value) {
+			wanted.Set(key, value)
+			commands++
+		}
+	}
+	if commands < len(like.Names) || !isLiteral(place, like.Names) {
+		return ""
+	}
+	return "rules:\n  " + allowRule(place, like.Method, wanted, nil)
+}
 
-// isGlobBesidesStar is for a path in which we have put * for the ids.
-func isGlobBesidesStar(text string) bool { return strings.ContainsAny(text, `?{}[]\`) }
+// isLiteral reports whether a policy would read no glob in the texts, and none in the path but our * for each id.
+func isLiteral(path string, texts []string) bool {
+	const globSigns = `?{}[]\`
+	return !strings.ContainsAny(path, globSigns) && !strings.Contains(path, "**") && !strings.ContainsAny(strings.Join(texts, ""), globSigns+"*")
+}
+
+// allowRule writes an entry of a policy's rules. JSON is YAML too, and keeps the page's text from becoming the policy's syntax.
+func allowRule(path, method string, params url.Values, without []string) string {
+	match := result.Object{}.With("action", path).With("method", method)
+	if len(params) > 0 {
+		match = match.With("params", params)
+	}
+	return fmt.Sprintf("- {match: %s, verdict: %s}", result.JSON(match.Maybe("without", without)), policy.Allow)
+}
 
 // cleaned bounds each part, since the plan comes back from the browser.
 func (w *Write) cleaned(d *document) *Write {

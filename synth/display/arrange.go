@@ -82,7 +82,10 @@ func (l *Layout) take(step Step, target *targets.Target) (result.Object, error) 
 	if anchor == nil {
 		return nil, invalid("before", "is not on this page")
 	}
-	return l.move(target, anchor, step.Before == "")
+	if step.Before == "" {
+		return l.move(target, "after", anchor)
+	}
+	return l.move(target, "before", anchor)
 }
 
 func refused(format string, args ...any) error { return result.Fail(result.Refused, format, args...) }
@@ -91,53 +94,49 @@ func (l *Layout) hide(target *targets.Target) (result.Object, error) {
 	if len(target.Elements) == 0 && target.Field != nil {
 		return nil, refused("%s cannot be hidden apart from the text around it.", target.ID)
 	}
-	count, reason := 0, ""
+	var free []*page.Element
+	reason := ""
 	for _, e := range target.Elements {
 		why := l.stage.WhyShown(e)
-		// A column without some of its cells would put values under the wrong heading.
 		reason = cmp.Or(reason, why)
-		if why != "" && e.Span() > 0 && target.Field != nil {
-			count = 0
+		if why == "" {
+			free = append(free, e)
+		} else if e.Span() > 0 && target.Field != nil {
+			// A column without some of its cells would put values under the wrong heading.
+			free = nil
 			break
-		} else if why == "" {
-			count++
 		}
 	}
 	if target.Item != nil && target.Field != nil && target.Elements[0].Span() > 0 {
 		return nil, refused("One cell cannot be hidden. Hide its column or its row.")
 	}
-	if count == 0 && reason != "" {
+	if free == nil && reason != "" {
 		return nil, refused("%s cannot be hidden: it is or holds %s.", target.ID, reason)
 	}
-	for _, e := range target.Elements {
-		if l.stage.WhyShown(e) == "" {
-			l.hidden[e] = target.ID
-		}
+	for _, e := range free {
+		l.hidden[e] = target.ID
 	}
-	report := result.Object{}.With("count", count)
+	report := result.Object{}.With("count", len(free))
 	if reason != "" {
-		report = report.With("kept", fmt.Sprintf("%d, for %s", len(target.Elements)-count, reason))
+		report = report.With("kept", fmt.Sprintf("%d, for %s", len(target.Elements)-len(free), reason))
 	}
 	return report, nil
 }
 
 func (l *Layout) show(target *targets.Target) (result.Object, error) {
-	count := 0
-	for _, e := range target.Elements {
-		if _, isHidden := l.hidden[e]; isHidden {
-			count++
-		}
-	}
-	for _, e := range target.Elements {
-		if around := e.Parent.Closest(func(a *page.Element) bool { return l.hidden[a] != "" }); around != nil && len(target.Elements) == 1 {
+	if len(target.Elements) == 1 {
+		if around := target.Elements[0].Parent.Closest(l.hides); around != nil {
 			return nil, invalid("target", "it is inside %s, which is hidden. Show that", l.hidden[around])
 		}
 	}
-	for _, e := range target.Elements {
+	hidden := page.Filter(target.Elements, l.hides)
+	for _, e := range hidden {
 		delete(l.hidden, e)
 	}
-	return result.Object{}.With("count", count), nil
+	return result.Object{}.With("count", len(hidden)), nil
 }
+
+func (l *Layout) hides(e *page.Element) bool { return l.hidden[e] != "" }
 
 // Hidden returns the numbers of the elements to hide.
 func (l *Layout) Hidden() []int {
@@ -191,7 +190,7 @@ func (s *Stage) Arrange(p Preferences, operations []any) (Preferences, []result.
 // inOperation says which operation a failure is about.
 func inOperation(failure *result.Failure, index int) error {
 	field := fmt.Sprintf("operations[%d]", index)
-	if member, _ := failure.Details.Get("field").(string); member != "" {
+	if member := failure.Details.Text("field"); member != "" {
 		failure.Message, field = field+"."+failure.Message, field+"."+member
 	} else {
 		failure.Message = field + ": " + failure.Message

@@ -78,14 +78,6 @@ func (s *Stage) ids(wanted func(*targets.Target) bool) (ids []string) {
 	return ids
 }
 
-func (s *Stage) withRole(role string) []string {
-	return s.ids(func(t *targets.Target) bool { return t.Role == role })
-}
-
-func (s *Stage) neighbours(of *targets.Target) []string {
-	return s.ids(func(t *targets.Target) bool { return t.Group == of.Group && t != of })
-}
-
 // nearest returns the ids that are most like a text that is none of them.
 func (s *Stage) nearest(text string) []string {
 	var ids []string

@@ -31,7 +31,7 @@ func (l *Layout) items(list *targets.List) []*targets.Item {
 func (l *Layout) sort(target *targets.Target, by []string) (result.Object, error) {
 	list := target.List
 	if list == nil || target.Item != nil || target.Field != nil {
-		return nil, invalid("target", "only a list can be sorted").With("options", l.stage.withRole("list"))
+		return nil, invalid("target", "only a list can be sorted").With("options", l.stage.ids(func(t *targets.Target) bool { return t.Role == "list" }))
 	}
 	items := l.items(list)
 	if last := len(items) - 1; last > 0 && items[last].Run == last {
@@ -94,25 +94,23 @@ func (l *Layout) reorder(list *targets.List, items []*targets.Item) error {
 	return nil
 }
 
-func (l *Layout) move(target, anchor *targets.Target, isAfter bool) (result.Object, error) {
-	how := "before"
-	if isAfter {
-		how = "after"
-	}
+// move puts target "before" or "after" anchor.
+func (l *Layout) move(target *targets.Target, how string, anchor *targets.Target) (result.Object, error) {
 	switch {
 	case target.ID == anchor.ID:
 		return nil, invalid(how, "must be another target")
 	case target.Group == "":
 		return nil, refused("%s cannot be moved: it has no placement group.", target.ID)
 	case target.Group != anchor.Group:
+		isNeighbour := func(t *targets.Target) bool { return t.Group == target.Group && t != target }
 		return nil, result.Fail(result.Refused, "%s moves only within its placement group, %s.", target.ID, target.Group).
-			With("options", l.stage.neighbours(target))
+			With("options", l.stage.ids(isNeighbour))
 	case target.Field != nil:
 		return l.moveField(target, anchor, how)
 	case target.Item != nil:
 		items := slices.DeleteFunc(l.items(target.List), func(item *targets.Item) bool { return item == target.Item })
 		at := slices.Index(items, anchor.Item)
-		if isAfter {
+		if how == "after" {
 			at++
 		}
 		return nil, l.reorder(target.List, slices.Insert(items, at, target.Item))

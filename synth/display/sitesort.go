@@ -46,7 +46,7 @@ func SiteSort(p *page.Page) string {
 }
 
 func chosenAfterFirst(menu *page.Element) []string {
-	options := slices.DeleteFunc(slices.Clone(menu.Descendants()), func(e *page.Element) bool { return e.Tag != "option" })
+	options := menu.FindAll(page.Tagged("option"))
 	if at := slices.IndexFunc(options, (*page.Element).IsChosen); at > 0 {
 		return []string{options[at].Value()}
 	}

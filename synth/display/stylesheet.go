@@ -104,7 +104,7 @@ func (l *Layout) hidesAll(text string) bool {
 	selector, err := cascadia.Parse(text)
 	return err == nil && l.stage.Root().Find(func(e *page.Element) bool {
 		return (e.Visibility == page.Visible || e.Has(targets.HiddenMark)) && selector.Match(e.Node) &&
-			e.Closest(func(a *page.Element) bool { return l.hidden[a] != "" }) == nil
+			e.Closest(l.hides) == nil
 	}) == nil
 }
 

@@ -46,20 +46,13 @@ var roleWords = map[string]string{
 	"switch": "switch toggle", "spinbutton": "number field", "slider": "slider", "form": "form", "table": "table",
 }
 
-// candidates calls visit for each thing of the kind that a person can reach, in document order.
-func candidates(x *forms.Index, kind string, visit func(candidate)) {
-	allCandidates(x, kind, func(c candidate) {
-		if !c.isBlocked() {
-			visit(c)
-		}
-	})
-}
-
+// isBlocked leaves readable what a page has only made inert, with no modal over it.
 func (c *candidate) isBlocked() bool {
-	return isBehindModal(c.element) || c.element.IsBlocked() && c.kind != ContentKind
+	return c.element.IsBlocked() && (c.element.Page.Modal != nil || c.kind != ContentKind)
 }
 
-func allCandidates(x *forms.Index, kind string, visit func(candidate)) {
+// candidates calls visit for each thing of the kind, blocked ones too, in document order.
+func candidates(x *forms.Index, kind string, visit func(candidate)) {
 	var sections outline
 	var lastRow *page.Element
 	for _, e := range x.Page.Elements {
@@ -90,8 +83,7 @@ func (c *candidate) describe(x *forms.Index, kind string, inGivenRow bool) bool 
 	switch {
 	case c.field != nil:
 		// A switch or a box is clicked as well as set.
-		isClicked := e.Role == "switch" || e.Role == "checkbox" || e.Role == "radio"
-		if e.Tag == "label" || !wants(FieldKind) && (!wants(ActionKind) || !isClicked) {
+		if e.Tag == "label" || !wants(FieldKind) && (!wants(ActionKind) || !e.IsTickable()) {
 			return false
 		}
 		c.describeField()
@@ -219,6 +211,11 @@ func headersOf(row *page.Element) string {
 	return ""
 }
 
+// item is the candidate as an entry of a result's list.
+func (c *candidate) item(x *forms.Index, q query) result.Item {
+	return result.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.res(x, q) }}
+}
+
 func (c *candidate) res(x *forms.Index, q query) result.Object {
 	e, width := c.element, 80
 	if c.kind == ContentKind {
@@ -240,7 +237,7 @@ func (c *candidate) res(x *forms.Index, q query) result.Object {
 	case field == nil:
 	case field.Secret != "":
 		res = res.With("secret", string(field.Secret)).With("filled", field.Filled())
-	case e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch":
+	case e.IsTickable():
 		res = res.With("checked", e.IsChosen())
 	default:
 		if value, ok := field.Value().(string); ok {

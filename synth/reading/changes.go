@@ -49,14 +49,10 @@ func digests(lines []string) []string {
 func (v *View) countRows() int {
 	// The whole page is counted, since a frame or a dialog that opens may take the view's place from a list that stays.
 	isAside := page.WithRole("navigation", "menu", "listbox", "dialog", "frame")
-	rows := 0
-	for _, e := range v.index.Page.Elements {
+	return len(page.Filter(v.index.Page.Elements, func(e *page.Element) bool {
 		isRow := e.Role == "row" || e.Role == "listitem"
-		if isRow && e.Visibility == page.Visible && (e.Closest(isAside) == nil || isInRecord(e)) {
-			rows++
-		}
-	}
-	return rows
+		return isRow && e.IsVisible() && (e.Closest(isAside) == nil || isInRecord(e))
+	}))
 }
 
 // Before notes the view as it is. target is what is about to be clicked, or nil.

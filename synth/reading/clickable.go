@@ -6,11 +6,9 @@ import (
 	"webmcpd/synth/page"
 )
 
-func isOperable(e *page.Element) bool { return e.IsAction() || e.IsControl() }
-
 // clickable writes something that is clicked, and then the controls in it, as for a mail's row with its star.
 func (w *writer) clickable(e *page.Element) {
-	inner := e.Find(func(d *page.Element) bool { return isOperable(d) && d.Visibility <= w.visibility })
+	inner := e.Find(func(d *page.Element) bool { return d.IsOperable() && d.Visibility <= w.visibility })
 	switch {
 	case isHandle(e):
 	case inner == nil:
@@ -38,7 +36,7 @@ func (w *writer) operablesIn(e *page.Element) {
 		case child.Visibility > w.visibility:
 		case child.Role == "list" || child.Role == "group":
 			w.element(child)
-		case isOperable(child) || child.Tag == "label":
+		case child.IsOperable() || child.Tag == "label":
 			w.inline++
 			w.space(" ")
 			w.element(child)
@@ -51,9 +49,9 @@ func (w *writer) operablesIn(e *page.Element) {
 
 // actionText returns the words on a link or button, without those of the controls and lists in it.
 func actionText(e *page.Element) string {
-	holdsControls := e.Size() > 1 && e.Find(isOperable) != nil
+	holdsControls := e.Size() > 1 && e.Find((*page.Element).IsOperable) != nil
 	text := e.TextWithout(func(d *page.Element) bool {
-		isWrittenApart := holdsControls && (isOperable(d) || d.Tag == "label" || page.WithRole("list", "group")(d))
+		isWrittenApart := holdsControls && (d.IsOperable() || d.Tag == "label" || page.WithRole("list", "group")(d))
 		return isWrittenApart || d.Visibility > e.Visibility
 	})
 	if len(text) > 2 && strings.ContainsFunc(text, page.IsAlphanumeric) {

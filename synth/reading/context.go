@@ -22,19 +22,16 @@ func Outline(x *forms.Index, toolOf func(*forms.Form) string) []result.Item {
 		if role := regionRole(e); role != "" && e != main && e.Size() > 1 {
 			regions = append(regions, regionItem(x, e, role))
 		}
-		if e.Role == "heading" {
-			text := e.Text()
-			if text == "" {
-				continue
-			}
-			item := result.Item{List: "headings", ID: e.Ref() + text, Value: func() any {
-				return result.Object{}.With("ref", e.Ref()).With("level", headingLevel(e)).With("text", x.Label(text, 80))
-			}}
-			if main.Contains(e) {
-				headings = append(headings, item)
-			} else {
-				sideHeadings = append(sideHeadings, item)
-			}
+		if e.Role != "heading" || e.Text() == "" {
+			continue
+		}
+		item := result.Item{List: "headings", ID: e.Ref() + e.Text(), Value: func() any {
+			return result.Object{}.With("ref", e.Ref()).With("level", headingLevel(e)).With("text", x.Label(e.Text(), 80))
+		}}
+		if main.Contains(e) {
+			headings = append(headings, item)
+		} else {
+			sideHeadings = append(sideHeadings, item)
 		}
 	}
 	return inTurns(regions, formItems(x, toolOf), append(headings, sideHeadings...))
@@ -100,7 +97,7 @@ func FormName(x *forms.Index, form *forms.Form) string {
 		return form.Fields[0].Label()
 	}
 	if row := form.Element.Row(); row != nil && len(form.Fields) < 4 && row.Size() < 60 {
-		title := row.Find(func(e *page.Element) bool { return e.Role == "heading" && e.Visibility == page.Visible })
+		title := row.Find(isVisibleHeading)
 		if title == nil {
 			return button.Label + ": " + x.Label(row.RowText(), 50)
 		}

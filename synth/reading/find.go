@@ -9,7 +9,6 @@ import (
 	"webmcpd/safety/words"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
-	"webmcpd/synth/result"
 )
 
 // How much a term counts where it is found. In the name it counts 1.
@@ -26,35 +25,28 @@ const relevance = 0.65
 // holds is the least match that counts as holding a term.
 const holds = 0.45
 
-// Find returns what best matches the text, best first.
-func Find(x *forms.Index, text, kind string) []result.Item { return Search(x, text, kind).Items }
-
-// Search is Find, with what an agent must know to trust the results.
+// Search returns what best matches the text, best first, with what an agent must know to trust the results.
 func Search(x *forms.Index, text, kind string) Found {
 	q := newQuery(text)
 	found, total := q.collect(x, kind)
-	blockedHasAll := slices.ContainsFunc(found, func(c candidate) bool { return c.isBlocked() && q.isAllIn(&c) })
-	found = slices.DeleteFunc(found, func(c candidate) bool { return c.isBlocked() })
+	blockedHasAll := slices.ContainsFunc(found, func(c *candidate) bool { return c.isBlocked() && q.isAllIn(c) })
+	found = slices.DeleteFunc(found, (*candidate).isBlocked)
 	unmatched := q.unmatched(found)
-	found = slices.DeleteFunc(found, func(c candidate) bool { return q.isOfOtherRecord(&c) })
+	found = slices.DeleteFunc(found, q.isOfOtherRecord)
 	weights := q.rarities(found, total)
 	preferRowActions(found)
 	main := Main(x.Page)
-	for i := range found {
-		found[i].rank(q, weights, main)
+	for _, c := range found {
+		c.rank(q, weights, main)
 	}
 	preferControls(found)
-	ranked := make([]*candidate, len(found))
-	for i := range found {
-		ranked[i] = &found[i]
-	}
-	slices.SortStableFunc(ranked, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(found, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
 	outcome := Found{Unmatched: unmatched}
-	for _, c := range worthShowing(ranked, weights) {
-		outcome.Items = append(outcome.Items, result.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.res(x, q) }})
+	for _, c := range worthShowing(found, weights) {
+		outcome.Items = append(outcome.Items, c.item(x, q))
 	}
-	if len(ranked) > 0 && q.isAllIn(ranked[0]) {
-		outcome.Best = ranked[0].element
+	if len(found) > 0 && q.isAllIn(found[0]) {
+		outcome.Best = found[0].element
 	}
 	outcome.IsBlocked = blockedHasAll && outcome.Best == nil
 	outcome.HasIdentifier = len(q.identifiers) > 0
@@ -63,7 +55,7 @@ func Search(x *forms.Index, text, kind string) Found {
 
 // preferRowActions lets the row count in full for an action that every row has. In
 // "delete Invoice", the row's words are there only to say which Delete is meant.
-func preferRowActions(found []candidate) {
+func preferRowActions(found []*candidate) {
 	isNamedAction := func(c *candidate) bool { return c.inRow && c.kind == ActionKind && slices.Max(c.matches) == 1 }
 	type column struct {
 		list *page.Element
@@ -71,13 +63,13 @@ func preferRowActions(found []candidate) {
 	}
 	columnOf := func(c *candidate) column { return column{c.element.Row().Parent, c.name} }
 	rows := map[column]int{}
-	for i := range found {
-		if isNamedAction(&found[i]) {
-			rows[columnOf(&found[i])]++
+	for _, c := range found {
+		if isNamedAction(c) {
+			rows[columnOf(c)]++
 		}
 	}
-	for i := range found {
-		if c := &found[i]; isNamedAction(c) && rows[columnOf(c)] > 1 {
+	for _, c := range found {
+		if isNamedAction(c) && rows[columnOf(c)] > 1 {
 			for term, match := range c.matches {
 				if match == rowWeight {
 					c.matches[term] = 1
@@ -88,11 +80,11 @@ func preferRowActions(found []candidate) {
 }
 
 // preferControls puts a row or a text behind a field or action in it that the query names and that holds as much.
-func preferControls(found []candidate) {
+func preferControls(found []*candidate) {
 	var around *candidate
 	outer := 0.0
-	for i := range found {
-		switch c := &found[i]; {
+	for _, c := range found {
+		switch {
 		case c.kind == ContentKind:
 			around, outer = c, c.score
 		case around != nil && around.element.Contains(c.element) && c.isAskedFor() && !around.holdsMoreThan(c, nil):
@@ -149,7 +141,7 @@ func worthShowing(ranked []*candidate, weights []float64) []*candidate {
 }
 
 // collect returns the candidates that hold any term, blocked ones too, and the number of all candidates.
-func (q query) collect(x *forms.Index, kind string) (found []candidate, total int) {
+func (q query) collect(x *forms.Index, kind string) (found []*candidate, total int) {
 	// Rows share their text, and 10,000 "Edit" links their name.
 	remembered, none := map[string][]float64{}, make([]float64, len(q.terms))
 	strengths := func(text string) []float64 {
@@ -167,7 +159,7 @@ func (q query) collect(x *forms.Index, kind string) (found []candidate, total in
 		remembered[text] = all
 		return all
 	}
-	allCandidates(x, kind, func(c candidate) {
+	candidates(x, kind, func(c candidate) {
 		total++
 		name, extra := strengths(c.name), strengths(c.extra)
 		context, role := strengths(c.context), strengths(roleWords[c.role])
@@ -188,7 +180,7 @@ func (q query) collect(x *forms.Index, kind string) (found []candidate, total in
 			c.matches = append(c.matches, max(own, extraWeight*extra[i], contextWeight*context[i], roleWeight*role[i]))
 		}
 		c.named = slices.Min(name) >= 0.7 && !c.ticksRow() && q.isPhraseIn(c.name)
-		found = append(found, c)
+		found = append(found, new(c))
 	})
 	return found, total
 }
@@ -222,7 +214,7 @@ func (q query) strengths(text string) []float64 {
 var fillers = strings.Fields("a an the to of for on in at by this that my me and with is please page")
 
 // rarities weighs each term: "Sam" says more than "the". A term that is nowhere says nothing.
-func (q query) rarities(found []candidate, total int) []float64 {
+func (q query) rarities(found []*candidate, total int) []float64 {
 	weights := make([]float64, len(q.terms))
 	for i := range q.terms {
 		holders := 0

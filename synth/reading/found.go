@@ -62,10 +62,10 @@ func (q query) isAllIn(c *candidate) bool {
 	return true
 }
 
-func (q query) unmatched(found []candidate) []string {
+func (q query) unmatched(found []*candidate) []string {
 	var missing []string
 	for i, term := range q.terms {
-		if counts(term) && !slices.ContainsFunc(found, func(c candidate) bool { return c.matches[i] > 0 }) {
+		if counts(term) && !slices.ContainsFunc(found, func(c *candidate) bool { return c.matches[i] > 0 }) {
 			missing = append(missing, term)
 		}
 	}

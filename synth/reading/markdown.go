@@ -271,8 +271,10 @@ func (w *writer) field(e *page.Element, field *forms.Field) {
 	label := field.Label()
 	var value any
 	switch {
+	case field.Secret != "" && field.Filled():
+		value = "secret, filled"
 	case field.Secret != "":
-		value = secretState(field)
+		value = "secret, empty"
 	case len(field.Controls) > 1 || e.Role == "radio":
 		label, value = field.OptionOf(e).Label, e.IsChosen()
 	default:
@@ -285,13 +287,6 @@ func (w *writer) field(e *page.Element, field *forms.Field) {
 	w.space(" ")
 	w.reference(field.Role()+": "+label+" = "+shown, e)
 	w.space(" ")
-}
-
-func secretState(field *forms.Field) string {
-	if field.Filled() {
-		return "secret, filled"
-	}
-	return "secret, empty"
 }
 
 func (w *writer) reference(name string, e *page.Element) {

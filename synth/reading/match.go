@@ -23,7 +23,7 @@ type query struct {
 func newQuery(text string) query {
 	var terms []string
 	identifiers := map[string]identifier{}
-	all := words.Split(words.Fold(text))
+	all := split(text)
 	for word := range strings.FieldsSeq(text) {
 		term, id := parseIdentifier(word)
 		if term != "" && len(terms) < maxTerms {
@@ -42,7 +42,7 @@ func newQuery(text string) query {
 }
 
 func appendTerms(terms []string, text string) []string {
-	for _, word := range words.Split(words.Fold(text)) {
+	for _, word := range split(text) {
 		letters := []rune(word)
 		if len(letters) < 3 || !words.IsUnspaced(letters[0]) {
 			terms = append(terms, word)
@@ -146,5 +146,5 @@ func (q query) focus(text string, width int) string {
 
 // isPhraseIn reports whether the text has the terms next to each other and in order.
 func (q query) isPhraseIn(text string) bool {
-	return len(q.terms) == 1 || len(text) < 1000 && strings.Contains(strings.Join(words.Split(words.Fold(text)), ""), q.phrase)
+	return len(q.terms) == 1 || len(text) < 1000 && strings.Contains(strings.Join(split(text), ""), q.phrase)
 }

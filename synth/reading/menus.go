@@ -80,11 +80,12 @@ func (v *View) closedLinks() []*page.Element {
 	return links[:min(len(links), maxClosedLinks)]
 }
 
-func isInRecord(e *page.Element) bool {
-	return e.Closest(func(a *page.Element) bool {
-		return a.Role == "row" && a.HeaderRow() != nil || a.Role == "article"
-	}) != nil
+// recordAround returns the article, or the row of a table with headers, that e is in. It may be nil.
+func recordAround(e *page.Element) *page.Element {
+	return e.Closest(func(a *page.Element) bool { return a.Role == "row" && a.HeaderRow() != nil || a.Role == "article" })
 }
+
+func isInRecord(e *page.Element) bool { return recordAround(e) != nil }
 
 // hoverActions names what the rows offer only when they are pointed at.
 func (v *View) hoverActions() string {

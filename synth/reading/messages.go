@@ -57,17 +57,7 @@ func Messages(x *forms.Index) []Message {
 }
 
 func isShortMessage(e *page.Element) bool {
-	return e.Size() <= 400 && IsMessage(e) && visibleSize(e) <= 40
-}
-
-func visibleSize(e *page.Element) int {
-	size := 0
-	for _, d := range e.Subtree() {
-		if d.Visibility == page.Visible {
-			size++
-		}
-	}
-	return size
+	return e.Size() <= 400 && IsMessage(e) && len(page.Filter(e.Subtree(), (*page.Element).IsVisible)) <= 40
 }
 
 // Texts returns the messages as an agent reads them.

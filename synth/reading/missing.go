@@ -19,13 +19,9 @@ const (
 )
 
 func partialLists(scope *page.Element) []*page.Element {
-	var lists []*page.Element
-	for _, e := range scope.Subtree() {
-		if e.Has(listMissing) && e.Visibility == page.Visible && !e.IsBlocked() && !e.Is(page.InWidget) {
-			lists = append(lists, e)
-		}
-	}
-	return lists
+	return page.Filter(scope.Subtree(), func(e *page.Element) bool {
+		return e.Has(listMissing) && e.IsVisible() && !e.IsBlocked() && !e.Is(page.InWidget)
+	})
 }
 
 // ScrollableLists returns the lists in scope that may show more rows when they are scrolled.

@@ -76,7 +76,7 @@ func NamedAmong(x *forms.Index, text string, use Use, accepts, prefers func(*pag
 	scores := map[*candidate]int{}
 	candidates(x, AnyKind, func(c candidate) {
 		rank := use.rank(x, &c)
-		if rank == unsuited {
+		if rank == unsuited || c.isBlocked() {
 			return
 		}
 		closeness := n.closeness(&c)
@@ -103,8 +103,7 @@ func NamedAmong(x *forms.Index, text string, use Use, accepts, prefers func(*pag
 	q := newQuery(text)
 	var meanings []Meaning
 	for _, c := range distinct(narrow(x, best, text, prefers)) {
-		item := result.Item{List: "results", ID: c.element.Ref(), Value: func() any { return c.res(x, q) }}
-		meanings = append(meanings, Meaning{c.element, item})
+		meanings = append(meanings, Meaning{c.element, c.item(x, q)})
 	}
 	return meanings
 }
@@ -146,9 +145,8 @@ func isOneRow(found []*candidate) bool {
 }
 
 func isInNextRowToo(c *candidate) bool {
-	row := c.element.Row()
-	return slices.ContainsFunc([]*page.Element{row.Next(), row.Previous()}, func(other *page.Element) bool {
-		return other != nil && other.Find(func(e *page.Element) bool { return e.IsAction() && e.ShownName() == c.name }) != nil
+	return c.element.Row().IsBeside(func(other *page.Element) bool {
+		return other.Find(func(e *page.Element) bool { return e.IsAction() && e.ShownName() == c.name }) != nil
 	})
 }
 
@@ -173,7 +171,7 @@ func distinct(found []*candidate) []*candidate {
 	var kept []*candidate
 	effects := map[any]bool{}
 	for _, c := range found {
-		effect := effectOf(c)
+		effect := EffectOf(c.element)
 		switch last := len(kept) - 1; {
 		case effects[effect]:
 		case last >= 0 && kept[last].element.Contains(c.element):
@@ -186,22 +184,22 @@ func distinct(found []*candidate) []*candidate {
 	return kept
 }
 
-// effectOf returns a value that is equal for things that do the same.
-func effectOf(c *candidate) any {
+// EffectOf returns a value that is equal for two links to one address, and for two buttons that send one form in the same way.
+func EffectOf(e *page.Element) any {
 	type effect struct {
 		form, row *page.Element
 		markup    string
 	}
-	e := c.element
 	href := e.Attr("href")
-	leadsSomewhere := len(href) > 1 && !strings.HasPrefix(href, "javascript:") || href == "/"
-	// A handler may read which record it is in.
-	dependsOnRow := e.Is(page.HasHandler) && isInRecord(e)
+	to := e.Resolve(href)
+	isPlaceholder := strings.Trim(href, "?. ") == "" || href[0] == '#' || strings.HasPrefix(href, "javascript:")
 	switch {
-	case e.IsLink() && leadsSomewhere && href[0] != '#' && !dependsOnRow:
-		if to := e.Resolve(href); to != nil {
-			return effect{markup: to.String() + " " + e.Attrs("data-method", "data-turbo-method", "onclick")}
+	case e.IsLink() && to != nil && !isPlaceholder:
+		link := effect{markup: to.String() + " " + e.Attrs("data-method", "data-turbo-method", "onclick")}
+		if e.Is(page.HasHandler) {
+			link.row = recordAround(e) // a handler may read which record it is in
 		}
+		return link
 	case e.IsSubmitter():
 		return effect{e.Form, e.Row(), e.Attrs("name", "value", "formaction", "formmethod", "onclick")}
 	}

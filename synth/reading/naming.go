@@ -61,17 +61,16 @@ func (n naming) closeness(c *candidate) int {
 			best = closeness
 		}
 	}
-	isGroup := c.field != nil && len(c.field.Controls) > 1
-	if best == notNamed && isGroup && c.element == c.field.Controls[0] && slices.Equal(split(c.field.Label()), n.words) {
+	opensGroup := c.field != nil && len(c.field.Controls) > 1 && c.element == c.field.Controls[0]
+	switch {
+	case best != notNamed:
+		return best
+	case opensGroup && slices.Equal(split(c.field.Label()), n.words), c.field != nil && c.field.Name() == n.text:
 		return byShortName
-	}
-	if best == notNamed && c.field != nil && c.field.Name() == n.text {
-		return byShortName
-	}
-	if best == notNamed && c.kind == ActionKind && n.isPartOf(c) {
+	case c.kind == ActionKind && n.isPartOf(c):
 		return byPart
 	}
-	return best
+	return notNamed
 }
 
 // isPartOf reports whether the words are one of the parts that stand apart on a control, or the end of a link's path-like name.
@@ -88,7 +87,7 @@ func (n naming) isPartOf(c *candidate) bool {
 		return isPart(c.name[slash:])
 	}
 	return e.Find(func(d *page.Element) bool {
-		isInOther := d.Closest(isOperable) != e
+		isInOther := d.Closest((*page.Element).IsOperable) != e
 		return d.Is(page.Block|page.Spaced) && d.Visibility == e.Visibility && !isInOther && isPart(d.Text())
 	}) != nil
 }
@@ -184,9 +183,6 @@ func (n naming) isContext(c *candidate, phrase []string) bool {
 // parentItem returns the name of the menu item under which e is listed, or "".
 func parentItem(e *page.Element) string {
 	list := e.Closest(page.WithRole("list", "menu"))
-	if list == nil {
-		return ""
-	}
 	item := list.Closest(page.WithRole("listitem"))
 	if item == nil {
 		return ""

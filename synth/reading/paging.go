@@ -43,13 +43,9 @@ func ParsePosition(text string) (Position, error) {
 	var p Position
 	_, err := fmt.Sscanf(text, "%x,%x,%s", &p.content, &p.menu, &p.digest)
 	if err != nil || p.content < 0 || p.menu < 0 {
-		return p, staleCursor()
+		return p, result.StaleCursor()
 	}
 	return p, nil
-}
-
-func staleCursor() error {
-	return result.Fail(result.Stale, "This cursor no longer fits the content. Call again without it.")
 }
 
 // Excerpt is as much of a view as fits in one result.
@@ -117,7 +113,7 @@ func (p Position) locate(content []string) (int, error) {
 			}
 		}
 	}
-	return 0, staleCursor()
+	return 0, result.StaleCursor()
 }
 
 // answer returns the site's messages, unless the main content opens with them.

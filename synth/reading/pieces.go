@@ -102,7 +102,7 @@ func pieceEnd(line string, start int, spans []span) int {
 }
 
 // cost is what a text adds to a result.
-func cost(text string) int { return result.Length(string(result.JSON(text))) - len(`""`) }
+func cost(text string) int { return result.Size(text) - len(`""`) }
 
 // fitting returns how many of the pieces fit in room, and what they cost.
 func fitting(all []string, room int) (count, used int) {

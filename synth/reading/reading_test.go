@@ -25,7 +25,7 @@ func index(t testing.TB, html string) *forms.Index {
 
 // best describes the first result of a search.
 func best(x *forms.Index, query string) string {
-	items := Find(x, query, AnyKind)
+	items := Search(x, query, AnyKind).Items
 	if len(items) == 0 {
 		return ""
 	}

@@ -81,11 +81,13 @@ func regionName(e *page.Element) string {
 	if e.Tag == "table" && e.HeaderRow() != nil {
 		return cmp.Or(e.Find(page.Tagged("caption")), e.HeaderRow()).Text()
 	}
-	if heading := e.Find(func(d *page.Element) bool { return d.Role == "heading" && d.Visibility == page.Visible }); heading != nil {
+	if heading := e.Find(isVisibleHeading); heading != nil {
 		return heading.Text()
 	}
 	return ""
 }
+
+func isVisibleHeading(e *page.Element) bool { return e.Role == "heading" && e.IsVisible() }
 
 func headingLevel(e *page.Element) int {
 	if level := cmp.Or(e.Attr("aria-level"), strings.TrimPrefix(e.Tag, "h")); len(level) == 1 && level >= "1" && level <= "6" {

@@ -1,7 +1,6 @@
 package reading
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ func SearchResults(x *forms.Index, head result.Object, searched, opensWith strin
 	}
 	res, _ := x.Items(head, items, "", maxHits) // only a cursor can fail
 	// The rest are read from the page itself, which is about to be shown.
-	return slices.DeleteFunc(res, func(m result.Member) bool { return m.Key == "next" })
+	return res.Without("next")
 }
 
 // Clip returns the start of a text, redacted, with its line breaks.
@@ -133,7 +132,8 @@ func records(links []*page.Element, main *page.Element) []hit {
 // likeness scores a group as a list of results. It is 0 without real evidence.
 func likeness(q query, hits []hit, main *page.Element) float64 {
 	score, evidence := 0.0, false
-	for _, h := range hits[:min(len(hits), 10)] {
+	hits = hits[:min(len(hits), 10)]
+	for _, h := range hits {
 		labelled := h.link.Closest(func(a *page.Element) bool {
 			return a != main && main.Contains(a) && a.HasHint("result", "results", "searchresult", "searchresults", "hit", "product", "products")
 		}) != nil
@@ -154,5 +154,5 @@ func likeness(q query, hits []hit, main *page.Element) float64 {
 	if !evidence {
 		return 0
 	}
-	return score / cmp.Or(float64(min(len(hits), 10)), 1) * (1 + float64(min(len(hits), 10))/10)
+	return score / float64(len(hits)) * (1 + float64(len(hits))/10)
 }

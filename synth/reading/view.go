@@ -84,22 +84,19 @@ func openDialog(p *page.Page) *page.Element {
 	var last *page.Element
 	for _, e := range p.Elements {
 		isInLast := last != nil && last.Contains(e)
-		if !isInLast && e.Visibility == page.Visible && isDialog(e) {
+		if !isInLast && e.Visibility == page.Visible && isUsableDialog(e) {
 			last = e
 		}
 	}
 	return last
 }
 
-func isDialog(e *page.Element) bool {
-	if e.Role != "dialog" && e.Role != "alertdialog" {
-		classes := strings.Fields(e.Keyword("class"))
-		isNamed := slices.Contains(classes, "modal") || slices.Contains(classes, "dialog")
-		if !isNamed || e.IsAction() || e.Tag == "body" {
-			return false
-		}
-	}
-	return e.Find(func(d *page.Element) bool { return d.Visibility == page.Visible && (d.IsAction() || d.IsControl()) }) != nil
+// isUsableDialog reports a dialog, by its role or by its class, that has something to press or to fill.
+func isUsableDialog(e *page.Element) bool {
+	classes := strings.Fields(e.Keyword("class"))
+	isNamed := slices.Contains(classes, "modal") || slices.Contains(classes, "dialog")
+	isDialog := e.IsDialog() || isNamed && !e.IsAction() && e.Tag != "body"
+	return isDialog && e.Find(func(d *page.Element) bool { return d.IsVisible() && d.IsOperable() }) != nil
 }
 
 // dialogTitle returns the line that announces the open dialog, or "".

@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"slices"
 	"strings"
 
 	"webmcpd/safety/words"
@@ -36,19 +37,11 @@ func holdsVisitorsText(e *page.Element) bool {
 
 var (
 	// writings are the things that visitors write, and passages the parts of one that hold the words.
-	writings = wordSet("message msg mail email comment chat review reply note issue ticket")
-	passages = wordSet("text body content part htmlpart bubble subject preview snippet")
+	writings = strings.Fields("message msg mail email comment chat review reply note issue ticket")
+	passages = strings.Fields("text body content part htmlpart bubble subject preview snippet")
 	// rendered are the names under which sites show what a visitor has marked up.
-	rendered = wordSet("markdown markup messagebody mailbody postbody bubble usertext")
+	rendered = strings.Fields("markdown markup messagebody mailbody postbody bubble usertext")
 )
-
-func wordSet(list string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-}
 
 func namesWriting(name []string) bool {
 	if len(name) == 0 {
@@ -56,12 +49,13 @@ func namesWriting(name []string) bool {
 	}
 	last := name[len(name)-1]
 	if len(name) == 1 {
-		return rendered[last] || last == "comment"
+		return slices.Contains(rendered, last) || last == "comment"
 	}
 	before := name[len(name)-2]
 	isSpeaker := before == "chat" || before == "user" || before == "commit"
 	isTalk := isSpeaker && (last == "message" || last == "msg")
-	return isTalk || passages[last] && (writings[before] || rendered[before])
+	isWriting := slices.Contains(writings, before) || slices.Contains(rendered, before)
+	return isTalk || isWriting && slices.Contains(passages, last)
 }
 
 // isOutcome reports whether e, or the small box around it, says how something ended. A toast has a "message-text" too.

@@ -8,6 +8,7 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/synth/naming"
+	"webmcpd/synth/records"
 	"webmcpd/synth/task"
 )
 
@@ -99,7 +100,7 @@ func (d Draft) Steps(values map[string]string, page *url.URL) ([]task.Step, erro
 			args[p.Name] = values[p.ID]
 		}
 	}
-	site, _ := task.Base(tool, page, nil) // a recorded tool has no `from`
+	site, _ := records.Base(tool, page, nil) // a recorded tool has no `from`
 	return task.Steps(tool, args, site)
 }
 

@@ -19,13 +19,17 @@ import (
 // the tool is offered there. With `from`, it is the address that the page shows;
 // that is how a preset finds an application that lives under a sub-path.
 func Base(tool *policy.Tool, page *url.URL, root *html.Node) (site *url.URL, offered bool) {
-	if len(tool.Read.From) == 0 {
+	from := tool.From // a task's
+	if tool.Read != nil {
+		from = tool.Read.From
+	}
+	if len(from) == 0 {
 		return &url.URL{Scheme: page.Scheme, Host: page.Host, Path: "/"}, true
 	}
 	if root == nil {
 		return nil, false
 	}
-	for _, locator := range tool.Read.From {
+	for _, locator := range from {
 		for _, element := range cascadia.QueryAll(root, locator.Selector) {
 			link, has := goquery.NewDocumentFromNode(element).Attr(locator.Attribute)
 			address, err := baseOf(page, root).Parse(strings.TrimSpace(link))

@@ -180,7 +180,7 @@ func (e xmlElement) value(name string, base *url.URL) string {
 	case e.Type == "html" || local == "description" || local == "encoded":
 		return markupText(text)
 	default:
-		return strings.Join(strings.Fields(cmp.Or(e.Term, e.Name, text)), " ")
+		return page.Squeeze(cmp.Or(e.Term, e.Name, text))
 	}
 }
 

@@ -58,7 +58,7 @@ func upcoming(records []Record, field string, now time.Time) ([]Record, error) {
 func equal(kind policy.ParamType, text, wanted string) bool {
 	if kind == policy.Integer || kind == policy.Number {
 		number, err := strconv.ParseFloat(text, 64)
-		return err == nil && format(number) == wanted
+		return err == nil && Format(number) == wanted
 	}
 	return words.Fold(text) == words.Fold(wanted)
 }

@@ -60,7 +60,7 @@ var baseElement = goquery.Single("base[href]")
 func textOf(element *html.Node) string {
 	var text strings.Builder
 	writeText(&text, element)
-	return strings.Join(strings.Fields(text.String()), " ")
+	return page.Squeeze(text.String())
 }
 
 func writeText(text *strings.Builder, node *html.Node) {
@@ -86,7 +86,7 @@ func writeText(text *strings.Builder, node *html.Node) {
 // markupText returns the text of a piece of HTML, or nothing if it is too large to parse.
 func markupText(markup string) string {
 	if !strings.ContainsAny(markup, "<&") {
-		return strings.Join(strings.Fields(markup), " ")
+		return page.Squeeze(markup)
 	}
 	root, err := page.ParseTree([]byte(markup))
 	if err != nil {

@@ -27,22 +27,30 @@ const (
 func Schema(tool *policy.Tool) *jsonschema.Schema {
 	input := schema.Object()
 	for _, name := range slices.Sorted(maps.Keys(tool.Params)) {
-		schema.Add(input, schema.Property{Name: name, Schema: property(tool.Params[name]), Required: isRequired(tool, name)})
+		schema.Add(input, schema.Property{Name: name, Schema: Property(tool.Params[name]), Required: isRequired(tool, name)})
 	}
 	schema.Add(input, schema.Optional(cursor, schema.Text()))
 	slices.Sort(input.PropertyOrder)
 	return input
 }
 
-func property(p policy.Param) *jsonschema.Schema {
+// Property returns the schema of a parameter. Loading the policy has checked its choices and default against its type.
+func Property(p policy.Param) *jsonschema.Schema {
 	property := schema.Of(string(cmp.Or(p.Type, policy.String)), p.Description)
-	// Loading the policy has checked the choices and the default against the type.
+	chosen := property
+	if p.Type == policy.Array {
+		chosen = schema.Text()
+		property.Items = chosen
+	}
 	for _, choice := range p.Enum {
 		typed, _ := p.Typed(choice)
-		property.Enum = append(property.Enum, typed)
+		chosen.Enum = append(chosen.Enum, typed)
 	}
 	if p.Default != "" {
 		typed, _ := p.Typed(p.Default)
+		if p.Type == policy.Array {
+			typed = []any{typed}
+		}
 		property.Default = result.JSON(typed)
 	}
 	return property
@@ -84,7 +92,7 @@ func argument(p policy.Param, given any) (string, error) {
 	switch given.(type) {
 	case nil:
 	case string, bool, int, float64, json.Number:
-		text = strings.TrimSpace(format(given))
+		text = strings.TrimSpace(Format(given))
 	default:
 		return "", errors.New("must be a single value, not a list or an object")
 	}
@@ -100,10 +108,11 @@ func argument(p policy.Param, given any) (string, error) {
 		return "", errors.New("must be one line of text")
 	}
 	typed, err := p.Typed(text)
-	return format(typed), err
+	return Format(typed), err
 }
 
-func format(value any) string {
+// Format writes an argument as text, and a number without an exponent.
+func Format(value any) string {
 	if number, ok := value.(float64); ok {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}

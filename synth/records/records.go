@@ -102,7 +102,7 @@ func (it item) record(fields []policy.Field, base *url.URL, redact func(string) 
 				values[j] = clean(field, text, base)
 			}
 			if redact != nil {
-				text := format(values[j])
+				text := Format(values[j])
 				if masked := redact(text); masked != text { // a number stays one unless it is masked
 					values[j] = masked
 				}

@@ -1,7 +1,6 @@
 package result
 
 import (
-	"fmt"
 	"hash/crc32"
 	"maps"
 	"slices"
@@ -24,6 +23,9 @@ type Writer struct {
 	Budget int
 }
 
+// Within returns a writer with another budget.
+func (w Writer) Within(budget int) Writer { return Writer{w.Redactor, budget} }
+
 // Label returns page text as a short, clean line.
 func (w Writer) Label(text string, maxRunes int) string {
 	return secrets.Label(w.Redactor.Text(text), maxRunes)
@@ -32,7 +34,7 @@ func (w Writer) Label(text string, maxRunes int) string {
 // Send redacts a whole result and, if it is over budget, shortens its longest texts.
 func (w Writer) Send(result Object) Object {
 	result = w.redact(result)
-	for limit := w.Budget; size(result) > w.Budget; limit = limit * 3 / 4 {
+	for limit := w.Budget; Size(result) > w.Budget; limit = limit * 3 / 4 {
 		if limit < 16 {
 			return Result(result.Status()).With("message", "The result was too long to return.")
 		}
@@ -103,7 +105,8 @@ func rewriteList[T any](list []T, maxItems int, change func(string) string) []an
 	return out
 }
 
-func size(value any) int { return Length(string(JSON(value))) }
+// Size is the length of a value when serialised, which is what a budget counts.
+func Size(value any) int { return Length(string(JSON(value))) }
 
 // Item is one entry of a paged list.
 type Item struct {
@@ -127,9 +130,9 @@ func (w Writer) Items(head Object, items []Item, cursor string, limit int) (Obje
 	}
 	result, end := w.redact(head), start
 	for ; end < len(items) && end-start < limit; end++ {
-		list, _ := result.Get(items[end].List).([]any)
+		list := result.List(items[end].List)
 		longer := result.With(items[end].List, append(slices.Clip(list), w.Redact(items[end].Value())))
-		if size(longer)+nextRoom > w.Budget && end > start {
+		if Size(longer)+nextRoom > w.Budget && end > start {
 			break
 		}
 		result = longer
@@ -150,9 +153,9 @@ func (w Writer) Text(head Object, key, text, cursor string) (Object, error) {
 		return nil, err
 	}
 	head, rest := w.redact(head), text[start:]
-	room := max(w.Budget-size(head.With(key, ""))-nextRoom, 16)
+	room := max(w.Budget-Size(head.With(key, ""))-nextRoom, 16)
 	window := []rune(rest[:min(len(rest), 4*room+4)])
-	fits := sort.Search(len(window), func(n int) bool { return size(string(window[:n+1]))-2 > room })
+	fits := sort.Search(len(window), func(n int) bool { return Size(string(window[:n+1]))-2 > room })
 	part := string(window[:fits])
 	if len(part) >= len(rest) {
 		return head.With(key, rest), nil
@@ -169,8 +172,13 @@ func (w Writer) Text(head Object, key, text, cursor string) (Object, error) {
 // A Cursor says where a result goes on. It is our own text, which is neither redacted nor cut.
 type Cursor string
 
+// StaleCursor is the failure for a cursor into content that has changed.
+func StaleCursor() error {
+	return Fail(Stale, "This cursor no longer fits the content. Call again without it.")
+}
+
 func makeCursor(offset int, sum uint32) string {
-	return fmt.Sprintf("%s.%s", strconv.FormatInt(int64(offset), 36), strconv.FormatUint(uint64(sum>>8), 36))
+	return strconv.FormatInt(int64(offset), 36) + "." + strconv.FormatUint(uint64(sum>>8), 36)
 }
 
 func openCursor(cursor string, sum uint32, length int) (int, error) {
@@ -180,7 +188,7 @@ func openCursor(cursor string, sum uint32, length int) (int, error) {
 	digits, _, _ := strings.Cut(cursor, ".")
 	offset, err := strconv.ParseInt(digits, 36, 32)
 	if err != nil || offset < 0 || int(offset) > length || cursor != makeCursor(int(offset), sum) {
-		return 0, Fail(Stale, "This cursor no longer fits the content. Call again without it.")
+		return 0, StaleCursor()
 	}
 	return int(offset), nil
 }

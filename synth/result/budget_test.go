@@ -20,8 +20,8 @@ func TestPagesOfTextFitAndJoinExactly(t *testing.T) {
 		read, cursor := "", ""
 		for more := true; more; more = cursor != "" {
 			page, err := o.Text(Result(OK), "text", text, cursor)
-			if err != nil || size(page) > o.Budget {
-				t.Fatalf("a page of %d units, %v", size(page), err)
+			if err != nil || Size(page) > o.Budget {
+				t.Fatalf("a page of %d units, %v", Size(page), err)
 			}
 			read += page.Get("text").(string)
 			next, _ := page.Get("next").(Cursor)
@@ -42,8 +42,8 @@ func TestPagesOfItemsFitAndReachEveryItem(t *testing.T) {
 		count, cursor := 0, ""
 		for more := true; more; more = cursor != "" {
 			page, err := o.Items(Result(OK), items, cursor, 7)
-			if page = o.Send(page); err != nil || size(page) > o.Budget {
-				t.Fatalf("a page of %d units, %v", size(page), err)
+			if page = o.Send(page); err != nil || Size(page) > o.Budget {
+				t.Fatalf("a page of %d units, %v", Size(page), err)
 			}
 			list, _ := page.Get("all").([]any)
 			count += len(list)
@@ -74,7 +74,7 @@ func FuzzCursor(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, cursor string) {
 		page, err := outlet(200).Text(Result(OK), "text", text, cursor)
-		if failure, ok := errors.AsType[*Failure](err); err != nil && (!ok || failure.Status != Stale) || size(page) > 200 {
+		if failure, ok := errors.AsType[*Failure](err); err != nil && (!ok || failure.Status != Stale) || Size(page) > 200 {
 			t.Fatalf("%s, %v", JSON(page), err)
 		}
 		if _, err := outlet(200).Text(Result(OK), "text", text+"!", cursor); Cursor(cursor) == first.Get("next") && err == nil {

@@ -103,6 +103,18 @@ func (o Object) Get(key string) any {
 	return nil
 }
 
+// Text returns the value of a key if that is a text, or else "".
+func (o Object) Text(key string) string {
+	text, _ := o.Get(key).(string)
+	return text
+}
+
+// List returns the value of a key if that is a list, or else nil.
+func (o Object) List(key string) []any {
+	list, _ := o.Get(key).([]any)
+	return list
+}
+
 // Status returns the status of a result.
 func (o Object) Status() Status {
 	status, _ := o.Get("status").(Status)

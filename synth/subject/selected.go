@@ -41,7 +41,7 @@ func isListRow(e *page.Element) bool {
 
 // selectingBox returns the checkbox that comes before a row's words, or nil. One with a visible label is a setting.
 func selectingBox(row *page.Element) *page.Element {
-	box := row.Find(func(d *page.Element) bool { return d.Role == "checkbox" })
+	box := row.Find(page.WithRole("checkbox"))
 	if box == nil || box.Closest(page.Tagged("label")) != nil {
 		return nil
 	}

@@ -3,6 +3,7 @@
 package subject
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -65,16 +66,11 @@ func laysOutForm(row, form *page.Element) bool {
 	if form.Contains(row) && !row.HasRecordRole() {
 		return true
 	}
-	fields := 0
-	for _, e := range row.Descendants() {
-		if e.Visibility == page.Visible && isTypedField(e) {
-			fields++
-		}
-	}
+	fields := row.FindAll(func(e *page.Element) bool { return e.IsVisible() && isTypedField(e) })
 	words := row.TextWithout(func(d *page.Element) bool {
 		return d.Tag == "label" || d.Role == "button" || d.Visibility > row.Visibility
 	})
-	return fields > mostFieldsInRecord || !strings.ContainsFunc(words, page.IsAlphanumeric)
+	return len(fields) > mostFieldsInRecord || !strings.ContainsFunc(words, page.IsAlphanumeric)
 }
 
 // Heading returns the title of the dialog that e is in, or else the heading that it stands under.
@@ -115,13 +111,9 @@ func isInOtherPart(other, e *page.Element) bool {
 
 // question returns nothing if the text is long, or if fields stand in it: then it only explains them.
 func question(e, heading, dialog *page.Element) []Text {
-	start := heading
-	if start == nil {
-		start = dialog
-	}
 	var blocks []Text
 	length := 0
-	for _, block := range before(e, start) {
+	for _, block := range before(e, cmp.Or(heading, dialog)) {
 		if block.Visibility != page.Visible || isInOtherPart(block, e) {
 			continue
 		}

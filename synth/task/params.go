@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"webmcpd/policy"
-	"webmcpd/synth/result"
+	"webmcpd/synth/records"
 	"webmcpd/synth/schema"
 )
 
@@ -22,7 +21,7 @@ func Schema(tool *policy.Tool) *jsonschema.Schema {
 	for _, required := range []bool{true, false} {
 		for _, name := range slices.Sorted(maps.Keys(tool.Params)) {
 			if p := tool.Params[name]; isRequired(p) == required {
-				schema.Add(input, schema.Property{Name: name, Schema: property(p), Required: required})
+				schema.Add(input, schema.Property{Name: name, Schema: records.Property(p), Required: required})
 			}
 		}
 	}
@@ -30,28 +29,6 @@ func Schema(tool *policy.Tool) *jsonschema.Schema {
 }
 
 func isRequired(p policy.Param) bool { return p.Required && p.Default == "" }
-
-// property relies on the policy's loader, which has checked the choices and the default against the type.
-func property(p policy.Param) *jsonschema.Schema {
-	property := schema.Of(string(cmp.Or(p.Type, policy.String)), p.Description)
-	chosen := property
-	if p.Type == policy.Array {
-		chosen = schema.Text()
-		property.Items = chosen
-	}
-	for _, choice := range p.Enum {
-		typed, _ := p.Typed(choice)
-		chosen.Enum = append(chosen.Enum, typed)
-	}
-	if p.Default != "" {
-		typed, _ := p.Typed(p.Default)
-		if p.Type == policy.Array {
-			typed = []any{typed}
-		}
-		property.Default = result.JSON(typed)
-	}
-	return property
-}
 
 // valuesOf checks a call, and returns each value that was given or has a default.
 func valuesOf(tool *policy.Tool, args map[string]any) (map[string]any, error) {
@@ -109,9 +86,9 @@ func typed(p policy.Param, given any) (any, error) {
 	case isList || isObject:
 		return nil, errors.New("must be a single value, not a list or an object")
 	case len(p.Enum) > 0 || cmp.Or(p.Type, policy.String) != policy.String:
-		return p.Typed(strings.TrimSpace(format(given)))
+		return p.Typed(strings.TrimSpace(records.Format(given)))
 	}
-	return format(given), nil
+	return records.Format(given), nil
 }
 
 func typedList(p policy.Param, list []any) (any, error) {
@@ -125,11 +102,4 @@ func typedList(p policy.Param, list []any) (any, error) {
 		items = append(items, item)
 	}
 	return items, nil
-}
-
-func format(value any) string {
-	if number, isNumber := value.(float64); isNumber {
-		return strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	return fmt.Sprint(value)
 }

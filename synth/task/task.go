@@ -9,8 +9,6 @@ import (
 	"net/url"
 	"strings"
 
-	"golang.org/x/net/html"
-
 	"webmcpd/policy"
 	"webmcpd/safety/secrets"
 	"webmcpd/synth/records"
@@ -37,12 +35,7 @@ type Aim struct {
 	Selector string   `json:"selector,omitempty"`
 }
 
-// Base returns the address that the tool's own are relative to, and whether the tool is offered on this page.
-func Base(tool *policy.Tool, page *url.URL, root *html.Node) (site *url.URL, offered bool) {
-	return records.Base(&policy.Tool{Read: &policy.Read{From: tool.From}}, page, root)
-}
-
-// Steps checks a call's arguments and returns the calls to make. site is from Base. Errors are worded for an agent.
+// Steps checks a call's arguments and returns the calls to make. site is from records.Base. Errors are worded for an agent.
 func Steps(tool *policy.Tool, args map[string]any, site *url.URL) ([]Step, error) {
 	values, err := valuesOf(tool, args)
 	if err != nil {
@@ -96,7 +89,7 @@ func (x expander) step(template policy.Step) (Step, error) {
 		value := x.value(arg)
 		keepsType := name == "value" || name == "values" || name == "append" || !template.IsBuiltin()
 		if value != nil && !keepsType {
-			value = format(value)
+			value = records.Format(value)
 		}
 		if value != nil {
 			step.Args[name] = value
@@ -128,7 +121,7 @@ func (x expander) value(template any) any {
 		if _, isParam := x.tool.Params[name]; isParam && template == "{"+name+"}" {
 			return x.values[name]
 		}
-		if text, isComplete := x.text(template, format); isComplete {
+		if text, isComplete := x.text(template); isComplete {
 			return text
 		}
 		return nil
@@ -144,7 +137,7 @@ func (x expander) list(templates []string) any {
 	items := []any{}
 	for _, template := range templates {
 		if item := x.value(template); item != nil {
-			items = append(items, format(item))
+			items = append(items, records.Format(item))
 		}
 	}
 	if len(items) == 0 && len(templates) > 0 {
@@ -166,14 +159,14 @@ func (x expander) fields(templates map[string]any) any {
 	return fields
 }
 
-func (x expander) text(template string, write func(any) string) (text string, isComplete bool) {
+func (x expander) text(template string) (text string, isComplete bool) {
 	isComplete = true
 	text = replace(template, func(name string) string {
 		if x.values[name] == nil {
 			isComplete = false
 			return ""
 		}
-		return write(x.values[name])
+		return records.Format(x.values[name])
 	})
 	return text, isComplete
 }
@@ -194,10 +187,10 @@ func (x expander) aim(args map[string]any) *Aim {
 	row, _ := args["row"].(string)
 	aim := &Aim{}
 	aim.Selector, _ = args["selector"].(string)
-	aim.Words, _ = x.text(ref, format)
-	aim.Row, _ = x.text(row, format)
+	aim.Words, _ = x.text(ref)
+	aim.Row, _ = x.text(row)
 	aim.OwnWords = strings.TrimSpace(replace(ref, func(name string) string {
-		text := format(x.values[name])
+		text := records.Format(x.values[name])
 		if len(x.tool.Params[name].Enum) > 0 {
 			return text
 		}
@@ -227,7 +220,7 @@ func (x expander) readAddress(template string, keep []string) (string, error) {
 	args := map[string]any{}
 	for name, value := range x.values {
 		if strings.Contains(template, "{"+name+"}") {
-			read.Params[name], args[name] = policy.Param{}, format(value)
+			read.Params[name], args[name] = policy.Param{}, records.Format(value)
 		}
 	}
 	address, err := records.URL(read, args, x.site)

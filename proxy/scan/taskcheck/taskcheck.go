@@ -16,6 +16,7 @@ import (
 	"webmcpd/proxy/scan/readiness"
 	"webmcpd/synth"
 	"webmcpd/synth/page"
+	"webmcpd/synth/records"
 	"webmcpd/synth/result"
 	"webmcpd/synth/task"
 )
@@ -91,7 +92,7 @@ func (w *walk) follow(ctx context.Context, start *url.URL, tool *policy.Tool) (V
 	if err != nil {
 		return Broken, "The first page could not be read: " + err.Error() + "."
 	}
-	base, isOffered := task.Base(tool, w.page.URL, w.page.Root)
+	base, isOffered := records.Base(tool, w.page.URL, w.page.Root)
 	if !isOffered {
 		return Unknown, "It is not offered on this page. Give the address of one that has its `from`, or log in with --cookie."
 	}
