@@ -115,3 +115,19 @@ func TestOpeningThisPageClicksNoScriptButton(t *testing.T) {
 		t.Errorf("got %+v for the button %q", reply.Act, reply.Plan.Button)
 	}
 }
+
+func TestTheLinksOfTwoRowsAreNotTakenForOne(t *testing.T) {
+	for _, link := range []string{`href="JavaScript:void(0)"`, `href=" javascript:;"`, `href=" #"`, `href="?"`, `href="/boats" onclick="drop(this)"`} {
+		drop := `<a ` + link + `>Drop</a>`
+		for _, html := range []string{
+			`<table><tr><th>Boat<th><tr><td>North Heron<td>` + drop + `<tr><td>North Tern<td>` + drop + `</table>`,
+			`<ul><li>North Heron ` + drop + `<li>North Tern ` + drop + `</ul>`,
+		} {
+			const bySelector = `start {"run":{"task":{"name":"job"},"aim":{"selector":"a","row":"North"}}}`
+			play(t, []scenario{{name: html, html: html, tool: "activate_target", args: `{"ref":"Drop"}`, steps: []step{
+				{send: "start", want: "invalid", has: texts("fit several things")},
+				{send: bySelector, want: "invalid", has: texts("Several rows")},
+			}}})
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -190,14 +191,14 @@ func EffectOf(e *page.Element) any {
 		form, row *page.Element
 		markup    string
 	}
-	href := e.Attr("href")
-	to := e.Resolve(href)
-	isPlaceholder := strings.Trim(href, "?. ") == "" || href[0] == '#' || strings.HasPrefix(href, "javascript:")
+	href := e.Keyword("href")
+	to := e.Resolve(e.Attr("href"))
+	isPlaceholder := strings.Trim(href, "?.") == "" || href[0] == '#' || strings.HasPrefix(href, "javascript:")
 	switch {
 	case e.IsLink() && to != nil && !isPlaceholder:
 		link := effect{markup: to.String() + " " + e.Attrs("data-method", "data-turbo-method", "onclick")}
 		if e.Is(page.HasHandler) {
-			link.row = recordAround(e) // a handler may read which record it is in
+			link.row = cmp.Or(e.Row(), recordAround(e)) // a handler may read which record it is in
 		}
 		return link
 	case e.IsSubmitter():
