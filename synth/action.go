@@ -71,7 +71,7 @@ func (j judge) clickOutsideForm(e *page.Element) Judged {
 	if address := e.Resolve(href); e.IsLink() && href != "#" && address != nil && address.Scheme != "javascript" {
 		action.Kind, action.Destination = gate.Link, address
 		action.Place = placeOf(e)
-		action.Method = cmp.Or(strings.ToUpper(e.Attrs("data-method", "data-turbo-method")), http.MethodGet)
+		action.Method = methodOf(e)
 	} else {
 		action.Scripted = true
 	}
@@ -81,6 +81,16 @@ func (j judge) clickOutsideForm(e *page.Element) Judged {
 	}
 	action.Rule = j.policy.RuleFor(subject)
 	return j.decide(action, e)
+}
+
+// methodOf returns the method that a link's script sends it with. Markup for two libraries may name it twice.
+func methodOf(link *page.Element) string {
+	for method := range strings.FieldsSeq(strings.ToUpper(link.Attrs("data-turbo-method", "data-method"))) {
+		if method != http.MethodGet {
+			return method
+		}
+	}
+	return http.MethodGet
 }
 
 // enter gives the verdict for pressing Enter in a field that has no form. Only its script knows to what effect.

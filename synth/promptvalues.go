@@ -3,7 +3,9 @@ package synth
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -94,14 +96,10 @@ func (d *document) hiddenValues(form *forms.Form) []PromptValue {
 	return first(values, maxUnchanged)
 }
 
-// bodyValues lists a request's body: a form's entries, the leaves of a JSON document, or plain text.
+// bodyValues lists a request's body: a form's entries, the leaves of JSON, or plain text.
 func (d *document) bodyValues(body string) []PromptValue {
-	var document any
-	decoder := json.NewDecoder(strings.NewReader(body))
-	decoder.UseNumber()
-	isStructured := strings.HasPrefix(body, "{") || strings.HasPrefix(body, "[")
-	if isStructured && decoder.Decode(&document) == nil {
-		return d.appendLeaves(nil, "", document)
+	if values, isJSON := d.jsonValues(body); isJSON {
+		return values
 	}
 	if body != "" && (!strings.Contains(body, "=") || strings.ContainsAny(body, " \n")) {
 		return []PromptValue{{Label: "Content", Value: body}}
@@ -112,6 +110,22 @@ func (d *document) bodyValues(body string) []PromptValue {
 		values = append(values, d.namedValue(name, strings.Join(params[name], "\n")))
 	}
 	return values
+}
+
+// jsonValues reads to the end of the body, since a batch may have one document on each line.
+func (d *document) jsonValues(body string) (values []PromptValue, isJSON bool) {
+	if !strings.HasPrefix(body, "{") && !strings.HasPrefix(body, "[") {
+		return nil, false
+	}
+	decoder := json.NewDecoder(strings.NewReader(body))
+	decoder.UseNumber()
+	for {
+		var document any
+		if err := decoder.Decode(&document); err != nil {
+			return values, errors.Is(err, io.EOF)
+		}
+		values = d.appendLeaves(values, "", document)
+	}
 }
 
 func (d *document) appendLeaves(values []PromptValue, path string, node any) []PromptValue {

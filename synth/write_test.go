@@ -46,3 +46,33 @@ func TestAQuestionNamesTheRowThatWasSelectedBeforeTheClick(t *testing.T) {
 		},
 	}})
 }
+
+func TestAQuestionShowsEveryDocumentOfABatch(t *testing.T) {
+	const batch = `request {"request":{"kind":"fetch","method":"POST","url":"/batch","body":"{\"keep\":\"glaze\"}\n{\"move\":\"kiln\",\"password\":\"hunter22\"}\n"}}`
+	play(t, []scenario{{
+		name: "one document on each line", html: button, tool: "activate_target", args: `{"ref":"@go"}`,
+		steps: []step{{send: "start", want: "ask click"}, {send: batch, want: "ask release", has: texts("glaze", "kiln"), lacks: texts("hunter22")}},
+	}})
+}
+
+func TestARuleAboutAMethodHoldsForALinkThatNamesItTwice(t *testing.T) {
+	for _, methods := range []string{`data-method=delete data-turbo-method=delete`, `data-method=get data-turbo-method=delete`, `data-turbo-method=delete`} {
+		play(t, []scenario{{
+			name: methods, policy: "rules: [{match: {method: DELETE}, verdict: deny}]", html: `<a id=go href=/boats/7 ` + methods + `>Sink</a>`,
+			tool: "activate_target", args: `{"ref":"@go"}`, steps: []step{{send: "start", want: "refused"}},
+		}})
+	}
+}
+
+func TestTheRuleOfferedForARequestAllowsItsLikeAlone(t *testing.T) {
+	send := func(yaml, address, body string) synth.Reply {
+		request := &synth.Request{Kind: "fetch", Method: "POST", URL: address, Body: body}
+		return synth.New(policyOf(t, yaml)).Call(pageOf(t, ""), &synth.Call{Step: synth.Intercepted, Request: request})
+	}
+	rule := send("", "/tasks/4", "action=star&on=1").Act.Remember.Rule
+	for body, want := range map[string]string{"action=star&on=0": "release", "action=archive&on=1": "ask release"} {
+		if got := summary(send(rule, "/tasks/5", body)); got != want {
+			t.Errorf("%s under %s: got %q, want %q", body, rule, got, want)
+		}
+	}
+}
