@@ -7,6 +7,7 @@ package inject
 import (
 	"context"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/url"
 
@@ -81,15 +82,36 @@ func (in *Injector) Plan(res *forward.Response) Plan {
 	}
 
 	in.setHeaders(doc)
-	doc.Boot = in.bootTag(doc)
 	res.Compress = true
-	return Plan{Injected: true, Change: doc.text.wrap(func(dst io.Writer, src io.Reader) error {
-		if doc.XML {
-			// Nothing may follow an XML document's root.
-			return splice.Copy(dst, src, doc.Options)
+	return Plan{Injected: true, Change: doc.text.wrap(func(dst io.Writer, src io.Reader) error { return in.copyWithTools(dst, src, doc) })}
+}
+
+// copyWithTools splices a page, and appends its manifest if it can have one.
+func (in *Injector) copyWithTools(dst io.Writer, src io.Reader, doc *document) error {
+	kept := new(keptPage)
+	defer kept.release()
+	src = kept.keep(src)
+	// What has yet to come may hold anything.
+	doc.Boot = in.bootTag(doc, !kept.isWhole || kept.NeedsWatching())
+	err := splice.Copy(dst, src, doc.Options)
+	if err != nil || doc.XML { // nothing may follow an XML document's root
+		return err
+	}
+	if len(kept.Body) > largePage {
+		if err := doc.res.Flush(); err != nil {
+			return err
 		}
-		return in.copyWithManifest(dst, src, doc)
-	})}
+	}
+	manifest, err := in.manifest(kept, doc)
+	kept.release() // before the wait for the visitor
+	if err != nil {
+		doc.res.Request.Log(slog.LevelWarn, "manifest left out", "error", err)
+	}
+	if manifest == nil {
+		return nil
+	}
+	_, err = dst.Write(splice.ManifestTag(manifest))
+	return err
 }
 
 func (in *Injector) setHeaders(doc *document) {
@@ -109,13 +131,11 @@ func (in *Injector) setHeaders(doc *document) {
 	}
 }
 
-func (in *Injector) bootTag(doc *document) string {
-	boot := splice.Boot{Src: in.options.BootPath, Nonce: doc.admission.Nonce, XML: doc.XML}
+func (in *Injector) bootTag(doc *document, watch bool) string {
+	boot := splice.Boot{Src: in.options.BootPath, Nonce: doc.admission.Nonce, Watch: watch, XML: doc.XML}
 	if doc.Head.BootNotBefore() > 0 && doc.Head.BaseBeforeCharset {
 		boot.Src = doc.res.Request.Public.String() + boot.Src
 	}
 	boot.NoTools = csp.WithholdsTools(doc.res.Header, doc.res.Request.Public.String()) != ""
-	// What has yet to come may hold anything.
-	boot.Watch = !doc.body.Whole() || splice.NeedsWatching(doc.text.readable(doc.body.Bytes()))
 	return boot.Tag()
 }

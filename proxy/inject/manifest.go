@@ -1,17 +1,16 @@
 package inject
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
-	"log/slog"
 	"net/url"
 	"time"
 
 	"webmcpd/proxy/api/memory"
 	"webmcpd/proxy/forward/buffers"
 	"webmcpd/proxy/inject/manifests"
-	"webmcpd/proxy/inject/splice"
 	"webmcpd/shim"
 	"webmcpd/synth/page"
 )
@@ -28,62 +27,51 @@ const maxWait = 2 * time.Second
 
 var errTooLarge = fmt.Errorf("the page is too large: the limit is %d MiB", MaxPage>>20)
 
-// pageCopy keeps what is written to it, for as long as there is room.
-type pageCopy struct {
-	bytes []byte
-	job   memory.Job
-	// givenUp says why there is no copy.
+// keptPage is a page as the site sent it, for as long as there is room.
+type keptPage struct {
+	manifests.Page
+	// isWhole is set if all of it had come at the start. Body is then the response's own memory.
+	isWhole bool
+	job     memory.Job
+	// givenUp says why there is no Body.
 	givenUp error
 }
 
-func (c *pageCopy) Write(p []byte) (int, error) {
+// keep returns the reader to use in place of src.
+func (k *keptPage) keep(src io.Reader) io.Reader {
+	whole, isWhole := src.(*bytes.Buffer)
+	if !isWhole {
+		return io.TeeReader(src, k)
+	}
+	k.Body, k.isWhole = whole.Bytes(), true
+	return src
+}
+
+func (k *keptPage) Write(p []byte) (int, error) {
 	switch {
-	case c.givenUp != nil:
-	case len(c.bytes)+len(p) > MaxPage:
-		c.release()
-		c.givenUp = errTooLarge
-	case !c.job.TryKeep(len(p)):
-		c.release()
-		c.givenUp = memory.ErrBusy
+	case k.givenUp != nil:
+	case len(k.Body)+len(p) > MaxPage:
+		k.release()
+		k.givenUp = errTooLarge
+	case !k.job.TryKeep(len(p)):
+		k.release()
+		k.givenUp = memory.ErrBusy
 	default:
-		c.bytes = append(buffers.Grow(c.bytes, len(p)), p...)
+		k.Body = append(buffers.Grow(k.Body, len(p)), p...)
 	}
 	return len(p), nil //nolint:nilerr // the page goes on without its copy
 }
 
-func (c *pageCopy) release() {
-	buffers.Release(c.bytes)
-	c.bytes = nil
-	c.job.Release()
-}
-
-// copyWithManifest splices a page, and appends its manifest if it can have one.
-func (in *Injector) copyWithManifest(dst io.Writer, src io.Reader, doc *document) error {
-	// The engine reads the page as the browser will, so that its forms point at the public origin.
-	kept := &pageCopy{bytes: buffers.Grow(nil, len(doc.body.Bytes())+len(doc.Boot))}
-	defer kept.release()
-	if err := splice.Copy(io.MultiWriter(dst, kept), src, doc.Options); err != nil {
-		return err
+func (k *keptPage) release() {
+	if !k.isWhole {
+		buffers.Release(k.Body)
 	}
-	if len(kept.bytes) > largePage {
-		if err := doc.res.Flush(); err != nil {
-			return err
-		}
-	}
-	manifest, err := in.manifest(kept, doc)
-	kept.release() // before the wait for the visitor
-	if err != nil {
-		doc.res.Request.Log(slog.LevelWarn, "manifest left out", "error", err)
-	}
-	if manifest == nil {
-		return nil
-	}
-	_, err = dst.Write(splice.ManifestTag(manifest))
-	return err
+	k.Body = nil
+	k.job.Release()
 }
 
 // manifest takes the page's manifest from the cache, or else waits for a turn and makes it.
-func (in *Injector) manifest(kept *pageCopy, doc *document) (manifest []byte, err error) {
+func (in *Injector) manifest(kept *keptPage, doc *document) (manifest []byte, err error) {
 	if kept.givenUp != nil {
 		return nil, kept.givenUp
 	}
@@ -100,20 +88,21 @@ func (in *Injector) manifest(kept *pageCopy, doc *document) (manifest []byte, er
 		return kept.job.Reserve(ctx, cost)
 	}
 	// Even the outline of a large page takes much memory.
-	if len(kept.bytes) > largePage {
-		if err := reserve(manifests.Cost(kept.bytes)); err != nil {
+	if len(kept.Body) > largePage {
+		if err := reserve(manifests.Cost(kept.Body)); err != nil {
 			return nil, err
 		}
 	}
-	whole := manifests.Page{Body: kept.bytes, ContentType: doc.text.contentType(doc.res.ContentType()), Address: request.Address()}
+	kept.ContentType, kept.Address = doc.text.contentType(doc.res.ContentType()), request.Address()
 	if in.options.StylesVersion != nil {
-		whole.Version = in.options.StylesVersion()
+		kept.Version = in.options.StylesVersion()
 	}
-	return in.manifests.Manifest(whole, func(body []byte, contentType string, address *url.URL) ([]byte, error) {
+	return in.manifests.Manifest(&kept.Page, func(body []byte, contentType string, address *url.URL) ([]byte, error) {
 		if err := reserve(page.Cost(body)); err != nil {
 			return nil, err
 		}
-		parsed, err := in.options.Parse(body, contentType, address)
+		// The engine reads the page as the browser will, so that its forms point at the public origin.
+		parsed, err := in.options.Parse(doc.Addresses.Bytes(body), contentType, address)
 		if err != nil {
 			return nil, err
 		}

@@ -21,7 +21,7 @@ import (
 // of Korean and of scripts without spaces need no stars. The longest phrase
 // wins, so a class of exceptions can claim "pass rate" from "pass".
 type Lexicon struct {
-	atWordStart, anywhere node
+	atWordStart, anywhere trie
 }
 
 // A Match is a phrase that a Lexicon found.
@@ -31,18 +31,10 @@ type Match struct {
 	First, Last int
 }
 
-type node struct {
-	edges    []byte
-	children []*node
-	// whole is the class of a phrase that ends here with its word, stem that of
-	// one whose word may go on.
-	whole, stem string
-}
-
 // NewLexicon reads a word list. Lists are part of the program, so it panics on
 // a malformed one.
 func NewLexicon(source string) *Lexicon {
-	lexicon := &Lexicon{}
+	var atWordStart, anywhere []entry
 	class := ""
 	for line := range strings.Lines(source) {
 		line = strings.TrimSpace(line)
@@ -58,75 +50,36 @@ func NewLexicon(source string) *Lexicon {
 			panic("words: malformed line in a word list: " + line)
 		}
 		for phrase := range strings.SplitSeq(phrases, ",") {
-			lexicon.add(class, strings.TrimSpace(phrase))
+			phrase = strings.TrimSpace(phrase)
+			if first, _ := utf8.DecodeRuneInString(phrase); isOpenEnd(first) {
+				anywhere = append(anywhere, entriesOf(phrase, class)...)
+			} else {
+				atWordStart = append(atWordStart, entriesOf(phrase, class)...)
+			}
 		}
 	}
-	return lexicon
+	return &Lexicon{atWordStart: newTrie(atWordStart), anywhere: newTrie(anywhere)}
 }
 
-func (l *Lexicon) add(class, phrase string) {
+// entriesOf returns every way to write a phrase with or without spaces between its words.
+func entriesOf(phrase, class string) []entry {
 	parts := Split(phrase)
 	if len(parts) == 0 {
 		panic("words: empty phrase in class " + class)
 	}
-	first, _ := utf8.DecodeRuneInString(phrase)
 	last, _ := utf8.DecodeLastRuneInString(phrase)
-	root := &l.atWordStart
-	if isOpenEnd(first) {
-		root = &l.anywhere
+	entries := []entry{{text: parts[0], class: class, isStem: isOpenEnd(last)}}
+	for _, part := range parts[1:] {
+		for i, apart := range entries {
+			apart.text += " " + part
+			entries[i].text += part
+			entries = append(entries, apart)
+		}
 	}
-	root.insert(parts, class, isOpenEnd(last))
+	return entries
 }
 
 func isOpenEnd(r rune) bool { return r == '*' || IsUnspaced(r) || unicode.Is(unicode.Hangul, r) }
-
-// insert adds every way to write parts with or without spaces between them.
-func (n *node) insert(parts []string, class string, isStem bool) {
-	for i := range len(parts[0]) {
-		n = n.grow(parts[0][i])
-	}
-	switch {
-	case len(parts) > 1:
-		n.insert(parts[1:], class, isStem)
-		n.grow(' ').insert(parts[1:], class, isStem)
-	case isStem && n.stem == "":
-		n.stem = class
-	case !isStem && n.whole == "":
-		n.whole = class
-	}
-}
-
-func (n *node) child(edge byte) *node {
-	if i := slices.Index(n.edges, edge); i >= 0 {
-		return n.children[i]
-	}
-	return nil
-}
-
-func (n *node) grow(edge byte) *node {
-	next := n.child(edge)
-	if next == nil {
-		next = &node{}
-		n.edges, n.children = append(n.edges, edge), append(n.children, next)
-	}
-	return next
-}
-
-// longest returns the class and length of the longest phrase that text starts with.
-func (n *node) longest(text string) (class string, length int) {
-	for i := range len(text) {
-		n = n.child(text[i])
-		if n == nil {
-			break
-		}
-		if n.whole != "" && (i+1 == len(text) || text[i+1] == ' ') {
-			class, length = n.whole, i+1
-		} else if n.stem != "" {
-			class, length = n.stem, i+1
-		}
-	}
-	return class, length
-}
 
 // Find returns the phrases among words, which come from Split, in order and
 // without overlaps. A phrase listed in two classes belongs to the first.

@@ -76,11 +76,16 @@ func isNativeTag(tag string) bool {
 
 // IsControl reports whether e holds a value that a person sets.
 func (e *Element) IsControl() bool {
-	switch e.Role {
+	return IsControlRole(e.Role) || e.Tag == "textarea" || e.Is(Editable)
+}
+
+// IsControlRole reports whether an ARIA role is that of a control.
+func IsControlRole(role string) bool {
+	switch role {
 	case "textbox", "searchbox", "combobox", "listbox", "checkbox", "radio", "switch", "slider", "spinbutton":
 		return true
 	}
-	return e.Tag == "textarea" || e.Is(Editable)
+	return false
 }
 
 // IsSubmitter reports whether e is a button that submits its form.

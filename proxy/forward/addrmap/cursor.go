@@ -1,5 +1,7 @@
 package addrmap
 
+import "webmcpd/synth/page/skim"
+
 // cursor reads a text part by part, and notes if it needed bytes that are not there.
 type cursor struct {
 	text   []byte
@@ -14,11 +16,11 @@ func (c *cursor) take(choices []string) []byte {
 		if len(rest) > 0 && rest[0]|0x20 != choice[0]|0x20 {
 			continue
 		}
-		if hasPrefixFold(rest, choice) {
+		if skim.HasPrefixFold(rest, choice) {
 			c.at += len(choice)
 			return rest[:len(choice)]
 		}
-		if len(rest) < len(choice) && hasPrefixFold(rest, choice[:len(rest)]) {
+		if len(rest) < len(choice) && skim.HasPrefixFold(rest, choice[:len(rest)]) {
 			c.ranOut = true
 		}
 	}
@@ -44,28 +46,11 @@ func (c *cursor) peek(ahead int) byte {
 // suffixLength returns the length of the choice that text ends with, or 0.
 func suffixLength(text []byte, choices []string) int {
 	for _, choice := range choices {
-		if len(text) >= len(choice) && hasPrefixFold(text[len(text)-len(choice):], choice) {
+		if len(text) >= len(choice) && skim.HasPrefixFold(text[len(text)-len(choice):], choice) {
 			return len(choice)
 		}
 	}
 	return 0
-}
-
-// hasPrefixFold ignores the case of ASCII letters only. The prefix is in lower case.
-func hasPrefixFold(text []byte, prefix string) bool {
-	if len(text) < len(prefix) {
-		return false
-	}
-	for i := range len(prefix) {
-		c := text[i]
-		if isLetter(c) {
-			c |= 0x20
-		}
-		if c != prefix[i] {
-			return false
-		}
-	}
-	return true
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

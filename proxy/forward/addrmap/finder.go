@@ -1,11 +1,12 @@
 package addrmap
 
 import (
-	"bytes"
 	"cmp"
 	"net/url"
 	"slices"
 	"strings"
+
+	"webmcpd/synth/page/skim"
 )
 
 // An outcome is the result of looking for something in a text of which more may come.
@@ -33,8 +34,8 @@ type finder struct {
 	strictness strictness
 	// hosts are the host as it is and percent-encoded.
 	hosts []string
-	// anchor is the part of the host that is searched for. It has no letter case, if that may vary.
-	anchor []byte
+	// anchor is the part of the host that is searched for. No escaping changes it.
+	anchor string
 	// anchorOffsets say where it stands in each of the hosts.
 	anchorOffsets []int
 	// holdsScheme leaves even a bare "http" undecided, for a replacement that may be in capitals.
@@ -43,15 +44,11 @@ type finder struct {
 
 func newFinder(origin Origin, strictness strictness) *finder {
 	hosts := slices.Compact([]string{origin.Host, strings.ToLower(url.QueryEscape(origin.Host))})
-	anchor := origin.Host
-	caseless := strings.FieldsFunc(origin.Host, func(r rune) bool { return !strings.ContainsRune("0123456789.-_", r) })
-	mayVary := strictness == anySpelling || len(hosts) > 1
-	if mayVary && len(caseless) > 0 {
-		anchor = slices.MaxFunc(caseless, func(a, b string) int { return len(a) - len(b) })
-	}
-	f := &finder{Origin: origin, strictness: strictness, hosts: hosts, anchor: []byte(anchor)}
+	parts := strings.FieldsFunc(origin.Host, func(r rune) bool { return url.QueryEscape(string(r)) != string(r) })
+	anchor := slices.MaxFunc(append(parts, ""), func(a, b string) int { return len(a) - len(b) })
+	f := &finder{Origin: origin, strictness: strictness, hosts: hosts, anchor: cmp.Or(anchor, origin.Host)}
 	for _, host := range hosts {
-		f.anchorOffsets = append(f.anchorOffsets, strings.Index(host, anchor))
+		f.anchorOffsets = append(f.anchorOffsets, strings.Index(host, f.anchor))
 	}
 	return f
 }
@@ -63,7 +60,7 @@ func newFinder(origin Origin, strictness strictness) *finder {
 // it is the same after mapping, and progress messages end in such letters.
 func (f *finder) next(text []byte, from, until int, final bool) (mention, outcome) {
 	for at := from; at < until; at++ {
-		distance := bytes.Index(text[at:until], f.anchor)
+		distance := skim.IndexFold(text[at:until], f.anchor)
 		if distance < 0 {
 			break
 		}
@@ -118,7 +115,7 @@ func isSchemeStart(text []byte) bool {
 func (f *finder) hostAround(text []byte, from, anchorAt int) int {
 	for i, host := range f.hosts {
 		hostAt := anchorAt - f.anchorOffsets[i]
-		if hostAt >= from && hasPrefixFold(text[hostAt:], host) {
+		if hostAt >= from && skim.HasPrefixFold(text[hostAt:], host) {
 			return hostAt
 		}
 	}

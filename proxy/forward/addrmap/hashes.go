@@ -1,7 +1,6 @@
 package addrmap
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/base64"
@@ -11,6 +10,8 @@ import (
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+
+	"webmcpd/synth/page/skim"
 )
 
 const (
@@ -40,22 +41,13 @@ var (
 	hashSpelling = strings.NewReplacer(`\u002B`, "+", `\u002b`, "+", `\`, "", "_", "/", "-", "+")
 )
 
-// hashEnds end "sha256-", "sha384-" and "sha512-". They are searched for since their first bytes are rare in text.
-var hashEnds = [...][]byte{[]byte("56-"), []byte("84-"), []byte("512-")}
-
 // Learn remembers each hash that text mentions.
 func (h *Hashes) Learn(text []byte) {
-	for _, end := range hashEnds {
-		for at := 0; ; {
-			found := bytes.Index(text[at:], end)
-			if found < 0 {
-				break
-			}
-			at += found + len(end)
-			if at >= hashPrefix && text[at-hashPrefix] == 's' {
-				h.learn(text[at-hashPrefix:])
-			}
+	for at := skim.IndexFold(text, "sha"); at >= 0; at = skim.IndexFold(text, "sha") {
+		if len(text) > at+hashPrefix && isDigit(text[at+len("sha")]) {
+			h.learn(text[at:])
 		}
+		text = text[at+len("sha"):]
 	}
 }
 

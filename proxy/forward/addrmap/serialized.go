@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"webmcpd/synth/page/skim"
 )
 
 // PHP's serialize() writes a string as s:5:"hello"; and refuses the whole value if the length is wrong.
@@ -44,7 +46,7 @@ func nextSerialized(text []byte, from, until int, colon string, final bool) (ser
 		at += distance
 		lengthAt := at + len(colon)
 		inRange := from <= lengthAt && lengthAt < until
-		if text[at-1] != 's' || !inRange || !hasPrefixFold(text[at:], colon) {
+		if text[at-1] != 's' || !inRange || !skim.HasPrefixFold(text[at:], colon) {
 			continue
 		}
 		c := cursor{text: text, at: lengthAt}

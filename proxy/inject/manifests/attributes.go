@@ -6,34 +6,46 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/page/skim"
 )
 
 // addOpener adds a start tag with its attributes masked.
-func (x *excerpt) addOpener(t *tag, raw []byte) {
-	if t.Name == atom.Form && !isRooted(skim.Attribute(raw, "action")) {
+func (x *excerpt) addOpener(i int) {
+	raw := x.outline.raw(i)
+	if x.outline.tags[i].Name == atom.Form && !isRooted(skim.Attribute(raw, "action")) {
 		x.usesAddress = true
 	}
 	done := 0
-	for attributes := skim.Attributes(raw); attributes.Next(); {
-		if len(attributes.Value) > 0 {
-			x.text = append(x.text, raw[done:attributes.ValueStart]...)
-			x.addValue(t, raw, attributes.Name, attributes.Value)
-			done = attributes.ValueEnd()
+	for each := skim.Attributes(raw); each.Next(); {
+		name := each.Name()
+		if name[0] <= 'Z' {
+			name = bytes.ToLower(name)
+		}
+		if len(each.Value()) > 0 && !x.staysWhole(name, each.Value()) {
+			x.text = append(x.text, raw[done:each.ValueStart]...)
+			x.addValue(i, name, each.Value())
+			done = each.ValueEnd
 		}
 	}
 	x.text = append(x.text, raw[done:]...)
 }
 
+// staysWhole reports a value that the engine reads word for word, or that a selector of the policy may test.
+func (x *excerpt) staysWhole(name, value []byte) bool {
+	switch string(name) {
+	case "name", "type", "role", "style", "placeholder", "alt", "label", "pattern", "min", "max", "step", "minlength", "maxlength",
+		"aria-valuemin", "aria-valuemax", "aria-placeholder", "charset", "content", "accept-charset":
+		return true
+	case "href":
+		return false
+	}
+	return x.masks.needs.passedTests(name, value) > 0
+}
+
 // addValue adds an attribute's value, with all masked that does not change what the engine makes of it.
-func (x *excerpt) addValue(t *tag, raw, name, value []byte) {
-	if name[0] <= 'Z' {
-		name = bytes.ToLower(name)
-	}
-	if x.masks.needs.tests(name, value) {
-		x.text = append(x.text, value...)
-		return
-	}
+func (x *excerpt) addValue(i int, name, value []byte) {
+	t := &x.outline.tags[i]
 	switch string(name) {
 	case "id", "class", "for", "form", "list", "aria-labelledby", "aria-describedby", "aria-controls", "aria-owns", "popovertarget":
 		kinds := maskIDs
@@ -45,20 +57,17 @@ func (x *excerpt) addValue(t *tag, raw, name, value []byte) {
 		x.addAction(value)
 	case "value":
 		if t.Name == atom.Input {
-			x.addInputValue(raw, value)
+			x.addInputValue(x.outline.raw(i), value)
 		} else {
 			x.text = append(x.text, value...)
 		}
 	case "aria-label", "title":
 		// A large part of the page does not name the controls in it.
-		if t.keep == tagOnly && t.last-x.outline.tagAt(t.Start) > 2*rowTags && t.Name != atom.Form {
+		if t.keep == tagOnly && t.last-i > 2*rowTags && t.Name != atom.Form {
 			x.text = x.masks.appendUnread(x.text, value)
 		} else {
 			x.text = append(x.text, value...)
 		}
-	case "name", "type", "role", "style", "placeholder", "alt", "label", "pattern", "min", "max", "step", "minlength", "maxlength",
-		"aria-valuemin", "aria-valuemax", "aria-placeholder", "charset", "content", "accept-charset":
-		x.text = append(x.text, value...)
 	case "d", "points", "viewBox": // of drawings
 		x.text = x.masks.appendUnread(x.text, value)
 	default:
@@ -71,6 +80,8 @@ func (x *excerpt) addOtherValue(t *tag, name, value []byte) {
 	isLink := string(name) == "href" && !bytes.Contains(value, []byte("script:"))
 	isData := bytes.HasPrefix(name, []byte("data-"))
 	switch {
+	case string(name) == "href" && x.masks.needs.passedTests(name, value) > 0:
+		x.addTestedLink(name, value)
 	case bytes.HasPrefix(name, []byte("data-agent")), bytes.HasPrefix(name, []byte("tool")), bytes.HasSuffix(name, []byte("format")):
 		x.text = append(x.text, value...)
 	case value[0] == '#':
@@ -81,6 +92,15 @@ func (x *excerpt) addOtherValue(t *tag, name, value []byte) {
 		x.text = append(x.text, wordMask...)
 	default:
 		x.text = x.masks.append(x.text, value, maskTokens|maskIDs|maskNames)
+	}
+}
+
+// addTestedLink masks a link as long as it still has all that the policy's selectors look for.
+func (x *excerpt) addTestedLink(name, link []byte) {
+	start := len(x.text)
+	x.addAction(link)
+	if needs := x.masks.needs; needs.passedTests(name, x.text[start:]) != needs.passedTests(name, link) {
+		x.text = append(x.text[:start], link...)
 	}
 }
 
@@ -118,7 +138,7 @@ func (x *excerpt) addInputValue(tag, value []byte) {
 	switch strings.ToLower(string(skim.Attribute(tag, "type"))) {
 	case "hidden":
 		switch {
-		case isToken(value), isStamp(value):
+		case secrets.IsToken(value), isStamp(value):
 			x.text = append(x.text, tokenMask...)
 		case bytes.IndexByte(value, ' ') >= 0:
 			x.text = x.masks.appendValue(x.text, nil, value)

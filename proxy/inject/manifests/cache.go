@@ -36,6 +36,28 @@ type Page struct {
 	Address     *url.URL
 	// Version differs whenever something outside the page, such as a stylesheet, may change its manifest.
 	Version uint64
+
+	// excerpt holds the page's outline, from its first use until the manifest is made.
+	excerpt *excerpt
+}
+
+func (p *Page) outline() *outline {
+	if p.excerpt == nil {
+		p.excerpt = excerpts.Get().(*excerpt)
+		p.excerpt.outline.read(p.Body)
+	}
+	return &p.excerpt.outline
+}
+
+// release keeps the excerpt's memory for reuse, unless the page was huge.
+func (p *Page) release() {
+	const mostTags, mostText = 16 << 10, 1 << 20
+	x := p.excerpt
+	p.excerpt = nil
+	x.outline.page, x.masks = nil, masks{}
+	if cap(x.outline.tags) <= mostTags && cap(x.text) <= mostText {
+		excerpts.Put(x)
+	}
 }
 
 // Cache serves one site under one policy. It is safe for concurrent use.
@@ -52,15 +74,15 @@ func New(rules *policy.Policy) *Cache {
 }
 
 // Manifest returns a page's manifest, which the caller must not change, or nil if none can be appended to the page.
-func (c *Cache) Manifest(page Page, synthesize Synthesize) ([]byte, error) {
-	x := excerpts.Get().(*excerpt)
-	defer x.release()
-	if !x.outline.read(page.Body) {
+func (c *Cache) Manifest(page *Page, synthesize Synthesize) ([]byte, error) {
+	defer page.release()
+	if !page.outline().isComplete {
 		if !splice.EndsInMarkup(page.Body) {
 			return nil, nil
 		}
 		return synthesize(page.Body, page.ContentType, page.Address)
 	}
+	x := page.excerpt
 	_, encoding, _ := charset.DetermineEncoding(page.Body, page.ContentType)
 	for _, detail := range c.needs.details {
 		key := x.make(page, encoding, c.needs, detail)

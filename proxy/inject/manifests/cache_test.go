@@ -56,7 +56,7 @@ type failer interface{ Fatalf(string, ...any) }
 func (s *site) visit(t failer, target, page string) (manifest string, remembered bool) {
 	address, _ := url.Parse("https://app.test" + target)
 	s.syntheses = 0
-	got, err := s.cache.Manifest(Page{Body: []byte(page), ContentType: contentType, Address: address}, func(body []byte, contentType string, address *url.URL) ([]byte, error) {
+	got, err := s.cache.Manifest(&Page{Body: []byte(page), ContentType: contentType, Address: address}, func(body []byte, contentType string, address *url.URL) ([]byte, error) {
 		s.syntheses++
 		return s.plain(body, contentType, address)
 	})
@@ -123,7 +123,7 @@ func TestAnExcerptKeepsWhatThePolicyReads(t *testing.T) {
 func TestAPageThatEndsInsideSomethingGetsNoManifest(t *testing.T) {
 	s := newSite(t, "")
 	for _, end := range []string{"<!-- a", "<script>", "<a href='x>", "<template>", "<plaintext>", "<svg><![CDATA[ > "} {
-		if manifest, err := s.cache.Manifest(Page{Body: []byte("<form></form>" + end), Address: &url.URL{}}, s.plain); manifest != nil || err != nil {
+		if manifest, err := s.cache.Manifest(&Page{Body: []byte("<form></form>" + end), Address: &url.URL{}}, s.plain); manifest != nil || err != nil {
 			t.Errorf("%s: %s, %v", end, manifest, err)
 		}
 	}
@@ -134,7 +134,7 @@ func emptyManifest([]byte, string, *url.URL) ([]byte, error) { return []byte("{}
 func TestTheCacheIsBounded(t *testing.T) {
 	cache := New(policy.Default())
 	for i := range 2 * maxEntries {
-		cache.Manifest(Page{Body: fmt.Appendf(nil, "<form>%d</form>", i), Address: &url.URL{}}, emptyManifest)
+		cache.Manifest(&Page{Body: fmt.Appendf(nil, "<form>%d</form>", i), Address: &url.URL{}}, emptyManifest)
 	}
 	if size := cache.entries.Len(); size != maxEntries {
 		t.Errorf("%d entries", size)
@@ -145,7 +145,7 @@ func TestManifestsAreForgottenWithoutFurtherVisits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cache := New(policy.Default())
 		for range 2 {
-			cache.Manifest(Page{Body: []byte("<form></form>"), Address: &url.URL{}}, emptyManifest)
+			cache.Manifest(&Page{Body: []byte("<form></form>"), Address: &url.URL{}}, emptyManifest)
 			before := cache.entries.Len()
 			time.Sleep(maxAge + time.Second) // on the test's own clock
 			if before != 1 || cache.entries.Len() != 0 {

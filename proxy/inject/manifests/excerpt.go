@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"webmcpd/safety/secrets"
 	"webmcpd/synth/page/skim"
 )
 
@@ -31,17 +32,8 @@ type excerpt struct {
 
 var excerpts = sync.Pool{New: func() any { return &excerpt{key: sha256.New()} }}
 
-// release keeps the memory for reuse, unless the page was huge.
-func (x *excerpt) release() {
-	const mostTags, mostText = 16 << 10, 1 << 20
-	x.outline.page, x.masks = nil, masks{}
-	if cap(x.outline.tags) <= mostTags && cap(x.text) <= mostText {
-		excerpts.Put(x)
-	}
-}
-
 // make cuts the excerpt out of the page that the outline has read, and returns its key.
-func (x *excerpt) make(page Page, encoding string, needs *needs, detail detail) (key [sha256.Size]byte) {
+func (x *excerpt) make(page *Page, encoding string, needs *needs, detail detail) (key [sha256.Size]byte) {
 	o := &x.outline
 	x.key.Reset()
 	x.text, x.hashed = x.text[:0], 0
@@ -57,7 +49,7 @@ func (x *excerpt) make(page Page, encoding string, needs *needs, detail detail) 
 	}
 	for i := range o.tags {
 		if o.tags[i].keep != dropped {
-			x.addTag(&o.tags[i])
+			x.addTag(i)
 			x.addText(i)
 		}
 	}
@@ -89,17 +81,14 @@ const inAddress = maskTokens | maskNumbers | maskNames
 func (x *excerpt) addText(i int) {
 	o := &x.outline
 	t := &o.tags[i]
-	text := o.page[t.End:]
-	if i+1 < len(o.tags) {
-		text = o.page[t.End:o.tags[i+1].Start]
-	}
+	text := o.textAfter(i)
 	switch {
 	case t.StartsRaw && t.Name == atom.Style:
 		x.usesFolder = x.usesFolder || bytes.Contains(text, []byte("@import"))
 		x.text = append(x.text, text...)
 	case t.keep != withText, t.StartsRaw && t.Name == atom.Script:
 	case t.StartsRaw && t.Name == atom.Textarea:
-		x.text = x.masks.appendValue(x.text, skim.Attribute(o.page[t.Start:t.End], "name"), text)
+		x.text = x.masks.appendValue(x.text, skim.Attribute(o.raw(i), "name"), text)
 	case t.heading == nearestHeading:
 		x.text = x.masks.appendHeading(x.text, text)
 	case t.heading == fartherHeading:
@@ -109,8 +98,8 @@ func (x *excerpt) addText(i int) {
 	}
 }
 
-func (x *excerpt) addTag(t *tag) {
-	raw := x.outline.page[t.Start:t.End]
+func (x *excerpt) addTag(i int) {
+	t, raw := &x.outline.tags[i], x.outline.raw(i)
 	switch {
 	case !t.Opens && !bytes.HasPrefix(raw, []byte("<!--")):
 		x.text = append(x.text, raw...)
@@ -120,7 +109,7 @@ func (x *excerpt) addTag(t *tag) {
 	case t.Name == atom.Link, t.Name == atom.Base:
 		x.addLink(raw)
 	default:
-		x.addOpener(t, raw)
+		x.addOpener(i)
 	}
 }
 
@@ -130,7 +119,7 @@ func (x *excerpt) addLink(raw []byte) {
 	x.usesFolder = x.usesFolder || !isRooted(href)
 	x.key.Write(x.text[x.hashed:])
 	for part := range bytes.FieldsFuncSeq(raw, func(r rune) bool { return r == '?' || r == '=' || r == '&' || r == '"' }) {
-		if runLength(part, digit|letter) < len(part) || !isToken(part) {
+		if runLength(part, digit|letter) < len(part) || !secrets.IsToken(part) {
 			x.key.Write(part)
 		}
 	}

@@ -3,9 +3,11 @@ package manifests
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
+	"webmcpd/synth/page"
 	"webmcpd/synth/page/skim"
 )
 
@@ -44,9 +46,12 @@ func (o *outline) keepForms() {
 	formEnd := -1
 	for i := range o.tags {
 		t := &o.tags[i]
-		raw := o.page[t.Start:t.End]
+		if t.Closes {
+			continue
+		}
+		raw := o.raw(i)
 		if !t.Opens {
-			if !t.Closes && !bytes.HasPrefix(raw, []byte("<!--")) {
+			if !bytes.HasPrefix(raw, []byte("<!--")) {
 				t.keep = max(t.keep, tagOnly) // the doctype changes how tables are parsed
 			}
 			continue
@@ -55,11 +60,11 @@ func (o *outline) keepForms() {
 		case atom.Style, atom.Base, atom.Main:
 			o.keepTag(i)
 		case atom.Link:
-			if bytes.Contains(raw, []byte("tyle")) || bytes.Contains(raw, []byte("TYLE")) {
+			if skim.ContainsFold(raw, "style") {
 				o.keepTag(i)
 			}
 		case atom.Meta:
-			if bytes.Contains(raw, []byte("harset")) || bytes.Contains(raw, []byte("HARSET")) {
+			if skim.ContainsFold(raw, "charset") {
 				o.keepTag(i)
 			}
 		case atom.Label:
@@ -75,63 +80,13 @@ func (o *outline) keepForms() {
 			}
 		case atom.Search:
 			o.keepForm(i)
-		case atom.Div, atom.Section, atom.Span, atom.Nav, 0:
-			if t.keep != withText && actsAsForm(raw) {
-				o.keepForm(i)
+		case atom.Div, atom.Section, atom.Span, atom.Nav, atom.Ul, atom.Table, 0:
+			if t.keep != withText {
+				o.keepByRole(i)
 			}
 		}
 	}
 	o.keepReferences()
-}
-
-// keepLooseControl keeps a control outside any form if it belongs to one, may be in a panel, or may be a secret field that a manifest names.
-func (o *outline) keepLooseControl(i int, raw []byte) {
-	kind := string(bytes.ToLower(skim.Attribute(raw, "type")))
-	switch {
-	case skim.Attribute(raw, "form") != nil:
-		o.keepElement(o.around(i, rowTags))
-	case o.tags[i].Name == atom.Button || kind == "hidden":
-	case !o.keepPanel(i):
-		o.keepElement(o.around(i, labelTags))
-	}
-}
-
-// keepPanel keeps the dialog around a field or form, or else what is near it, if a button there may send it.
-func (o *outline) keepPanel(i int) bool {
-	panel := o.around(i, rowTags)
-	for above := i; above >= 0; above = o.tags[above].parent {
-		t := &o.tags[above]
-		if t.Name == atom.Dialog || bytes.Contains(o.page[t.Start:t.End], []byte("dialog")) && t.Name != atom.Body {
-			o.keepElement(above)
-			return true
-		}
-	}
-	for other := panel; other <= o.tags[panel].last; other++ {
-		isOutside := other < i || other > o.tags[i].last
-		if isOutside && o.mayBeButton(other) && !o.inForm(other, panel) {
-			o.keepElement(panel)
-			o.keepHeading(panel)
-			return true
-		}
-	}
-	return false
-}
-
-func (o *outline) mayBeButton(i int) bool {
-	t := &o.tags[i]
-	raw := o.page[t.Start:t.End]
-	signs := []string{"button", "submit", "onclick", "script:"}
-	return t.Opens && (t.Name == atom.Button || slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(raw, []byte(sign)) }))
-}
-
-// inForm reports whether a tag is inside a form that begins within a panel.
-func (o *outline) inForm(i, panel int) bool {
-	for ; i >= panel; i = o.tags[i].parent {
-		if o.tags[i].Name == atom.Form {
-			return true
-		}
-	}
-	return false
 }
 
 // keepForm keeps a form with its heading. In a table or list, the words beside it may label its fields.
@@ -233,9 +188,9 @@ func (o *outline) keepReferences() {
 
 func opensAny(raw []byte, ids [][]byte) bool {
 	for attributes := skim.Attributes(raw); attributes.Next(); {
-		switch string(attributes.Name) {
+		switch string(attributes.Name()) {
 		case "href", "data-target", "data-bs-target", "aria-controls", "popovertarget", "data-tab":
-			if indexOf(ids, bytes.TrimPrefix(attributes.Value, []byte("#"))) >= 0 {
+			if indexOf(ids, bytes.TrimPrefix(attributes.Value(), []byte("#"))) >= 0 {
 				return true
 			}
 		}
@@ -243,12 +198,18 @@ func opensAny(raw []byte, ids [][]byte) bool {
 	return false
 }
 
-func actsAsForm(raw []byte) bool {
+// keepByRole keeps an element that says it is a form or a field.
+func (o *outline) keepByRole(i int) {
+	raw := o.raw(i)
 	if len(raw) < len("<b role=form>") || !bytes.Contains(raw, []byte("role=")) {
-		return false
+		return
 	}
-	role := skim.Attribute(raw, "role")
-	return bytes.EqualFold(role, []byte("form")) || bytes.EqualFold(role, []byte("search"))
+	switch role := strings.ToLower(string(skim.Attribute(raw, "role"))); {
+	case role == "form", role == "search":
+		o.keepForm(i)
+	case page.IsControlRole(role):
+		o.keepPanel(i)
+	}
 }
 
 // keepToCloser keeps all up to the next </form>, since a form owns those controls however they nest.

@@ -120,15 +120,6 @@ func runLength(text []byte, class uint8) int {
 	return len(text)
 }
 
-func isToken(word []byte) bool {
-	// A short hexadecimal nonce now and then has only digits, or none.
-	const shortestNonce = 10
-	if len(word) >= shortestNonce && len(bytes.TrimLeft(word, "0123456789abcdef")) == 0 {
-		return true
-	}
-	return len(word) >= shortestToken && bytes.ContainsAny(word, "0123456789") && secrets.LooksRandom(string(word))
-}
-
 // append appends text with what kinds names masked.
 func (m *masks) append(dst, text []byte, kinds int) []byte {
 	kinds &= m.allowed
@@ -142,7 +133,7 @@ func (m *masks) append(dst, text []byte, kinds int) []byte {
 		var mask []byte
 		if at >= wordEnd && kinds&maskTokens != 0 {
 			wordEnd = at + runLength(rest, digit|letter|joiner)
-			if isToken(text[at:wordEnd]) {
+			if word := text[at:wordEnd]; secrets.IsToken(word) && !m.needs.mentions(word) {
 				dst, at = append(dst, tokenMask...), wordEnd
 				continue
 			}

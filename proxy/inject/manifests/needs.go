@@ -1,7 +1,6 @@
 package manifests
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"webmcpd/policy"
 	pagemodel "webmcpd/synth/page"
+	"webmcpd/synth/page/skim"
 )
 
 // detail says how much of a page its excerpt keeps. None keeps scripts' text, comments or tokens.
@@ -32,7 +32,7 @@ type needs struct {
 	words map[string]bool
 	stems []string
 	// tested holds, for each attribute, the texts that selectors look for in it.
-	tested map[string][][]byte
+	tested map[string][]string
 	// anchors lead to the elements that are sought. Each has one in its start tag, or in an ancestor's.
 	anchors  [][]byte
 	patterns []*regexp.Regexp
@@ -49,7 +49,7 @@ var (
 
 func needsOf(rules *policy.Policy) *needs {
 	literals := strings.ToLower(strings.Join(rules.Literals(), " "))
-	n := &needs{literals: literals, words: map[string]bool{}, tested: map[string][][]byte{}, patterns: rules.SecretPatterns()}
+	n := &needs{literals: literals, words: map[string]bool{}, tested: map[string][]string{}, patterns: rules.SecretPatterns()}
 	for _, each := range word.FindAllString(literals, -1) {
 		n.words[each] = true
 	}
@@ -60,7 +60,7 @@ func needsOf(rules *policy.Policy) *needs {
 	selectors, sought := rules.Selectors()
 	text := fmt.Sprint(selectors)
 	for _, test := range attributeTest.FindAllStringSubmatch(strings.ToLower(text), -1) {
-		n.tested[test[1]] = append(n.tested[test[1]], []byte(test[2]))
+		n.tested[test[1]] = append(n.tested[test[1]], test[2])
 	}
 	looksAround := strings.ContainsAny(attributeTest.ReplaceAllString(text, ""), ":+~\\")
 	switch {
@@ -110,9 +110,14 @@ func (n *needs) compares(name, value []byte) bool {
 	return strings.Contains(n.literals, strings.ToLower(strings.TrimSuffix(string(name), "[]"))+"=") && n.mentions(value)
 }
 
-// tests reports whether a selector may match by this value of an attribute.
-func (n *needs) tests(name, value []byte) bool {
-	return slices.ContainsFunc(n.tested[string(name)], func(text []byte) bool { return bytes.Contains(bytes.ToLower(value), text) })
+// passedTests counts the selectors that may match by this value of an attribute.
+func (n *needs) passedTests(name, value []byte) (count int) {
+	for _, text := range n.tested[string(name)] {
+		if text == "" || skim.ContainsFold(value, text) {
+			count++
+		}
+	}
+	return count
 }
 
 func (n *needs) isSecret(text []byte) bool {

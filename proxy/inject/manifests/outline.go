@@ -20,6 +20,8 @@ type outline struct {
 	page []byte
 	tags []tag
 	open []int
+	// isComplete is false for a page that may end inside something, or that nests without end.
+	isComplete bool
 }
 
 type tag struct {
@@ -58,34 +60,46 @@ func Cost(page []byte) int {
 	return perTag*bytes.Count(page, []byte("<")) + 2*len(page)
 }
 
-// read reports false for a page that may end inside something, or that nests without end.
-func (o *outline) read(page []byte) bool {
-	// After an escape of ISO-2022-JP, a bracket may be half of a character.
-	if bytes.IndexByte(page, '\x1b') >= 0 {
-		return false
-	}
+func (o *outline) read(page []byte) {
 	*o = outline{page: page, tags: o.tags[:0], open: append(o.open[:0], -1)}
-	var found skim.Tag
 	scanner := skim.Scanner{Document: page}
-	for len(o.open) < maxDepth && scanner.Next(&found) {
-		o.add(&found)
+	for len(o.open) < maxDepth {
+		index := len(o.tags)
+		o.tags = append(o.tags, tag{})
+		if !scanner.Next(&o.tags[index].Tag) {
+			o.tags = o.tags[:index]
+			break
+		}
+		o.nest(index)
 	}
 	inTemplate := slices.ContainsFunc(o.open[1:], func(opener int) bool { return o.tags[opener].Name == atom.Template })
+	// After an escape of ISO-2022-JP, a bracket may be half of a character.
+	hasEscape := bytes.IndexByte(page, '\x1b') >= 0
 	o.closeFrom(1, len(o.tags)-1)
-	return scanner.At == len(page) && scanner.Raw == 0 && !inTemplate
+	o.isComplete = scanner.At == len(page) && scanner.Raw == 0 && !inTemplate && !hasEscape
 }
 
-func (o *outline) add(found *skim.Tag) {
-	index := len(o.tags)
-	for top := len(o.open) - 1; found.Opens && top > 0 && ends(found.Name, o.tags[o.open[top]].Name); top-- {
+// nest finds the place of the newest tag.
+func (o *outline) nest(index int) {
+	t := &o.tags[index]
+	for top := len(o.open) - 1; t.Opens && top > 0 && ends(t.Name, o.tags[o.open[top]].Name); top-- {
 		o.closeFrom(top, index-1)
 	}
-	o.tags = append(o.tags, tag{Tag: *found, parent: o.open[len(o.open)-1], last: index})
-	if found.Closes {
-		o.close(found.Name, index)
-	} else if found.Opens && !found.IsEmpty && !isVoid(found.Name) {
+	t.parent, t.last = o.open[len(o.open)-1], index
+	if t.Closes {
+		o.close(t.Name, index)
+	} else if t.Opens && !t.IsEmpty && !isVoid(t.Name) {
 		o.open = append(o.open, index)
 	}
+}
+
+func (o *outline) raw(i int) []byte { return o.page[o.tags[i].Start:o.tags[i].End] }
+
+func (o *outline) textAfter(i int) []byte {
+	if i+1 == len(o.tags) {
+		return o.page[o.tags[i].End:]
+	}
+	return o.page[o.tags[i].End:o.tags[i+1].Start]
 }
 
 func (o *outline) close(name atom.Atom, index int) {

@@ -72,14 +72,14 @@ func (s *stream) replacerFor(element atom.Atom, tag []byte) *addrmap.Replacer {
 func (s *stream) sendStartTag(tag skim.Tag, raw []byte) {
 	isInput := tag.Name == atom.Input
 	for each := skim.Attributes(raw); (isInput || s.Pinned.Attributes) && each.Next(); {
-		isCode := each.Is("style") || bytes.HasPrefix(bytes.ToLower(each.Name), []byte("on"))
+		isCode := each.Is("style") || skim.HasPrefixFold(each.Name(), "on")
 		switch {
 		case isInput && each.Is("value"):
 			s.sendLinks(tag, tag.Start+each.ValueStart)
-			s.sendValue(tag, attribute(raw, "type"), tag.Start+each.ValueEnd())
+			s.sendValue(tag, attribute(raw, "type"), tag.Start+each.ValueEnd)
 		case isCode && s.Pinned.Attributes:
 			s.sendLinks(tag, tag.Start+each.ValueStart)
-			s.send(tag.Start + each.ValueEnd())
+			s.send(tag.Start + each.ValueEnd)
 		}
 	}
 	s.sendLinks(tag, tag.End)
@@ -150,9 +150,9 @@ func (s *stream) sendPolicy(tag skim.Tag, raw []byte) {
 	changed := s.MetaPolicy(policy)
 	for each := skim.Attributes(raw); changed != policy && each.Next(); {
 		if each.Is("content") {
-			quote := bytes.IndexAny(raw[each.ValueEnd():][:1], `"'`) + 1 // its length
+			quote := bytes.IndexAny(raw[each.ValueEnd:][:1], `"'`) + 1 // its length
 			s.send(tag.Start + each.ValueStart - quote)
-			s.replace(tag.Start+each.ValueEnd()+quote, `"`+attributeEscaper.Replace(changed)+`"`)
+			s.replace(tag.Start+each.ValueEnd+quote, `"`+attributeEscaper.Replace(changed)+`"`)
 			return
 		}
 	}

@@ -2,77 +2,69 @@ package skim
 
 import (
 	"bytes"
-	"strings"
 )
 
 // AttributeScanner walks the attributes of a start tag. It decodes nothing.
 type AttributeScanner struct {
-	// Name is as the page spells it. Value has no quotes, and lies in the tag from ValueStart.
-	Name, Value []byte
-	ValueStart  int
+	// ValueStart and ValueEnd say where the value lies in the tag, without its quotes.
+	ValueStart, ValueEnd int
 
-	tag []byte
-	at  int
+	tag                    []byte
+	nameStart, nameEnd, at int
 }
 
 // Attributes returns a scanner for the tag that text starts with.
-func Attributes(text []byte) AttributeScanner {
-	s := AttributeScanner{tag: text, at: len("<a")}
-	s.skip(func(c byte) bool { return lowered[c] != 0 })
-	return s
+func Attributes(text []byte) *AttributeScanner {
+	return &AttributeScanner{tag: text, at: skip(text, len("<a"), inTagName)}
 }
 
 // Next moves to the next attribute, and reports whether there is one.
 func (s *AttributeScanner) Next() bool {
-	s.skip(func(c byte) bool { return isSpace(c) || c == '/' })
-	if s.at == len(s.tag) || s.tag[s.at] == '>' {
+	tag := s.tag
+	s.at = skip(tag, s.at, betweenAttributes)
+	if s.at == len(tag) || tag[s.at] == '>' {
 		return false
 	}
-	start := s.at
-	s.at++
-	s.skip(func(c byte) bool { return lowered[c] != 0 && c != '=' })
-	s.Name, s.Value = s.tag[start:s.at], []byte{}
-	s.ValueStart = s.at
-	s.skip(isSpace)
-	if s.at == len(s.tag) || s.tag[s.at] != '=' {
-		return true
+	s.nameStart = s.at
+	s.nameEnd = skip(tag, s.at+1, inAttributeName)
+	s.ValueStart, s.ValueEnd = s.nameEnd, s.nameEnd
+	s.at = skip(tag, s.nameEnd, space)
+	if s.at < len(tag) && tag[s.at] == '=' {
+		s.readValue(skip(tag, s.at+1, space))
 	}
-	s.at++
-	s.skip(isSpace)
-	rest := s.tag[s.at:]
-	if len(rest) > 0 && (rest[0] == '"' || rest[0] == '\'') {
-		s.Value, _, _ = bytes.Cut(rest[1:], rest[:1])
-		s.ValueStart = s.at + 1
-		s.at = min(len(s.tag), s.at+len(s.Value)+len(`""`))
-		return true
-	}
-	s.ValueStart = s.at
-	s.skip(func(c byte) bool { return !isSpace(c) && c != '>' })
-	s.Value = s.tag[s.ValueStart:s.at]
 	return true
 }
 
-// Is reports whether the attribute has this name, in any letter case.
-func (s *AttributeScanner) Is(name string) bool {
-	return len(s.Name) == len(name) && strings.EqualFold(string(s.Name), name)
+func (s *AttributeScanner) readValue(at int) {
+	tag := s.tag
+	if at == len(tag) || tag[at] != '"' && tag[at] != '\'' {
+		s.at = skip(tag, at, inBareValue)
+		s.ValueStart, s.ValueEnd = at, s.at
+		return
+	}
+	s.ValueStart, s.ValueEnd = at+1, len(tag)
+	if length := bytes.IndexByte(tag[at+1:], tag[at]); length >= 0 {
+		s.ValueEnd = s.ValueStart + length
+	}
+	s.at = min(len(tag), s.ValueEnd+1)
 }
 
-// ValueEnd is where the value ends in the tag.
-func (s *AttributeScanner) ValueEnd() int { return s.ValueStart + len(s.Value) }
+// Name is the attribute's name as the page spells it.
+func (s *AttributeScanner) Name() []byte { return s.tag[s.nameStart:s.nameEnd] }
 
-func (s *AttributeScanner) skip(while func(byte) bool) {
-	at := s.at
-	for at < len(s.tag) && while(s.tag[at]) {
-		at++
-	}
-	s.at = at
+// Value is empty, and not nil, for an attribute that has none.
+func (s *AttributeScanner) Value() []byte { return s.tag[s.ValueStart:s.ValueEnd] }
+
+// Is reports whether the attribute has this name, which is in lower case.
+func (s *AttributeScanner) Is(name string) bool {
+	return s.nameEnd-s.nameStart == len(name) && HasPrefixFold(s.Name(), name)
 }
 
 // Attribute returns the value of one of a tag's attributes, or nil if it has none of that name.
 func Attribute(tag []byte, name string) []byte {
 	for s := Attributes(tag); s.Next(); {
 		if s.Is(name) {
-			return s.Value
+			return s.Value()
 		}
 	}
 	return nil
@@ -86,7 +78,7 @@ func closesItself(tag []byte) bool {
 	last := Attributes(tag)
 	for last.Next() {
 	}
-	return last.ValueEnd() != len(tag)-1
+	return last.ValueEnd != len(tag)-1
 }
 
 // CountAttributes returns how many attributes a tag has.

@@ -18,22 +18,37 @@ func hasRawText(name atom.Atom) bool {
 // Spaces are the bytes that HTML counts as white space.
 const Spaces = " \t\r\n\f"
 
-func isSpace(c byte) bool { return c <= ' ' && lowered[c] == 0 }
-
 func isLetter(c byte) bool { return c|0x20-'a' < 26 }
 
-// lowered maps each byte of a name to lower case, and those that end a name to 0.
-var lowered = func() (table [256]byte) {
+// The places in a tag at which a byte may stand.
+const (
+	space = 1 << iota
+	betweenAttributes
+	inTagName
+	inAttributeName
+	inBareValue
+)
+
+var places = func() (table [256]uint8) {
 	for c := range table {
-		switch {
-		case isLetter(byte(c)):
-			table[c] = byte(c) | 0x20
-		case !strings.ContainsRune(Spaces+"/>", rune(c)):
-			table[c] = max(byte(c), 1)
-		}
+		table[c] = inTagName | inAttributeName | inBareValue
 	}
+	for _, c := range Spaces {
+		table[c] = space | betweenAttributes
+	}
+	table['/'] = betweenAttributes | inBareValue
+	table['='] = inTagName | inBareValue
+	table['>'] = 0
 	return table
 }()
+
+// skip passes the bytes that may stand at a place.
+func skip(text []byte, at int, place uint8) int {
+	for at < len(text) && places[text[at]]&place != 0 {
+		at++
+	}
+	return at
+}
 
 // nameOf returns the name of the tag that text starts with, and where it ends.
 func nameOf(text []byte) (atom.Atom, int) {
@@ -41,18 +56,21 @@ func nameOf(text []byte) (atom.Atom, int) {
 	if text[1] == '/' {
 		start = 2
 	}
-	end := start
-	for end < len(text) && lowered[text[end]] != 0 {
-		end++
+	end := skip(text, start, inTagName)
+	if name := atom.Lookup(text[start:end]); name != 0 {
+		return name, end
 	}
-	var buffer [len("blockquote")]byte
-	if end-start > len(buffer) {
+	var lower [len("blockquote")]byte
+	if end-start > len(lower) {
 		return 0, end
 	}
 	for i, c := range text[start:end] {
-		buffer[i] = lowered[c]
+		if isLetter(c) {
+			c |= 0x20
+		}
+		lower[i] = c
 	}
-	return atom.Lookup(buffer[:end-start]), end
+	return atom.Lookup(lower[:end-start]), end
 }
 
 // NameOf returns a tag's name in lower case, also where HTML does not define it.

@@ -63,7 +63,7 @@ func (s *Scanner) Next(tag *Tag) bool {
 	if s.Raw != 0 && !s.findCloser() {
 		return false
 	}
-	for ; s.find("<"); s.At++ {
+	for ; s.findBracket(); s.At++ {
 		rest := s.Document[s.At:]
 		var length int
 		*tag = Tag{Start: s.At}
@@ -107,12 +107,24 @@ func (s *Scanner) pass(tag *Tag, text []byte) {
 
 func (s *Scanner) isInXML() bool { return s.XML || s.foreign > 0 }
 
-// find moves to the next of the given bytes, or else to the end.
-func (s *Scanner) find(marks string) bool {
+// findBracket moves to the next "<", or else to the end.
+func (s *Scanner) findBracket() bool {
 	if s.At < len(s.Document) && s.Document[s.At] == '<' {
 		return true // most tags follow another at once
 	}
-	ahead := bytes.IndexAny(s.Document[s.At:], marks)
+	return s.advance(bytes.IndexByte(s.Document[s.At:], '<'))
+}
+
+// findMark moves to where raw text may end or change its escape.
+func (s *Scanner) findMark() bool {
+	if s.escape == unescaped {
+		return s.findBracket()
+	}
+	return s.advance(bytes.IndexAny(s.Document[s.At:], "<-"))
+}
+
+// advance moves by the result of a search, or to the end if that found nothing.
+func (s *Scanner) advance(ahead int) bool {
 	s.At += ahead
 	if ahead < 0 {
 		s.At = len(s.Document)
@@ -123,7 +135,7 @@ func (s *Scanner) find(marks string) bool {
 // findCloser moves through raw text, and reports whether it has come to the closing tag.
 func (s *Scanner) findCloser() bool {
 	closerLength := len("</>") + len(s.Raw.String())
-	for ; s.find(escapeMarks[s.escape]) && s.At+closerLength <= len(s.Document); s.At++ {
+	for ; s.findMark() && s.At+closerLength <= len(s.Document); s.At++ {
 		rest := s.Document[s.At:][:closerLength]
 		name, _ := nameOf(rest)
 		namesElement := rest[0] == '<' && name == s.Raw && name != atom.Plaintext
@@ -142,9 +154,6 @@ func (s *Scanner) findCloser() bool {
 	}
 	return false
 }
-
-// escapeMarks are the bytes at which raw text may end or change its escape.
-var escapeMarks = [...]string{unescaped: "<", inComment: "<-", inQuotedScript: "<-"}
 
 // The lengths below are 0 for something that does not end.
 

@@ -59,7 +59,7 @@ func TestGrowth(t *testing.T) {
 				runtime.GC()
 				runtime.ReadMemStats(&before)
 				began := ownCPUTime()
-				_, err := manifests.New(rules).Manifest(manifests.Page{Body: []byte(page), ContentType: htmlType, Address: address}, synthesize)
+				_, err := manifests.New(rules).Manifest(&manifests.Page{Body: []byte(page), ContentType: htmlType, Address: address}, synthesize)
 				must(t, err)
 				times = append(times, ownCPUTime()-began)
 				runtime.ReadMemStats(&after)

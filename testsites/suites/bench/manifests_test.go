@@ -38,7 +38,7 @@ func TestManifestsOfExcerptsEqualThoseOfTheWholePages(t *testing.T) {
 			live, parsed := newLivePage(page, "8080"), 0
 			for visit := range 3 {
 				address, _ := url.Parse("http://127.0.0.1:8080" + live.target(visit))
-				whole := manifests.Page{Body: live.render(visit, newTokens), ContentType: htmlType, Address: address}
+				whole := &manifests.Page{Body: live.render(visit, newTokens), ContentType: htmlType, Address: address}
 				parsed = 0
 				got, err := cache.Manifest(whole, func(body []byte, contentType string, address *url.URL) ([]byte, error) {
 					parsed += len(body)
