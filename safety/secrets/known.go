@@ -21,7 +21,7 @@ const (
 	longestEncoded = 512
 	// headLength is how many of a piece's first bytes choose its bucket.
 	headLength = 4
-	bucketBits = 12
+	bucketBits = 11
 )
 
 // knownSecrets finds any number of learned secrets in one pass over a text.
@@ -29,7 +29,7 @@ type knownSecrets struct {
 	learned map[string]bool
 	pieces  map[string]bool
 	// lengths has, for each bucket of first bytes, a bit for each length of piece.
-	lengths *[1 << bucketBits]uint64
+	lengths *[1 << bucketBits]uint32
 	// numbers holds the digits of long numeric secrets, which are echoed with any separators.
 	numbers map[string]bool
 	// shortNumbers and shortWords have a bit for each length of secret too short to look for.
@@ -42,7 +42,7 @@ func (k *knownSecrets) add(value string) {
 		return
 	}
 	if k.learned == nil {
-		*k = knownSecrets{learned: map[string]bool{}, pieces: map[string]bool{}, numbers: map[string]bool{}, lengths: new([1 << bucketBits]uint64)}
+		*k = knownSecrets{learned: map[string]bool{}, pieces: map[string]bool{}, numbers: map[string]bool{}, lengths: new([1 << bucketBits]uint32)}
 	}
 	k.learned[value] = true
 	digits, isNumber := digitsOf(value)
@@ -101,7 +101,7 @@ func (k *knownSecrets) addPieces(form string) {
 	for at := 0; at < len(form); at += length {
 		piece := form[min(at, len(form)-length):][:length]
 		k.pieces[piece] = true
-		k.lengths[bucketOf(piece)] |= 1 << length
+		k.lengths[bucketOf(piece)] |= 1 << (length - 1)
 	}
 }
 
@@ -118,8 +118,8 @@ func (k *knownSecrets) find(s string) []span {
 	}
 	for at := 0; at+headLength <= len(s); at++ {
 		for lengths := k.lengths[bucketOf(s[at:])]; lengths != 0; {
-			length := bits.Len64(lengths) - 1
-			lengths &^= 1 << length
+			length := bits.Len32(lengths)
+			lengths &^= 1 << (length - 1)
 			if at+length <= len(s) && k.pieces[s[at:at+length]] && !isChance(s, span{at, at + length}) {
 				spans = append(spans, span{at, at + length})
 				break

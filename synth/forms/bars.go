@@ -19,6 +19,8 @@ type bar struct {
 	buttons []*page.Element
 	// These say which purposes its buttons have.
 	finishes, acts, dismisses bool
+	// onlyDestroys is set if all that may send the fields would delete something.
+	onlyDestroys bool
 	// follows is set if no field comes after the bar, and isNear if the last is just before it.
 	follows, isNear bool
 }
@@ -127,6 +129,7 @@ func (x *Index) readBar(run []*page.Element, fields []*Field) *bar {
 	if !areOptions && (!b.acts || len(unknown) == 1) {
 		b.buttons = append(b.buttons, unknown...)
 	}
+	b.onlyDestroys = !slices.ContainsFunc(b.buttons, func(e *page.Element) bool { return x.purposeOf(e) != naming.Destroys })
 	return b
 }
 

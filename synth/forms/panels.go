@@ -119,7 +119,8 @@ func (u *unplaced) isPanel(container *page.Element, takesLoneField bool) bool {
 		return false
 	}
 	best := u.index.bestBar(buttons, fields)
-	if best == nil {
+	// "Close" and "Delete" away from the fields act on a list's records.
+	if best == nil || best.onlyDestroys && !best.isNear {
 		return false
 	}
 	isTyped := slices.ContainsFunc(fields, func(f *Field) bool { return f.Kind <= Number && !f.isSearchBox() && f.Lock() == "" })

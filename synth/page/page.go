@@ -34,14 +34,22 @@ type Page struct {
 	slab      []Element
 }
 
+// reserve makes room for that many more elements.
+func (p *Page) reserve(count int) {
+	p.slab = make([]Element, count)
+	p.Elements = slices.Grow(p.Elements, count)
+}
+
 // add appends an element. Its caller sets end once the children are in.
 func (p *Page) add(node *html.Node, parent *Element) *Element {
 	if len(p.slab) == 0 {
-		p.slab = make([]Element, min(32+len(p.Elements), 1024))
+		p.reserve(min(32+len(p.Elements), 1024))
 	}
 	e := &p.slab[0]
 	p.slab = p.slab[1:]
-	*e = Element{Node: node, Tag: node.Data, Parent: parent, Page: p, index: len(p.Elements)}
+	e.Node, e.Tag = node, node.Data
+	e.Page, e.Parent = p, parent
+	e.index = len(p.Elements)
 	e.Role = roleOf(e)
 	p.Elements = append(p.Elements, e)
 	if id := e.Attr("id"); id != "" {

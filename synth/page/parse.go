@@ -45,6 +45,7 @@ func ParseWithStyles(body []byte, contentType string, address *url.URL, load Sty
 		return nil, err
 	}
 	p := &Page{Root: root, URL: address, charset: name, base: address, refPrefix: refPrefixFor(address)}
+	p.reserve(countElements(root))
 	p.addChildren(root, nil)
 	if title := p.Elements[0].Find(Tagged("title")); title != nil {
 		p.Title = Squeeze(title.RawText())
@@ -56,6 +57,15 @@ func ParseWithStyles(body []byte, contentType string, address *url.URL, load Sty
 	p.assignForms(text)
 	p.link()
 	return p, nil
+}
+
+func countElements(root *html.Node) (count int) {
+	for node := range root.Descendants() {
+		if node.Type == html.ElementNode {
+			count++
+		}
+	}
+	return count
 }
 
 // refPrefixFor makes a ref from one address mean nothing at another.

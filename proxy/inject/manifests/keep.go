@@ -106,9 +106,16 @@ func (o *outline) keepForm(form int) {
 	}
 }
 
+// hasSubmitButton looks from the form's end, where that mostly is.
 func (o *outline) hasSubmitButton(form int) bool {
-	inside := o.page[o.tags[form].End:o.tags[o.tags[form].last].End]
-	return bytes.Contains(inside, []byte(`type="submit"`)) || bytes.Contains(inside, []byte("<button>"))
+	for i := o.tags[form].last; i > form; i-- {
+		if name := o.tags[i].Name; o.tags[i].Opens && (name == atom.Input || name == atom.Button) {
+			if string(o.raw(i)) == "<button>" || skim.HasPrefixFold(skim.Attribute(o.raw(i), "type"), "submit") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // keepPredecessors keeps the element just before a form and each of its ancestors, as in the CSS rule ":checked + .panel".
@@ -159,7 +166,7 @@ func (o *outline) keepReferences() {
 		if t.keep == dropped || !t.Opens {
 			continue
 		}
-		raw := o.page[t.Start:t.End]
+		raw := o.raw(i)
 		if len(raw) > len("<b aria-labelledby=x>") && bytes.Contains(raw, []byte("belledby")) {
 			labels = append(labels, bytes.Fields(skim.Attribute(raw, "aria-labelledby"))...)
 		}
@@ -175,7 +182,7 @@ func (o *outline) keepReferences() {
 		if t.keep == withText || !t.Opens {
 			continue
 		}
-		raw := o.page[t.Start:t.End]
+		raw := o.raw(i)
 		if len(labels) > 0 && t.last-i <= rowTags && indexOf(labels, skim.Attribute(raw, "id")) >= 0 {
 			o.keepElement(i)
 		}
