@@ -11,14 +11,8 @@ import (
 	"webmcpd/synth/result"
 )
 
-// unescaped undoes the escapes that the schema library writes, and that no model sees.
-var unescaped = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
-
 // Tokens estimates what the tool's name, description and schema cost a model.
-func (t Tool) Tokens() int {
-	definition := result.Object{}.With("name", t.Name).With("description", t.Description).With("inputSchema", t.InputSchema)
-	return EstimateTokens(unescaped.Replace(string(result.JSON(definition)))) + 1
-}
+func (t Tool) Tokens() int { return EstimateTokens(string(result.JSON(t.definition()))) + 1 }
 
 // wordOrMarks splits text as tokenizers do: ASCII words at their capitals, digits in threes, marks in runs.
 func wordOrMarks(text string) iter.Seq[string] {
@@ -103,13 +97,13 @@ func marksTenths(marks string) int {
 	return max(10, 6*len(marks))
 }
 
-func countVowels(word string) int {
-	return len(word) - len(strings.Map(func(r rune) rune {
-		if strings.ContainsRune("aeiouyAEIOUY", r) {
-			return -1
+func countVowels(word string) (count int) {
+	for _, letter := range word {
+		if strings.ContainsRune("aeiouyAEIOUY", letter) {
+			count++
 		}
-		return r
-	}, word))
+	}
+	return count
 }
 
 // runeTenths is the cost of a character outside ASCII. In a script that the tokenizer has seen little of, each byte is a token.

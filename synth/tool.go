@@ -4,6 +4,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"webmcpd/synth/reading"
+	"webmcpd/synth/result"
+	"webmcpd/synth/schema"
 )
 
 // Tool is a tool's definition, as WebMCP and MCP clients see it.
@@ -25,6 +27,16 @@ type Tool struct {
 	use reading.Use
 	// browserless is set if a built-in tool works without a browser. It holds what differs there.
 	browserless *Tool
+}
+
+// definition is what a model reads of the tool.
+func (t Tool) definition() result.Object {
+	return result.Object{}.With("name", t.Name).With("description", t.Description).With("inputSchema", schema.Plain(t.InputSchema))
+}
+
+// MarshalJSON writes the tool as the page script takes it.
+func (t Tool) MarshalJSON() ([]byte, error) {
+	return result.JSON(t.definition().With("annotations", t.Annotations).Maybe("key", t.Key).Maybe("module", t.Module)), nil
 }
 
 // Annotations are WebMCP's hints about a tool.

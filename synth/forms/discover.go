@@ -23,10 +23,6 @@ var (
 
 func isReachable(e *page.Element) bool { return e.Visibility <= page.Collapsed }
 
-func isBox(e *page.Element) bool {
-	return e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch"
-}
-
 // isField tells a control that a person would use from decoys, templates and the parts of widgets.
 func isField(e *page.Element) bool {
 	if !e.IsControl() || !isReachable(e) || e.Is(page.InWidget) {
@@ -98,7 +94,7 @@ func (x *Index) addField(e *page.Element, form *Form, groups map[groupKey]*Field
 	if mayBeDecoy && decoyLabel.MatchString(field.rawLabel) {
 		return
 	}
-	if key.name != "" && isBox(e) && e.Role != "switch" {
+	if key.name != "" && e.IsTickable() && e.Role != "switch" {
 		groups[key] = field
 	}
 	x.Fields, x.fieldOf[e] = append(x.Fields, field), field
@@ -160,7 +156,7 @@ func (x *Index) settleSecret(e *page.Element, secret secrets.Secret) secrets.Sec
 	if secret == "" && (x.policy.IsSecretField(e.Node) || e.State != nil && e.State.Withheld) {
 		secret = secrets.Token
 	}
-	if secret != "" && !isBox(e) && e.Tag != "select" {
+	if secret != "" && !e.IsTickable() && e.Tag != "select" {
 		x.Redactor.Learn(e.Value())
 	}
 	return secret

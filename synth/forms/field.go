@@ -40,7 +40,7 @@ type Field struct {
 }
 
 func isFilled(e *page.Element) bool {
-	if isBox(e) {
+	if e.IsTickable() {
 		return e.IsChosen()
 	}
 	return e.Value() != "" || e.State != nil && e.State.Filled

@@ -94,7 +94,7 @@ func read(p *page.Page, rules *policy.Policy, outlet result.Writer) *Index {
 			x.Redactor.LearnHidden(e.Attr("name"), e.Value())
 		case isField(e):
 			x.addField(e, form, groups)
-		case e.IsControl() && !isBox(e) && e.Tag != "select":
+		case e.IsControl() && !e.IsTickable() && e.Tag != "select":
 			x.settleSecret(e, secrets.Classify(plainField(e, "")))
 		}
 	}
@@ -258,7 +258,7 @@ func (f *Form) Params(button *page.Element) url.Values {
 			}
 		case e.Role == "button":
 			params.Add(name, e.Attr("value"))
-		case !isBox(e) || e.IsChosen():
+		case !e.IsTickable() || e.IsChosen():
 			params.Add(name, e.Value())
 		}
 	}

@@ -39,7 +39,7 @@ func labelOfField(first *page.Element) string {
 // labelOf names a control: by its accessible name, then table cells, neighbouring
 // text, placeholder and title, and last by what it stands under.
 func labelOf(e *page.Element) string {
-	if isBox(e) {
+	if e.IsTickable() {
 		return firstText(e, declaredLabel, widgetLabel, standInName, boxText, cellLabel, textBefore, tooltip, nextCell, wrapperName, wordsAround)
 	}
 	label := firstText(e, inSentence, widgetLabel, standInName, datePart, wrapperName, strayLabel, captionLabel,

@@ -52,7 +52,7 @@ func (f *Field) allOptions() []Option {
 		}
 	}
 	for i, label := range distinguish(labels, func(i int) string {
-		if e := f.options[i].Element; isBox(e) && e.Row() != nil {
+		if e := f.options[i].Element; e.IsTickable() && e.Row() != nil {
 			return f.index.Label(nameOfRow(e), 40)
 		}
 		return f.index.Label(cmp.Or(f.options[i].Element.Parent.Attr("label"), f.options[i].Value), 30)

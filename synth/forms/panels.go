@@ -216,4 +216,4 @@ func (f *Field) isSearchBox() bool {
 }
 
 // isRowBox reports a box that selects a row of a table.
-func (f *Field) isRowBox() bool { return isBox(f.Element) && f.Element.HeaderRow() != nil }
+func (f *Field) isRowBox() bool { return f.Element.IsTickable() && f.Element.HeaderRow() != nil }

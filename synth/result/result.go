@@ -3,8 +3,6 @@
 package result
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"unicode/utf16"
@@ -119,30 +117,6 @@ func (o Object) List(key string) []any {
 func (o Object) Status() Status {
 	status, _ := o.Get("status").(Status)
 	return status
-}
-
-// MarshalJSON writes the members in order.
-func (o Object) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
-	for i, member := range o {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(append(append(out, JSON(member.Key)...), ':'), JSON(member.Value)...)
-	}
-	return append(out, '}'), nil
-}
-
-// JSON serialises a value as JavaScript would. The values of this package's
-// callers are plain data, so it panics on one that JSON cannot hold.
-func JSON(value any) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
-	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }
 
 // Length counts UTF-16 units, as browsers do.

@@ -1,6 +1,7 @@
 package addrmap
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/base64"
@@ -10,8 +11,6 @@ import (
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-
-	"webmcpd/synth/page/skim"
 )
 
 const (
@@ -41,13 +40,21 @@ var (
 	hashSpelling = strings.NewReplacer(`\u002B`, "+", `\u002b`, "+", `\`, "", "_", "/", "-", "+")
 )
 
-// Learn remembers each hash that text mentions.
+// Learn remembers each hash that text mentions. It searches for a digit of "sha256", "sha384" or "sha512", since digits are rare in text.
 func (h *Hashes) Learn(text []byte) {
-	for at := skim.IndexFold(text, "sha"); at >= 0; at = skim.IndexFold(text, "sha") {
-		if len(text) > at+hashPrefix && isDigit(text[at+len("sha")]) {
-			h.learn(text[at:])
+	for _, digit := range []byte("58") {
+		for at := 0; ; at++ {
+			found := bytes.IndexByte(text[at:], digit)
+			if found < 0 {
+				break
+			}
+			at += found
+			for start := max(0, at-len("sha2")); start <= at-len("sha"); start++ {
+				if string(text[start:start+len("sha")]) == "sha" {
+					h.learn(text[start:])
+				}
+			}
 		}
-		text = text[at+len("sha"):]
 	}
 }
 

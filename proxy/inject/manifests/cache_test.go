@@ -192,6 +192,32 @@ func TestASecretPrintedElsewhereIsRedactedInAFormThatIsKnown(t *testing.T) {
 	}
 }
 
+func TestACodeInTheTitleAndLinksDoesNotCostTheWholePage(t *testing.T) {
+	page := `<title>PRJ-1234</title><script>id="PRJ-1234"</script><a href="/browse/PRJ-1234">Back</a>` + article("far") +
+		`<h2>Edit PRJ-1234</h2><form method=post><input name=a><button>Save</button></form>`
+	s := newSite(t, "")
+	s.learn(t, "/edit", page)
+	if manifest, remembered := s.visit(t, "/edit", page); !remembered || !strings.Contains(manifest, "PRJ-1234") {
+		t.Errorf("remembered %v: %s", remembered, manifest)
+	}
+}
+
+func TestFieldsOutsideAFormKeepTheirTool(t *testing.T) {
+	var rows strings.Builder
+	for _, name := range strings.Fields("Street Town County Country Floor Gate Dock Aisle Shelf Bin") {
+		rows.WriteString(`<div><div><label>` + name + ` <input></label></div><p><small>Some <b>help</b></small></p></div>`)
+	}
+	for page, hasTool := range map[string]bool{
+		`<div>` + rows.String() + `<div><button>Save</button></div></div>`:                                       true,
+		`<div><div role=textbox contenteditable aria-label=Note></div><button>Send</button></div>`:               true,
+		`<div><p><button>Close</button><button>Delete</button></p>` + article("list") + rows.String() + `</div>`: false,
+	} {
+		if manifest, _ := newSite(t, "").visit(t, "/", article("before")+page); strings.Contains(manifest, `"name"`) != hasTool {
+			t.Errorf("%.80s: %s", page, manifest)
+		}
+	}
+}
+
 func TestWhatOpensOrNamesAFormFromAfarCounts(t *testing.T) {
 	const closed = `<div id=box style="display:none"><form method=post><input name=a aria-labelledby=words><button>Save</button></form></div>`
 	page := `<a href="#box">Open</a><span id=words>Nickname</span>` + article("far") + closed

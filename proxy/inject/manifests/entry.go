@@ -9,7 +9,10 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/html/atom"
+
 	"webmcpd/safety/secrets"
+	"webmcpd/synth/page/skim"
 )
 
 // shortestSecret is the length from which a secret is masked wherever a page repeats it.
@@ -30,9 +33,9 @@ type entry struct {
 }
 
 func newEntry(manifest []byte) *entry {
-	e := &entry{manifest: manifest}
 	var value map[string]any
-	e.needsMore = json.Unmarshal(manifest, &value) != nil
+	err := json.Unmarshal(manifest, &value)
+	e := &entry{manifest: manifest, needsMore: err != nil || showsMask(manifest)}
 	e.examine(value)
 	slices.SortFunc(e.suspects, bytes.Compare)
 	e.suspects = slices.CompactFunc(e.suspects, bytes.Equal)
@@ -44,7 +47,6 @@ func (e *entry) examine(value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for name, member := range value {
-			e.needsMore = e.needsMore || showsMask(name)
 			if _, isText := member.(string); name != "key" || !isText { // a tool's key is a digest
 				e.examine(member)
 			}
@@ -54,27 +56,29 @@ func (e *entry) examine(value any) {
 			e.examine(item)
 		}
 	case string:
-		e.needsMore = e.needsMore || showsMask(value)
 		for word := range strings.FieldsSeq(value) {
-			e.examineWord(strings.Trim(word, `"'().,:;…`))
+			if len(word) >= shortestSecret {
+				e.examineWord(strings.TrimFunc(word, isPunctuation))
+			}
 		}
 	}
 }
 
+func isPunctuation(r rune) bool { return strings.ContainsRune(`"'().,:;…`, r) }
+
 func (e *entry) examineWord(word string) {
-	if len(word) < shortestSecret || numberedName.MatchString(word) {
+	if len(word) < shortestSecret || word[len(word)-2] == '_' && numberedName.MatchString(word) {
 		return
 	}
-	isSuspect := secrets.CouldBeSecret(word)
-	for _, part := range strings.FieldsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		if len(part) >= shortestToken && secrets.LooksRandom(part) {
 			e.needsMore = true // it may be a secret in another encoding
 		}
-		if len(part) >= shortestSecret && secrets.CouldBeSecret(part) {
+		if len(part) >= shortestSecret && part != word && secrets.CouldBeSecret(part) {
 			e.suspects = append(e.suspects, []byte(part))
 		}
 	}
-	if isSuspect {
+	if secrets.CouldBeSecret(word) {
 		// The page may escape the word's marks, so its longest stretch without any is looked for.
 		stretches := strings.FieldsFunc(word, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune(`&<>"'`, r) })
 		stretches = append(stretches, "")
@@ -88,7 +92,7 @@ func (e *entry) manifestFor(x *excerpt) []byte {
 		return nil
 	}
 	for _, suspect := range e.suspects {
-		if bytes.Count(x.outline.page, suspect) > bytes.Count(x.text, suspect) {
+		if x.outline.countPrinted(suspect) > bytes.Count(x.text, suspect) {
 			return nil
 		}
 	}
@@ -100,4 +104,28 @@ func (e *entry) manifestFor(x *excerpt) []byte {
 		}
 	}
 	return manifest
+}
+
+// countPrinted counts the places of a word in the page, but for those that the excerpt lacks and the engine never reads.
+func (o *outline) countPrinted(word []byte) (count int) {
+	for at := 0; ; at += len(word) {
+		ahead := bytes.Index(o.page[at:], word)
+		if ahead < 0 || len(word) == 0 {
+			return count
+		}
+		at += ahead
+		if i := o.tagAt(at); i < 0 || !o.isUnread(i, at) {
+			count++
+		}
+	}
+}
+
+// isUnread reports a place in a script, the title, or a tag that only points elsewhere.
+func (o *outline) isUnread(i, at int) bool {
+	t := &o.tags[i]
+	if at >= t.End {
+		return t.StartsRaw && (t.Name == atom.Script || t.Name == atom.Title && t.keep != withText)
+	}
+	isBareLink := t.Name == atom.A && skim.Attribute(o.raw(i), "title") == nil && skim.Attribute(o.raw(i), "aria-label") == nil
+	return t.keep == dropped && (isBareLink || t.Name == atom.Link || t.Name == atom.Meta)
 }

@@ -9,6 +9,7 @@ import (
 
 	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
+	"webmcpd/synth/page/skim"
 )
 
 // Each mask is of the same kind as what it stands for, and can be recognised if it gets into a manifest.
@@ -29,9 +30,9 @@ const (
 	maxNumbers = 256
 )
 
-func showsMask(text string) bool {
-	text = strings.ToLower(strings.ReplaceAll(text, headingMask, ""))
-	return strings.Contains(text, wordMask) || strings.Contains(text, numberMask) || strings.Contains(text, tokenMask[:shortestToken])
+func showsMask(manifest []byte) bool {
+	text := bytes.ReplaceAll(manifest, []byte(headingMask), nil)
+	return skim.ContainsFold(text, wordMask) || skim.ContainsFold(text, numberMask) || skim.ContainsFold(text, tokenMask[:shortestToken])
 }
 
 // What may be masked in a text.
