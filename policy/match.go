@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"webmcpd/policy/web"
 )
 
 // Subject is an action or request that the policy is asked about.
@@ -114,7 +116,7 @@ func (d Destination) matches(s Subject, how certainty) bool {
 			return false
 		}
 	case how == surely && s.Page != nil && s.Action.Host != "":
-		if !SameOrigin(s.Action, s.Page) {
+		if !web.SameOrigin(s.Action, s.Page) {
 			return false
 		}
 	}

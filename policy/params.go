@@ -75,22 +75,3 @@ func mayBeReadAs(key, name string) bool {
 	plain := asUnderscores.Replace(strings.TrimSuffix(strings.TrimLeft(key, " "), "[]"))
 	return strings.EqualFold(key, name) || strings.EqualFold(plain, name)
 }
-
-// SameOrigin reports whether two absolute addresses have one scheme, host and port, however those are spelt.
-func SameOrigin(a, b *url.URL) bool {
-	if a == nil || b == nil {
-		return false
-	}
-	sameHost := strings.EqualFold(a.Hostname(), b.Hostname())
-	return sameHost && strings.EqualFold(a.Scheme, b.Scheme) && portOf(a) == portOf(b)
-}
-
-func portOf(address *url.URL) string {
-	switch {
-	case address.Port() != "":
-		return address.Port()
-	case strings.EqualFold(address.Scheme, "https"):
-		return "443"
-	}
-	return "80"
-}

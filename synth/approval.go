@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 )
@@ -136,7 +137,7 @@ func allowanceFor(c *call, judged Judged, prompt *Prompt) *Allowance {
 		return nil
 	}
 	place := like.Path
-	if judged.Destination.Host != c.Page.URL.Host {
+	if !web.SameOrigin(judged.Destination, c.Page.URL) {
 		place = judged.Destination.Scheme + "://" + judged.Destination.Host + place
 	}
 	parts := slices.Concat([]string{like.Method, place, c.in.Request.Kind}, like.Names, []string{""}, like.Keys)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/page"
 	"webmcpd/synth/result"
@@ -39,7 +40,7 @@ func openPage(c *call, args arguments) (next, error) {
 	switch {
 	case address == nil || wanted == "" || len(wanted) > 8000 || address.User != nil:
 		return nil, schema.Invalid("url", "is not an address")
-	case !policy.SameOrigin(c.Page.URL, address):
+	case !web.SameOrigin(c.Page.URL, address):
 		return nil, schema.Invalid("url", "is not on this site. Give a path, such as /help")
 	case strings.Contains(strings.ToLower(address.Path)+"/", ownPaths):
 		return nil, result.Fail(result.Refused, "url: that page is for the person alone.")

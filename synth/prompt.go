@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
@@ -73,7 +74,7 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 		prompt.Kind, prompt.Reason = promptKinds[gate.Control], "A script decides what this does with the form."
 	} else if to := judged.Destination; to != nil {
 		prompt.Method, prompt.Destination = judged.Method, c.Label(c.Page.Short(to), 500)
-		prompt.LeavesSite = !policy.SameOrigin(to, c.Page.URL)
+		prompt.LeavesSite = !web.SameOrigin(to, c.Page.URL)
 	}
 	fields := fieldsAtStake(c, judged, form)
 	var boxes []*page.Element

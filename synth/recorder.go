@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/safety/gate"
 	"webmcpd/safety/secrets"
 	"webmcpd/synth/forms"
@@ -265,7 +266,7 @@ func (r recorder) describeClick(event *recording.Event, judged Judged) {
 		return
 	}
 	rule := judged.ByDefault().Rule
-	isLink := judged.Kind == gate.Link && judged.Method == http.MethodGet && policy.SameOrigin(r.Page.URL, judged.Destination)
+	isLink := judged.Kind == gate.Link && judged.Method == http.MethodGet && web.SameOrigin(r.Page.URL, judged.Destination)
 	event.IsPlain = isPlainLink(judged) && !judged.Scripted && rule == "plain-link" && r.isInTopDocument(judged.Element)
 	event.IsHarmless = isPlainLink(judged) && rule != gate.GuardedRule || rule == gate.DisclosureRule
 	mayOnlyLead := judged.Verdict == policy.Allow || rule == "unknown-link"

@@ -19,9 +19,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy"
 	"webmcpd/proxy/api/inbound"
-	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/mcp"
 	"webmcpd/proxy/mcp/oauth"
 	"webmcpd/proxy/mcp/store"
@@ -113,7 +113,7 @@ func (c *mcpCommand) run(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	server := site.Server()
-	server.Handler = onlyAt(addrmap.OriginOf(c.config.PublicURL), site)
+	server.Handler = onlyAt(web.OriginOf(c.config.PublicURL), site)
 	defer server.Close()
 	go func() { _ = server.Serve(listener) }() // reading goes on without it
 	slog.Info("to let the agent act under your login, open this address", "url", c.config.PublicURL.String()+mcp.ConnectPath)
@@ -128,7 +128,7 @@ var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
 // localName is an origin's own name on this machine. Cookies ignore ports and may be set
 // for a parent domain, so it is a single label, with a hash that no other origin can be made to share.
 func localName(upstream *url.URL) string {
-	origin := addrmap.OriginOf(upstream)
+	origin := web.OriginOf(upstream)
 	sum := sha256.Sum256([]byte(origin.String()))
 	readable := strings.Trim(notInNames.ReplaceAllString(origin.Host, "-"), "-")
 	label := readable[:min(len(readable), 40)] + "-" + strings.ToLower(base32.StdEncoding.EncodeToString(sum[:10]))
@@ -136,7 +136,7 @@ func localName(upstream *url.URL) string {
 }
 
 // onlyAt refuses other Host names, which would bring other sites' cookies, and anything from other sites' pages but a link.
-func onlyAt(public addrmap.Origin, next http.Handler) http.Handler {
+func onlyAt(public web.Origin, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		followsLink := r.Method == http.MethodGet && r.Header.Get("Sec-Fetch-Dest") == "document"
 		switch {

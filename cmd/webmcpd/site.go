@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/proxy"
 	"webmcpd/proxy/forward"
 	"webmcpd/proxy/server/certs"
@@ -49,7 +50,7 @@ func (f *siteFlags) chooseSite(config *proxy.Config) error {
 	if at < 0 {
 		at = slices.IndexFunc(sites, func(site policy.Site) bool {
 			upstream, err := url.Parse(site.Upstream)
-			return err == nil && policy.SameOrigin(upstream, config.Upstream)
+			return err == nil && web.SameOrigin(upstream, config.Upstream)
 		})
 	}
 	if at < 0 {

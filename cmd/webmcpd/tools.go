@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
@@ -101,5 +102,5 @@ func (c *toolsCommand) fetch(cmd *cobra.Command, raw string) (*page.Page, error)
 }
 
 func cannotFetch(address *url.URL, err error) error {
-	return fmt.Errorf("cannot read %s%s: %w", addrmap.OriginOf(address), address.EscapedPath(), err)
+	return fmt.Errorf("cannot read %s%s: %w", web.OriginOf(address), address.EscapedPath(), err)
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/policy/web"
 )
 
 func peerAddr(r *http.Request) netip.Addr { return parseAddr(r.RemoteAddr) }
@@ -68,12 +68,12 @@ func (t TrustedProxies) ClientAddr(r *http.Request) netip.Addr {
 // askedOrigin is the scheme and authority of a public origin, as a request spells them.
 type askedOrigin struct{ Scheme, Host string }
 
-func (a askedOrigin) origin() addrmap.Origin {
-	return addrmap.OriginOf(&url.URL{Scheme: a.Scheme, Host: a.Host})
+func (a askedOrigin) origin() web.Origin {
+	return web.OriginOf(&url.URL{Scheme: a.Scheme, Host: a.Host})
 }
 
 // PublicOrigin returns the origin that the visitor sees.
-func (s *Site) PublicOrigin(r *http.Request) addrmap.Origin { return s.askedOrigin(r).origin() }
+func (s *Site) PublicOrigin(r *http.Request) web.Origin { return s.askedOrigin(r).origin() }
 
 func (s *Site) askedOrigin(r *http.Request) askedOrigin {
 	if given := s.options.PublicURL; given != nil {

@@ -13,6 +13,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/upstream"
 )
@@ -58,11 +59,11 @@ type Options struct {
 // Site forwards to one upstream.
 type Site struct {
 	options   Options
-	own       addrmap.Origin
+	own       web.Origin
 	transport http.RoundTripper
 	views     *lru.Cache[askedOrigin, *view]
 	// mappings outlast a reload, since pages that are open send back what those have mapped.
-	mappings *lru.Cache[addrmap.Origin, *addrmap.Mapping]
+	mappings *lru.Cache[web.Origin, *addrmap.Mapping]
 	// hashes are those that the site has published for its scripts and style sheets.
 	hashes *addrmap.Hashes
 	scheme *schemeClues
@@ -71,7 +72,7 @@ type Site struct {
 // view is the site as seen from one public origin.
 type view struct {
 	// Public is the origin that the visitor sees.
-	Public addrmap.Origin
+	Public web.Origin
 	// Mapping is nil if nothing is mapped.
 	Mapping *addrmap.Mapping
 	stamp   stamp
@@ -81,10 +82,10 @@ type view struct {
 func New(options Options) *Site {
 	// These fail only for a size below one.
 	views, _ := lru.New[askedOrigin, *view](maxPublicOrigins)
-	mappings, _ := lru.New[addrmap.Origin, *addrmap.Mapping](maxPublicOrigins)
+	mappings, _ := lru.New[web.Origin, *addrmap.Mapping](maxPublicOrigins)
 	return &Site{
 		options: options,
-		own:     addrmap.OriginOf(options.Upstream),
+		own:     web.OriginOf(options.Upstream),
 		transport: upstream.New(upstream.Options{
 			Roots: options.UpstreamRoots, Timeout: options.UpstreamTimeout, Idle: options.UpstreamIdle, Spellings: options.HeaderSpellings,
 		}),
@@ -122,7 +123,7 @@ func (s *Site) Accept(r *http.Request) *Request {
 	return &Request{Request: r, view: v, site: s}
 }
 
-func (s *Site) newView(public addrmap.Origin) *view {
+func (s *Site) newView(public web.Origin) *view {
 	v := &view{Public: public}
 	if !s.options.PreserveHost && public != s.own {
 		v.Mapping = addrmap.New(s.own, public)

@@ -17,8 +17,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/proxy/api"
-	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/mcp/oauth"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/proxy/mcp/store"
@@ -100,7 +100,7 @@ type Site struct {
 	// PublicURL may be nil.
 	PublicURL    *url.URL
 	PreserveHost bool
-	PublicOrigin func(*http.Request) addrmap.Origin
+	PublicOrigin func(*http.Request) web.Origin
 	ClientAddr   func(*http.Request) netip.Addr
 	Logger       *slog.Logger
 	// Version is the product's.
@@ -129,7 +129,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // title is what people and clients call the site.
-func (h *Handler) title(public addrmap.Origin) string {
+func (h *Handler) title(public web.Origin) string {
 	if h.hub.personal {
 		return h.site.Upstream.Host
 	}
@@ -137,8 +137,8 @@ func (h *Handler) title(public addrmap.Origin) string {
 }
 
 // scope names the site that a pairing belongs to. Replicas may listen on different ports, so a port is no part of it.
-func (h *Handler) scope(public addrmap.Origin) string {
-	name := addrmap.OriginOf(h.site.Upstream).String() + " " + public.Host
+func (h *Handler) scope(public web.Origin) string {
+	name := web.OriginOf(h.site.Upstream).String() + " " + public.Host
 	if h.site.PublicURL != nil {
 		name = public.String()
 	}

@@ -7,7 +7,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/policy/web"
 	"webmcpd/synth"
 )
 
@@ -39,7 +39,7 @@ func (p personal) call(ctx context.Context, tool string, args json.RawMessage, p
 
 // ServeClient serves the one client of a Personal hub until it goes or ctx ends. The site must have a PublicURL.
 func (h *Handler) ServeClient(ctx context.Context, transport sdk.Transport) error {
-	public := addrmap.OriginOf(h.site.PublicURL)
+	public := web.OriginOf(h.site.PublicURL)
 	pairing := h.hub.relay.Local(h.scope(public))
 	pairing.ResumeURL = public.String() + ResumePath
 	tools := personal{&paired{Handler: h, pairing: pairing}, h.newReader(public, netip.Addr{})}

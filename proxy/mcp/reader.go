@@ -13,6 +13,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/api/memory"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
@@ -26,13 +27,13 @@ const maxHops = 5
 // reader is the backend of a client without a tab. It reads what anybody may, as nobody.
 type reader struct {
 	*Handler
-	public  addrmap.Origin
-	own     addrmap.Origin
+	public  web.Origin
+	own     web.Origin
 	visitor netip.Addr
 }
 
-func (h *Handler) newReader(public addrmap.Origin, visitor netip.Addr) *reader {
-	return &reader{Handler: h, public: public, own: addrmap.OriginOf(h.site.Upstream), visitor: visitor}
+func (h *Handler) newReader(public web.Origin, visitor netip.Addr) *reader {
+	return &reader{Handler: h, public: public, own: web.OriginOf(h.site.Upstream), visitor: visitor}
 }
 
 func (r *reader) howToConnect() string {
@@ -116,7 +117,7 @@ func (r *reader) checkAddress(address *url.URL) error {
 // get fetches one of the site's addresses, and gives the answer as a visitor would see it.
 func (r *reader) get(ctx context.Context, client *fetch.Client, address *url.URL) (synth.Fetched, error) {
 	for range maxHops {
-		if origin := addrmap.OriginOf(address); origin != r.public && origin != r.own {
+		if origin := web.OriginOf(address); origin != r.public && origin != r.own {
 			break
 		}
 		res, err := client.Get(ctx, at(r.own, address))
@@ -138,7 +139,7 @@ func (r *reader) get(ctx context.Context, client *fetch.Client, address *url.URL
 	failure := result.Fail(result.Refused, "That address leads out of the site. Give a path on it.")
 	if r.hub.personal {
 		// It may be the name, with www or https, that --upstream should have had.
-		failure = failure.With("leads_to", addrmap.OriginOf(address).String())
+		failure = failure.With("leads_to", web.OriginOf(address).String())
 	}
 	return synth.Fetched{}, failure
 }
@@ -161,6 +162,6 @@ func (r *reader) explain(err error) error {
 }
 
 // at returns the address on another origin.
-func at(origin addrmap.Origin, address *url.URL) *url.URL {
+func at(origin web.Origin, address *url.URL) *url.URL {
 	return &url.URL{Scheme: origin.Scheme, Host: origin.Authority(), Path: address.Path, RawPath: address.RawPath, RawQuery: address.RawQuery}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/policy/web"
 	"webmcpd/proxy/mcp/relay"
 	"webmcpd/synth/result"
 )
@@ -36,7 +36,7 @@ const anyTool = "any"
 
 type toolKey struct{}
 
-func (h *Handler) newServer(public addrmap.Origin, tools backend, instructions string) *server {
+func (h *Handler) newServer(public web.Origin, tools backend, instructions string) *server {
 	about := &sdk.Implementation{Name: "webmcpd", Title: h.title(public), Version: cmp.Or(h.site.Version, "(devel)")}
 	s := &server{backend: tools, Server: sdk.NewServer(about, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}},

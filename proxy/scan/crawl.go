@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/chromium"
 	"webmcpd/proxy/scan/fetch"
@@ -33,7 +34,7 @@ const inFlight = 4
 type crawl struct {
 	*collection
 	start    *url.URL
-	origin   addrmap.Origin
+	origin   web.Origin
 	client   *fetch.Client
 	styles   *stylesheets.Cache
 	limiter  *rate.Limiter
@@ -72,7 +73,7 @@ func Site(ctx context.Context, start *url.URL, options Options) (*report.Report,
 	}
 	c := &crawl{
 		pressed:    map[string]bool{},
-		collection: newCollection(options), start: start, origin: addrmap.OriginOf(start),
+		collection: newCollection(options), start: start, origin: web.OriginOf(start),
 		limiter: rate.NewLimiter(rate.Inf, 1), frontier: newFrontier(), read: map[string]bool{}, tooDeep: map[string]string{},
 	}
 	if options.Rate > 0 {
@@ -311,7 +312,7 @@ func (c *crawl) offer(l link, depth int) {
 	}
 }
 
-func (c *crawl) isOwn(address *url.URL) bool { return addrmap.OriginOf(address) == c.origin }
+func (c *crawl) isOwn(address *url.URL) bool { return web.OriginOf(address) == c.origin }
 
 func isRefusal(err error) bool {
 	_, is := errors.AsType[refusal](err)

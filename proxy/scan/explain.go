@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
@@ -27,7 +28,7 @@ func (c *crawl) cause(o outcome) string {
 	case errors.Is(o.err, fetch.ErrRedirectLoop):
 		return "it is caught in a redirect loop"
 	case redirected && errors.Is(o.err, fetch.ErrOtherOrigin):
-		return "it redirects to " + c.clean(addrmap.OriginOf(redirect.To).String()+redirect.To.EscapedPath()) + ", which is another origin and was not followed"
+		return "it redirects to " + c.clean(web.OriginOf(redirect.To).String()+redirect.To.EscapedPath()) + ", which is another origin and was not followed"
 	case redirected && isRefusal(o.err):
 		return "it redirects to " + c.show(redirect.To) + ", which was not followed. " + redirect.Cause.Error()
 	case errors.Is(o.err, errNotHTML):

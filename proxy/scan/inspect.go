@@ -11,7 +11,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/policy/web"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/readiness"
 	"webmcpd/proxy/scan/report"
@@ -142,12 +142,12 @@ var promptRefresh = regexp.MustCompile(`(?i)^\s*\d\s*[;,]\s*(?:url\s*=\s*)?['"]?
 
 func (i *inspector) linksOf(survey *synth.Survey) []link {
 	var links []link
-	origin, followed := addrmap.OriginOf(survey.Page.URL), map[string]bool{keyOf(survey.Page.URL): true}
+	origin, followed := web.OriginOf(survey.Page.URL), map[string]bool{keyOf(survey.Page.URL): true}
 	add := func(address *url.URL, judge func() error) {
 		if address != nil && !survey.Page.Live {
 			address = withoutRoute(address)
 		}
-		if address == nil || addrmap.OriginOf(address) != origin || followed[keyOf(address)] {
+		if address == nil || web.OriginOf(address) != origin || followed[keyOf(address)] {
 			return
 		}
 		l := link{address, survey.Label(withRoute(address), maxAddress), judge()}

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/proxy/api/inbound"
-	"webmcpd/proxy/forward/addrmap"
 )
 
 // listeners are a process's sockets. All but public may be nil.
@@ -73,7 +73,7 @@ func (s *Service) checkUpstreams(next *policy.Policy) error {
 }
 
 func isOwnAddress(upstream *url.URL, address *net.TCPAddr) bool {
-	if cmp.Or(upstream.Port(), addrmap.DefaultPort(upstream.Scheme)) != strconv.Itoa(address.Port) {
+	if cmp.Or(upstream.Port(), web.DefaultPort(upstream.Scheme)) != strconv.Itoa(address.Port) {
 		return false
 	}
 	host := strings.ToLower(upstream.Hostname())

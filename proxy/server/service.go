@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"webmcpd/policy"
-	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/policy/web"
 	"webmcpd/proxy/server/admin"
 )
 
@@ -158,7 +158,7 @@ func (s *Service) addressOf(site admin.Site) string {
 	} else if len(s.HTTPS.Domains) > 0 {
 		address.Host = net.JoinHostPort(s.HTTPS.Domains[0], address.Port())
 	}
-	return addrmap.OriginOf(address).String()
+	return web.OriginOf(address).String()
 }
 
 // LocalURL is the origin at which this machine reaches the public listener.

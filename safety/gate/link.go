@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/safety/secrets"
 )
 
@@ -13,7 +13,7 @@ func judgeLink(a Action) Judgement {
 	if a.Destination == nil || a.Destination.Scheme == "javascript" {
 		return judgeControl(a)
 	}
-	if !policy.SameOrigin(a.Page, a.Destination) {
+	if !web.SameOrigin(a.Page, a.Destination) {
 		return leavesSite
 	}
 	name := readName(a.Name)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/policy"
 	"webmcpd/policy/filetype"
+	"webmcpd/policy/web"
 	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 )
@@ -61,7 +61,7 @@ func judgeRequest(a Action) Judgement {
 		return readingRequest
 	case !isPageLoad && isHousekeeping(a):
 		return housekeeping
-	case !policy.SameOrigin(a.Page, a.Destination):
+	case !web.SameOrigin(a.Page, a.Destination):
 		return leavesSite
 	case !isFetched:
 		return scriptWrite

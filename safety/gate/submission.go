@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/safety/secrets"
 )
 
@@ -25,7 +25,7 @@ func judgeSentForm(a Action) Judgement {
 	switch {
 	case a.Destination == nil || a.Form == nil:
 		return submission
-	case !policy.SameOrigin(a.Page, a.Destination):
+	case !web.SameOrigin(a.Page, a.Destination):
 		return leavesSite
 	case !isGet(a.Method) && opensEditor(a):
 		return formOpener

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"webmcpd/policy/web"
 )
 
 // Page is one document, with its open shadow roots and same-origin frames if it
@@ -156,7 +158,7 @@ func ParseURL(base *url.URL, address string) *url.URL {
 
 // Short returns u without its origin if that is the page's own.
 func (p *Page) Short(u *url.URL) string {
-	if u.Scheme != p.URL.Scheme || u.Host != p.URL.Host {
+	if !web.SameOrigin(u, p.URL) {
 		return u.String()
 	}
 	local := *u

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 )
 
 // Base returns the site to pass to URL for a call made on this page, and whether
@@ -33,7 +34,7 @@ func Base(tool *policy.Tool, page *url.URL, root *html.Node) (site *url.URL, off
 		for _, element := range cascadia.QueryAll(root, locator.Selector) {
 			link, has := goquery.NewDocumentFromNode(element).Attr(locator.Attribute)
 			address, err := baseOf(page, root).Parse(strings.TrimSpace(link))
-			if has && err == nil && policy.SameOrigin(address, page) {
+			if has && err == nil && web.SameOrigin(address, page) {
 				return address, true
 			}
 		}
@@ -57,7 +58,7 @@ func URL(tool *policy.Tool, args map[string]any, site *url.URL) (*url.URL, error
 		path = "./" + path // so that a colon in the first segment makes no scheme
 	}
 	address, err := site.Parse(path)
-	if err != nil || !policy.SameOrigin(address, site) {
+	if err != nil || !web.SameOrigin(address, site) {
 		return nil, errors.New("these arguments make no address on this site")
 	}
 	var pairs []string

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/synth/page"
 )
 
@@ -114,7 +115,7 @@ func indexError(links []string, index *url.URL) error {
 		address, err := index.Parse(strings.TrimSpace(link))
 		switch {
 		case err != nil || address.Host == "":
-		case policy.SameOrigin(address, index):
+		case web.SameOrigin(address, index):
 			here = append(here, address)
 		default:
 			address.Scheme = index.Scheme

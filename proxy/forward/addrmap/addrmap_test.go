@@ -12,6 +12,8 @@ import (
 	"testing/iotest"
 
 	"pgregory.net/rapid"
+
+	"webmcpd/policy/web"
 )
 
 func TestMain(m *testing.M) {
@@ -23,7 +25,7 @@ func TestMain(m *testing.M) {
 func between(own, public string) *Mapping {
 	from, _ := url.Parse(own)
 	to, _ := url.Parse(public)
-	return New(OriginOf(from), OriginOf(to))
+	return New(web.OriginOf(from), web.OriginOf(to))
 }
 
 func check(t *testing.T, r *Replacer, cases map[string]string) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/policy/web"
 	"webmcpd/synth/page/skim"
 )
 
@@ -30,7 +31,7 @@ const (
 
 // A finder finds one origin in bytes of any ASCII-compatible charset, however it is escaped.
 type finder struct {
-	Origin
+	web.Origin
 	strictness strictness
 	// hosts are the host as it is and percent-encoded.
 	hosts []string
@@ -42,7 +43,7 @@ type finder struct {
 	holdsScheme bool
 }
 
-func newFinder(origin Origin, strictness strictness) *finder {
+func newFinder(origin web.Origin, strictness strictness) *finder {
 	hosts := slices.Compact([]string{origin.Host, strings.ToLower(url.QueryEscape(origin.Host))})
 	parts := strings.FieldsFunc(origin.Host, func(r rune) bool { return url.QueryEscape(string(r)) != string(r) })
 	anchor := slices.MaxFunc(append(parts, ""), func(a, b string) int { return len(a) - len(b) })
@@ -177,7 +178,7 @@ func (f *finder) readPort(c *cursor, m *mention) bool {
 	}
 	m.portColon, m.port = colon, port
 	scheme := cmp.Or(strings.ToLower(string(m.scheme)), f.Scheme)
-	return string(port) == cmp.Or(f.Port, DefaultPort(scheme)) && c.peek(0) != '@' && !isAlphanumeric(c.peek(0))
+	return string(port) == cmp.Or(f.Port, web.DefaultPort(scheme)) && c.peek(0) != '@' && !isAlphanumeric(c.peek(0))
 }
 
 func continuesName(c *cursor) bool {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"webmcpd/policy/web"
 )
 
 // IsFromOwnPage reports whether a request comes from one of the site's pages, going by its unmapped headers.
@@ -95,7 +97,7 @@ func (m *Mapping) location(address string) string {
 	match := m.Out.findAddress([]byte(address), 0, true)
 	if (match.With == "" || match.Start > 0) && strings.Contains(address, m.Public.Host) {
 		// Some sites join the visitor's host name to the port that they listen on.
-		mixed := Origin{Scheme: m.Own.Scheme, Host: m.Public.Host, Port: m.Own.Port}
+		mixed := web.Origin{Scheme: m.Own.Scheme, Host: m.Public.Host, Port: m.Own.Port}
 		if mixed.Port != "" {
 			match = New(mixed, m.Public).Out.findAddress([]byte(address), 0, true)
 		}

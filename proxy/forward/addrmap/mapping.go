@@ -1,14 +1,19 @@
+// Package addrmap maps a site's own address to the public one in responses,
+// and back again in requests from the site's pages. Visitors stay on the proxy,
+// and the site gets back what it wrote.
 package addrmap
 
 import (
 	"cmp"
 	"net/url"
 	"regexp"
+
+	"webmcpd/policy/web"
 )
 
 // Mapping maps between a site's own origin and one public origin. It is safe for concurrent use.
 type Mapping struct {
-	Own, Public Origin
+	Own, Public web.Origin
 	// Out makes the site's address public, and Back undoes that.
 	Out, Back *Replacer
 	// backInBody is Back for bodies, which is where people's typing arrives.
@@ -17,7 +22,7 @@ type Mapping struct {
 }
 
 // New returns the mapping between two origins.
-func New(own, public Origin) *Mapping {
+func New(own, public web.Origin) *Mapping {
 	m := &Mapping{Own: own, Public: public, memory: newMemory()}
 	anyOwn := newFinder(own, anySpelling)
 	ourPublic := newFinder(public, ourSpelling)
@@ -56,15 +61,15 @@ var samlRequest = regexp.MustCompile(`(?:^|&)SAMLRequest=`)
 // HandsOverAddress reports whether target is a third party's address that tells it to send
 // the visitor to the site's own, as a login or a payment does. That cannot be mapped: it may
 // be signed or registered, and the site repeats it to the third party behind our back.
-func HandsOverAddress(own Origin, target *url.URL) bool {
-	if target.Host == "" || OriginOf(target) == own {
+func HandsOverAddress(own web.Origin, target *url.URL) bool {
+	if target.Host == "" || web.OriginOf(target) == own {
 		return false
 	}
 	return samlRequest.MatchString(target.RawQuery) || IsNamedIn(own, target.RawQuery)
 }
 
 // IsNamedIn reports whether text holds an address at origin, in any spelling.
-func IsNamedIn(origin Origin, text string) bool {
+func IsNamedIn(origin web.Origin, text string) bool {
 	_, result := newFinder(origin, anySpelling).next([]byte(text), 0, len(text), true)
 	return result == found
 }

@@ -4,6 +4,8 @@ import (
 	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
+
+	"webmcpd/policy/web"
 )
 
 const (
@@ -59,9 +61,9 @@ func readFingerprint(c *cursor, m mention) fingerprint {
 // Most sites write one spelling, and leave it empty. Where it has forgotten, an address still leads to the same page.
 type memory struct {
 	// spellings are how the site last wrote an address, if not as usual.
-	spellings *lru.Cache[fingerprint, Origin]
+	spellings *lru.Cache[fingerprint, web.Origin]
 	// onlySpelling stands in for unknown addresses, until the site writes the usual one.
-	onlySpelling atomic.Pointer[Origin]
+	onlySpelling atomic.Pointer[web.Origin]
 	wroteUsual   atomic.Bool
 
 	// typed are the addresses that a person last typed with the site's own origin.
@@ -70,13 +72,13 @@ type memory struct {
 
 func newMemory() *memory {
 	// These fail only for a size below one.
-	spellings, _ := lru.New[fingerprint, Origin](maxRemembered)
+	spellings, _ := lru.New[fingerprint, web.Origin](maxRemembered)
 	typed, _ := lru.New[fingerprint, struct{}](maxRemembered)
 	return &memory{spellings: spellings, typed: typed}
 }
 
 // siteWroteOwn notes a mention of the site's own origin in a response.
-func (mem *memory) siteWroteOwn(m mention, own Origin) {
+func (mem *memory) siteWroteOwn(m mention, own web.Origin) {
 	isWeb := m.fingerprint.kind == 'h'
 	if !m.isUsual(own) {
 		spelling := mem.siteWrote(m)
@@ -94,14 +96,14 @@ func (mem *memory) siteWroteOwn(m mention, own Origin) {
 }
 
 // siteWrote notes a mention in a response that must come back as it is.
-func (mem *memory) siteWrote(m mention) Origin {
+func (mem *memory) siteWrote(m mention) web.Origin {
 	spelling := m.spelling()
 	mem.spellings.Add(m.fingerprint, spelling)
 	return spelling
 }
 
 // original returns what the site wrote where a request mentions the public origin.
-func (mem *memory) original(m mention, own Origin) Origin {
+func (mem *memory) original(m mention, own web.Origin) web.Origin {
 	if spelling, known := mem.spellings.Get(m.fingerprint); known {
 		return spelling
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
+
+	"webmcpd/policy/web"
 )
 
 // How URLs, JSON, JavaScript and HTML escape an address's punctuation, in lower case.
@@ -59,26 +61,26 @@ func (m mention) leadsSomewhere(before []byte) bool {
 }
 
 // isUsual reports whether the mention is spelt as browsers spell origin.
-func (m mention) isUsual(origin Origin) bool {
+func (m mention) isUsual(origin web.Origin) bool {
 	usualScheme := m.scheme == nil || string(m.scheme) == origin.SchemeLike(string(m.scheme))
 	usualHost := string(m.host) == origin.Host || origin.Host[0] == '['
 	return usualScheme && usualHost && string(m.port) == origin.Port
 }
 
 // spelling returns the mention's parts without their escaping.
-func (m mention) spelling() Origin {
+func (m mention) spelling() web.Origin {
 	host, _ := url.PathUnescape(string(m.host)) // it matched a well-formed host
-	return Origin{Scheme: string(m.scheme), Host: host, Port: string(m.port)}
+	return web.Origin{Scheme: string(m.scheme), Host: host, Port: string(m.port)}
 }
 
 // usualSpelling returns origin with the kind of scheme that the mention has.
-func (m mention) usualSpelling(origin Origin) Origin {
+func (m mention) usualSpelling(origin web.Origin) web.Origin {
 	origin.Scheme = origin.SchemeLike(strings.ToLower(string(m.scheme)))
 	return origin
 }
 
 // escapeAlike writes another origin with the mention's escaping.
-func (m mention) escapeAlike(origin Origin) string {
+func (m mention) escapeAlike(origin web.Origin) string {
 	if m.scheme == nil {
 		origin.Scheme = ""
 	}

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"webmcpd/proxy/forward/addrmap"
+	"webmcpd/policy/web"
 )
 
 // Why a page's policies cannot admit us.
@@ -23,13 +23,13 @@ type Admission struct {
 	Nonce string
 	// OwnNonce is set if Nonce is ours alone, and so may be added to a policy. The page must then not be shared.
 	OwnNonce bool
-	origin   addrmap.Origin
+	origin   web.Origin
 	folder   string
 }
 
 // Admit finds the way in that needs least change. The values are those of
 // enforcing headers and meta elements; our scripts and calls are all under folder at origin.
-func Admit(values []string, origin addrmap.Origin, folder string) (Admission, error) {
+func Admit(values []string, origin web.Origin, folder string) (Admission, error) {
 	admission := Admission{origin: origin, folder: folder}
 	policies := parseAll(values)
 	var nonces []string

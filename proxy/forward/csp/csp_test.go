@@ -7,10 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/forward/addrmap"
 )
 
-var public = addrmap.Origin{Scheme: "https", Host: "app.test"}
+var public = web.Origin{Scheme: "https", Host: "app.test"}
 
 func TestWeAreAdmittedWithTheSmallestChange(t *testing.T) {
 	// Headers are separated by "|". US is our folder, and NEW a nonce of our own.
@@ -49,7 +50,7 @@ func TestWeAreAdmittedWithTheSmallestChange(t *testing.T) {
 }
 
 func TestSomePoliciesCannotAdmitUs(t *testing.T) {
-	ipv6 := addrmap.Origin{Scheme: "http", Host: "[::1]"}
+	ipv6 := web.Origin{Scheme: "http", Host: "[::1]"}
 	for policy, want := range map[string]error{
 		"script-src 'none'": ErrNoScripts, "default-src": ErrNoScripts, "script-src 'self'; script-src-elem 'none'": ErrNoScripts,
 		"sandbox": ErrSandboxed, "sandbox allow-scripts": ErrSandboxed, "script-src cdn.test": ErrUnnameable, "default-src 'self'": nil,
@@ -61,7 +62,7 @@ func TestSomePoliciesCannotAdmitUs(t *testing.T) {
 }
 
 func TestThePublicOriginGetsTheSitesPermissions(t *testing.T) {
-	m := addrmap.New(addrmap.Origin{Scheme: "https", Host: "www.legacy.test"}, addrmap.Origin{Scheme: "http", Host: "localhost", Port: "8080"})
+	m := addrmap.New(web.Origin{Scheme: "https", Host: "www.legacy.test"}, web.Origin{Scheme: "http", Host: "localhost", Port: "8080"})
 	for policy, want := range map[string]string{
 		"script-src https://www.legacy.test/js/ cdn.test":       "script-src http://localhost:8080/js/ cdn.test",
 		"form-action WWW.legacy.test:443; img-src  *":           "form-action http://localhost:8080; img-src  *",
@@ -83,7 +84,7 @@ func FuzzPolicies(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	m := addrmap.New(addrmap.Origin{Scheme: "https", Host: "www.legacy.test"}, public)
+	m := addrmap.New(web.Origin{Scheme: "https", Host: "www.legacy.test"}, public)
 	f.Fuzz(func(t *testing.T, policy string) {
 		new(Pinned).Add(Map(policy, m))
 		admission, err := Admit([]string{policy}, public, "/_webmcpd/")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/forward/addrmap"
 )
 
@@ -34,7 +35,7 @@ func parseSource(source string) (hostSource, bool) {
 }
 
 // covers reports whether the source matches some of an origin's addresses, or their WebSocket twins.
-func (s hostSource) covers(origin addrmap.Origin) bool {
+func (s hostSource) covers(origin web.Origin) bool {
 	scheme := origin.SchemeLike(s.scheme)
 	if s.scheme != "" && s.scheme != scheme && s.scheme+"s" != scheme {
 		return false
@@ -43,11 +44,11 @@ func (s hostSource) covers(origin addrmap.Origin) bool {
 	if s.host != origin.Host && (!wildcard || !strings.HasSuffix(origin.Host, suffix)) {
 		return false
 	}
-	return s.port == "*" || s.port == origin.Port || s.port == cmp.Or(origin.Port, addrmap.DefaultPort(scheme))
+	return s.port == "*" || s.port == origin.Port || s.port == cmp.Or(origin.Port, web.DefaultPort(scheme))
 }
 
 // allowsFolder reports whether d allows everything under a folder of the page's own origin.
-func (d directive) allowsFolder(origin addrmap.Origin, folder string) bool {
+func (d directive) allowsFolder(origin web.Origin, folder string) bool {
 	return d.has("'self'") || slices.ContainsFunc(d.sources, func(source string) bool {
 		s, ok := parseSource(source)
 		hasFolder := s.path == "" || s.path == "/" || s.path == folder

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"webmcpd/policy"
 	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 	"webmcpd/synth/page/skim"
@@ -71,9 +72,9 @@ func (m *masks) reset(address *url.URL, needs *needs, detail detail) {
 	}
 	m.allowed = ^0
 	parts := strings.Split(address.Path, "/")
-	for pair := range strings.SplitSeq(address.RawQuery, "&") {
-		_, value, _ := strings.Cut(pair, "=")
-		parts = append(parts, secrets.Unescape(value))
+	params, _ := policy.SplitParams(address.RawQuery)
+	for _, param := range params {
+		parts = append(parts, param.Value)
 	}
 	const mostParts = 20
 	for _, part := range parts[:min(len(parts), mostParts)] {

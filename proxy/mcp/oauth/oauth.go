@@ -9,8 +9,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/api/inbound"
-	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/mcp/relay"
 )
 
@@ -35,7 +35,7 @@ type Server struct {
 	Relay *relay.Relay
 	// Site is the relay's name for the site, and Title a person's.
 	Site, Title string
-	Origin      addrmap.Origin
+	Origin      web.Origin
 	// Documents is nil if clients' metadata documents are not fetched.
 	Documents *Documents
 }
@@ -54,7 +54,7 @@ func (s Server) resource() string { return s.Origin.String() + ResourcePath }
 func (s Server) checkResource(params url.Values) *Error {
 	for _, resource := range params["resource"] {
 		address, err := url.Parse(resource)
-		if err != nil || addrmap.OriginOf(address) != s.Origin || !isResourcePath(address) {
+		if err != nil || web.OriginOf(address) != s.Origin || !isResourcePath(address) {
 			return &Error{"invalid_target", "Tokens from here are only for " + s.resource() + "."}
 		}
 	}

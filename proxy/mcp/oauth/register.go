@@ -14,8 +14,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/api/inbound"
-	"webmcpd/proxy/forward/addrmap"
 )
 
 const (
@@ -118,7 +118,7 @@ func (s Server) parseRedirect(uri string) *url.URL {
 		allowed = isLoopback(address)
 	}
 	// The site must not be sent a code.
-	if !allowed || address.User != nil || addrmap.OriginOf(address) == s.Origin {
+	if !allowed || address.User != nil || web.OriginOf(address) == s.Origin {
 		return nil
 	}
 	return address

@@ -20,8 +20,8 @@ import (
 	"time"
 
 	"webmcpd/policy/filetype"
+	"webmcpd/policy/web"
 	"webmcpd/proxy/api"
-	"webmcpd/proxy/forward/addrmap"
 )
 
 const (
@@ -41,7 +41,7 @@ type Held struct {
 
 // gateway is the server to which the browser resolves every name.
 type gateway struct {
-	origin           addrmap.Origin
+	origin           web.Origin
 	front            http.Handler
 	vet              func(*url.URL, bool) error
 	server           *http.Server
@@ -65,7 +65,7 @@ func newGateway(site *url.URL, front http.Handler, vet func(*url.URL, bool) erro
 		return nil, err
 	}
 	g := &gateway{
-		origin: addrmap.OriginOf(site), front: front, vet: vet, address: listener.Addr().String(), keyHash: keyHash,
+		origin: web.OriginOf(site), front: front, vet: vet, address: listener.Addr().String(), keyHash: keyHash,
 		writes: map[string]bool{}, refused: map[string]bool{}, hosts: map[string]bool{},
 		pending: map[*http.Request]time.Time{}, answered: map[string]bool{}, polled: map[string]bool{},
 	}
@@ -100,7 +100,7 @@ func (g *gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	address.Scheme, address.Host = g.origin.Scheme, r.Host
 	isPage := r.Header.Get("Upgrade-Insecure-Requests") != ""
 	switch {
-	case addrmap.OriginOf(&address) != g.origin:
+	case web.OriginOf(&address) != g.origin:
 		refuse(w, isPage)
 		return
 	case strings.HasPrefix(address.Path, api.Prefix):
@@ -128,7 +128,7 @@ func refuse(w http.ResponseWriter, isPage bool) {
 // noteScript is told by the browser, since a connection in another scheme never becomes a request here.
 func (g *gateway) noteScript(raw string) {
 	address, err := url.Parse(raw)
-	if err == nil && strings.HasPrefix(address.Scheme, "http") && addrmap.OriginOf(address) != g.origin {
+	if err == nil && strings.HasPrefix(address.Scheme, "http") && web.OriginOf(address) != g.origin {
 		g.note(g.hosts, address.Host)
 	}
 }

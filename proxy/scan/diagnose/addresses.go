@@ -9,6 +9,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/csp"
 	"webmcpd/proxy/scan/fetch"
@@ -21,11 +22,11 @@ const pinnedFix = "Serve under the site's own name with --preserve-host, or have
 
 // strayAddresses lists what may lead a visitor off the proxy.
 func (s subject) strayAddresses(ctx context.Context, client *fetch.Client) []Finding {
-	own := addrmap.OriginOf(s.URL)
+	own := web.OriginOf(s.URL)
 	// Behind a running proxy the site's own address is unknown, so all that is pinned is in doubt.
 	holdsAddress, verb := func([]byte) bool { return true }, "may hold"
 	if !s.proxied {
-		holdsAddress, verb = addrmap.New(own, addrmap.Origin{Scheme: "https", Host: "public.invalid"}).Out.Contains, "holds"
+		holdsAddress, verb = addrmap.New(own, web.Origin{Scheme: "https", Host: "public.invalid"}).Out.Contains, "holds"
 	}
 
 	var findings []Finding
@@ -33,7 +34,7 @@ func (s subject) strayAddresses(ctx context.Context, client *fetch.Client) []Fin
 		findings = append(findings, Finding{"Inline code " + verb + " the site's address, but a CSP hash pins it, so it is not mapped.", pinnedFix})
 	}
 	pinned := slices.Concat(s.addresses("script[integrity]", "src"), s.addresses("link[integrity]", "href"))
-	pinned = slices.DeleteFunc(pinned, func(file *url.URL) bool { return addrmap.OriginOf(file) != own })
+	pinned = slices.DeleteFunc(pinned, func(file *url.URL) bool { return web.OriginOf(file) != own })
 	for _, file := range pinned[:min(len(pinned), maxPinnedFiles)] {
 		if res, err := client.Get(ctx, file); err != nil || holdsAddress(res.Body) {
 			findings = append(findings, Finding{file.EscapedPath() + " " + verb + " the site's address, but integrity pins it, so it is not mapped.", pinnedFix})
@@ -47,14 +48,14 @@ var returnParameter = regexp.MustCompile(`(?i)(?:^|&)[^=&]*(?:redirect|return|ca
 
 // thirdParties lists the forms that are sent elsewhere, and the links that ask to have the visitor sent back.
 func (s subject) thirdParties() []Finding {
-	own := addrmap.OriginOf(s.URL)
+	own := web.OriginOf(s.URL)
 	var findings []Finding
 	for _, form := range s.document.Find("form[action]").EachIter() {
 		action, err := s.URL.Parse(form.AttrOr("action", ""))
-		if err != nil || action.Host == "" || addrmap.OriginOf(action) == own {
+		if err != nil || action.Host == "" || web.OriginOf(action) == own {
 			continue
 		}
-		target := addrmap.OriginOf(action)
+		target := web.OriginOf(action)
 		returnFields := form.Find("input").FilterFunction(func(_ int, field *goquery.Selection) bool {
 			return field.AttrOr("name", "") == "SAMLRequest" || addrmap.IsNamedIn(own, field.AttrOr("value", ""))
 		})
@@ -69,13 +70,13 @@ func (s subject) thirdParties() []Finding {
 	}
 	for _, link := range s.addresses("a", "href") {
 		if !s.proxied && returnParameter.MatchString(link.RawQuery) && addrmap.HandsOverAddress(own, link) {
-			findings = append(findings, handover("A link leads to", addrmap.OriginOf(link)))
+			findings = append(findings, handover("A link leads to", web.OriginOf(link)))
 		}
 	}
 	return slices.Compact(findings)
 }
 
-func handover(how string, thirdParty addrmap.Origin) Finding {
+func handover(how string, thirdParty web.Origin) Finding {
 	return Finding{
 		fmt.Sprintf("%s %s with a return address, as a login or a payment does. That address is not mapped, so visitors come back to it.", how, thirdParty),
 		"Unless it is the public address already, set the site's base URL to that, register it with the service, and serve with --preserve-host.",

@@ -14,6 +14,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/inject"
 	"webmcpd/proxy/scan/fetch"
@@ -95,7 +96,7 @@ type subject struct {
 }
 
 func explainRedirect(from *url.URL, redirect *fetch.RedirectError) *Finding {
-	own, target := addrmap.OriginOf(from), addrmap.OriginOf(redirect.To)
+	own, target := web.OriginOf(from), web.OriginOf(redirect.To)
 	switch {
 	case errors.Is(redirect, fetch.ErrRedirectLoop):
 		return &Finding{"The page is in a redirect loop. Behind a proxy, that is a site insisting on its public name or on HTTPS.",

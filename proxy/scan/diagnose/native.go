@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/api/inbound"
-	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/csp"
 )
 
@@ -27,7 +27,7 @@ func (s subject) nativeObstacles() []Finding {
 		findings = append(findings, Finding{"Native WebMCP is off under Origin-Agent-Cluster: ?0.",
 			"Have the site drop the header, unless it relies on document.domain."})
 	}
-	if name := csp.WithholdsTools(s.Header, addrmap.OriginOf(s.URL).String()); name != "" {
+	if name := csp.WithholdsTools(s.Header, web.OriginOf(s.URL).String()); name != "" {
 		findings = append(findings, Finding{"Native WebMCP is off: the " + name + " header withholds \"tools\".",
 			"Have the site allow tools for self, or leave it unmentioned."})
 	}
@@ -50,7 +50,7 @@ func (s subject) trialProblem(public *url.URL) string {
 		case !strings.Contains(strings.ToLower(trial.Feature), "webmcp"):
 		case time.Unix(trial.Expiry, 0).Before(time.Now()):
 			problem = "The origin-trial token expired on " + time.Unix(trial.Expiry, 0).UTC().Format(time.DateOnly)
-		case publicKnown && !trial.covers(addrmap.OriginOf(public)):
+		case publicKnown && !trial.covers(web.OriginOf(public)):
 			problem = fmt.Sprintf("The origin-trial token is for %q", trial.Origin)
 		default:
 			return ""
@@ -74,12 +74,12 @@ func readTrial(token string) (t trial, ok bool) {
 	return t, ok
 }
 
-func (t trial) covers(public addrmap.Origin) bool {
+func (t trial) covers(public web.Origin) bool {
 	address, err := url.Parse(t.Origin)
 	if err != nil {
 		return false
 	}
-	registered := addrmap.OriginOf(address)
+	registered := web.OriginOf(address)
 	if t.IsSubdomain && strings.HasSuffix(public.Host, "."+registered.Host) {
 		registered.Host = public.Host
 	}

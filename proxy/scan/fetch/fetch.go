@@ -16,8 +16,8 @@ import (
 	"os"
 	"time"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/api/memory"
-	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/forward/coding"
 	"webmcpd/proxy/forward/upstream"
 	"webmcpd/synth/page"
@@ -57,7 +57,7 @@ type Options struct {
 
 // A Client is safe for concurrent use.
 type Client struct {
-	origin    addrmap.Origin
+	origin    web.Origin
 	options   Options
 	transport *upstream.Transport
 	// cost is that of all bodies read for options.Job.
@@ -100,7 +100,7 @@ func New(site *url.URL, options Options) *Client {
 	options.MaxBytes = cmp.Or(options.MaxBytes, DefaultMaxBytes)
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	transport := upstream.New(upstream.Options{Roots: options.Roots, Idle: 2 * time.Second})
-	return &Client{origin: addrmap.OriginOf(site), options: options, transport: transport}
+	return &Client{origin: web.OriginOf(site), options: options, transport: transport}
 }
 
 // Get fetches an absolute address as a browser would open it. Without a Jar, cookies last only through its own redirects.
@@ -137,7 +137,7 @@ func (c *Client) Get(ctx context.Context, address *url.URL) (*Response, error) {
 }
 
 func (c *Client) vet(address *url.URL) error {
-	if address.User != nil || addrmap.OriginOf(address) != c.origin {
+	if address.User != nil || web.OriginOf(address) != c.origin {
 		return ErrOtherOrigin
 	}
 	if c.options.Vet != nil {

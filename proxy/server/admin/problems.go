@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"webmcpd/policy/web"
 	"webmcpd/proxy/api/health"
-	"webmcpd/proxy/forward/addrmap"
 )
 
 const (
@@ -75,7 +75,7 @@ func (m *Monitor) probe(ctx context.Context, sites []Site) {
 	var probes sync.WaitGroup
 	for _, site := range sites {
 		probes.Go(func() {
-			port := cmp.Or(site.Upstream.Port(), addrmap.DefaultPort(site.Upstream.Scheme))
+			port := cmp.Or(site.Upstream.Port(), web.DefaultPort(site.Upstream.Scheme))
 			dialer := net.Dialer{Timeout: probeTimeout}
 			conn, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(site.Upstream.Hostname(), port))
 			if err == nil {

@@ -1,7 +1,5 @@
-// Package addrmap maps a site's own address to the public one in responses,
-// and back again in requests from the site's pages. Visitors stay on the proxy,
-// and the site gets back what it wrote.
-package addrmap
+// Package web says what an origin is, for every package that compares or writes one.
+package web
 
 import (
 	"net/url"
@@ -26,6 +24,9 @@ func OriginOf(address *url.URL) Origin {
 	}
 	return origin
 }
+
+// SameOrigin reports whether two absolute addresses have one scheme, host and port, however those are spelt.
+func SameOrigin(a, b *url.URL) bool { return a != nil && b != nil && OriginOf(a) == OriginOf(b) }
 
 // DefaultPort is the port that a web scheme implies.
 func DefaultPort(scheme string) string {
