@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -19,6 +20,10 @@ const (
 	// callHeader carries a random value that the reply repeats. No form can send it, another
 	// origin's script may not, and a service worker's cached reply has the wrong one.
 	callHeader = "Webmcpd-Call"
+	// protocol, here and in shim/src/transport.js, goes up when two releases' messages or modules can no longer be mixed.
+	// A page script that meets another number hands the page over to that release's. Protocol 1 sent none.
+	protocolHeader = "Webmcpd-Protocol"
+	protocol       = "2"
 )
 
 var errEngineFailed = errors.New("the engine failed on this page")
@@ -41,6 +46,7 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set(callHeader, r.Header.Get(callHeader))
+	w.Header().Set(protocolHeader, protocol)
 	h.noteFallback(r)
 	limits := h.limits
 	if r.URL.RawQuery == "report" {
@@ -106,6 +112,10 @@ func (h *callHandler) answer(w http.ResponseWriter, r *http.Request) (reply synt
 		return reply, err
 	}
 	reply = h.engine.Call(p, &call.Call)
+	if r.Header.Get(protocolHeader) == "" && call.Step == synth.Start {
+		// This makes the core of protocol 1 load act.js for reads too, which hands over. Otherwise its refs would be of no use.
+		reply.Prepared = cmp.Or(reply.Prepared, new(synth.Prepared))
+	}
 	name := call.keepPage(owner)
 	if name != "" {
 		w.Header().Set(keptHeader, name)

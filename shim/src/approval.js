@@ -38,7 +38,7 @@ function fingerprint(act, element) {
 
 /**
  * Asks if the act has a prompt, and reports whether it may go ahead. The values that it covers are then approved.
- * @param {import('./act.js').Action} action
+ * @param {import('./action.js').Action} action
  * @param {import('./engine.js').Answer} answer
  */
 export async function isApproved(action, answer) {

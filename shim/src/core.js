@@ -1,4 +1,4 @@
-// Runs tool calls. Reads end here; whatever changes the page goes on to act.js, one call at a time.
+// Runs tool calls. Reads end here; whatever changes the page goes on to action.js, one call at a time.
 import { awaitsNextPage } from './departure.js';
 import { ask } from './engine.js';
 import { failure, host, setHost } from './host.js';
@@ -7,6 +7,8 @@ import { rowsAway } from './page/lists.js';
 import { prefix } from './snapshot.js';
 import { showInspector } from './ui/inspector.js';
 import { markTouched } from './ui/marks.js';
+import { completeHost, moduleOf } from './upgrade/firstboot.js';
+import { canHandOver, handOver, isHandedOver, successor } from './upgrade/successor.js';
 
 export { executeInFallback } from './fallback/execute.js';
 
@@ -39,12 +41,22 @@ const wasShown = new WeakMap();
 /** @type {Promise<unknown>} The latest step that a call has sent to the engine. */
 let asking = Promise.resolve();
 
-export const connect = setHost;
+/** @param {Host} given */
+export function connect(given) {
+  completeHost(given, (tool, args, options) => call(tool, args, options?.signal));
+  setHost(given);
+}
 
+/** @returns {Promise<void>} */
 export async function relist() {
   // A call's reply knows the journeys from the whole page, and must not be overtaken.
   await asking.catch(() => {});
-  watchForms((await ask({ step: 'tools', journeys: host.manifest?.journeys }, 'forms')).snapshot);
+  try {
+    watchForms((await ask({ step: 'tools', journeys: host.manifest?.journeys }, 'forms')).snapshot);
+  } catch (/** @type {any} */ error) {
+    if (!error.isOtherProtocol || !canHandOver()) throw error;
+    await (await successor()).relist();
+  }
 }
 
 /**
@@ -83,6 +95,7 @@ export function showActivity() {
  * @returns {Promise<Result>}
  */
 export async function call(tool, args, signal) {
+  if (isHandedOver()) return handOver({ tool, args, signal });
   try {
     args = (typeof args === 'string' ? host.parse(args) : args) ?? {};
   } catch {
@@ -144,13 +157,15 @@ async function run(self) {
   if (self.signal?.aborted) return failure('declined', 'The call was cancelled. Nothing was done.');
   if (awaitsNextPage(self.tool)) return failure('stale', 'The next page is still loading. Nothing was done. Call again.');
   try {
-    if (self.tool.module) return await (await import(`./${self.tool.module}/call.js`)).run(self);
+    const module = moduleOf(self.tool);
+    if (module) return await (await import(`./${module}/call.js`)).run(self);
     const away = rowsAway(self.args, prefix);
     if (away.length) await (await import('./page/scrolling.js')).bringBack(away);
     let answer = await self.ask('start');
     if (answer.again) answer = await (await import('./again.js')).startAgain(self, answer);
-    return answer.result && !answer.prepared ? answer.result : await (await import('./act.js')).carryOut(self, answer);
+    return answer.result && !answer.prepared ? answer.result : await (await import('./action.js')).carryOut(self, answer);
   } catch (/** @type {any} */ error) {
+    if (error?.isOtherProtocol && canHandOver()) return handOver(self);
     // Only our own errors are plain ones; the browser's may quote the page.
     const reason = /^(Range)?Error$/.test(error?.name) ? error.message : 'The call failed in the page, which may have to be loaded again.';
     return self.acted

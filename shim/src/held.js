@@ -11,7 +11,7 @@ import { approve, carriedBy, park } from './guard/unapproved.js';
 import { goesAhead } from './outcome.js';
 import { numberOf } from './snapshot.js';
 
-/** @typedef {import('./act.js').Action} Action */
+/** @typedef {import('./action.js').Action} Action */
 /** @typedef {import('./guard/capture.js').Capture} Capture */
 
 const LARGEST_BODY = 1e6;

@@ -8,7 +8,7 @@ import { decide, describe, discardDeclined, parkOrDrop } from './held.js';
 import { depart } from './leaving.js';
 import { goesAhead, tell } from './outcome.js';
 
-/** @typedef {import('./act.js').Action} Action */
+/** @typedef {import('./action.js').Action} Action */
 
 /** How long after an approved action a request of unknown cause still goes with it, in milliseconds. */
 const FOLLOW_UP_TIME = 10000;

@@ -6,7 +6,7 @@ import { noteStep } from './trail.js';
 export const goesAhead = (decision = '') => /^(approved|always|remembered|)$/.test(decision);
 
 /**
- * @param {import('./act.js').Action} action
+ * @param {import('./action.js').Action} action
  * @param {string} step
  * @param {'whole' | 'address'} extent
  * @param {object} [more]

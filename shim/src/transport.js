@@ -4,6 +4,9 @@ import { baseOf, patchFor } from './page/patch.js';
 
 const CALL_HEADER = 'Webmcpd-Call';
 const KEPT_HEADER = 'Webmcpd-Kept';
+const PROTOCOL_HEADER = 'Webmcpd-Protocol';
+// The same as in proxy/api/call.go.
+const PROTOCOL = '2';
 const NOT_KEPT = 409;
 const TIMEOUT = 60000;
 const RETRY_DELAYS = [300, 1000, 3000];
@@ -22,7 +25,8 @@ const endpoint = ({ step }) => new host.builtins.URL(step === 'report' ? '../cal
 
 /** @param {string} nonce */
 const headersFor = (nonce) => ({
-  'Content-Type': 'application/json', [CALL_HEADER]: nonce, ...(host.inspect().api === 'fallback' && { 'Webmcpd-Fallback': '1' }),
+  'Content-Type': 'application/json', [CALL_HEADER]: nonce, [PROTOCOL_HEADER]: PROTOCOL,
+  ...(host.inspect().api === 'fallback' && { 'Webmcpd-Fallback': '1' }),
 });
 
 /** @param {Message} message */
@@ -51,6 +55,9 @@ async function send(message) {
     }).catch(() => null);
     // A service worker or a front proxy may answer in the engine's place.
     if (response?.headers.get(CALL_HEADER) !== nonce) throw new Error('The tool service could not be reached.');
+    if (response.headers.get(PROTOCOL_HEADER) !== PROTOCOL) {
+      throw Object.assign(new Error('webmcpd has been replaced since this page was loaded. Load the page again.'), { isOtherProtocol: true });
+    }
     const isBusy = response.status === 429 || response.status === 503;
     if (!isBusy || attempt === RETRY_DELAYS.length) return response;
     await new Promise((resolve) => setTimeout(resolve, RETRY_DELAYS[attempt] * (0.5 + Math.random())));

@@ -83,7 +83,9 @@ function createFallback(host, loadCore, isForbidden) {
   /** @type {(...args: [any, any, any]) => Promise<string>} */
   context.executeTool = async (...args) => {
     checkAllowed();
-    return loadCore().then((core) => core.executeInFallback(tools, fire, ...args), (error) => host.stringify(error.result));
+    // After a rollback, the core may be one that lacks it.
+    const plainly = () => host.executeTool(args[0].name, args[1], args[2]).then(host.stringify);
+    return loadCore().then((core) => core.executeInFallback?.(tools, fire, ...args) ?? plainly(), (error) => host.stringify(error.result));
   };
   return context;
 }

@@ -65,6 +65,9 @@ func TestAnOpenPageKeepsWorkingThroughARollingUpgrade(t *testing.T) {
 				}
 				inRotation.Store(replicas[1])
 				wantText(t, tab.Expect("ok", "find_on_page", browser.Args{"query": "Sundays"}).JSON(), "Closed on Sundays")
+				field := tab.Expect("ok", "find_on_page", browser.Args{"query": "Message", "kind": "field"}).List("results")[0]
+				tab.Expect("filled", "set_field", browser.Args{"ref": field["ref"], "value": "A draft"})
+				tab.Expect("done", "set_display", browser.Args{"text_scale": 1.5})
 				tab.Approve("navigating", "write", browser.Args{"message": t.Name(), "submit": "Send"})
 				if tab.AwaitNavigation(); len(received) != 1 || <-received != t.Name() {
 					t.Error("the site did not receive the message once")
