@@ -37,7 +37,7 @@ type keptPage struct {
 	givenUp error
 }
 
-// keep returns the reader to use in place of src.
+// keep returns the reader to use in place of src. forward.Body.Decoded gives a page that is whole as a bytes.Buffer.
 func (k *keptPage) keep(src io.Reader) io.Reader {
 	whole, isWhole := src.(*bytes.Buffer)
 	if !isWhole {

@@ -202,6 +202,24 @@ func TestACodeInTheTitleAndLinksDoesNotCostTheWholePage(t *testing.T) {
 	}
 }
 
+func TestASecretInALinksOwnWordsIsRedacted(t *testing.T) {
+	page := `<a href=/x alt="Password: hunter22">x</a>` + article("far") + `<form method=post><label>Type hunter22 to confirm <input name=a></label></form>`
+	if manifest, _ := newSite(t, "").visit(t, "/", page); strings.Contains(manifest, "hunter22") {
+		t.Error(manifest)
+	}
+}
+
+func TestPagesWithDifferentStylesheetsShareNoManifest(t *testing.T) {
+	for query, isShared := range map[string]bool{"theme=": false, "x=1&amp;user=": false, "v=": true, "": true, "x=1&amp;_=": true} {
+		s := newSite(t, "")
+		page := `<link rel=stylesheet href="/css?` + query + `%s"><form method=post><input name=a><button>Save</button></form>`
+		s.learn(t, "/", fmt.Sprintf(page, "9f8e7d6c5b4a3928"))
+		if _, remembered := s.visit(t, "/", fmt.Sprintf(page, "0a1b2c3d4e5f6071")); remembered != isShared {
+			t.Errorf("%q: remembered is %v", query, remembered)
+		}
+	}
+}
+
 func TestFieldsOutsideAFormKeepTheirTool(t *testing.T) {
 	var rows strings.Builder
 	for _, name := range strings.Fields("Street Town County Country Floor Gate Dock Aisle Shelf Bin") {

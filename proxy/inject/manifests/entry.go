@@ -82,7 +82,9 @@ func (e *entry) examineWord(word string) {
 		// The page may escape the word's marks, so its longest stretch without any is looked for.
 		stretches := strings.FieldsFunc(word, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune(`&<>"'`, r) })
 		stretches = append(stretches, "")
-		e.suspects = append(e.suspects, []byte(slices.MaxFunc(stretches, func(a, b string) int { return len(a) - len(b) })))
+		longest := slices.MaxFunc(stretches, func(a, b string) int { return len(a) - len(b) })
+		e.needsMore = e.needsMore || longest == ""
+		e.suspects = append(e.suspects, []byte(longest))
 	}
 }
 
@@ -92,7 +94,8 @@ func (e *entry) manifestFor(x *excerpt) []byte {
 		return nil
 	}
 	for _, suspect := range e.suspects {
-		if x.outline.countPrinted(suspect) > bytes.Count(x.text, suspect) {
+		kept := bytes.Count(x.text, suspect)
+		if bytes.Count(x.outline.page, suspect) > kept && x.outline.countPrinted(suspect) > kept {
 			return nil
 		}
 	}
@@ -107,25 +110,24 @@ func (e *entry) manifestFor(x *excerpt) []byte {
 }
 
 // countPrinted counts the places of a word in the page, but for those that the excerpt lacks and the engine never reads.
-func (o *outline) countPrinted(word []byte) (count int) {
-	for at := 0; ; at += len(word) {
-		ahead := bytes.Index(o.page[at:], word)
-		if ahead < 0 || len(word) == 0 {
-			return count
-		}
-		at += ahead
-		if i := o.tagAt(at); i < 0 || !o.isUnread(i, at) {
-			count++
-		}
+func (o *outline) countPrinted(word []byte) int {
+	count := bytes.Count(o.page, word)
+	for i := range o.tags {
+		count -= bytes.Count(o.unread(i), word)
 	}
+	return count
 }
 
-// isUnread reports a place in a script, the title, or a tag that only points elsewhere.
-func (o *outline) isUnread(i, at int) bool {
-	t := &o.tags[i]
-	if at >= t.End {
-		return t.StartsRaw && (t.Name == atom.Script || t.Name == atom.Title && t.keep != withText)
+// unread returns the text of a script or the title, or what a link or meta element points to.
+func (o *outline) unread(i int) []byte {
+	switch t := &o.tags[i]; {
+	case t.StartsRaw && (t.Name == atom.Script || t.Name == atom.Title && t.keep != withText):
+		return o.textAfter(i)
+	case !t.Opens || t.keep != dropped:
+	case t.Name == atom.A || t.Name == atom.Link:
+		return skim.Attribute(o.raw(i), "href")
+	case t.Name == atom.Meta:
+		return skim.Attribute(o.raw(i), "content")
 	}
-	isBareLink := t.Name == atom.A && skim.Attribute(o.raw(i), "title") == nil && skim.Attribute(o.raw(i), "aria-label") == nil
-	return t.keep == dropped && (isBareLink || t.Name == atom.Link || t.Name == atom.Meta)
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -113,18 +114,22 @@ func (x *excerpt) addTag(i int) {
 	}
 }
 
-// addLink leaves out of the key a time or token with which a stylesheet's address defeats caches.
+// cacheBusters are the parameters with which a stylesheet's address defeats caches. Any other may choose the sheet.
+var cacheBusters = []string{"", "_", "t", "ts", "time", "timestamp", "v", "ver", "version", "r", "rand", "rnd", "random", "cb", "nocache"}
+
+// addLink leaves such a parameter out of the key if it ends the address, and holds a time or token.
 func (x *excerpt) addLink(raw []byte) {
 	href := skim.Attribute(raw, "href")
 	x.usesFolder = x.usesFolder || !isRooted(href)
-	x.key.Write(x.text[x.hashed:])
-	for part := range bytes.FieldsFuncSeq(raw, func(r rune) bool { return r == '?' || r == '=' || r == '&' || r == '"' }) {
-		if runLength(part, digit|letter) < len(part) || !secrets.IsToken(part) {
-			x.key.Write(part)
-		}
+	last := href[bytes.LastIndexAny(href, "?&;")+1:]
+	equals := bytes.IndexByte(last, '=')
+	name, value := last[:max(equals, 0)], last[equals+1:]
+	if len(last) < len(href) && slices.Contains(cacheBusters, string(name)) && secrets.IsToken(value) {
+		x.key.Write(x.text[x.hashed:])
+		x.key.Write(bytes.ReplaceAll(raw, last, name))
+		x.hashed = len(x.text) + len(raw)
 	}
 	x.text = append(x.text, raw...)
-	x.hashed = len(x.text)
 }
 
 func isRooted(address []byte) bool {

@@ -35,6 +35,8 @@ type tag struct {
 	isSought bool
 	// hasPredecessor is set once the element before it has been kept.
 	hasPredecessor bool
+	// isNoDialog is set once that has been found out.
+	isNoDialog bool
 }
 
 type heading uint8

@@ -26,12 +26,9 @@ func (o *outline) keepLooseControl(i int, raw []byte) {
 
 // keepPanel keeps the dialog around a field or form, or else what holds both it and a button nearby that may send it.
 func (o *outline) keepPanel(i int) bool {
-	for above := i; above >= 0; above = o.tags[above].parent {
-		name := o.tags[above].Name
-		if name == atom.Dialog || name != atom.Body && bytes.Contains(o.raw(above), []byte("dialog")) {
-			o.keepElement(above)
-			return true
-		}
+	if dialog := o.dialogAround(i); dialog >= 0 {
+		o.keepElement(dialog)
+		return true
 	}
 	panel, end := o.around(i, rowTags), o.tags[i].last
 	last := o.tags[panel].last
@@ -50,6 +47,21 @@ func (o *outline) keepPanel(i int) bool {
 		}
 	}
 	return false
+}
+
+// dialogAround returns the nearest element that may be a dialog, or -1. It reads each of the others only once.
+func (o *outline) dialogAround(i int) int {
+	for ; i >= 0; i = o.tags[i].parent {
+		t := &o.tags[i]
+		if t.isNoDialog {
+			continue
+		}
+		if t.Name == atom.Dialog || t.Name != atom.Body && bytes.Contains(o.raw(i), []byte("dialog")) {
+			return i
+		}
+		t.isNoDialog = true
+	}
+	return -1
 }
 
 func (o *outline) mayBeButton(i int) bool {

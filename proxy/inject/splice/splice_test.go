@@ -113,9 +113,7 @@ func TestAddressesAreMappedWhereTheyLeadSomewhereOrAreRead(t *testing.T) {
 	check(t, Options{},
 		`<base href=MAP><a href='MAP/a' onclick="go('MAP')">MAP/a</a><img srcset="MAP/a?w=1 1x, MAP/b 2x">`,
 		`<meta http-equiv=refresh content="0;url=MAP/"><div style="background:url(MAP/a)" data-json='{"a":"MAP"}'>`,
-		`<script>if (a<b) go("MAP")</script><style>@import (
-	"MAP/a"
-);</style><noscript><img src=MAP/a></noscript>`,
+		`<script>if (a<b) go("MAP")</script><style>@import "MAP/a";</style><noscript><img src=MAP/a></noscript>`,
 		`<input name=siteurl value="MAP" data-suggest=MAP/s><INPUT TYPE=URL VALUE=MAP><textarea><a href="MAP"></textarea>`,
 		`<input type=hidden value=MAP/ajax><option value="MAP/2020">MAP</option><input type=image src=MAP/go>`,
 		`<title>MAP</title><!-- <a href=KEEP> --><pre>MAP</pre><a href="https://sso.test/?back=KEEP/">`,
