@@ -6,9 +6,6 @@ import (
 	"time"
 )
 
-// maxBytes bounds all the values together, since anybody may make one.
-const maxBytes = 256 << 20
-
 type memory struct {
 	watchers
 	mu      sync.Mutex
@@ -38,7 +35,7 @@ func (m *memory) Swap(_ context.Context, key, old, value string, life time.Durat
 	}
 	isOneTooMany := old == "" && len(m.entries) >= maxValues
 	if isOneTooMany || m.bytes-len(old)+len(value) > maxBytes {
-		return false, ErrFull
+		return false, refuse()
 	}
 	m.remove(key)
 	var expiry *time.Timer

@@ -21,23 +21,42 @@ const (
 	// prefix holds the format's version, so that releases that differ in it can share a server.
 	prefix         = "webmcpd:1:"
 	indexKey       = prefix + "index"
+	bytesKey       = prefix + "bytes"
 	changesChannel = prefix + "changes"
 	// timeout keeps a silent server from holding up a call for long.
 	timeout = 2 * time.Second
 )
 
 // swapScript returns 1 if it swapped, 0 if the value had changed, and -1 if there is no room.
+// Redis does not say when a value expires, so the sum of bytes drifts upwards. It is counted anew
+// each minute, and before a refusal, but at most once a second.
 var swapScript = redis.NewScript(`
-local old, value, life, most, channel = unpack(ARGV)
-if (redis.call('GET', KEYS[1]) or '') ~= old then return 0 end
+local key, index, sum = unpack(KEYS)
+local old, value, life, maxValues, maxBytes, channel = unpack(ARGV)
+if (redis.call('GET', key) or '') ~= old then return 0 end
 local now = redis.call('TIME')[1] * 1000
 if old == '' then
-	redis.call('ZREMRANGEBYSCORE', KEYS[2], 0, now)
-	if redis.call('ZCARD', KEYS[2]) >= tonumber(most) then return -1 end
+	redis.call('ZREMRANGEBYSCORE', index, 0, now)
+	if redis.call('ZCARD', index) >= tonumber(maxValues) then return -1 end
 end
-redis.call('SET', KEYS[1], value, 'PX', life)
-redis.call('ZADD', KEYS[2], now + life, KEYS[1])
-redis.call('PUBLISH', channel, KEYS[1])
+
+local growth = #value - #old
+local function fits(bytes) return growth <= 0 or bytes + growth <= tonumber(maxBytes) end
+local sumLife = 60000
+local bytes = tonumber(redis.call('GET', sum))
+if not bytes or (not fits(bytes) and redis.call('PTTL', sum) < sumLife - 1000) then
+	bytes = 0
+	for _, other in ipairs(redis.call('ZRANGE', index, 0, -1)) do
+		bytes = bytes + redis.call('STRLEN', other)
+	end
+	redis.call('SET', sum, bytes, 'PX', sumLife)
+end
+if not fits(bytes) then return -1 end
+
+redis.call('INCRBY', sum, growth)
+redis.call('SET', key, value, 'PX', life)
+redis.call('ZADD', index, now + life, key)
+redis.call('PUBLISH', channel, key)
 return 1`)
 
 type shared struct {
@@ -127,10 +146,10 @@ func isBroken(err error) bool {
 func (s *shared) Swap(ctx context.Context, key, old, value string, life time.Duration) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	outcome, err := swapScript.Run(ctx, s.client, []string{prefix + key, indexKey},
-		old, value, max(life.Milliseconds(), 1), maxValues, changesChannel).Int()
+	outcome, err := swapScript.Run(ctx, s.client, []string{prefix + key, indexKey, bytesKey},
+		old, value, max(life.Milliseconds(), 1), maxValues, maxBytes, changesChannel).Int()
 	if outcome < 0 {
-		return false, ErrFull
+		return false, refuse()
 	}
 	return outcome == 1, err
 }

@@ -8,13 +8,24 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"webmcpd/proxy/api/inbound"
 )
 
 // maxValues is the most values that a store holds at once.
 const maxValues = 10_000
 
+// maxBytes bounds all the values together, since anybody may make one. Tests lower it.
+var maxBytes = 256 << 20
+
 // ErrFull is the error for a value that there is no room for.
 var ErrFull = errors.New("the store is full")
+
+// refuse tells the operator of a full store, and returns ErrFull.
+func refuse() error {
+	inbound.NoteRefusal("There is no room for more MCP connections or calls.")
+	return ErrFull
+}
 
 // A Store is safe for concurrent use.
 type Store interface {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"webmcpd/proxy/api/health"
 	"webmcpd/testsites/harness/await"
 	"webmcpd/testsites/suites/bridge/redistest"
 )
@@ -74,6 +75,47 @@ func TestAFullStoreRefusesNewValuesUntilOneExpires(t *testing.T) {
 		})
 		if value, _ := one.Load(t.Context(), "0"); value != "" {
 			t.Errorf("an expired value is still %q", value)
+		}
+	})
+}
+
+func TestAStoreIsBoundedInBytes(t *testing.T) {
+	defer func(usual int) { maxBytes = usual }(maxBytes)
+	maxBytes = 100
+	eachStore(t, func(t *testing.T, one, other Store) {
+		swap := func(s Store, key string, from, to int, life time.Duration) error {
+			swapped, err := s.Swap(t.Context(), key, strings.Repeat("x", from), strings.Repeat("x", to), life)
+			if swapped == (err != nil) {
+				t.Fatalf("%s from %d to %d bytes: swapped is %t, with %v", key, from, to, swapped, err)
+			}
+			return err
+		}
+		refusals := health.Total(health.Limit)
+		for _, step := range []struct {
+			store    Store
+			key      string
+			from, to int
+			want     error
+		}{
+			{one, "a", 0, 60, nil},
+			{other, "b", 0, 41, ErrFull},
+			{other, "b", 0, 40, nil},
+			{one, "a", 60, 61, ErrFull},
+			{one, "a", 60, 60, nil},
+			{one, "a", 60, 50, nil},
+			{other, "b", 40, 50, nil},
+		} {
+			if err := swap(step.store, step.key, step.from, step.to, time.Hour); !errors.Is(err, step.want) {
+				t.Fatalf("%s from %d to %d bytes: got %v, want %v", step.key, step.from, step.to, err, step.want)
+			}
+		}
+		if counted := health.Total(health.Limit) - refusals; counted != 2 {
+			t.Errorf("%d of 2 refusals were counted", counted)
+		}
+		swap(one, "a", 50, 50, time.Millisecond)
+		await.Until(t, "the room of the expired value", func() bool { return swap(other, "c", 0, 50, time.Hour) == nil })
+		if err := swap(one, "d", 0, 1, time.Hour); !errors.Is(err, ErrFull) {
+			t.Errorf("more room was freed than had expired: %v", err)
 		}
 	})
 }
