@@ -19,6 +19,8 @@ const (
 // limits allow for an office that shares one address.
 type limits struct {
 	requests, pairings, reads *inbound.RateLimit
+	// reports are counted apart, so that new requests cannot crowd out the outcome of a write.
+	reports *inbound.RateLimit
 	// clients counts OAuth's registrations and requests for consent.
 	clients *inbound.RateLimit
 	// streams are counted by pairing.
@@ -28,6 +30,7 @@ type limits struct {
 func newLimits() *limits {
 	return &limits{
 		requests: inbound.NewRateLimit(200, 2000),
+		reports:  inbound.NewRateLimit(200, 2000),
 		pairings: inbound.NewRateLimit(rate.Every(time.Minute), 500),
 		reads:    inbound.NewRateLimit(10, 100),
 		clients:  inbound.NewRateLimit(1, 800),

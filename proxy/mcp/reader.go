@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"webmcpd/policy/web"
+	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/api/memory"
 	"webmcpd/proxy/forward/addrmap"
 	"webmcpd/proxy/scan/fetch"
@@ -64,6 +65,7 @@ func (r *reader) call(ctx context.Context, tool string, raw json.RawMessage, _ p
 		return failed(result.Invalid, "The arguments hold a number that is out of range.")
 	}
 	if !r.hub.limits.reads.Allow(r.visitor) {
+		inbound.NoteRefusal("Too many pages were read without a browser from one address.")
 		return failed(result.Unavailable, "Too many reads. Wait a second.")
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetch.DefaultTimeout)
@@ -151,6 +153,7 @@ func (r *reader) explain(err error) error {
 	case isOurs:
 		return failure
 	case errors.Is(err, memory.ErrBusy):
+		inbound.NoteRefusal("A read without a browser waited too long for memory.")
 		return result.Fail(result.Unavailable, "The server is busy with other reads. Try again.")
 	case errors.Is(err, fetch.ErrTooLarge):
 		return result.Fail(result.Unavailable, "That page is larger than %d MB.", fetch.DefaultMaxBytes>>20)

@@ -31,7 +31,7 @@ func (h *Handler) routes() *http.ServeMux {
 	mux.HandleFunc("GET "+ResumePath, h.serveResumePage)
 	mux.Handle("POST "+pairPath, h.guard(h.servePair))
 	mux.Handle("POST "+pollPath, h.guard(h.servePoll))
-	mux.Handle("POST "+reportPath, h.guard(h.serveReport))
+	mux.Handle("POST "+reportPath, h.guardWith(h.hub.limits.reports, h.serveReport))
 	if h.hub.personal {
 		return mux
 	}
@@ -68,11 +68,15 @@ func (h *Handler) withStore(serve func(oauth.Server, http.ResponseWriter, *http.
 
 // guard refuses other sites' pages, and callers that ask too often.
 func (h *Handler) guard(next http.HandlerFunc) http.HandlerFunc {
+	return h.guardWith(h.hub.limits.requests, next)
+}
+
+func (h *Handler) guardWith(limit *inbound.RateLimit, next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case inbound.IsForeign(r, h.site.PublicOrigin(r).String()):
 			http.Error(w, "Pages of other sites may not use this address.", http.StatusForbidden)
-		case !h.hub.limits.requests.Allow(h.site.ClientAddr(r)):
+		case !limit.Allow(h.site.ClientAddr(r)):
 			inbound.TooOften(w, "Too many requests. Wait a second.")
 		default:
 			next(w, r)
