@@ -3,6 +3,7 @@ package diagnose
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -36,11 +37,29 @@ func (s subject) strayAddresses(ctx context.Context, client *fetch.Client) []Fin
 	pinned := slices.Concat(s.addresses("script[integrity]", "src"), s.addresses("link[integrity]", "href"))
 	pinned = slices.DeleteFunc(pinned, func(file *url.URL) bool { return web.OriginOf(file) != own })
 	for _, file := range pinned[:min(len(pinned), maxPinnedFiles)] {
-		if res, err := client.Get(ctx, file); err != nil || holdsAddress(res.Body) {
+		content, err := readPinned(ctx, client, file)
+		if err != nil {
+			findings = append(findings, Finding{
+				fmt.Sprintf("%s is pinned by integrity, and could not be searched for the site's address: %v.", file.EscapedPath(), err),
+				"See whether the file loads in a browser, and check again.",
+			})
+		} else if holdsAddress(content) {
 			findings = append(findings, Finding{file.EscapedPath() + " " + verb + " the site's address, but integrity pins it, so it is not mapped.", pinnedFix})
 		}
 	}
 	return slices.Compact(findings)
+}
+
+// readPinned does not take an error page for the file.
+func readPinned(ctx context.Context, client *fetch.Client, file *url.URL) ([]byte, error) {
+	res, err := client.Get(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	if res.Status != http.StatusOK {
+		return nil, fmt.Errorf("the site answered %s", res.StatusText())
+	}
+	return res.Body, nil
 }
 
 // returnParameter tells a login or payment link from one that only shares the page.

@@ -43,3 +43,38 @@ func TestASiteThatHandsOverItsAddressIsToldToPreserveTheHost(t *testing.T) {
 		}
 	}
 }
+
+func TestAPinnedFileIsSaidToHoldTheAddressOnlyIfItWasRead(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/":
+			io.WriteString(w, "<!doctype html>")
+			for _, name := range []string{"holding", "clean", "dropped", "missing", "moved"} {
+				fmt.Fprintf(w, "<script src=/%s.js integrity=sha256-a></script>", name)
+			}
+		case "/holding.js":
+			io.WriteString(w, `go("http://`+r.Host+`/")`)
+		case "/dropped.js":
+			panic(http.ErrAbortHandler)
+		case "/missing.js":
+			http.Error(w, "Go back to http://"+r.Host+"/", http.StatusNotFound)
+		case "/moved.js":
+			http.Redirect(w, r, "https://cdn.test/moved.js", http.StatusFound)
+		}
+	}))
+	defer site.Close()
+	address, _ := url.Parse(site.URL)
+	report, err := Page(t.Context(), address, Options{Preview: func(*fetch.Response) inject.Skip { return "" }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	said := fmt.Sprint(report.Warnings)
+	for _, want := range []string{"/holding.js holds", "/dropped.js is pinned", "/missing.js is pinned", "404 Not Found", "/moved.js is pinned"} {
+		if !strings.Contains(said, want) {
+			t.Errorf("no %q in %s", want, said)
+		}
+	}
+	if strings.Count(said, "holds the site's address") != 1 || strings.Contains(said, "/clean.js") {
+		t.Error(said)
+	}
+}
