@@ -63,7 +63,7 @@ func newScanCommand() *cobra.Command {
 }
 
 func (c *scanCommand) run(cmd *cobra.Command, args []string) error {
-	if err := cmp.Or(c.checkFlags(), c.load()); err != nil {
+	if err := cmp.Or(c.checkFlags(), c.load(args[0])); err != nil {
 		return err
 	}
 	r, err := c.scan(cmd.Context(), args[0])
@@ -117,7 +117,13 @@ func (c *scanCommand) checkFlags() error {
 }
 
 // load does all that can fail before the site is troubled.
-func (c *scanCommand) load() (err error) {
+func (c *scanCommand) load(target string) (err error) {
+	if strings.Contains(target, "://") {
+		c.config.Upstream, err = proxy.ParseSiteURL(target)
+		if err != nil {
+			return err
+		}
+	}
 	c.options.Credentials, err = scan.ParseCredentials(c.visit.headers, c.visit.cookies)
 	if err != nil {
 		return err
@@ -154,7 +160,8 @@ func (c *scanCommand) scan(ctx context.Context, target string) (*report.Report, 
 		}
 		defer fmt.Fprint(os.Stderr, clearLine)
 	}
-	if !strings.Contains(target, "://") {
+	start := c.config.Upstream
+	if start == nil {
 		if _, err := os.Stat(target); err != nil {
 			return nil, errors.New("name a folder that exists, or an address with a scheme, as in https://example.org")
 		}
@@ -163,10 +170,7 @@ func (c *scanCommand) scan(ctx context.Context, target string) (*report.Report, 
 		}
 		return scan.Folder(ctx, target, c.options)
 	}
-	start, err := proxy.ParseSiteURL(target)
-	if err != nil {
-		return nil, err
-	}
+	var err error
 	c.options.Browser, err = c.visit.browser(start, c.config)
 	if err != nil {
 		return nil, err

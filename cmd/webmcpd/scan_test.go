@@ -134,3 +134,22 @@ func TestWithoutABrowserAScanSaysWhatItNeeds(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestScanTakesTheRulesOfTheSiteAtItsAddress(t *testing.T) {
+	address := site(t, http.StatusOK, `<title>Notes</title><form id=note method=post><label>Text <input name=text></label><button>Save</button></form>`)
+	entry := func(host, upstream, tool string) string {
+		return "\n  - {host: " + host + ", upstream: '" + upstream + "', tools: [{name: " + tool + ", description: Saves a note., match: {selector: '#note'}}]}"
+	}
+	other := entry("a.test", "http://a.internal", "other_tool")
+	sites := writeFile(t, "sites:"+other+entry("b.test", address, "own_tool"))
+	out, err := run(t, "", "scan", address, "--policy", sites, "--format", "json", "--rate", "0")
+	if err != nil || !strings.Contains(out, "own_tool") || strings.Contains(out, "other_tool") {
+		t.Errorf("%v\n%.2000s", err, out)
+	}
+	for target, want := range map[string]string{address: "none of the sites", t.TempDir(): "no address to choose by"} {
+		_, err := run(t, "", "scan", target, "--policy", writeFile(t, "sites:"+other))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", target, err)
+		}
+	}
+}

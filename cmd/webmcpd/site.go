@@ -44,7 +44,7 @@ func (f *siteFlags) chooseSite(config *proxy.Config) error {
 		return nil
 	}
 	if config.Upstream == nil {
-		return fmt.Errorf("%s lists several sites; give --policy the file of one of them", f.policyFile)
+		return fmt.Errorf("%s lists several sites, and saved pages have no address to choose by; give --policy the file of one of them", f.policyFile)
 	}
 	at := slices.IndexFunc(sites, func(site policy.Site) bool { return site.Host == forward.HostName(config.Upstream.Host) })
 	if at < 0 {
