@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/net/idna"
@@ -181,11 +181,11 @@ func (h *HTTPS) redirect(public *url.URL, httpsPort int) http.Handler {
 	return certs.Redirect(public, httpsPort)
 }
 
-func (h *HTTPS) expiries() map[string]time.Time {
+func (h *HTTPS) certificates() map[string]*x509.Certificate {
 	if h.source == nil {
 		return nil
 	}
-	return h.source.Expiries()
+	return h.source.Certificates()
 }
 
 func (h *HTTPS) close() {

@@ -51,7 +51,7 @@ type Service struct {
 // Run serves until ctx ends, and calls ready once connections are accepted.
 func (s *Service) Run(ctx context.Context, first *policy.Policy, ready func()) (err error) {
 	s.monitor = admin.New(admin.Options{
-		Version: s.Version, Simulate: s.Simulate, Expiries: s.HTTPS.expiries,
+		Version: s.Version, Simulate: s.Simulate, Certificates: s.HTTPS.certificates,
 		Sites: func() []admin.Site { return s.sites.List() },
 	})
 	var observer admin.Observer

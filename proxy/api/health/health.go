@@ -15,11 +15,17 @@ type Kind string
 
 // The problems that end when their cause does.
 const (
-	SiteDown    Kind = "site_down"
-	SiteErrors  Kind = "site_errors"
-	Redis       Kind = "redis"
-	Certificate Kind = "certificate"
-	AuditLog    Kind = "audit_log"
+	SiteDown   Kind = "site_down"
+	SiteErrors Kind = "site_errors"
+	Redis      Kind = "redis"
+	AuditLog   Kind = "audit_log"
+
+	// Certificate is an order that failed.
+	Certificate        Kind = "certificate"
+	CertificateStorage Kind = "certificate_storage"
+	CertificateFiles   Kind = "certificate_files"
+	CertificateExpired Kind = "certificate_expired"
+	CertificateEnding  Kind = "certificate_ending"
 )
 
 // The problems that count as over once they have not been seen for a while.
@@ -37,7 +43,7 @@ const (
 
 // IsFailure tells something that is broken from advice on the set-up.
 func (k Kind) IsFailure() bool {
-	return slices.Contains([]Kind{SiteDown, SiteErrors, Redis, Certificate, AuditLog}, k)
+	return slices.Contains([]Kind{SiteDown, SiteErrors, Redis, AuditLog, Certificate, CertificateStorage, CertificateFiles, CertificateExpired}, k)
 }
 
 // Problem is one kind of trouble with one subject, such as a site or a certificate's name.

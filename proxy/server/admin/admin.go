@@ -2,6 +2,7 @@
 package admin
 
 import (
+	"crypto/x509"
 	"net"
 	"net/http"
 	"net/netip"
@@ -25,8 +26,8 @@ type Options struct {
 	Simulate bool
 	// Sites returns the sites that are served now.
 	Sites func() []Site
-	// Expiries says when each certificate ends.
-	Expiries func() map[string]time.Time
+	// Certificates returns each name's certificate, or nil while it has none.
+	Certificates func() map[string]*x509.Certificate
 }
 
 // A Monitor is an Observer that shows what it was told. Its memory is bounded.

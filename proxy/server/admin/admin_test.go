@@ -1,13 +1,13 @@
 package admin_test
 
 import (
+	"crypto/x509"
 	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	"webmcpd/policy"
 	"webmcpd/proxy/inject"
@@ -16,8 +16,10 @@ import (
 	"webmcpd/synth/result"
 )
 
+func noCertificates() map[string]*x509.Certificate { return nil }
+
 func newMonitor() *admin.Monitor {
-	return admin.New(admin.Options{Sites: func() []admin.Site { return nil }, Expiries: func() map[string]time.Time { return nil }})
+	return admin.New(admin.Options{Sites: func() []admin.Site { return nil }, Certificates: noCertificates})
 }
 
 func view(monitor *admin.Monitor, path string) string {

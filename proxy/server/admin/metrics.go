@@ -1,9 +1,9 @@
 package admin
 
 import (
+	"crypto/x509"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -33,7 +33,7 @@ type metrics struct {
 
 func newMetrics(options Options) *metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), expiries(options.Expiries))
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), expiries(options.Certificates))
 	add := promauto.With(registry)
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
@@ -86,14 +86,18 @@ func (m *metrics) countReload(failure error) {
 }
 
 // expiries is a prometheus.Collector that asks at each scrape.
-type expiries func() map[string]time.Time
+type expiries func() map[string]*x509.Certificate
 
 var expiryMetric = prometheus.NewDesc("webmcpd_certificate_expiry_timestamp_seconds", "When a certificate ends; 0 while there is none.", []string{"name"}, nil)
 
 func (expiries) Describe(out chan<- *prometheus.Desc) { out <- expiryMetric }
 
 func (e expiries) Collect(out chan<- prometheus.Metric) {
-	for name, end := range e() {
-		out <- prometheus.MustNewConstMetric(expiryMetric, prometheus.GaugeValue, float64(max(end.Unix(), 0)), name)
+	for name, certificate := range e() {
+		var end int64
+		if certificate != nil {
+			end = certificate.NotAfter.Unix()
+		}
+		out <- prometheus.MustNewConstMetric(expiryMetric, prometheus.GaugeValue, float64(end), name)
 	}
 }

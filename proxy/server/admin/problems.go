@@ -3,9 +3,12 @@ package admin
 import (
 	"cmp"
 	"context"
+	"crypto/x509"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,6 +20,10 @@ const (
 	// errorsInARow tells a site that fails from one page that does.
 	errorsInARow = 3
 	probeTimeout = 2 * time.Second
+	// longestWarning is how long before its end a certificate is warned of.
+	longestWarning = 14 * 24 * time.Hour
+
+	renewalFix = "If it is your own, replace the files of --tls-cert and --tls-key; no restart is needed. If it is automatic, the log says why it was not renewed."
 )
 
 type advice struct{ Title, Fix string }
@@ -28,8 +35,14 @@ var advices = map[health.Kind]advice{
 		"webmcpd reaches it and passes its errors on. Look in the site's own log."},
 	health.Redis: {"Redis cannot be reached",
 		"Start Redis, or correct --redis. Pages work meanwhile, but MCP clients cannot use tabs."},
-	health.Certificate: {"A certificate cannot be obtained or loaded",
-		"For an automatic one, check that the name points here and that port 80 or 443 is open. For your own, check --tls-cert and --tls-key."},
+	health.Certificate: {"A certificate cannot be obtained",
+		"Check that the name points here, and that the authority can reach port 80 or 443. webmcpd tries again by itself."},
+	health.CertificateStorage: {"A certificate cannot be stored or read back",
+		"Check that the --storage folder can be written to or, with --redis, that Redis is up."},
+	health.CertificateFiles: {"The certificate's files cannot be loaded",
+		"Correct the files of --tls-cert and --tls-key. The old certificate is served meanwhile."},
+	health.CertificateExpired: {"A certificate has expired", renewalFix},
+	health.CertificateEnding:  {"A certificate is about to expire", renewalFix},
 	health.AuditLog: {"The audit log cannot be written",
 		"Free some disk space, or check the file's permissions. Its lines go to the main log meanwhile."},
 	health.Limit: {"Requests are being refused at a limit",
@@ -40,6 +53,37 @@ var advices = map[health.Kind]advice{
 		"Set the site's base URL to the public address, and serve with --preserve-host."},
 	health.NeedsOriginTrial: {"Chrome visitors have no built-in WebMCP here",
 		"Register the site for Chrome's WebMCP origin trial, and pass the token with --origin-trial. MCP clients work without it."},
+}
+
+// expiryProblems warns of a short-lived certificate only in the last sixth of its life, when renewal is overdue.
+func expiryProblems(certificates map[string]*x509.Certificate) []health.Problem {
+	var problems []health.Problem
+	for _, name := range slices.Sorted(maps.Keys(certificates)) {
+		certificate := certificates[name]
+		if certificate == nil {
+			continue
+		}
+		end := certificate.NotAfter
+		date := end.UTC().Format("2006-01-02 at 15:04 UTC")
+		warnFrom := end.Add(-min(end.Sub(certificate.NotBefore)/6, longestWarning))
+		switch now := time.Now(); {
+		case now.After(end):
+			problems = append(problems, health.Problem{Kind: health.CertificateExpired, Subject: name, Cause: "It ended on " + date + ", so browsers refuse it.", Since: end})
+		case now.After(warnFrom):
+			problems = append(problems, health.Problem{Kind: health.CertificateEnding, Subject: name, Cause: "It ends on " + date + ".", Since: warnFrom})
+		}
+	}
+	return problems
+}
+
+func failuresFirst(a, b health.Problem) int {
+	switch {
+	case a.Kind.IsFailure() == b.Kind.IsFailure():
+		return 0
+	case a.Kind.IsFailure():
+		return -1
+	}
+	return 1
 }
 
 // noteSite keeps the problems that an answer from the site shows or ends. The caller holds the mutex.

@@ -1,6 +1,7 @@
 package admin_test
 
 import (
+	"crypto/x509"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"webmcpd/proxy"
+	"webmcpd/proxy/inject"
 	"webmcpd/proxy/server/admin"
 	"webmcpd/synth"
 	"webmcpd/synth/result"
@@ -34,8 +36,8 @@ func TestThePageSaysWhatFailsUntilItIsMended(t *testing.T) {
 	site := httptest.NewServer(http.NotFoundHandler())
 	upstream, _ := url.Parse(site.URL)
 	monitor := admin.New(admin.Options{
-		Sites:    func() []admin.Site { return []admin.Site{{Name: "wiki", Upstream: upstream}} },
-		Expiries: func() map[string]time.Time { return nil },
+		Sites:        func() []admin.Site { return []admin.Site{{Name: "wiki", Upstream: upstream}} },
+		Certificates: noCertificates,
 	})
 	monitor.SetReady(true)
 	answer := func(status int) { monitor.Answered(admin.Answer{Site: "wiki", Handler: "site", Status: status}) }
@@ -56,6 +58,47 @@ func TestThePageSaysWhatFailsUntilItIsMended(t *testing.T) {
 	answer(200)
 }
 
+func TestACertificateIsWarnedOfOnceItsRenewalIsOverdue(t *testing.T) {
+	const day = 24 * time.Hour
+	for _, c := range []struct {
+		life, left time.Duration
+		want       string
+	}{
+		{90 * day, 29 * day, ""},
+		{90 * day, 13 * day, "is about to expire"},
+		{365 * day, 20 * day, ""},
+		{6 * day, 2 * day, ""},
+		{6 * day, day / 2, "is about to expire"},
+		{90 * day, -day, "has expired"},
+	} {
+		end := time.Now().Add(c.left)
+		monitor := admin.New(admin.Options{
+			Sites: func() []admin.Site { return nil },
+			Certificates: func() map[string]*x509.Certificate {
+				return map[string]*x509.Certificate{"wiki.test": {NotBefore: end.Add(-c.life), NotAfter: end}, "new.test": nil}
+			},
+		})
+		monitor.SetReady(true)
+		if c.want == "" {
+			wantOnPage(t, monitor, []string{"ends in", "not obtained yet"}, []string{"A certificate"})
+			continue
+		}
+		state := ">Needs attention<"
+		if c.left < 0 {
+			state = ">Failing<"
+		}
+		wantOnPage(t, monitor, []string{state, c.want, end.UTC().Format(time.DateOnly), "--tls-cert"}, nil)
+	}
+}
+
+func TestAPageThatWasMeantToHaveNoToolsNeedsNothingDone(t *testing.T) {
+	for _, reason := range []inject.Skip{inject.SkipDownload, inject.SkipExcluded} {
+		monitor := newMonitor()
+		monitor.Answered(admin.Answer{Status: 200, Skipped: reason, Path: "/export"})
+		wantOnPage(t, monitor, []string{"/export", "Nothing needs doing"}, []string{"Check the address", "Take it out", "(" + string(reason) + ")"})
+	}
+}
+
 func TestAWriteIsShownByTheSitesAnswer(t *testing.T) {
 	monitor := newMonitor()
 	write := &synth.Write{Button: "Save", Method: "POST", Path: "/notes/7", Pattern: "POST /notes/*", Rule: "- the rule"}
@@ -72,8 +115,8 @@ func TestAConnectionEndsOnlyTheProblemOfASiteThatTookNone(t *testing.T) {
 	defer site.Close()
 	upstream, _ := url.Parse(site.URL)
 	monitor := admin.New(admin.Options{
-		Sites:    func() []admin.Site { return []admin.Site{{Name: "shop", Upstream: upstream}} },
-		Expiries: func() map[string]time.Time { return nil },
+		Sites:        func() []admin.Site { return []admin.Site{{Name: "shop", Upstream: upstream}} },
+		Certificates: noCertificates,
 	})
 	monitor.Answered(admin.Answer{Site: "shop", Handler: "site", Status: 504, Unanswered: "no headers in time"})
 	wantOnPage(t, monitor, []string{"does not answer", "no headers in time"}, nil)

@@ -1,11 +1,14 @@
 package admin
 
 import (
+	"crypto/x509"
 	_ "embed"
 	"fmt"
 	"html/template"
 	"net/http"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,7 +32,8 @@ var statusPage = sync.OnceValue(func() *template.Template {
 		"since":   func(t time.Time) string { return roughly(time.Since(t)) },
 		"until":   func(t time.Time) string { return roughly(time.Until(t)) },
 		"expired": func(t time.Time) bool { return t.Before(time.Now()) },
-		"explain": explainSkip,
+		"ago":     ago,
+		"prose":   prose,
 		"advice":  func(kind health.Kind) advice { return advices[kind] },
 	}).Parse(statusHTML))
 })
@@ -40,7 +44,7 @@ type status struct {
 	Simulate, Ready bool
 	Started         time.Time
 	Sites           []Site
-	Certificates    map[string]time.Time
+	Certificates    map[string]*x509.Certificate
 	Problems        []health.Problem
 	Questions       []tally
 }
@@ -53,15 +57,11 @@ func (s status) IsFailing() bool {
 func (m *Monitor) writeStatus(w http.ResponseWriter, r *http.Request) {
 	page := status{
 		Version: m.options.Version, Simulate: m.options.Simulate, Ready: m.ready.Load(), Started: m.started,
-		Sites: m.options.Sites(), Certificates: m.options.Expiries(),
+		Sites: m.options.Sites(), Certificates: m.options.Certificates(),
 	}
 	m.probe(r.Context(), page.Sites)
-	page.Problems = health.Problems()
-	for name, end := range page.Certificates {
-		if !end.IsZero() && end.Before(time.Now()) {
-			page.Problems = append(page.Problems, health.Problem{Kind: health.Certificate, Subject: name, Cause: "It has expired.", Since: end})
-		}
-	}
+	page.Problems = append(health.Problems(), expiryProblems(page.Certificates)...)
+	slices.SortStableFunc(page.Problems, failuresFirst)
 	m.mutex.Lock()
 	page.recent = m.recent
 	page.Questions = m.questions.mostAsked()
@@ -72,13 +72,33 @@ func (m *Monitor) writeStatus(w http.ResponseWriter, r *http.Request) {
 	_ = statusPage().Execute(w, page) // it fails only if the reader has gone
 }
 
-// explainSkip asks nothing of the operator where a page was meant to have no tools.
-func explainSkip(reason inject.Skip) string {
-	finding := diagnose.Explain(reason)
-	if reason == inject.SkipExcluded || reason == inject.SkipDownload {
-		return finding.Problem + " Nothing needs doing."
+// IsIntended reports whether the page was meant to have no tools.
+func (s skip) IsIntended() bool {
+	return s.Reason == inject.SkipExcluded || s.Reason == inject.SkipDownload
+}
+
+// Explanation says why the page has no tools, and what to do.
+func (s skip) Explanation() string {
+	finding := diagnose.Explain(s.Reason)
+	why := strings.TrimSuffix(finding.Problem, " ("+string(s.Reason)+")") // the badge has it
+	if s.IsIntended() {
+		return why + " Nothing needs doing."
 	}
-	return finding.Fix
+	return why + " " + finding.Fix
+}
+
+var flagName = regexp.MustCompile(`--[a-z][a-z-]*`)
+
+// prose marks the flags in a text as code, which keeps each on one line.
+func prose(text string) template.HTML {
+	return template.HTML(flagName.ReplaceAllString(template.HTMLEscapeString(text), `<code class="flag">$0</code>`))
+}
+
+func ago(then time.Time) string {
+	if time.Since(then) < time.Second {
+		return "just now"
+	}
+	return roughly(time.Since(then)) + " ago"
 }
 
 func roughly(span time.Duration) string {

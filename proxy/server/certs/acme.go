@@ -134,7 +134,7 @@ func (a *ACME) Manage(names []string) {
 // at the start, and it cannot renew a certificate that storage has lost.
 func (a *ACME) keep(ctx context.Context, name string) {
 	defer health.Clear(health.Certificate, name)
-	defer health.Clear(health.Certificate, "storage of "+name)
+	defer health.Clear(health.CertificateStorage, name)
 	for retry := time.Second; ctx.Err() == nil; retry = min(2*retry, time.Minute) {
 		// Neither call does anything once the certificate is stored and loaded.
 		err := a.config.ObtainCertAsync(ctx, name)
@@ -144,11 +144,17 @@ func (a *ACME) keep(ctx context.Context, name string) {
 		if err != nil && ctx.Err() == nil {
 			slog.Error("the certificate cannot be obtained or checked", "name", name, "error", err)
 		}
-		health.Note(health.Certificate, "storage of "+name, err)
+		_, isRefused := errors.AsType[certmagic.ErrNoRetry](err)
+		if isRefused {
+			health.Clear(health.CertificateStorage, name)
+			health.Note(health.Certificate, name, err)
+		} else {
+			health.Note(health.CertificateStorage, name, err)
+		}
 		pause := retry
-		if _, refused := errors.AsType[certmagic.ErrNoRetry](err); refused {
+		if isRefused {
 			pause = time.Hour // authorities limit failed orders
-		} else if !a.expiry(name).IsZero() {
+		} else if a.newest(name) != nil {
 			pause = a.checkEvery
 		}
 		select {
@@ -158,24 +164,24 @@ func (a *ACME) keep(ctx context.Context, name string) {
 	}
 }
 
-func (a *ACME) expiry(name string) (latest time.Time) {
+func (a *ACME) newest(name string) (newest *x509.Certificate) {
 	for _, certificate := range a.cache.AllMatchingCertificates(name) {
-		if certificate.Leaf.NotAfter.After(latest) {
-			latest = certificate.Leaf.NotAfter
+		if newest == nil || certificate.Leaf.NotAfter.After(newest.NotAfter) {
+			newest = certificate.Leaf
 		}
 	}
-	return latest
+	return newest
 }
 
-// Expiries implements Source.
-func (a *ACME) Expiries() map[string]time.Time {
+// Certificates implements Source.
+func (a *ACME) Certificates() map[string]*x509.Certificate {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	expiries := map[string]time.Time{}
+	certificates := map[string]*x509.Certificate{}
 	for name := range a.managed {
-		expiries[name] = a.expiry(name)
+		certificates[name] = a.newest(name)
 	}
-	return expiries
+	return certificates
 }
 
 // TLSConfig implements Source. It also answers TLS-ALPN challenges.

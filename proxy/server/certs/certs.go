@@ -12,15 +12,14 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // A Source has the certificates of an HTTPS listener.
 type Source interface {
 	// TLSConfig returns the listener's configuration.
 	TLSConfig() *tls.Config
-	// Expiries says when each name's certificate ends. The zero time means that there is none yet.
-	Expiries() map[string]time.Time
+	// Certificates returns each name's certificate, or nil while it has none.
+	Certificates() map[string]*x509.Certificate
 }
 
 // Redirect sends every request to the same address over HTTPS: at public if that is

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"log/slog"
 	"os"
@@ -58,7 +59,7 @@ func (f *Files) certificate() *tls.Certificate {
 	}
 	f.readAt = time.Now()
 	pair, err := f.read()
-	health.Note(health.Certificate, "--tls-cert", err)
+	health.Note(health.CertificateFiles, "", err)
 	if err != nil {
 		if f.failure != err.Error() {
 			f.failure = err.Error()
@@ -78,12 +79,12 @@ func (f *Files) TLSConfig() *tls.Config {
 	return &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return f.certificate(), nil }}
 }
 
-// Expiries implements Source.
-func (f *Files) Expiries() map[string]time.Time {
+// Certificates implements Source.
+func (f *Files) Certificates() map[string]*x509.Certificate {
 	leaf := f.certificate().Leaf
 	name := cmp.Or(leaf.Subject.CommonName, f.certFile)
 	if len(leaf.DNSNames) > 0 {
 		name = leaf.DNSNames[0]
 	}
-	return map[string]time.Time{name: leaf.NotAfter}
+	return map[string]*x509.Certificate{name: leaf}
 }

@@ -84,6 +84,7 @@ func TestTheStatusPageOfABusyShopFitsAPhone(t *testing.T) {
 		tab.Screenshot(filepath.Join(*imageDir, "status.png"))
 	}
 	wantText(t, tab.EvalString("document.body.innerText"), "add_to_cart", "Approved", "Sent and answered", "1 approved", "verdict: allow")
+	shoot(tab, "questions")
 	if tab.Viewport(360, 740); tab.Is("document.documentElement.scrollWidth > innerWidth") {
 		t.Error("the page scrolls sideways")
 	}
