@@ -83,7 +83,7 @@ export async function post(message) {
   const short = shortened(message);
   let response = short && await send(short);
   if (!response || response.status === NOT_KEPT) response = await sendWhole(message);
-  if (!response.ok) throw new Error(`The tool service says: ${(await response.text()).trim()}.`);
+  if (!response.ok) throw new Error(`The tool service says: ${(await response.text()).trim().replace(/\.$/, '')}.`);
   return host.parse(await response.text());
 }
 

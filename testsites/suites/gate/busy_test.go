@@ -60,7 +60,7 @@ func (f *refuser) refuses(w http.ResponseWriter, r *http.Request) bool {
 	if f.isEngine {
 		w.Header().Set(callHeader, r.Header.Get(callHeader))
 	}
-	http.Error(w, "Busy", status)
+	http.Error(w, "Busy.", status)
 	return true
 }
 
@@ -109,7 +109,10 @@ func TestOnlyTheEnginesRefusalsAreSentAgainAndNotForEver(t *testing.T) {
 		{isEngine: true, status: 429, tries: 4},
 	} {
 		calls.plan(c.isEngine, c.status, c.status, c.status, c.status, c.status)
-		tab.Expect("unavailable", "save_note", args{"note": "Milk", "submit": "Save"})
+		result := tab.Expect("unavailable", "save_note", args{"note": "Milk", "submit": "Save"})
+		if message := result.String("message"); c.isEngine && !strings.Contains(message, "Busy. ") {
+			t.Errorf("the agent is told %q", message)
+		}
 		if refused := calls.refusedCalls(); len(refused) != c.tries {
 			t.Errorf("%+v: tried %v", c, refused)
 		}
