@@ -51,6 +51,9 @@ func TestFieldsAreLabelledAsAPersonReadsThem(t *testing.T) {
 		{`<table><tr><td>Title<td>Author<tr><td><input name=a><td><input name=b></table>`, "Title|Author"},
 		{`<table><tr><th>Kind<th>Key<tr><td><input name=a1><td><input name=b1><tr><td><input name=a2 value=x><td><input name=b2></table>`,
 			"Kind (row 1)|Key (row 1)|Kind (row 2)|Key (x)"},
+		{`<table><tr><th>Kind<th>Key<tr><td><input name=a1 value=x><td><input name=b1><tr><td><input name=a2 value=x><td><input name=b2></table>`,
+			"Kind (row 1)|Key (x, row 1)|Kind (row 2)|Key (x, row 2)"},
+		{`<table><tr><th>Key<th>Note<tr hidden><td><input name=a0><td><tr><td><input name=a1><td><tr><td><input name=a2><td></table>`, "Key (row 1)|Key (row 2)"},
 		{`<table><tr><td>氏名：<td><input name=a><tr><td>Город<td><input name=b></table>`, "氏名|Город"},
 	} {
 		if got := labels(readForm(t, c[0])); got != c[1] {

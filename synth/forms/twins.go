@@ -41,6 +41,36 @@ func tellApart(fields []*Field) {
 		}
 		start = end
 	}
+	numberLikeRows(fields)
+}
+
+// numberLikeRows falls back on numbers where rows have the same name, as a copy has its original's.
+func numberLikeRows(fields []*Field) {
+	alike := map[[2]string][]*Field{}
+	for _, field := range fields {
+		if field.qualifier != "" && field.gridRow() != nil {
+			key := [2]string{field.rawLabel, field.qualifier}
+			alike[key] = append(alike[key], field)
+		}
+	}
+	for _, twins := range alike {
+		first, last := twins[0].gridRow(), twins[len(twins)-1].gridRow()
+		if first == last || first.Parent != last.Parent {
+			continue
+		}
+		for _, field := range twins {
+			field.qualifier += ", " + field.index.rowLabel(field.gridRow())
+		}
+	}
+}
+
+// gridRow returns the field's row in a table with headers, or nil.
+func (f *Field) gridRow() *page.Element {
+	row := f.Element.Closest(page.WithRole("row"))
+	if row == nil || row.HeaderRow() == nil {
+		return nil
+	}
+	return row
 }
 
 func standTogether(a, b *Field) bool {
@@ -74,15 +104,14 @@ func tellByName(twins []*Field) {
 
 // place returns the words of the field's row, the text that its row came with, or its legend.
 func (f *Field) place() string {
-	row := f.Element.Closest(page.WithRole("row"))
-	if row != nil && row.HeaderRow() != nil {
+	if row := f.gridRow(); row != nil {
 		if cell := cellOf(f.Element); cell != nil && rowName(cell) != "" && !strings.Contains(f.rawLabel, rowName(cell)) {
 			return rowName(cell)
 		}
-		number := "row " + strconv.Itoa(f.index.rowNumber(row))
+		number := f.index.rowLabel(row)
 		for _, e := range row.Descendants() {
 			if first := f.index.fieldOf[e]; first != nil && first.Kind == Text && first.Secret == "" && first != f {
-				return cmp.Or(e.Attr("value"), number)
+				return cmp.Or(servedText(e), number)
 			} else if first == f {
 				break
 			}
@@ -95,16 +124,26 @@ func (f *Field) place() string {
 	return ""
 }
 
-// rowNumber counts a table's rows below its headers, from 1.
-func (x *Index) rowNumber(row *page.Element) int {
+// servedText returns the text that a box came with, while it still holds it. A cloned
+// row keeps its original's value attribute, even after the script has emptied the box.
+func servedText(box *page.Element) string {
+	if box.Value() != box.Attr("value") {
+		return ""
+	}
+	return box.Value()
+}
+
+// rowLabel counts a table's rows below its headers, from 1. Hidden templates and removed rows do not count.
+func (x *Index) rowLabel(row *page.Element) string {
 	if x.rowNumbers[row] == 0 {
 		number := 0
 		for other := range row.Parent.Children() {
-			if other != row.HeaderRow() {
+			x.rowNumbers[other] = number + 1
+			isShown := other.Visibility <= max(row.Parent.Visibility, page.Collapsed)
+			if isShown && other != row.HeaderRow() {
 				number++
-				x.rowNumbers[other] = number
 			}
 		}
 	}
-	return x.rowNumbers[row]
+	return "row " + strconv.Itoa(x.rowNumbers[row])
 }
