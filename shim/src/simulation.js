@@ -1,5 +1,5 @@
 // Tells everybody who sees the site under --simulate that it is not for real.
-import { setHost } from './host.js';
+import { host, setHost } from './host.js';
 import { isWithheld, wasPassword } from './secrets.js';
 import { showNotice } from './ui/notice.js';
 
@@ -32,7 +32,7 @@ function noteInput(event) {
 function announceStopped(list) {
   for (const entry of /** @type {PerformanceResourceTiming[]} */ (list.getEntries())) {
     if (entry.startTime >= firstInputAt && entry.serverTiming?.some((timing) => timing.name === 'webmcpd-simulated')) {
-      showNotice({ id: 'simulated', title: 'Not sent', text: `The simulation stopped a request to ${new URL(entry.name).pathname}` });
+      showNotice({ id: 'simulated', title: 'Not sent', text: `The simulation stopped a request to ${new host.builtins.URL(entry.name).pathname}` });
     }
   }
 }

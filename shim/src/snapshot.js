@@ -98,7 +98,7 @@ export function takeSnapshot(extent, isScrolled) {
   const documents = [];
   const hidden = new WeakSet();
   /** @type {Set<Element>} Home-made dropdowns, which are told to the engine as comboboxes. */
-  const dropdowns = new Set();
+  const dropdowns = new host.builtins.Set();
   const { before } = marks;
   /** @type {Map<Element, Element[]>} */
   const splitRows = new host.builtins.Map();

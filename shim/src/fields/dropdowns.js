@@ -1,5 +1,6 @@
 // Tells a home-made dropdown, which holds a value, from a menu of links or commands.
 
+import { host } from '../host.js';
 import { carrierOf, fold, hintsOf, within } from './dom.js';
 import { entriesIn, labelsOf, linesOf, namesOf, textOf } from './items.js';
 
@@ -116,7 +117,7 @@ export function closedDropdownOf(root) {
  * @returns {Element[]}
  */
 export function dropdownsIn(scope) {
-  const candidates = new Set(scope.querySelectorAll(HINTED));
+  const candidates = new host.builtins.Set(scope.querySelectorAll(HINTED));
   for (const list of scope.querySelectorAll('*+ul,*+:has(>[data-value]),*+:has(>*>[data-value])')) {
     if (list.parentElement) candidates.add(list.parentElement);
   }

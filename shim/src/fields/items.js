@@ -1,5 +1,6 @@
 // Reads the entries of a list, a menu or a row of chips, whether or not they have ARIA roles.
 
+import { host } from '../host.js';
 import { fold, squeeze } from './dom.js';
 
 const NO_WORDS = 'svg,style,script,legend,input,[aria-hidden=true],[class*=material-icons],[class*=material-symbols],[class*=avatar i]';
@@ -40,7 +41,7 @@ export const textOf = (entry) => linesOf(entry).join(' ') || squeeze(entry.ariaL
  */
 export function labelsOf(options) {
   const first = options.map((option) => option.ariaLabel ?? linesOf(option)[0] ?? textOf(option));
-  return new Set(first).size === first.length ? first : options.map(textOf);
+  return new host.builtins.Set(first).size === first.length ? first : options.map(textOf);
 }
 
 /** @type {(entry: Element) => string[]} "Ada <ada@example.org>" goes by all its words, by its name and by its address. */
@@ -65,7 +66,7 @@ export function findOption(options, label) {
   ];
   for (const test of tests) {
     const found = options.filter(test);
-    if (found.length) return new Set(found.map(textOf)).size === 1 ? found[0] : undefined;
+    if (found.length) return new host.builtins.Set(found.map(textOf)).size === 1 ? found[0] : undefined;
   }
 }
 

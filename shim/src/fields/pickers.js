@@ -1,6 +1,7 @@
 // Everything from which a person picks: comboboxes, listboxes, suggestion lists, chips and home-made dropdowns.
 // Each is described in the same terms, so that chooser.js can drive them all.
 
+import { host } from '../host.js';
 import { hintsAtChips, readChips, splitList } from './chips.js';
 import { carrierOf, fold, hintsOf, isShown, squeeze } from './dom.js';
 import { closedDropdownOf, dropdownOf } from './dropdowns.js';
@@ -36,7 +37,7 @@ function listsOf(element) {
 }
 
 /** @type {(element: Element) => Element[]} */
-export const optionsOf = (element) => [...new Set(listsOf(element).flatMap(ariaOptionsIn))].filter((option) => option.ariaDisabled !== 'true');
+export const optionsOf = (element) => [...new host.builtins.Set(listsOf(element).flatMap(ariaOptionsIn))].filter((option) => option.ariaDisabled !== 'true');
 
 /** @type {(element: Element) => boolean} */
 const isMultiple = (element) => listsOf(element).some((list) => list.ariaMultiSelectable === 'true');
@@ -124,7 +125,7 @@ function listOf({ input, options, chosen, takesSeveral, isOpenEnded }) {
   // What a text box suggests depends on what was typed last.
   const offered = input ? [] : itemsWhere(options(), () => true);
   const items = offered.map((item) => taken.find(({ element }) => element === item.element) ?? item);
-  return { items: [...new Set([...items, ...taken])], takesSeveral, isOpenEnded, takesText: !!input };
+  return { items: [...new host.builtins.Set([...items, ...taken])], takesSeveral, isOpenEnded, takesText: !!input };
 }
 
 /** @type {(element: any) => import('./read.js').Widget | undefined} */

@@ -21,8 +21,8 @@ export class Popup {
   constructor(picker) {
     this.picker = picker;
     /** @type {ParentNode[]} */
-    this.scopes = [...new Set([picker.control.getRootNode(), picker.control.ownerDocument])];
-    this.shownBefore = new Set(this.all('body *,:host *').filter(isRendered));
+    this.scopes = [...new host.builtins.Set([picker.control.getRootNode(), picker.control.ownerDocument])];
+    this.shownBefore = new host.builtins.Set(this.all('body *,:host *').filter(isRendered));
   }
 
   /** @type {(selector: string) => any[]} */
@@ -39,7 +39,7 @@ export class Popup {
   panels() {
     const { control, chosen } = this.picker;
     const chips = chosen().map(({ element }) => element);
-    const fresh = new Set(this.appeared('body *,:host *'));
+    const fresh = new host.builtins.Set(this.appeared('body *,:host *'));
     return [...fresh].filter((part) => {
       if (fresh.has(part.parentElement) || part.localName.startsWith('webmcpd-') || part.closest(ANNOUNCEMENT)) return false;
       if (chips.some((chip) => part.contains(chip) || chip.contains(part))) return false;

@@ -28,7 +28,7 @@ export class Memory {
   /** @type {Map<any, () => Promise<void>>} */
   #restorers = new host.builtins.Map();
   /** @type {Set<any>} */
-  #written = new Set();
+  #written = new host.builtins.Set();
 
   /**
    * Notes controls that are about to be set, and those around them, which the page may refill or reset in turn.
@@ -36,7 +36,7 @@ export class Memory {
    */
   note(controls) {
     const oneOfEachForm = [...new host.builtins.Map(controls.map((control) => [control.form, control])).values()];
-    const targets = new Set(controls);
+    const targets = new host.builtins.Set(controls);
     for (const control of [...controls, ...oneOfEachForm.flatMap(neighboursOf)]) {
       if (!this.#states.has(control)) this.#states.set(control, stateOf(control));
       const isRestored = targets.has(control) || (control.localName === 'select' && !control.disabled);

@@ -1,4 +1,5 @@
 // Tells what a page is really loading or animating for an action from what it keeps going anyway, such as a long poll.
+import { host } from '../host.js';
 
 // How long a read is waited for, in milliseconds, if the page shows no spinner.
 /** Until the page has shown anything at all. */
@@ -18,8 +19,8 @@ const SPINNER = '[aria-busy=true],progress:indeterminate,[role=progressbar]:not(
 const POLL_WORDS = /\b(poll(ing)?|events|stream|subscribe|watch|listen|wait|updates|notifications)\b/i;
 const REVEALING = /opacity|visibility|transform|translate|scale|height|width|top|left|right|bottom|clip|rows/;
 
-/** @type {Set<string>} The paths of the reads that were given up on. */
-const outlasted = new Set();
+/** @type {Record<string, true>} The paths of the reads that were given up on. */
+const outlasted = Object.create(null);
 
 /** @type {(url: string) => boolean} Reports the transports that poll with any method. */
 export const isPoll = (url) => /transport=(long)?polling|long-?poll|\/cometd\/connect|\/message-bus\//i.test(url);
@@ -39,7 +40,7 @@ function reveals({ playState, effect, transitionProperty = 'opacity' }) {
 
 export class Progress {
   /** @type {Set<{path: string, startedAt: number, after: number, isPollLike: boolean}>} */
-  #reads = new Set();
+  #reads = new host.builtins.Set();
   /** @type {Document[]} */
   #documents = [];
   /** @type {WeakSet<Element>} */
@@ -71,7 +72,7 @@ export class Progress {
     this.#reads.add(read);
     return () => {
       this.#reads.delete(read);
-      if (Date.now() - read.startedAt < UNANSWERED) outlasted.delete(path);
+      if (Date.now() - read.startedAt < UNANSWERED) delete outlasted[path];
     };
   }
 
@@ -81,11 +82,11 @@ export class Progress {
       const hasShown = this.#changedAt > 0 && this.#changedAt >= after - HANDLER_TIME;
       let patience = after || isPollLike ? FOLLOWING : FIRST;
       if (!hasShown) patience = UNANSWERED;
-      if (outlasted.has(path) && (hasShown || isPollLike)) patience = KNOWN_POLL;
+      if (outlasted[path] && (hasShown || isPollLike)) patience = KNOWN_POLL;
       return Date.now() - startedAt >= patience;
     });
     if (!overdue.length || this.showsSpinner()) return 0;
-    for (const { path } of overdue) outlasted.add(path);
+    for (const { path } of overdue) outlasted[path] = true;
     return overdue.length;
   }
 

@@ -1,5 +1,5 @@
 // Makes :hover rules apply under the agent's pointer, which the browser knows nothing of.
-import { invoke } from '../host.js';
+import { host, invoke } from '../host.js';
 
 const MARK = 'data-webmcpd-hover';
 
@@ -24,7 +24,7 @@ function extendRules(group) {
 
 /** @param {Element[]} chain the element under the pointer, and its ancestors */
 export function showHover(chain) {
-  for (const root of new Set(chain.map((element) => invoke(element, 'getRootNode')))) {
+  for (const root of new host.builtins.Set(chain.map((element) => invoke(element, 'getRootNode')))) {
     [...root.styleSheets ?? [], ...root.adoptedStyleSheets ?? []].forEach(extendRules);
   }
   for (const element of chain) invoke(element, 'setAttribute', MARK, '');

@@ -16,8 +16,8 @@ const LIST_KEYS = /^Arrow/;
 const { navigation } = window;
 /** @type {AbortController | undefined} */
 let watching;
-/** @type {Map<Element, number[]>} What has had input since the last gesture. */
-const typed = new Map();
+/** @type {{element: Element, path: number[]}[]} What has had input since the last gesture. */
+let typed = [];
 /** @type {{x: number, y: number, place: object} | undefined} */
 let press;
 let lookTimer = 0, byOperator = false, awaitsClick = false;
@@ -37,8 +37,8 @@ function placeOf(elements) {
 /** @type {(kind: string, more?: object) => void} */
 function send(kind, more) {
   clearTimeout(lookTimer);
-  const gesture = { kind, ...more, typed: [...typed.values()], byOperator };
-  typed.clear();
+  const gesture = { kind, ...more, typed: typed.map(({ path }) => path), byOperator };
+  typed = [];
   byOperator = false;
   tell(gesture);
 }
@@ -89,11 +89,12 @@ const HANDLERS = {
     lookSoon();
   },
   input(_, elements) {
-    typed.set(elements[0], placeOf(elements).path);
+    const [element] = elements;
+    if (!typed.some((entry) => entry.element === element)) typed.push({ element, path: placeOf(elements).path });
     lookSoon();
   },
   // A choice may send its form at once.
-  change: () => typed.size && send('look'),
+  change: () => typed.length && send('look'),
 };
 
 /** @param {Event} event */
@@ -123,7 +124,7 @@ function watchNavigation(signal) {
     if (destination.sameDocument) byOperator ||= navigationType === 'traverse';
     else update({ byPage: navigationType !== 'traverse' });
   }, { signal });
-  addEventListener('beforeunload', () => typed.size && send('look'), { signal });
+  addEventListener('beforeunload', () => typed.length && send('look'), { signal });
   addEventListener('pageshow', ({ persisted }) => persisted && arrive(), { signal });
 }
 

@@ -73,6 +73,7 @@ func TestAPersonsActionsAreSimulated(t *testing.T) {
 		fetch('/beat', {method: 'POST'}).then((r) => r.text())
 	}).then(() => new Promise(requestAnimationFrame))`, nil)
 	wantNone(t, v.ShadowText(noticesTag), "/beat")
+	v.Eval(`void (window.URL = '/cgi-bin/')`, nil) // old pages have a URL of their own
 	v.Click("#like")
 	v.WaitFor(`self.answer?.status === 'simulated' && self.answer.would_send === 'POST /like'`)
 	v.WaitForShadowText(noticesTag, "stopped a request to /like")

@@ -179,3 +179,20 @@ func TestARecordingOfARowADialogAndAWidgetReplays(t *testing.T) {
 	pair(t, tab, site, "/").do("update_member", args{"name": "Sam", "notes": " Owes 5.", "ship": "Gull"}, "done", 1)
 	wantWrites(t, site, "/crew id=2&notes=Joined+in+May.+Owes+5.&ship=Gull")
 }
+
+func TestRecordOnAPageThatReplacesBuiltIns(t *testing.T) {
+	t.Parallel()
+	site := front.Serve(t, front.Pages(map[string]string{
+		"/": `<!doctype html><title>Notes</title><script>function Map() {} function Set() {} var URL = '/cgi-bin/'</script>
+			<form method=post action=/><label>Note <input name=note></label><button>Save</button></form>`,
+	}), withConsole)
+	tab := browser.Open(t, browser.Fallback)
+	tab.Viewport(1320, 800)
+	tab.Goto(site.URL)
+	o := startRecording(t, tab)
+	o.Fill("[name=note]", "Milk")
+	o.follow("button")
+	if yaml := o.stop(); !strings.Contains(yaml, `Note: "{note}"`) {
+		t.Errorf("recorded\n%s", yaml)
+	}
+}

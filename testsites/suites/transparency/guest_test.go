@@ -178,7 +178,7 @@ func TestToolsWorkBesideLibrariesThatReplaceBuiltIns(t *testing.T) {
 		"home-made": `<script>
 			Array.prototype.toJSON = function () { return '[]' };
 			Object.prototype.extend = function () {};
-			function Map() {} function Request() {} function Event() {} var URL = '/cgi-bin/';
+			function Map() {} function Set() {} function Request() {} function Event() {} var URL = '/cgi-bin/';
 			JSON = {encode: function () {}};
 		</script>`,
 	} {
