@@ -49,4 +49,15 @@ export default [
       ],
     },
   },
+  {
+    // Boot runs before the page's scripts, and the connection page has none.
+    files: ['shim/src/**'],
+    ignores: ['shim/src/boot/*.js', 'shim/src/bridge/{connect,page}.js'],
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        ...['Map', 'Set', 'URL', 'Request', 'FormData', 'Event'].map((name) => ({ name, message: 'A page may replace it: use host.builtins.' })),
+      ],
+    },
+  },
 ];

@@ -14,6 +14,8 @@ var (
 	markup      = regexp.MustCompile(`</?[a-zA-Z][\w:-]*(\s[^>]*)?/?>`)
 	digitRun    = regexp.MustCompile(`\d+`)
 	markedDigit = regexp.MustCompile(`\d[.,:]\d|^\d{1,4}[/-]\d\d?[/-]\d{1,4}\b`)
+
+	startOfDetail = regexp.MustCompile(`^(, | ?[(<\[（，]| [-–—|·] )`)
 )
 
 // Holds reports whether the field has what a step gave it.
@@ -27,6 +29,9 @@ func (f *Field) Holds(step Step) bool {
 	}
 	text, isText := step.Value.(string)
 	if isText && f.Kind < Choice && sameText(f.Element, text) {
+		return true
+	}
+	if isText && f.wasCompleted(step, text) {
 		return true
 	}
 	wanted, isList := step.Value.([]any)
@@ -43,6 +48,28 @@ func (f *Field) Holds(step Step) bool {
 	// A disabled box stays as it is.
 	chosen := slices.DeleteFunc(slices.Clone(f.Options()), func(o Option) bool { return !o.Chosen || o.Disabled && !isWanted(o) })
 	return len(chosen) == len(wanted) && !slices.ContainsFunc(chosen, func(o Option) bool { return !isWanted(o) })
+}
+
+// wasCompleted reports whether the site has written out in full what was typed into a one-line box.
+func (f *Field) wasCompleted(step Step, typed string) bool {
+	// A plain box that is as it was may have refused the text.
+	mayHaveRefused := f.list() == nil && f.IsAsBefore(step)
+	isLine := f.Kind == Text && f.Element.Tag == "input"
+	return isLine && !mayHaveRefused && completes(f.Element.Value(), typed)
+}
+
+// completes reports whether full only adds details to a whole name or code: "Eureka, NV (EUE)" to "Eureka" or "EUE".
+// "New York" for "York" and "Ann Lee" for "Ann" are other names.
+func completes(full, typed string) bool {
+	full, typed = loosely(full), loosely(typed)
+	if typed == "" || letters(full) == letters(typed) {
+		return false
+	}
+	if strings.Contains(full, "("+typed+")") || strings.Contains(full, "<"+typed+">") || strings.Contains(full, "["+typed+"]") {
+		return true
+	}
+	rest, startsSo := strings.CutPrefix(full, typed)
+	return startsSo && startOfDetail.MatchString(rest)
 }
 
 // sameText allows for a mask, a date picker or an editor writing the same thing in its own way.

@@ -66,3 +66,25 @@ func TestNoAmountIsTakenForAnother(t *testing.T) {
 		}
 	}
 }
+
+func TestACompletionAddsDetailsToAWholeName(t *testing.T) {
+	for typed, c := range map[string]struct{ same, other []string }{
+		"eureka":        {[]string{"Eureka, NV (EUE)", "Eureka (Nevada)", "Eureka – Nevada"}, []string{"Eureka Springs, AR", "Eurekaville", "Boston, Eureka", "Eureka-Arcata", ""}},
+		"Eureka, NV":    {[]string{"Eureka, NV (EUE)"}, []string{"Eureka, CA (ACV)"}},
+		"EUE":           {[]string{"Eureka, NV (EUE)", "EUE - Eureka"}, []string{"Neuen (NEUE)"}},
+		"ada@site.test": {[]string{"Ada <ada@site.test>"}, []string{"Nada <nada@site.test>"}},
+		"12":            {[]string{"12 - Garden tools"}, []string{"12, 50", "12 - 15", "120 - Tools"}},
+		"":              {nil, []string{"Eureka ()"}},
+	} {
+		for _, got := range c.same {
+			if !completes(got, typed) {
+				t.Errorf("%q was not taken for %q", got, typed)
+			}
+		}
+		for _, got := range c.other {
+			if completes(got, typed) {
+				t.Errorf("%q was taken for %q", got, typed)
+			}
+		}
+	}
+}

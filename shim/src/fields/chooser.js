@@ -1,5 +1,6 @@
 // Drives any picker as a person does: open it, search if need be, click the option, and close it.
 
+import { host } from '../host.js';
 import { fold } from './dom.js';
 import { fire, press, settle, stroke, type, visit } from './gestures.js';
 import { findOption, labelsOf, removerOf, squash, textOf } from './items.js';
@@ -52,7 +53,7 @@ async function close(popup) {
     press(trigger);
     if (await waitFor(control, isClosed, SHORT_WAIT_MS)) return;
   }
-  for (const target of new Set([popup.searchBox() ?? popup.options()[0] ?? trigger, trigger])) {
+  for (const target of new host.builtins.Set([popup.searchBox() ?? popup.options()[0] ?? trigger, trigger])) {
     stroke(target, undefined, 'Escape', 27);
     if (await waitFor(control, isClosed, SHORT_WAIT_MS)) return;
   }
@@ -95,7 +96,9 @@ async function commitText(popup, input, label) {
     if (input.value) await gesture();
     await settle();
   }
-  return holds(picker, label);
+  // The engine judges whether a longer text is the site's completion of it.
+  const mayBeCompleted = !picker.takesSeveral && fold(input.value).includes(fold(label));
+  return mayBeCompleted || holds(picker, label);
 }
 
 /** @type {(popup: Popup, option: Element) => Promise<void>} */
