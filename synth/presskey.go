@@ -42,6 +42,13 @@ func pressKey(c *call, args arguments) (next, error) {
 		return amend(decided, func(act *Act) { act.Keys = strokes }), err
 	}
 	judged, form := judgeKey(c, e, stroke, args.text("key"))
+	if part := keyedPart(c, e); part != nil && !isBarred(judged) {
+		e = part
+		atPart, _ := judgeKey(c, part, stroke, args.text("key"))
+		if judged.Verdict == policy.Allow || isBarred(atPart) {
+			judged = atPart
+		}
+	}
 	act := &Act{How: Keys, Element: e.Number, Keys: strokes}
 	if field != nil && !stroke.Leaves() && stroke.Key != "Enter" {
 		act.Edits = e.Number
@@ -65,6 +72,23 @@ func keyTarget(c *call, args arguments) (*page.Element, error) {
 		focus = c.Page.Modal
 	}
 	return cmp.Or(focus, root.Find(page.Tagged("body")), root), nil
+}
+
+// keyedPart returns the part that has the focus for a control that cannot have it, as a slider's handle has for its track, or nil.
+// Links, buttons and fields are no such parts: they have refs and verdicts of their own.
+func keyedPart(c *call, e *page.Element) *page.Element {
+	takesFocus := e.Has("tabindex") || e.IsNative() || e.IsLink() || e.IsControl()
+	if takesFocus || !e.IsAction() {
+		return nil
+	}
+	parts := e.FindAll(func(d *page.Element) bool {
+		return d.Has("tabindex") && d.IsVisible() && clickTarget(d) == e && !c.isOffLimits(d)
+	})
+	if len(parts) == 0 {
+		return nil
+	}
+	focused := slices.IndexFunc(parts, func(part *page.Element) bool { return part.Number == c.in.Focus })
+	return parts[max(focused, 0)]
 }
 
 // checkTakesKeys keeps keys out of every field that set_field would refuse.

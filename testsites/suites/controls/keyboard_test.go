@@ -62,3 +62,16 @@ func TestTypingNeverReachesASecretField(t *testing.T) {
 	p.Expect("refused", "press_key", args{"key": "x"})
 	p.expectValue("[name1.value, secret.value]", "a,")
 }
+
+func TestKeysForASlidersTrackReachItsHandle(t *testing.T) {
+	p := open(t, `<script src=/npm/jquery/dist/jquery.js></script><script src=/npm/jquery-ui-dist/jquery-ui.js></script>
+		<style>.ui-slider { position: relative; width: 200px; height: 12px } .ui-slider-handle { position: absolute; width: 12px; height: 12px }</style>
+		<div id=volume title=Volume></div><p>Next</p><div id=hours title=Hours></div>
+		<script>$('#volume').slider({value: 5}); $('#hours').slider({values: [10, 20]})</script>`)
+	p.pressIn("Volume", "ArrowRight*3")
+	p.expectValue("$('#volume').slider('value')", "8")
+	p.pressIn("Hours", "ArrowLeft")
+	p.press("Tab")
+	p.pressIn("Hours", "ArrowRight")
+	p.expectValue("$('#hours').slider('values')", "9,21")
+}
