@@ -64,6 +64,8 @@ func describeInput(c *call) (news string, members result.Object) {
 		return "A new window opened, which these tools cannot see. Do not click again.", members
 	case outcome.IsLoading:
 		return "The page is still loading. get_page_context shows how far it has come.", members
+	case outcome.Unmoved && len(outcome.Statuses) == 0:
+		return "What was dragged is still in its place, and nothing was sent.", members
 	}
 	return "", members
 }

@@ -311,6 +311,8 @@ type Outcome struct {
 	Moved   bool `json:"moved"`
 	// Cover is the element that kept the pointer from its target.
 	Cover int `json:"cover"`
+	// Unmoved is set if what was dragged onto an element has stayed in its place.
+	Unmoved bool `json:"unmoved"`
 	// Submits is set if the page left an Enter to the browser, which would now send the field's form.
 	Submits bool `json:"submits"`
 	// Window is a window that the page opened, or tried to.

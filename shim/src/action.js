@@ -10,7 +10,7 @@ import { isReloading } from './guard/declined.js';
 import { isBackgroundRead, later } from './guard/hooks.js';
 import { startCapture } from './guard/intercept.js';
 import { decline, noteValue, shownFields } from './guard/unapproved.js';
-import { answerConfirm, decideAtOnce, decideHeld, discardDeclined, noteEnded, parkOrDrop, passesUnasked } from './held.js';
+import { answerConfirm, catchUp, decideAtOnce, decideHeld, discardDeclined, noteEnded, parkOrDrop, passesUnasked } from './held.js';
 import { open } from './history.js';
 import { failure } from './host.js';
 import { recording } from './lastaction.js';
@@ -39,6 +39,7 @@ import { markPrepared } from './ui/marks.js';
  * @property {Answer['snapshot']} [before] the page before its click
  * @property {Element[]} [fieldsShown] the fields that then showed an unapproved value
  * @property {() => void} [repeat] clicks again
+ * @property {(() => boolean) | void} [isUnmoved] tells whether its drag has moved nothing
  * @property {string} [awaited] what the repeated click has approval to send
  * @property {boolean} [hasConfirmed] a confirm() has been answered for it
  * @property {boolean} [commits] its button sends whatever the page has gathered
@@ -215,7 +216,7 @@ async function useControl(action, { snapshot }, act) {
   if (field) (action.memory ??= new Memory()).note([field]);
   const valueOf = (/** @type {any} */ control) => (control.type === 'radio' ? control.checked : readField(control));
   const before = field && valueOf(field);
-  await operate(act, snapshot.element, action.outcome);
+  action.isUnmoved = await operate(act, snapshot.element, action.outcome, () => catchUp(action));
   if (field && valueOf(field) !== before) action.values.push(noteValue(field, valueOf(field)));
 }
 
@@ -232,6 +233,7 @@ async function report(action) {
   const { outcome, act } = action;
   outcome.navigation = goesAhead(outcome.decision) ? action.capture?.departure?.url : undefined;
   outcome.moved = location.href !== action.address;
+  if (action.isUnmoved) outcome.unmoved = action.isUnmoved();
   // A plain departure has nothing to read or redact.
   const hasContent = act?.how === 'run' || outcome.alerts.length > 0 || outcome.fetched;
   const isPlain = outcome.navigation && act && !hasContent;

@@ -15,6 +15,8 @@ import { numberOf } from './snapshot.js';
 /** @typedef {import('./guard/capture.js').Capture} Capture */
 
 const LARGEST_BODY = 1e6;
+/** A page that keeps on asking does not keep a gesture from ending. */
+const MOST_IN_GESTURE = 20;
 /** A body with one value at most, which cannot be the page's whole state. */
 const ONE_VALUE = /^[^&,\n]{0,200}$/;
 
@@ -58,6 +60,29 @@ export async function decideHeld(action, capture, isDue, waitsForTimers) {
       const answer = await decide(action, capture, request);
       if (answer.result) return answer;
     }
+  }
+}
+
+/**
+ * In the middle of a gesture, releases the held requests that need no question and waits for their answers.
+ * Reports whether there were any. The others stay held until the gesture has ended.
+ * @param {Action} action
+ */
+export async function catchUp(action) {
+  const capture = /** @type {Capture} */ (action.capture);
+  /** @type {Outgoing[]} */
+  const tried = [];
+  const isDue = (/** @type {Outgoing} */ request) => !request.leaves && !tried.includes(request) && tried.length < MOST_IN_GESTURE;
+  let hasLoaded = false;
+  for (;;) {
+    await capture.settle(isDue, false);
+    const request = capture.held.find(isDue);
+    if (!request) return hasLoaded;
+    tried.push(request);
+    if (!passesUnasked({ ...action, approval: undefined }, { ...request, body: await request.body })) continue;
+    capture.held.splice(capture.held.indexOf(request), 1);
+    await decide(action, capture, request);
+    hasLoaded = true;
   }
 }
 

@@ -173,6 +173,7 @@ interface Outcome {
   alerts: string[];
   refusal?: string;
   cover?: number;
+  unmoved?: boolean;
   window?: { url: string; isBlocked: boolean };
   isLoading?: boolean;
   submits?: boolean;

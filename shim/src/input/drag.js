@@ -7,6 +7,8 @@ import { focusAt, LEFT, moveTo, pressDown, release, send } from './pointer.js';
 
 /** @typedef {import('./aim.js').Point} Point */
 /** @typedef {import('./aim.js').Spot} Spot */
+/** @typedef {Element | [number, number]} Goal An element, or a distance in pixels. */
+/** @typedef {() => Promise<boolean>} CatchUp Lets the page finish loading, and reports whether it had anything to load. */
 
 const HANDLE = '[class*=handle i]:not([class*=resiz i]),[class*=grip i],[data-drag-handle]';
 /** Sortable lists move their gap by one item for each event, so the way is taken in short steps. */
@@ -78,12 +80,39 @@ class PointerCapture {
   }
 }
 
+/** @type {(source: Element, onto: Element) => () => boolean} Returns what tells later that the source has not moved, nor been copied into its goal. */
+function notePlace(source, onto) {
+  const neighbours = () => ancestry(source).flatMap((element) => [element, element.previousElementSibling]);
+  const before = { neighbours: neighbours(), box: boxOf(source), text: onto.textContent };
+  return () => {
+    const { x, y } = boxOf(source);
+    const isInPlace = neighbours().every((element, at) => element === before.neighbours[at]);
+    return isInPlace && Math.hypot(x - before.box.x, y - before.box.y) < FIRST_MOVE && onto.textContent === before.text;
+  };
+}
+
+/**
+ * Rests over the goal until the page has loaded what the drag set off, since a busy page may ignore a drop.
+ * Returns where to let go, which moves with a goal that the loading has pushed aside.
+ * @type {(end: Point, goal: Goal, catchUp: CatchUp) => Promise<Point>}
+ */
+async function restAt(end, goal, catchUp) {
+  await later(HOLD_MS);
+  const place = () => (Array.isArray(goal) || !goal.isConnected ? undefined : boxOf(goal));
+  const before = place();
+  const hasLoaded = await catchUp();
+  const after = place();
+  return hasLoaded && before && after ? { x: end.x + after.x - before.x, y: end.y + after.y - before.y } : end;
+}
+
 /**
  * @param {Element} source
  * @param {Spot} start
- * @param {Element | [number, number]} goal an element, or a distance in pixels
+ * @param {Goal} goal
+ * @param {CatchUp} catchUp
+ * @returns {Promise<(() => boolean) | undefined>} what tells, once the page has settled, that a drag onto an element moved nothing
  */
-export async function drag(source, start, goal) {
+export async function drag(source, start, goal, catchUp) {
   const capture = new PointerCapture(source.ownerDocument.defaultView);
   /** @type {(point: Point) => Spot} */
   const spotAt = (point) => ({ ...point, element: capture.holder ?? elementAt(point) ?? source.ownerDocument.documentElement });
@@ -93,37 +122,39 @@ export async function drag(source, start, goal) {
     if (hasDefault) focusAt(start);
     await later(HOLD_MS);
     const end = Array.isArray(goal) ? { x: start.x + goal[0], y: start.y + goal[1] } : dropPoint(source, start, goal);
+    const isUnmoved = Array.isArray(goal) ? undefined : notePlace(source, goal);
     const way = wayBetween(start, end);
+    const rest = () => restAt(end, goal, catchUp);
     const dragged = hasDefault && ancestry(start.element).find((element) => element.draggable === true);
     const dataTransfer = new DataTransfer();
     if (dragged && send({ ...start, element: dragged }, 'dragstart', { ...LEFT, dataTransfer })) {
       send(start, 'pointercancel');
-      return await dragAndDrop(dragged, way, dataTransfer);
+      await dragAndDrop(dragged, way, rest, dataTransfer);
+      return isUnmoved;
     }
     const first = { x: start.x + FIRST_MOVE * Math.sign(end.x - start.x), y: start.y + FIRST_MOVE * Math.sign(end.y - start.y) };
     for (const point of [first, ...way]) {
       moveTo(spotAt(point), LEFT);
       await later(STEP_MS);
     }
-    await later(HOLD_MS);
-    moveTo(spotAt(end), LEFT);
-    const last = spotAt(end);
+    const drop = await rest();
+    moveTo(spotAt(drop), LEFT);
+    const last = spotAt(drop);
     release(last, { ...LEFT, detail: 1 }, sendsMouseEvents);
     if (capture.holder) send(last, 'lostpointercapture');
+    return isUnmoved;
   } finally {
     capture.end();
   }
 }
 
-/** @type {(dragged: Element, way: Point[], dataTransfer: DataTransfer) => Promise<void>} */
-async function dragAndDrop(dragged, way, dataTransfer) {
+/** @type {(dragged: Element, way: Point[], rest: () => Promise<Point>, dataTransfer: DataTransfer) => Promise<void>} */
+async function dragAndDrop(dragged, way, rest, dataTransfer) {
   const details = { ...LEFT, dataTransfer };
-  const end = way[way.length - 1];
   /** @type {Spot} */
-  let over = { ...end, element: undefined };
-  let isAccepted = false;
-  for (const point of [...way, end]) {
-    await later(point === end ? HOLD_MS : STEP_MS);
+  let over = { ...way[0], element: undefined };
+  /** @type {(point: Point) => boolean} Reports whether what lies there would take the drop. */
+  function dragTo(point) {
     send({ ...point, element: dragged }, 'drag', details);
     const former = over.element;
     over = { ...point, element: elementAt(point) ?? document.documentElement };
@@ -131,8 +162,14 @@ async function dragAndDrop(dragged, way, dataTransfer) {
       send(over, 'dragenter', { ...details, relatedTarget: former });
       if (former) send({ ...point, element: former }, 'dragleave', { ...details, relatedTarget: over.element });
     }
-    isAccepted = !send(over, 'dragover', details);
+    return !send(over, 'dragover', details);
   }
+  for (const point of way) {
+    await later(STEP_MS);
+    dragTo(point);
+  }
+  const end = await rest();
+  const isAccepted = dragTo(end);
   send(over, isAccepted ? 'drop' : 'dragleave', { dataTransfer });
   send({ ...end, element: dragged }, 'dragend', { dataTransfer });
 }

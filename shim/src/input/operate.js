@@ -39,22 +39,25 @@ export async function isWithinReach(act, element, outcome) {
   return !cover;
 }
 
-/** @type {(act: Act, element: Lookup, outcome: Outcome) => Promise<void>} */
-export async function operate(act, element, outcome) {
+/**
+ * After a drag, returns what tells whether it moved nothing.
+ * @type {(act: Act, element: Lookup, outcome: Outcome, catchUp: import('./drag.js').CatchUp) => Promise<(() => boolean) | void>}
+ */
+export async function operate(act, element, outcome, catchUp) {
   const restore = keepLinksInThisTab(element(act.element).ownerDocument.defaultView);
   outcome.submits = false;
   try {
-    await useDevice(act, element, outcome);
+    return await useDevice(act, element, outcome, catchUp);
   } finally {
     restore();
   }
 }
 
 /** @type {typeof operate} */
-async function useDevice(act, element, outcome) {
+async function useDevice(act, element, outcome, catchUp) {
   const target = element(act.element);
   if (act.keys) return pressKeys(target, act.keys, () => (outcome.submits = true));
-  if (act.how === 'click') return usePointer(act, element, outcome);
+  if (act.how === 'click') return usePointer(act, element, outcome, catchUp);
   const submit = () => HTMLFormElement.prototype.requestSubmit.call(target.localName === 'form' ? target : target.form);
   return target.localName === 'form' ? submit() : pressKeys(target, [ENTER], submit);
 }
@@ -65,7 +68,7 @@ function hasSentSomething() {
 }
 
 /** @type {typeof operate} */
-async function usePointer(act, element, outcome) {
+async function usePointer(act, element, outcome, catchUp) {
   const { gesture } = act;
   const { spot, cover } = aimAt(act, element);
   const target = element(act.element);
@@ -80,7 +83,7 @@ async function usePointer(act, element, outcome) {
       moveTo(spot);
       return showHover(ancestry(spot.element));
     case 'drag':
-      return drag(target, spot, gesture.by ?? element(gesture.onto));
+      return drag(target, spot, gesture.by ?? element(gesture.onto), catchUp);
     case 'select':
       return sweep(target, spot, gesture.words);
     case 'ctrl':

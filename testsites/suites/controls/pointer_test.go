@@ -1,6 +1,7 @@
 package controls_test
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -80,7 +81,9 @@ func TestDragging(t *testing.T) {
 		<script>$('#list').sortable()</script>`)
 	drag := func(what, onto string) args { return args{"ref": p.Find(what), "how": "drag", "onto": onto} }
 	const order = "[...list.children].map((item) => item.textContent[0]).join('')"
-	p.do("done", "activate_target", drag("Alder", p.Find("Cedar")))
+	if moved := p.do("done", "activate_target", drag("Alder", p.Find("Cedar"))); strings.Contains(moved.JSON(), "still in its place") {
+		t.Errorf("got %s", moved.JSON())
+	}
 	p.expectValue(order, "BCAD")
 	p.do("done", "activate_target", drag("Damson", p.Find("Birch")))
 	p.expectValue(order, "DBCA")
@@ -89,4 +92,40 @@ func TestDragging(t *testing.T) {
 	p.Approve("done", "activate_target", drag("Ticket", p.Find("Finished")))
 	p.expectLog("end")
 	p.expectWrites("/move card")
+}
+
+func TestADropWaitsForWhatThePressLoads(t *testing.T) {
+	const mailbox = `<p id=mail style="cursor:pointer">Cheap toner</p><div id=gap></div><p id=junk>Junk</p><p>Calendar</p><p id=shown></p><iframe id=preview></iframe>
+		<script>
+			let isBusy = false;
+			const show = () => { isBusy = false; shown.textContent = 'Opened'; gap.style.height = '80px' };
+			mail.onmousedown = () => { isBusy = true; LOAD; return false };
+			junk.onmouseup = () => isBusy || fetch('/move', {method: 'POST', body: 'toner'});
+		</script>`
+	for name, load := range map[string]string{
+		"frame": `preview.onload = show; preview.contentWindow.location.href = '/view'`,
+		"fetch": `fetch('/view').then(show)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := open(t, strings.Replace(mailbox, "LOAD", load, 1))
+			missed := p.do("done", "activate_target", args{"ref": p.Find("Cheap toner"), "onto": p.Find("Calendar")})
+			p.expectIn(missed, "still in its place, and nothing was sent", "Opened")
+
+			p.Goto(p.site.URL)
+			moved := p.Approve("done", "activate_target", args{"ref": p.Find("Cheap toner"), "onto": p.Find("Junk")})
+			p.expectWrites("/move toner")
+			if strings.Contains(moved.JSON(), "still in its place") {
+				t.Errorf("got %s", moved.JSON())
+			}
+		})
+	}
+}
+
+func TestAWriteInTheMiddleOfADragStaysHeld(t *testing.T) {
+	p := open(t, `<p onmousedown="fetch('/claim', {method: 'POST', body: 'toner'}); fetch('/mails/7/delete')">Cheap toner</p><p>Junk</p>`)
+	p.Decline("activate_target", args{"ref": p.Find("Cheap toner"), "onto": p.Find("Junk")})
+	p.expectWrites()
+	if got := p.site.ReceivedAt("/mails/7/delete"); len(got) > 0 {
+		t.Errorf("the site received %v", got)
+	}
 }

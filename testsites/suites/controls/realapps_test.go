@@ -58,3 +58,14 @@ func TestNodeREDChangesAFunctionAndDeploys(t *testing.T) {
 	p.expectIn(p.act("activate_target", "action", "Deploy", args{}), "Successfully deployed")
 	p.WaitUntil("the deployed flow", func() bool { return strings.Contains(app.File("flows.json"), "+= 7") })
 }
+
+func TestRoundcubeMovesAMailThatIsDraggedOntoAFolder(t *testing.T) {
+	p, _ := openApp(t, realapp.Roundcube)
+	p.WaitFor(`document.querySelector('tr.message')`)
+	moved := p.Approve("done", "activate_target", args{"ref": p.Find("Cheap toner"), "onto": p.Find("Junk")})
+	p.expectIn(moved, "moved successfully")
+	writes := p.site.Writes()
+	if last := writes[len(writes)-1]; !strings.Contains(last.Body, "_target_mbox=Junk") {
+		t.Errorf("the site received %v", writes)
+	}
+}
