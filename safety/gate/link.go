@@ -2,9 +2,11 @@ package gate
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
+	"webmcpd/policy/filetype"
 	"webmcpd/policy/web"
 	"webmcpd/safety/secrets"
 )
@@ -22,10 +24,14 @@ func judgeLink(a Action) Judgement {
 	}
 	to := readAddress(a.Destination)
 	switch {
+	case opensFeed(a, name, to):
+		return plainLink
 	case to.hasToken:
 		return carriesToken
 	case addressActs(a, name, to) && (!isLeftToScript(a) || to.sign() >= addsData):
 		return actingAddress
+	case backsOutInPlace(a):
+		return judgeControl(a)
 	case nameActs(a, name, to), nameGivesOrder(a, name, to):
 		return actingName
 	case linkConsents(a, name, to):
@@ -41,6 +47,21 @@ func judgeLink(a Action) Judgement {
 		return underGuard(a)
 	}
 	return judgement
+}
+
+// opensFeed reports a link whose name and file both say that it is a feed. Its token only tells who is reading.
+func opensFeed(a Action, name phrase, to address) bool {
+	extension := strings.ToLower(path.Ext(a.Destination.Path))
+	isFeed := (extension == ".atom" || extension == ".rss") && filetype.ScriptOf(a.Destination.Path) == ""
+	namesFeed := len(name.words) > 0 && all(name.words, func(word string) bool { return word == "atom" || word == "rss" || word == "feed" })
+	isPlain := isGet(a.Method) && !a.Scripted && a.Destination.User == nil
+	return isFeed && namesFeed && isPlain && to.sign() == noSign
+}
+
+// backsOutInPlace reports a Cancel that leads to the page that it is on, and so is no more than a Cancel button.
+func backsOutInPlace(a Action) bool {
+	isThisPage := sameDocument(a.Page, a.Destination) && !hasRoute(a.Destination)
+	return backsOut(a.Name) && isGet(a.Method) && isThisPage
 }
 
 // judgeEvidence looks for positive evidence that a link with no sign of acting only opens a page.

@@ -161,3 +161,42 @@ func TestLinksThatOnlyOpenAFormRun(t *testing.T) {
 		Edit | /rec.cgi?k=12&do=delete
 		Cancel | /o.php?id=12`)
 }
+
+func TestAFeedMayCarryItsReadersKey(t *testing.T) {
+	const key = "?key=9f86d081884c7d659a2feaa0c55ad015"
+	checkLinks(t, policy.Allow, everywhere, strings.ReplaceAll(`
+		Atom | /issues/7.atom?
+		RSS feed | /news.rss?`, "?", key))
+	checkLinks(t, policy.Confirm, everywhere, strings.ReplaceAll(`
+		Atom | /issues/7/delete.atom?
+		RSS | /cron.php/news.rss?
+		RSS | /feeds/7?
+		Reset feed | /news.rss?
+		Sam | /news.rss?`, "?", key))
+}
+
+func TestCancelThatLeadsToItsOwnPageRunsUnderTheGuard(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*Action)
+		rule   string
+	}{
+		"as it is":           {func(*Action) {}, GuardedRule},
+		"in a row":           {func(a *Action) { a.InRecord = true }, "acting-name"},
+		"by another method":  {func(a *Action) { a.Method = "DELETE" }, "acting-name"},
+		"to another record":  {func(a *Action) { a.Destination = at("/orders/8") }, "acting-name"},
+		"with no sure guard": {func(a *Action) { a.Unguarded = true }, UnguardedRule},
+	} {
+		cancel := link("Cancel", "/orders/7", NoPlace)
+		cancel.Page = at("/orders/7")
+		c.change(&cancel)
+		if got := Judge(cancel).Rule; got != c.rule {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestAnAddressBookIsAPartOfASite(t *testing.T) {
+	if Acts(at("/?task=addressbook&action=list&id=2")) || !Acts(at("/?task=addressbook&action=frobnicate&id=2")) {
+		t.Error("its action does not decide")
+	}
+}
