@@ -142,6 +142,10 @@ func allowanceFor(c *call, judged Judged, prompt *Prompt) *Allowance {
 	}
 	parts := slices.Concat([]string{like.Method, place, c.in.Request.Kind}, like.Names, []string{""}, like.Keys)
 	label := strings.Join(slices.Concat([]string{like.Method, place}, like.Names), " ")
+	if like.Edited != nil {
+		label = "Changes to " + c.Label(strings.Join(like.Edited, ", "), 160) + " alone: " + c.Label(label, 160)
+		return &Allowance{Key: digest(slices.Concat(parts, []string{""}, like.Edited)...), Label: label}
+	}
 	if like.IsWhole {
 		return &Allowance{Key: digest(append(parts, c.plan.Button)...), Label: "What " + button + " sends: " + c.Label(label, 160)}
 	}

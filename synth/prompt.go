@@ -30,6 +30,9 @@ type Prompt struct {
 	// Values are the fields that a person sees. Data is the rest of what is sent: hidden inputs, or a request's body.
 	Values []PromptValue `json:"values,omitempty"`
 	Data   []PromptValue `json:"data,omitempty"`
+	// Changes stand in place of Data for a body that is a new version of an earlier one. ChangeCount counts those left out too.
+	Changes     []PromptValue `json:"changes,omitempty"`
+	ChangeCount int           `json:"changeCount,omitempty"`
 
 	Method      string `json:"method,omitempty"`
 	Destination string `json:"destination,omitempty"`
@@ -91,7 +94,11 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 	prompt.Values = append(prompt.Values, c.filler.filesTaken()...)
 	if request := c.in.Request; request != nil {
 		prompt.Kind = promptKinds[gate.Request]
-		prompt.Data = c.bodyValues(request.Body)
+		changes := request.changes()
+		prompt.Changes, prompt.ChangeCount = c.changedValues(changes), len(changes)
+		if changes == nil {
+			prompt.Data = c.bodyValues(request.Body)
+		}
 	} else if form != nil {
 		prompt.Data = c.hiddenValues(form)
 	}
@@ -152,7 +159,7 @@ func digestOf(c *call, prompt *Prompt) string {
 	}
 	parts := []string{prompt.Method, prompt.Destination, prompt.Button, prompt.Row}
 	parts = append(parts, prompt.Selected...)
-	for _, value := range slices.Concat(prompt.Values, prompt.Data) {
+	for _, value := range slices.Concat(prompt.Values, prompt.Data, prompt.Changes) {
 		parts = append(parts, value.Label, value.Value)
 	}
 	// A token may be all that names the record, as in a signed cart.

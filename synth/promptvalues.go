@@ -24,12 +24,16 @@ const maxUnchanged = 300
 type PromptValue struct {
 	Label string `json:"label"`
 	Value string `json:"value"`
+	// Was is the old value, where the engine knows it.
+	Was string `json:"was,omitempty"`
 	// Place is the heading that the field stands under.
 	Place   string `json:"place,omitempty"`
 	Element int    `json:"element,omitempty"`
 	// Changed is set for a field that an agent has set.
 	Changed bool `json:"changed,omitempty"`
 	Secret  bool `json:"secret,omitempty"`
+	// Minor is set for a change that is only the page's own bookkeeping.
+	Minor bool `json:"minor,omitempty"`
 	// Typed is set for text, which tells more about a record than a choice does.
 	Typed bool `json:"typed,omitempty"`
 }

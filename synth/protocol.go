@@ -278,6 +278,9 @@ type Request struct {
 	Body      string `json:"body"`
 	Form      int    `json:"form"`
 	Submitter int    `json:"submitter"`
+	// Before is the body that the page last wrote to this address, if that was a large one. Unchanged is set in its place if Body is the same.
+	Before    string `json:"before"`
+	Unchanged bool   `json:"unchanged"`
 	// Carries is set if it holds a value that an agent set and nobody approved.
 	Carries bool `json:"carries"`
 	// Unseen is set for an image that is not in the page.

@@ -23,6 +23,7 @@ var (
 	plainRequest   = allow("plain-request", "The page is only fetching something to read.")
 	formOpener     = allow("form-opener", "This button only opens a form.")
 	readingRequest = allow("reading-request", "The page is only asking for something to read.")
+	unchangedSave  = allow("unchanged-save", "The page is saving again just what it saved last.")
 	housekeeping   = allow(HousekeepingRule, "The page sends this for its own upkeep.")
 	scriptControl  = allow(GuardedRule, "This control runs under the guard, which holds whatever it sends.")
 	search         = Judgement{Verdict: policy.Allow, Rule: "search", Reason: "This form only searches.", Search: true}

@@ -16,6 +16,8 @@ type Like struct {
 	Names, Keys []string
 	// IsWhole is set if the body may be the page's whole state, so that only the control tells what changed.
 	IsWhole bool
+	// Edited names what differs in such a body, where that is known.
+	Edited []string
 }
 
 // LikeOf describes the requests that are like this one. It reports false for one that has a stake, or cannot be told from others.
@@ -34,8 +36,13 @@ func LikeOf(a Action) (Like, bool) {
 	for _, p := range op.parameters {
 		like.Keys = append(like.Keys, p.key)
 	}
+	for _, edit := range a.Sent.Edits {
+		like.Edited = append(like.Edited, strings.Join(edit.Keys, "."))
+	}
 	slices.Sort(like.Keys)
-	like.Keys = slices.Compact(like.Keys)
+	slices.Sort(like.Edited)
+	like.Keys, like.Edited = slices.Compact(like.Keys), slices.Compact(like.Edited)
+	like.IsWhole = like.IsWhole && like.Edited == nil
 	return like, true
 }
 

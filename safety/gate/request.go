@@ -49,6 +49,18 @@ type Sent struct {
 	Unseen bool
 	// ByDisclosure is set if a tab or the like set it off, and ByControl if a control did that ran unasked.
 	ByDisclosure, ByControl bool
+	// Unchanged is set for a large document that the page last wrote to the same address just as it is. Otherwise Edits may say what differs.
+	Unchanged bool
+	Edits     []Edit
+}
+
+// An Edit is one difference between a document and its last version.
+type Edit struct {
+	// Keys lead to the value, through any lists.
+	Keys  []string
+	Value string
+	// Deletes is set if a record is gone.
+	Deletes bool
 }
 
 func (s Sent) isMessage() bool { return s.Channel == Socket || s.Channel == Worker }
@@ -63,6 +75,8 @@ func judgeRequest(a Action) Judgement {
 		return housekeeping
 	case !web.SameOrigin(a.Page, a.Destination):
 		return leavesSite
+	case a.Method == http.MethodPut && a.Sent.Unchanged:
+		return unchangedSave
 	case !isFetched:
 		return scriptWrite
 	case requestActs(a):

@@ -28,13 +28,14 @@ const ending = "ending"
 
 // StakeOf tells by its name, icon, method, address and body whether an action deletes, pays or writes to somebody.
 func StakeOf(a Action) Stake {
-	if a.Method == http.MethodDelete || deletes(a.Hints) {
+	losesRecord := slices.ContainsFunc(a.Sent.Edits, func(edit Edit) bool { return edit.Deletes })
+	if a.Method == http.MethodDelete || deletes(a.Hints) || losesRecord {
 		return Deletion
 	}
 	texts := []string{a.Name}
 	if a.Kind == Request && a.Destination != nil {
 		for _, op := range readOperations(a) {
-			texts = append(texts, op.texts()...)
+			texts = append(texts, op.withOnly(a.Sent.Edits).texts()...)
 		}
 	}
 	names := func(stake Stake) bool {
@@ -56,6 +57,20 @@ func StakeOf(a Action) Stake {
 func deletes(text string) bool {
 	destroying := readCode(text).count(destroys)
 	return destroying > readWith(stakeWords(), words.Split(text)).count(ending)
+}
+
+// withOnly leaves out all of a document but what has been edited in it, if that is known.
+func (op operation) withOnly(edits []Edit) operation {
+	if edits == nil {
+		return op
+	}
+	op.parameters = nil
+	for _, edit := range edits {
+		for _, key := range edit.Keys[max(0, len(edit.Keys)-1):] {
+			op.parameters = append(op.parameters, parameter{key, edit.Value, classOfKey(key)})
+		}
+	}
+	return op
 }
 
 // texts returns the words that may say what an operation does, as opposed to the data that it carries.

@@ -1,7 +1,7 @@
 // Has the engine, and then the person, decide the requests that an action set off.
 import { isApproved } from './approval.js';
 import { askAtOnce } from './engine.js';
-import { noteHarmlessRead } from './guard/background.js';
+import { compareWithSaved, noteHarmlessRead } from './guard/background.js';
 import { acceptRisk, discard, isHolding, mayCarryDeclined } from './guard/declined.js';
 import { isBackgroundRead, isPageLoad, isRead, unhooked } from './guard/hooks.js';
 import { noteAgentsClick } from './guard/person.js';
@@ -91,9 +91,11 @@ export function describe({ approval, cause }, request, body) {
   const { kind, method, url, form, submitter, element } = request;
   // An agent that tries the same again is asked about in the usual way.
   const afterDecline = kind !== 'confirm' && mayCarryDeclined(request) && (isHolding() || cause === 'person');
+  const { before = '', unchanged } = kind === 'fetch' && body ? compareWithSaved(url, body) : {};
   return (mask) => ({
     request: {
       kind, method, url: mask(url), body: mask((body ?? '').slice(0, LARGEST_BODY)), carries: carriedBy(request, body).length > 0,
+      before: before.length < LARGEST_BODY ? mask(before) : '', unchanged,
       form: form && numberOf(form), submitter: submitter ? numberOf(submitter) : 0, unseen: element && !element.isConnected,
       approved: !!approval && !afterDecline, remembered: approval === 'remembered', afterDecline, untraced: cause === 'unknown',
     },

@@ -7,6 +7,7 @@ const KEPT_HEADER = 'Webmcpd-Kept';
 const PROTOCOL_HEADER = 'Webmcpd-Protocol';
 // The same as in proxy/api/call.go.
 const PROTOCOL = '2';
+const MALFORMED = 400;
 const NOT_KEPT = 409;
 const TIMEOUT = 60000;
 const RETRY_DELAYS = [300, 1000, 3000];
@@ -55,7 +56,8 @@ async function send(message) {
     }).catch(() => null);
     // A service worker or a front proxy may answer in the engine's place.
     if (response?.headers.get(CALL_HEADER) !== nonce) throw new Error('The tool service could not be reached.');
-    if (response.headers.get(PROTOCOL_HEADER) !== PROTOCOL) {
+    const wasRead = response.ok || response.status === MALFORMED;
+    if (wasRead && response.headers.get(PROTOCOL_HEADER) !== PROTOCOL) {
       throw Object.assign(new Error('webmcpd has been replaced since this page was loaded. Load the page again.'), { isOtherProtocol: true });
     }
     const isBusy = response.status === 429 || response.status === 503;

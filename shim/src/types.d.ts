@@ -76,8 +76,15 @@ interface Host {
   declared: WeakMap<Element, string[][]>;
   /** Starts watching a frame or a shadow root. It is safe to repeat. Without `nodes`, those that come and go are watched only once a document is parsed. */
   watch(root: Document | ShadowRoot, nodes?: boolean): void;
-  /** What boot has noted for the guard: the page's own POSTs, the fields that a person has edited, and each worker's script. */
-  past: { sent: [url: string, body: string][]; edited: Set<unknown>; workers: WeakMap<object, string>; wasUsed?: boolean; isUnguarded?: boolean };
+  /** What boot has noted for the guard: the page's own POSTs, the last large body for a few addresses, the fields that a person has edited, and each worker's script. */
+  past: {
+    sent: [url: string, body: string][];
+    documents?: [url: string, body: string][];
+    edited: Set<unknown>;
+    workers: WeakMap<object, string>;
+    wasUsed?: boolean;
+    isUnguarded?: boolean;
+  };
   /** Says that forms have come or gone. */
   changed(): void;
   /** Each, once it is set, is called in place of fetch, submit or sendBeacon. */

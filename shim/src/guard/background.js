@@ -34,6 +34,15 @@ export function wasSentUnprompted({ method, url }, body) {
   return samples.length > 0 && (text.match(NUMBERS) ?? []).every(fits);
 }
 
+/**
+ * Compares a body with the large one that the page last wrote to the same address, if any.
+ * @type {(url: string, body: string | null) => {before?: string, unchanged?: boolean}}
+ */
+export function compareWithSaved(url, body) {
+  const before = host.past.documents?.find(([address]) => address === url)?.[1];
+  return before === body ? { unchanged: true } : { before };
+}
+
 /** @type {(url: string) => string} 0 and 1 are kept, since they may be switches. */
 const shapeOf = (url) => url.replace(/\d{2,}|[2-9]/g, '2');
 

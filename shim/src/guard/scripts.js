@@ -36,10 +36,12 @@ function onFetch(original, _, args, view) {
   if (!wants(method, 'fetch', url)) return send(...args);
   return new Promise((resolve, reject) => {
     const request = new host.builtins.Request(input?.url ? input : url, init);
+    // Boot notes a body only if it is given as text.
+    const text = typeof init?.body === 'string' ? init.body : undefined;
     interceptor.take({
       kind: 'fetch', method, url, body: init?.body ? copyBody(init.body)[1] : request.clone().text(),
       send() {
-        const response = unhooked(() => send(request));
+        const response = unhooked(() => send(request, text ? { body: text, referrer: request.referrer, referrerPolicy: request.referrerPolicy } : undefined));
         resolve(response);
         return response.then(({ status }) => status || 200, () => 0);
       },

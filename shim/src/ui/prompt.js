@@ -14,6 +14,7 @@ import { foreign, listValues } from './values.js';
  * @property {number} [element]
  * @property {boolean} [changed]
  * @property {boolean} [secret]
+ * @property {boolean} [minor]
  * @property {boolean} [typed]
  */
 
@@ -37,6 +38,8 @@ import { foreign, listValues } from './values.js';
  * @property {Value[]} [values]
  * @property {Value[]} [earlier] set by the agent in fields that are no longer shown
  * @property {Value[]} [data]
+ * @property {Value[]} [changes] in a document that the page has saved before
+ * @property {number} [changeCount]
  * @property {string} [method]
  * @property {string} [destination]
  * @property {boolean} [leavesSite]
@@ -108,6 +111,15 @@ function earlierEdits(earlier) {
     section(place ? `Set earlier by the agent, in \u201c${place}\u201d` : 'Set earlier by the agent', listValues(earlier.filter((value) => value.place === place))));
 }
 
+/** @type {(prompt: Prompt, isTold: boolean) => Child[]} They are folded away if the agent's own edits tell the story. */
+function savedChanges({ changes = [], changeCount = 0 }, isTold) {
+  const major = changes.filter((change) => !change.minor);
+  const shown = (major.length ? major : changes).slice(0, isTold ? 0 : MOST_UNFOLDED);
+  const count = changeCount - shown.length;
+  const title = `${count} ${shown.length ? 'more' : count > 1 ? 'changes' : 'change'} in what is saved`;
+  return [shown.length > 0 && section('What changes', listValues(shown)), count > 0 && folded(title, listValues(changes.slice(shown.length)))];
+}
+
 /**
  * What the person needs in order to answer. The agent's claim comes late, so that it cannot push the facts out of sight.
  * @param {Prompt} prompt
@@ -140,6 +152,7 @@ export function detailsOf(prompt) {
     ...earlierEdits(earlier),
     telling.length > 0 && section(set.length ? 'Unchanged' : 'Sent with it', listValues(telling)),
     onlyDataTells && section('The page sends', listValues(plainData.slice(0, MOST_UNFOLDED))),
+    ...savedChanges(prompt, set.length + earlier.length > 0 && prompt.stake !== 'deletion'),
     summary && el('div', 'claim', el('small', {}, 'The agent claims (not verified)'), el('p', {}, foreign(summary))),
     rest.length > 0 && folded(`${rest.length} more unchanged`, listValues(rest)),
     folded('Technical details', listValues([...(address || []), { label: 'Tool', value: prompt.tool }, ...data]), reason && el('small', {}, reason)),

@@ -7,6 +7,7 @@ import { el } from './layer.js';
 
 // How many characters stand on each side of a change in a long text.
 const CONTEXT = 70;
+const LONGEST_NARROW_LABEL = 32;
 
 /**
  * Text that is not ours. It cannot reorder its neighbours, and a character that would reverse it shows instead.
@@ -54,7 +55,8 @@ const plain = (text, isSecret) => (text ? foreign(isSecret ? '\u2022'.repeat(8) 
 function describeValue({ label, value, was, secret }) {
   if (secret || !(isLong(value) || isLong(was))) {
     const old = was && !secret && [el('del', {}, foreign(was)), ' \u2192 '];
-    return [el('dt', {}, foreign(label)), el('dd', {}, ...(old || []), el('span', 'now', plain(value, secret)))];
+    const layout = label.length > LONGEST_NARROW_LABEL ? 'wide' : '';
+    return [el('dt', layout, foreign(label)), el('dd', layout, ...(old || []), el('span', 'now', plain(value, secret)))];
   }
   const content = was ? difference(readable(was), readable(value)) : [foreign(readable(value))];
   return [el('dt', 'wide', foreign(label)), el('dd', { className: 'long', tabIndex: 0 }, ...content)];

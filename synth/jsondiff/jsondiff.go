@@ -1,0 +1,189 @@
+// Package jsondiff says what differs between two versions of a JSON document, for pages that save all their data at once.
+package jsondiff
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Change is a value that was set, or an item that a list gained or lost.
+type Change struct {
+	// Path leads to the value or the list. A record in it goes by its name.
+	Path []string
+	// Keys is Path without the records.
+	Keys []string
+	// Was and Now are decoded JSON. An item that was added has no Was, and one that was removed no Now.
+	Was, Now any
+	Kind     Kind
+}
+
+// Kind says what happened.
+type Kind int
+
+// The kinds of change.
+const (
+	Set Kind = iota
+	Added
+	Removed
+	Reordered
+)
+
+// Between lists the changes. It reports false unless both texts are JSON.
+func Between(before, after string) ([]Change, bool) {
+	was, wasJSON := decode(before)
+	now, isJSON := decode(after)
+	if !wasJSON || !isJSON {
+		return nil, false
+	}
+	var d differ
+	d.compare(was, now)
+	return d.changes, true
+}
+
+func decode(text string) (document any, isJSON bool) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(&document)
+	return document, err == nil && !decoder.More()
+}
+
+type differ struct {
+	path, keys []string
+	changes    []Change
+}
+
+func (d *differ) add(kind Kind, was, now any) {
+	d.changes = append(d.changes, Change{Path: slices.Clone(d.path), Keys: slices.Clone(d.keys), Was: was, Now: now, Kind: kind})
+}
+
+func (d *differ) compare(was, now any) {
+	wasObject, wasAnObject := was.(map[string]any)
+	nowObject, isAnObject := now.(map[string]any)
+	wasList, wasAList := was.([]any)
+	nowList, isAList := now.([]any)
+	switch {
+	case wasAnObject && isAnObject:
+		d.compareObjects(wasObject, nowObject)
+	case wasAList && isAList:
+		d.compareLists(wasList, nowList)
+	case !reflect.DeepEqual(was, now):
+		d.add(Set, was, now)
+	}
+}
+
+func (d *differ) compareObjects(was, now map[string]any) {
+	both := maps.Clone(was)
+	maps.Copy(both, now)
+	for _, key := range slices.Sorted(maps.Keys(both)) {
+		d.path, d.keys = append(d.path, key), append(d.keys, key)
+		_, wasRecord := was[key].(map[string]any)
+		if _, isThere := now[key]; wasRecord && !isThere {
+			d.add(Removed, was[key], nil)
+		} else {
+			d.compare(was[key], now[key])
+		}
+		d.path, d.keys = d.path[:len(d.path)-1], d.keys[:len(d.keys)-1]
+	}
+}
+
+// compareLists pairs items by their ids or else their content. If as many are left on both sides, and have no ids, they pair in order.
+func (d *differ) compareLists(was, now []any) {
+	places := map[string][]int{}
+	for i, item := range was {
+		identity := identityOf(item)
+		places[identity] = append(places[identity], i)
+	}
+	var kept, added []int
+	isKept := make([]bool, len(was))
+	for i, item := range now {
+		identity := identityOf(item)
+		if len(places[identity]) == 0 {
+			added = append(added, i)
+			continue
+		}
+		at := places[identity][0]
+		places[identity] = places[identity][1:]
+		kept, isKept[at] = append(kept, at), true
+		if idOf(item) != nil {
+			d.compareItems(i, was[at], item)
+		}
+	}
+	if !slices.IsSorted(kept) {
+		d.add(Reordered, nil, nil)
+	}
+	for at, item := range was {
+		wasEdited := len(was) == len(now) && idOf(item) == nil && isNested(item)
+		switch {
+		case isKept[at]:
+		case wasEdited:
+			d.compareItems(added[0], item, now[added[0]])
+			added = added[1:]
+		default:
+			d.add(Removed, item, nil)
+		}
+	}
+	for _, i := range added {
+		d.add(Added, nil, now[i])
+	}
+}
+
+func (d *differ) compareItems(index int, was, now any) {
+	name := NameOf(was)
+	if name == "" {
+		name = strconv.Itoa(index + 1)
+	}
+	d.path = append(d.path, name)
+	d.compare(was, now)
+	d.path = d.path[:len(d.path)-1]
+}
+
+func isNested(value any) bool {
+	_, isObject := value.(map[string]any)
+	_, isList := value.([]any)
+	return isObject || isList
+}
+
+func identityOf(item any) string {
+	if id := idOf(item); id != nil {
+		item = []any{"id", id}
+	}
+	text, _ := json.Marshal(item) // it has just been decoded
+	return string(text)
+}
+
+func idOf(item any) any {
+	record, _ := item.(map[string]any)
+	for _, key := range []string{"id", "_id", "ID", "Id", "uuid", "uid"} {
+		if record[key] != nil {
+			return record[key]
+		}
+	}
+	return nil
+}
+
+// nameKeys are the members that a person knows a record by, the best first.
+var nameKeys = [][]string{
+	{"name"}, {"title"}, {"displayName"}, {"firstName", "lastName"}, {"first_name", "last_name"},
+	{"label"}, {"subject"}, {"summary"}, {"email"}, {"username"}, {"id"},
+}
+
+// NameOf returns what a person knows a record by, or "".
+func NameOf(item any) string {
+	record, _ := item.(map[string]any)
+	for _, keys := range nameKeys {
+		var parts []string
+		for _, key := range keys {
+			if text, _ := record[key].(string); text != "" {
+				parts = append(parts, text)
+			}
+		}
+		if len(parts) > 0 {
+			return strings.Join(parts, " ")
+		}
+	}
+	return ""
+}

@@ -1,0 +1,93 @@
+package synth
+
+// Pages that save all their data in one request: what such a request changes, for the gate and for the person.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"webmcpd/safety/gate"
+	"webmcpd/safety/words"
+	"webmcpd/synth/jsondiff"
+)
+
+// changes returns what the request's body changes in the one before it, the page's own bookkeeping last. It is nil if that is not known.
+func (r *Request) changes() []jsondiff.Change {
+	if r.Before == "" {
+		return nil
+	}
+	changes, _ := jsondiff.Between(r.Before, r.Body)
+	slices.SortStableFunc(changes, func(a, b jsondiff.Change) int { return bookkeepingRank(a) - bookkeepingRank(b) })
+	return changes
+}
+
+// bookkeepingRank is 1 for counters and for the time of a change.
+func bookkeepingRank(change jsondiff.Change) int {
+	key := lastKey(change)
+	said := words.Split(key)
+	isStamp := len(said) > 1 && slices.ContainsFunc(said, func(word string) bool { return word == "updated" || word == "modified" })
+	isCounter := len(said) > 1 && said[0] == "next" && said[len(said)-1] == "id"
+	if strings.HasPrefix(key, "_") || isStamp || isCounter {
+		return 1
+	}
+	return 0
+}
+
+func lastKey(change jsondiff.Change) string {
+	if len(change.Keys) == 0 {
+		return ""
+	}
+	return change.Keys[len(change.Keys)-1]
+}
+
+// editsOf describes changes as the gate wants them.
+func editsOf(changes []jsondiff.Change) []gate.Edit {
+	var edits []gate.Edit
+	for _, change := range changes {
+		_, wasRecord := change.Was.(map[string]any)
+		edit := gate.Edit{Keys: change.Keys, Deletes: change.Kind == jsondiff.Removed && wasRecord}
+		if change.Now != nil {
+			edit.Value = fmt.Sprint(change.Now)
+		}
+		edits = append(edits, edit)
+	}
+	return edits
+}
+
+// changedValues words changes for the panel.
+func (d *document) changedValues(changes []jsondiff.Change) []PromptValue {
+	var values []PromptValue
+	for _, change := range first(changes, maxUnchanged) {
+		was, now := d.summary(lastKey(change), change.Was), d.summary(lastKey(change), change.Now)
+		value := PromptValue{Was: was.Value, Value: now.Value, Secret: was.Secret || now.Secret, Minor: bookkeepingRank(change) > 0}
+		switch change.Kind {
+		case jsondiff.Added:
+			value.Value = "Added: " + now.Value
+		case jsondiff.Removed:
+			value.Was, value.Value = "", "Removed: "+cmp.Or(jsondiff.NameOf(change.Was), was.Value)
+		case jsondiff.Reordered:
+			value.Value = "In another order"
+		case jsondiff.Set:
+		}
+		value.Label = d.Label(cmp.Or(strings.Join(change.Path, " › "), "Content"), 160)
+		values = append(values, value)
+	}
+	return values
+}
+
+// summary writes a value as it is, and a record or list with each of its values on a line.
+func (d *document) summary(key string, value any) PromptValue {
+	leaves := d.appendLeaves(nil, key, value)
+	if len(leaves) == 1 && leaves[0].Label == d.Label(key, 80) {
+		return leaves[0]
+	}
+	lines := []string{jsondiff.NameOf(value)}
+	for _, leaf := range leaves {
+		if leaf.Value != "" {
+			lines = append(lines, strings.TrimLeft(strings.TrimPrefix(leaf.Label, key), ".")+": "+leaf.Value)
+		}
+	}
+	return PromptValue{Value: strings.TrimSpace(strings.Join(lines, "\n"))}
+}

@@ -1,0 +1,70 @@
+package gate_test
+
+import (
+	"strings"
+	"testing"
+
+	"webmcpd/testsites/harness/browser"
+)
+
+// savingPage keeps its data in one object, and saves all of it on loading and after every click.
+const savingPage = `<button onclick="save()">Birds</button>
+	<button onclick="state.birds[1].ringed = true; save()">Ringed</button>
+	<button onclick="state.birds[1].ringed = false; save()">Plain</button>
+	<button onclick="state.birds.shift(); save()">Oldest</button>
+	<button onclick="state.openBird++; save()">Following</button>
+	<button onclick="state.openBird--; state.apiKey = 'k9Xq27LmZp41TtRw'; save()">Former</button>
+	<button onclick="save('POST')">Again</button>
+	<script>
+	const state = {openBird: 1, apiKey: 'a7Hq92KdXw10PpLs', comments: ['None'], birds: ['Heron', 'Wren'].map((name, id) => ({id, name, ringed: false, notes: 'x '.repeat(300)}))};
+	const save = (method = 'PUT') => fetch('/state', {method, body: JSON.stringify(state)}).then(() => window.saves = (window.saves ?? 0) + 1);
+	save();
+	</script>`
+
+func TestASaveOfAllDataIsJudgedByWhatItChanges(t *testing.T) {
+	t.Parallel()
+	tab, site := open(t, savingPage)
+	tab.WaitFor("window.saves === 1")
+	answer := func(button string, wanted, unwanted []string, press func(*browser.Panel)) {
+		t.Helper()
+		call := tab.Start("activate_target", activate(tab, button))
+		panel := tab.Panel()
+		text := strings.Join(strings.Fields(panel.Text()), " ")
+		for _, words := range wanted {
+			if !strings.Contains(text, words) {
+				t.Errorf("%s: the panel lacks %q: %s", button, words, text)
+			}
+		}
+		for _, words := range unwanted {
+			if strings.Contains(text, words) {
+				t.Errorf("%s: the panel has %q: %s", button, words, text)
+			}
+		}
+		press(panel)
+		call.Wait()
+	}
+	approve := (*browser.Panel).Approve
+
+	tab.Expect("done", "activate_target", activate(tab, "Birds"))
+	answer("Ringed", []string{"birds › Wren › ringed false → true"}, []string{"Heron", "sends a message"}, approve)
+	tab.Expect("done", "activate_target", activate(tab, "Birds"))
+
+	// The person's own save counts as the last one, so going back to the agent's is a change.
+	tab.Click("button:nth-of-type(3)")
+	tab.WaitFor("window.saves === 5")
+	answer("Ringed", []string{"ringed false → true"}, nil, approve)
+
+	answer("Following", []string{"openBird 1 → 2", "Changes to openBird alone"}, nil, func(panel *browser.Panel) {
+		tab.ClickInShadow("webmcpd-panel", "Allow requests like this one")
+		panel.Approve()
+	})
+	tab.Expect("done", "activate_target", activate(tab, "Following"))
+	answer("Former", []string{"openBird 3 → 2", "apiKey"}, []string{"k9Xq", "a7Hq"}, approve)
+	answer("Again", nil, nil, approve)
+	answer("Oldest", []string{"This deletes something", "Removed: Heron"}, []string{"Allow requests"}, (*browser.Panel).Decline)
+	for _, write := range site.Writes() {
+		if !strings.Contains(string(write.Body), "Heron") {
+			t.Errorf("the declined change arrived: %.200s", write.Body)
+		}
+	}
+}
