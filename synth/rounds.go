@@ -109,6 +109,7 @@ func afterFill(c *call) (next, error) {
 	if problem := c.in.Outcome.Error; problem != "" {
 		return nil, result.Fail(result.Invalid, "A field could not be set: %s", c.Label(problem, 400))
 	}
+	followRedrawnForm(c)
 	var notYet error
 	for i := range c.plan.Steps {
 		err := checkStep(c, i)
@@ -141,6 +142,35 @@ func afterFill(c *call) (next, error) {
 	return endFill(c), nil
 }
 
+// followRedrawnForm finds the plan's form again by its fields and its button, once the page has drawn it anew.
+func followRedrawnForm(c *call) {
+	if c.plan.Form == 0 || c.Page.ByNumber(c.plan.Form) != nil {
+		return
+	}
+	var form *forms.Form
+	for _, step := range c.plan.Steps {
+		field := c.FieldOfStep(step)
+		if field == nil {
+			continue
+		}
+		if field.Form == nil || form != nil && field.Form != form {
+			return
+		}
+		form = field.Form
+	}
+	if form == nil {
+		return
+	}
+	if c.plan.Submit != "" {
+		button, err := form.Button(c.plan.Button)
+		if err != nil {
+			return
+		}
+		c.plan.aimAt(button)
+	}
+	c.plan.Form, c.plan.Scope = form.Element.Number, form.Element.Number
+}
+
 // checkStep fails if a field did not take its value, unless another try may help. Then it plans that try.
 func checkStep(c *call, i int) error {
 	step := c.plan.Steps[i]
@@ -157,6 +187,10 @@ func checkStep(c *call, i int) error {
 		}
 		// An uploader makes a new input for the next file.
 		if len(step.Files) > 0 && !wasSkipped && (c.in.Holding || wasUsedUp(c, step)) {
+			return nil
+		}
+		// A chosen suggestion may take the place of its box.
+		if _, isText := step.Value.(string); isText && !wasSkipped && wasUsedUp(c, step) {
 			return nil
 		}
 		return removedField()

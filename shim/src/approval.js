@@ -5,6 +5,7 @@ import { forgetStorage } from './guard/storage.js';
 import { approve } from './guard/unapproved.js';
 import { host, invoke, session } from './host.js';
 import { goesAhead } from './outcome.js';
+import { followTwins } from './page/twins.js';
 import { numberOf } from './snapshot.js';
 import { clearTrail, withTrail } from './trail.js';
 
@@ -82,7 +83,11 @@ async function askForApproval(call, { act, snapshot }) {
   if (act.confirms && hasJustAppeared(snapshot.element(act.element))) return 'approved';
   if (allowances().some(({ key }) => key === act.remember?.key)) return 'remembered';
   const asAsked = fingerprint(act, snapshot.element);
-  const hasChanged = () => fingerprint(act, snapshot.element) !== asAsked;
+  const follow = followTwins(act, snapshot);
+  function hasChanged() {
+    follow();
+    return fingerprint(/** @type {Act} */ (act), snapshot.element) !== asAsked;
+  }
   const waiting = new AbortController();
   const { signal } = waiting;
   const timer = setInterval(() => hasChanged() && waiting.abort('changed'), RECHECK);

@@ -2,6 +2,7 @@
 import { dropdownsIn } from './fields/dropdowns.js';
 import { readField, standInOf, widgetOf } from './fields/read.js';
 import { maskWidgetState, widgetState } from './fields/state.js';
+import { isOn, switchesIn } from './fields/switches.js';
 import { host, session } from './host.js';
 import {
   AGENT_SET, CHANGED, CHECKED, OFFSCREEN, EDITABLE, HAS_HANDLER, HIGHLIGHTED, LISTENS, PREFILLED, DISPLAY_NONE, isTiny, lookOf, pageLook,
@@ -66,6 +67,7 @@ const { getAttributeNames, getAttribute, matches, querySelector, checkVisibility
  * @property {Page} page what the engine is sent
  * @property {Map<Element, [number, number]>} rowSpans where the rows of virtual lists are in the tree
  * @property {(number: number | undefined) => any} element
+ * @property {(number: number | undefined, twin: any) => void} replace has a number stand for the element that took its place
  * @property {Document[]} documents
  * @property {Element[]} forms
  * @property {Element[]} dialogs
@@ -97,8 +99,8 @@ export function takeSnapshot(extent, isScrolled) {
   /** @type {Document[]} */
   const documents = [];
   const hidden = new WeakSet();
-  /** @type {Set<Element>} Home-made dropdowns, which are told to the engine as comboboxes. */
-  const dropdowns = new host.builtins.Set();
+  /** @type {Map<Element, string>} Home-made dropdowns and switches, with the roles that the engine is told. */
+  const roles = new host.builtins.Map();
   const { before } = marks;
   /** @type {Map<Element, Element[]>} */
   const splitRows = new host.builtins.Map();
@@ -157,11 +159,11 @@ export function takeSnapshot(extent, isScrolled) {
     }
     if (++seen > MOST_ELEMENTS) throw new RangeError('The page has more than 500,000 elements.');
     const names = getAttributeNames.call(element), values = [];
-    const isControl = CONTROL.test(tag), isDropdown = dropdowns.has(element);
-    if (isDropdown && !names.includes('role')) names.push('role');
+    const isControl = CONTROL.test(tag), givenRole = roles.get(element);
+    if (givenRole && !names.includes('role')) names.push('role');
     let look = outer, flags = 0, kind = tag, role = '';
     for (const name of names) {
-      const value = isDropdown && name === 'role' ? 'combobox' : getAttribute.call(element, name) ?? '';
+      const value = givenRole && name === 'role' ? givenRole : getAttribute.call(element, name) ?? '';
       values.push(value);
       if (name === 'role') role = value;
       if (seen > EXACT_LOOKS && STYLING.test(name)) kind += name + value;
@@ -183,6 +185,7 @@ export function takeSnapshot(extent, isScrolled) {
     const number = numberOf(element);
     if (flags & (DISPLAY_NONE | OFFSCREEN)) hidden.add(element);
     if (before && (number > before.count || before.edited.has(element) || (before.hidden.has(element) && !hidden.has(element)))) flags |= CHANGED;
+    if (givenRole === 'switch' && extent === 'whole' && isOn(element)) flags |= CHECKED;
     if (element.onclick) flags |= HAS_HANDLER;
     if (names.length) {
       if (element.contentEditable === 'true' || element.contentEditable === 'plaintext-only') flags |= EDITABLE;
@@ -275,7 +278,9 @@ export function takeSnapshot(extent, isScrolled) {
   /** @param {Document | ShadowRoot} root */
   function enter(root) {
     host.watch(root);
-    if (extent !== 'address') for (const dropdown of dropdownsIn(root)) dropdowns.add(dropdown);
+    if (extent === 'address') return;
+    for (const dropdown of dropdownsIn(root)) roles.set(dropdown, 'combobox');
+    for (const track of switchesIn(root)) roles.set(track, 'switch');
   }
 
   /** @param {Document} doc */
@@ -302,6 +307,8 @@ export function takeSnapshot(extent, isScrolled) {
       url: mask(location.href), title: extent === 'forms' ? '' : mask(document.title), prefix: extent === 'forms' ? 'ref' : (prefix ||= refPrefix()),
       modal: modal && numberOf(modal), tree, strings, states,
     },
-    element: (number) => elements[number ?? 0], documents, forms, dialogs, hidden, count, mask, rowSpans,
+    element: (number) => elements[number ?? 0],
+    replace: (number, twin) => (elements[number ?? 0] = twin),
+    documents, forms, dialogs, hidden, count, mask, rowSpans,
   };
 }

@@ -66,7 +66,11 @@ func (f *Field) Param() string {
 func (f *Field) Label() string { return f.shortLabel(80) }
 
 func (f *Field) shortLabel(limit int) string {
-	label := f.index.Label(cmp.Or(f.rawLabel, f.Name(), f.Element.Role), limit)
+	label := f.rawLabel
+	if label == "" && !f.Element.IsNative() && !f.Element.Carrier().Has("name") {
+		label = codeName(f.Element)
+	}
+	label = f.index.Label(cmp.Or(label, f.Name(), f.Element.Role), limit)
 	if f.qualifier != "" {
 		label += " (" + f.index.Label(f.qualifier, 30) + ")"
 	}

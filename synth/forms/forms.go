@@ -106,6 +106,7 @@ func read(p *page.Page, rules *policy.Policy, outlet result.Writer) *Index {
 	for _, form := range x.Forms {
 		tellApart(form.Fields)
 	}
+	tellApartBySection(x.Fields)
 	return x
 }
 

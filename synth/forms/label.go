@@ -40,10 +40,10 @@ func labelOfField(first *page.Element) string {
 // text, placeholder and title, and last by what it stands under.
 func labelOf(e *page.Element) string {
 	if e.IsTickable() {
-		return firstText(e, declaredLabel, widgetLabel, standInName, boxText, cellLabel, textBefore, tooltip, nextCell, wrapperName, wordsAround)
+		return firstText(e, declaredLabel, widgetLabel, standInName, settingName, boxText, cellLabel, textBefore, tooltip, nextCell, wrapperName, wordsAround)
 	}
 	label := firstText(e, inSentence, widgetLabel, standInName, datePart, wrapperName, strayLabel, captionLabel,
-		textInCell, cellLabel, textBefore, placeholder, tooltip, rowAbove, legendOf)
+		textInCell, cellLabel, settingName, textBefore, placeholder, tooltip, rowAbove, legendOf)
 	// A price or a count beside a field does not say what it is.
 	if !hasLetter(label) && declaredLabel(e) == "" && !continuesField(e) {
 		return cmp.Or(wordsAround(e), label)

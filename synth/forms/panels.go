@@ -119,11 +119,11 @@ func (u *unplaced) isPanel(container *page.Element, takesLoneField bool) bool {
 		return false
 	}
 	best := u.index.bestBar(buttons, fields)
-	// "Close" and "Delete" away from the fields act on a list's records.
-	if best == nil || best.onlyDestroys && !best.isNear {
+	// A lone "Delete" acts on the record that the fields show. It sends them only in a question, which has a Cancel.
+	if best == nil || best.onlyDestroys && (!best.isNear || !best.dismisses) {
 		return false
 	}
-	isTyped := slices.ContainsFunc(fields, func(f *Field) bool { return f.Kind <= Number && !f.isSearchBox() && f.Lock() == "" })
+	isTyped := slices.ContainsFunc(fields, func(f *Field) bool { return f.awaitsButton(best.buttons[0]) })
 	onlySearches := len(fields) == 1 && fields[0].isSearchBox()
 	// A toolbar far from the fields may as well belong to another form in the container.
 	isClearlyTheirs := best.isNear && container.Size() <= smallPanel || container.Find(u.isOtherForm) == nil

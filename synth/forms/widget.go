@@ -76,6 +76,16 @@ func (f *Field) itemOptions() []Option {
 	return options
 }
 
+// OpenOptions returns the options of a dropdown that stands open.
+func (f *Field) OpenOptions() []Option {
+	if f.list() == nil || f.Element.IsNative() || f.Element.Role != "combobox" || f.Secret != "" {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(f.Options()), func(o Option) bool {
+		return o.Element == f.Element || !f.Element.Contains(o.Element) || o.Element.Visibility != page.Visible
+	})
+}
+
 // newOption stands for an option that an open-ended field has yet to find.
 func (f *Field) newOption(text string) (Option, bool) {
 	isLabel := strings.TrimSpace(text) != "" && !strings.Contains(text, secrets.Mask)

@@ -24,13 +24,29 @@ func (e *Element) isDeclaredAction() bool {
 }
 
 // IsWrapper reports whether e holds links, buttons or fields and has no words of its own. A click on one of those reaches e too.
-func (e *Element) IsWrapper() bool {
+func (e *Element) IsWrapper() bool { return e.holdsOnlyControls() && !e.IsCanvasObject() }
+
+func (e *Element) holdsOnlyControls() bool {
 	isOperable := func(d *Element) bool { return d.IsAction() || d.IsControl() || d.Tag == "label" }
 	isHidden := func(d *Element) bool { return d.Visibility > e.Visibility }
 	if e.Find(func(d *Element) bool { return isOperable(d) && !isHidden(d) }) == nil {
 		return false
 	}
 	return !strings.ContainsFunc(e.TextWithout(func(d *Element) bool { return isOperable(d) || isHidden(d) }), IsAlphanumeric)
+}
+
+// IsCanvasObject reports a thing that a click selects as a whole, although it consists of controls, as a table on a slide does.
+func (e *Element) IsCanvasObject() bool {
+	if e.size < 3 || !e.isMarkedForClicks() || e.isDeclaredAction() || !e.holdsOnlyControls() {
+		return false
+	}
+	first := e.Find((*Element).IsOperable)
+	return first != nil && e.Find(func(d *Element) bool { return d.IsOperable() && !first.Contains(d) }) != nil
+}
+
+// isMarkedForClicks reports the two signs that together rule out a container that only listens for its contents.
+func (e *Element) isMarkedForClicks() bool {
+	return e.Is(Pointer) && e.size <= maxRowSize && slices.ContainsFunc(e.Node.Attr, isHandlerAttribute)
 }
 
 // findClickables flags what takes clicks although no tag or role says so.
@@ -110,7 +126,7 @@ func (e *Element) mayBeClickable() bool {
 	if isOtherKind || Tagged("label", "html", "option", "tbody", "thead")(e) {
 		return false
 	}
-	return e.size < maxButtonSize || e.size <= maxRowSize && e.hasNeighbour(e.IsLike)
+	return e.size < maxButtonSize || e.isMarkedForClicks() || e.size <= maxRowSize && e.hasNeighbour(e.IsLike)
 }
 
 // isPartOfControl reports a piece of a link, button, label or field. A tab or a tree's item may hold a button of its own.

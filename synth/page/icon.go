@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"webmcpd/safety/words"
 )
@@ -23,13 +24,21 @@ const (
 // A description is a guess, so no verdict rests on it.
 func (e *Element) ShownName() string {
 	name := strings.TrimSpace(strings.Map(dropIconGlyph, e.Name()))
+	title := Squeeze(e.Attr("title"))
+	isDrawn := e.Find(func(d *Element) bool { return d.Tag == "svg" && d.Text() == name }) != nil
+	isLetter := utf8.RuneCountInString(name) == 1 && strings.ContainsFunc(name, unicode.IsLetter)
+	isSymbol := isLetter || isDrawn && len(name) <= 2 || !strings.ContainsFunc(name, IsAlphanumeric)
 	switch {
+	case e.IsCanvasObject():
+		return cmp.Or(e.DeclaredName(), title, e.className(), e.actionName())
+	case isSymbol && title != name && strings.ContainsFunc(title, unicode.IsLetter):
+		return strings.TrimSpace(name + " " + title)
 	case strings.ContainsFunc(name, IsAlphanumeric) && e.Has(drawnColour):
 		return name + " (" + e.appearance() + ")"
 	case strings.ContainsFunc(name, IsAlphanumeric):
 		return name
 	case name != "":
-		return strings.TrimSpace(name + " " + cmp.Or(symbolNames[name], e.IconName()))
+		return strings.TrimSpace(name + " " + e.symbolName(name))
 	}
 	if tip := Squeeze(e.Attrs("data-tooltip", "data-tooltip-content", "data-original-title", "data-bs-title", "data-tip")); tip != "" {
 		return tip
@@ -41,6 +50,24 @@ func (e *Element) ShownName() string {
 		return icon
 	}
 	return cmp.Or(e.markupName(), e.appearance(), e.neighbourName())
+}
+
+// symbolName says what a symbol stands for on e. A cross may close a dialog or remove a person.
+func (e *Element) symbolName(symbol string) string {
+	usual, action := symbolNames[symbol], e.actionName()
+	if usual != "" && strings.Contains(action, usual) {
+		return usual
+	}
+	return cmp.Or(action, usual, e.IconName())
+}
+
+// actionName returns the words of the command that a delegating script looks up.
+func (e *Element) actionName() string {
+	if action := e.Attr("data-action"); !strings.Contains(action, "#") {
+		return plainWords(action)
+	}
+	_, method, _ := strings.Cut(e.Attr("data-action"), "#") // Stimulus: "click->list#remove"
+	return plainWords(method)
 }
 
 // dropIconGlyph removes the letters that only an icon font can draw.
@@ -127,11 +154,11 @@ func (e *Element) drawnIconName() string {
 // markupName returns what the page's developers call e, unless its colour or shape says more.
 func (e *Element) markupName() string {
 	name := plainWords(e.Attrs("data-testid", "data-test", "data-cy", "data-qa"))
-	name = cmp.Or(name, plainWords(e.Attr("data-action")))
-	if name != "" || e.IsLink() {
+	name = cmp.Or(name, e.actionName())
+	if e.IsLink() || name != "" && e.colourCode() == "" {
 		return name
 	}
-	name = cmp.Or(e.className(), plainWords(WithoutDigits(e.Attr("id"))))
+	name = cmp.Or(name, e.className(), plainWords(WithoutDigits(e.Attr("id"))))
 	if look := e.appearance(); look != "" && name != "" {
 		return look + " (" + name + ")"
 	}

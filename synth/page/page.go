@@ -81,6 +81,7 @@ func (p *Page) link() {
 		}
 	}
 	p.computeVisibility()
+	p.hideLigatures()
 	p.findClickables()
 }
 

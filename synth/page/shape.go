@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -16,11 +17,21 @@ func (e *Element) appearance() string {
 	if e.Tag == "polygon" && len(strings.FieldsFunc(e.Attr("points"), isPointSeparator)) == 6 {
 		shape = "triangle"
 	}
-	look := strings.TrimSpace(colourName(e.Attr(drawnColour)) + " " + shape)
+	look := Squeeze(colourName(e.Attr(drawnColour)) + " " + e.colourCode() + " " + shape)
 	if look != "" && e.Has(drawnSize) {
 		return look + ", " + e.Attr(drawnSize)
 	}
 	return look
+}
+
+var hexColour = regexp.MustCompile(`#[[:xdigit:]]{6}\b`)
+
+// colourCode returns the exact colour that the markup gives a swatch, since a palette has several reds.
+func (e *Element) colourCode() string {
+	if !e.Has(drawnColour) || e.isShape() || strings.Contains(e.Attr("title"), "#") {
+		return ""
+	}
+	return hexColour.FindString(e.Attrs("data-color", "data-colour", "data-value", "style"))
 }
 
 func isPointSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }

@@ -159,7 +159,7 @@ func (e *Element) Name() string {
 			return Squeeze(name)
 		}
 	}
-	return ""
+	return e.ligature()
 }
 
 // Hints returns the words of e's markup that may tell what it does, its icon's included.
@@ -171,6 +171,10 @@ func (e *Element) Hints() string {
 		}
 		if source := icon.Attr("src"); source != "" && !strings.HasPrefix(source, "data:") {
 			hints = append(hints, source[strings.LastIndexByte(source, '/')+1:])
+		}
+		// The icon of a button in a row says nothing of a click on the row.
+		if icon.Has(ligatureAttribute) && icon.Closest((*Element).IsAction) == e {
+			hints = append(hints, icon.Attr(ligatureAttribute))
 		}
 		if icon.Tag == "use" {
 			hints = append(hints, icon.Attrs("href", "xlink:href"))

@@ -13,6 +13,9 @@ func (w *writer) clickable(e *page.Element) {
 	case isHandle(e):
 	case inner == nil:
 		w.action(e)
+	case !w.plain && e.IsCanvasObject():
+		w.action(e)
+		w.container(e)
 	case w.plain || e.IsWrapper():
 		w.container(e)
 	default:
@@ -27,7 +30,8 @@ func (w *writer) clickable(e *page.Element) {
 
 // isHandle reports an edge or a bar that is only dragged to change the layout. It can be found, but says nothing.
 func isHandle(e *page.Element) bool {
-	return e.Size() < 4 && e.Text() == "" && e.HasHint("resize", "resizer", "resizable", "scrollbar", "splitter", "sash", "separator")
+	isNamedSo := e.HasHint("resize", "resizer", "resizable", "scrollbar", "splitter", "sash", "separator") || e.Parent != nil && e.Parent.HasHint("handles")
+	return e.Size() < 4 && e.Text() == "" && isNamedSo
 }
 
 func (w *writer) operablesIn(e *page.Element) {

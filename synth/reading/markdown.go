@@ -287,6 +287,10 @@ func (w *writer) field(e *page.Element, field *forms.Field) {
 	w.space(" ")
 	w.reference(field.Role()+": "+label+" = "+shown, e)
 	w.space(" ")
+	for _, option := range field.OpenOptions() {
+		w.reference("option: "+option.Label, option.Element)
+		w.space(" ")
+	}
 }
 
 func (w *writer) reference(name string, e *page.Element) {

@@ -1,14 +1,16 @@
-// Checkboxes, radio buttons and switches: native, drawn by a stylesheet, or declared by ARIA.
+// Checkboxes, radio buttons and switches: native, drawn by a stylesheet, declared by ARIA or home-made.
 
 import { NAMED_CONTROL, isShown } from './dom.js';
 import { fire, press, visit } from './gestures.js';
+import { isOn, isSwitch, movementsOf } from './switches.js';
+import { waitFor } from './waiting.js';
 
 const RADIO = '[type=radio],[role=radio]';
 const BOX = RADIO + ',[type=checkbox],[role=checkbox],[role=switch],[aria-checked]';
 const WIDEST_DRAWN_BOX = 60;
 
 /** @param {any} element */
-const isTicked = (element) => element.checked ?? element.ariaChecked === 'true';
+const isTicked = (element) => element.checked ?? (element.matches(BOX) ? element.ariaChecked === 'true' : isOn(element));
 
 /** @type {(element: any, wanted: boolean) => Promise<void>} */
 async function tick(element, wanted) {
@@ -17,6 +19,8 @@ async function tick(element, wanted) {
   // iCheck cancels clicks on the input, and listens on a sheet that it lays over it.
   const target = element.matches(':has(+.iCheck-helper)') ? element.nextElementSibling : element;
   await visit(element, () => target.matches('input') ? target.click() : press(target));
+  // A home-made switch may be read by where its knob comes to rest.
+  if (!element.matches(BOX)) await waitFor(element, () => !movementsOf(element).length);
 }
 
 /** @type {(input: any) => Element | undefined} Either its label is drawn as the box, or it lies transparent in a small drawn one. */
@@ -45,11 +49,12 @@ function rememberGroup(radio) {
 
 /** @type {(element: any) => import('./read.js').Widget | undefined} */
 export function tickBox(element) {
-  if (!element.matches(BOX)) return;
+  if (!element.matches(BOX) && !isSwitch(element)) return;
   return {
     get standIn() {
       return element.localName === 'input' ? drawnBox(element) : null;
     },
+    ...(!element.matches(BOX) && { read: () => String(isOn(element)) }),
     write: (wanted) => tick(element, wanted),
     remember() {
       if (element.matches(RADIO)) return rememberGroup(element);

@@ -5,7 +5,7 @@ import { host } from '../host.js';
 import { hintsAtChips, readChips, splitList } from './chips.js';
 import { carrierOf, fold, hintsOf, isShown, squeeze } from './dom.js';
 import { closedDropdownOf, dropdownOf } from './dropdowns.js';
-import { ariaOptionsIn, labelsOf, namesOf, textOf } from './items.js';
+import { ariaOptionsIn, entriesIn, labelsOf, namesOf, textOf } from './items.js';
 
 /** @typedef {import('./read.js').Item} Item */
 
@@ -86,11 +86,19 @@ function selectOnly(box) {
   return { control: box, trigger: box, carrier, takesSeveral, isOpenEnded: !optionsOf(box).length, options: () => optionsOf(box), chosen };
 }
 
+/** @type {(input: any) => Element | undefined} A list that waits after a form's box. A search box, which has no label, suggests places to go. */
+function listAfter(input) {
+  const list = input.nextElementSibling;
+  if (!list?.matches('div,ul') || !SUGGESTS.test(hintsOf(list))) return;
+  return input.labels.length || list.nextElementSibling?.matches('input[type=hidden]') ? list : undefined;
+}
+
 /** @type {(input: any) => Picker | undefined} A text box that suggests options, turns text into chips, or both. */
 function typeAhead(input) {
   if (!input.matches(TEXT_INPUT) || input.matches('[readonly],[aria-readonly=true],' + SITE_SEARCH)) return;
   const combobox = input.closest('[role=combobox]');
-  const suggests = !!combobox || /list|both/.test(input.ariaAutoComplete ?? '') || SUGGESTS.test(input.className);
+  const list = combobox ? undefined : listAfter(input);
+  const suggests = !!combobox || /list|both/.test(input.ariaAutoComplete ?? '') || SUGGESTS.test(input.className) || !!list;
   const around = [input, input.parentElement, input.parentElement?.parentElement, input.previousElementSibling];
   const mayMakeChips = !input.name && (suggests || !/search|filter/i.test(input.placeholder + hintsOf(input)));
   const isHinted = mayMakeChips && around.some((part) => hintsAtChips(part) && !part.matches('form'));
@@ -112,7 +120,7 @@ function typeAhead(input) {
   return {
     control: input, trigger: input, input, carrier, suggests, isOpenEnded: true, chosen,
     takesSeveral: chips.length ? !isSingle : makesChips,
-    options: () => optionsOf(owner),
+    options: () => (list ? entriesIn(list) : optionsOf(owner)),
   };
 }
 

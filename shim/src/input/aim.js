@@ -5,7 +5,7 @@ import { ancestry, matches } from './events.js';
 /** @typedef {{x: number, y: number}} Point In the top window's viewport. */
 /** @typedef {Point & {element: any}} Spot A point, and the element that gets its events. */
 
-const CONTROL = 'a[href],area[href],button,input,select,textarea,label,summary,[role=button],[role=link]';
+export const CONTROL = 'a[href],area[href],button,input,select,textarea,label,summary,[role=button],[role=link]';
 /** Where a box is tried, as fractions of its width and height. The middle comes first. */
 const ACROSS = [0.5, 0.3, 0.7, 0.1, 0.9, 0.02];
 const DOWN = [0.5, 0.2, 0.8];

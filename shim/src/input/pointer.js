@@ -1,6 +1,6 @@
 // The agent's mouse: it moves, presses and releases with the events that Chromium sends for a person's, in their order.
 import { nextTask } from '../guard/hooks.js';
-import { elementAt, frameOrigin } from './aim.js';
+import { CONTROL, elementAt, frameOrigin } from './aim.js';
 import { ancestry, fire, giveFocus, isFocusable, matches } from './events.js';
 import { endHoverOutside } from './hover.js';
 
@@ -93,8 +93,12 @@ export function focusAt({ element }) {
 function redrawn(spot) {
   if (spot.element.isConnected) return spot;
   const element = elementAt(spot);
-  const isSame = element?.localName === spot.element.localName && element.textContent === spot.element.textContent;
-  return isSame ? { ...spot, element } : spot;
+  if (!element) return spot;
+  const isSame = element.localName === spot.element.localName && element.textContent === spot.element.textContent;
+  // A frame of handles may now lie over what the first click selected.
+  const words = spot.element.textContent.trim();
+  const isOverIt = words && !element.textContent.trim() && !matches(element, CONTROL) && element.parentElement?.textContent.trim() === words;
+  return isSame || isOverIt ? { ...spot, element } : spot;
 }
 
 /**
