@@ -113,6 +113,15 @@ func (p *Policy) MCPBudget() int {
 	return max(p.OutputBudget, defaultMCPBudget)
 }
 
+// MCPRunBudget returns the size of the result of a run that holds this many reads besides its last step.
+func (p *Policy) MCPRunBudget(reads int) int {
+	const mostResults = 4
+	if p.setsBudget {
+		return p.OutputBudget
+	}
+	return p.MCPBudget() * min(1+reads, mostResults)
+}
+
 // InspectorOn reports whether pages may show the inspector.
 func (p *Policy) InspectorOn() bool { return p.Inspector == nil || *p.Inspector }
 

@@ -76,7 +76,7 @@ func builtinTable(rules *policy.Policy) []Tool {
 		InputSchema: schema.Object(required("url", schema.Text())),
 	}, {
 		Name: "run_steps", Title: "Run several steps", Annotations: acts, Module: stepsModule, start: runSteps,
-		Description: "Best for any job: run several tools in one call. Guess the words of controls not yet seen: a miss does nothing, stops, and returns the view.",
+		Description: "Best for any job: run up to 50 tools in one call. Guess the words of controls not yet seen: a miss does nothing, stops, and returns the view.",
 		InputSchema: schema.Object(required("steps", schema.List(schema.Of("object", `{"tool":"activate_target","args":{"ref":"Users"}}`)))),
 	}, {
 		Name: "set_display", Title: "Restyle the site", Annotations: fills, Module: displayModule, start: withDisplay(setDisplay),

@@ -32,22 +32,30 @@ type askAgain struct{ reason Again }
 
 func (askAgain) isNext() {}
 
+// singleBudget returns the size of one call's result.
+func (c *call) singleBudget() int {
+	if c.in.Reader.IsRemote {
+		return c.policy.MCPBudget()
+	}
+	return c.policy.OutputBudget
+}
+
 // wholeBudget returns the size of the result that the agent will get.
 func (c *call) wholeBudget() int {
-	budget, reader := c.policy.OutputBudget, c.in.Reader
-	if reader.IsRemote {
-		budget = c.policy.MCPBudget()
+	run, reader := c.in.Run, c.in.Reader
+	switch {
+	case run != nil && reader.IsRemote:
+		return c.policy.MCPRunBudget(run.earlierReads(c.plan.Tool))
+	case run == nil && reader.Used > 0:
+		return max(c.singleBudget()-reader.Used-joinOverhead, leastBudget)
 	}
-	if reader.Used > 0 && c.in.Run == nil {
-		return max(budget-reader.Used-joinOverhead, leastBudget)
-	}
-	return budget
+	return c.singleBudget()
 }
 
 // ownBudget returns the size of the call's own result.
 func (c *call) ownBudget() int {
 	if c.in.Run != nil {
-		return c.in.Run.budgetOf(c.wholeBudget())
+		return c.in.Run.budgetOf(c.wholeBudget(), c.singleBudget())
 	}
 	return c.wholeBudget()
 }
@@ -74,13 +82,16 @@ func (c *call) afterAbsence(err error) next {
 // isUndone is set if the page is about to be put back, so that a view of it would mislead.
 func (c *call) deliver(object result.Object, isUndone bool) result.Object {
 	c.Budget = c.wholeBudget()
+	object = object.Maybe("matched", c.plan.Matched)
 	reader := c.in.Reader
 	showsPage := reader.IsRemote && !reader.HasSeenPage && c.viewer.seen == nil && c.invitesNextStep(object)
 	if run := c.in.Run; run != nil {
 		isRead := object.Status() == result.OK && !run.Resumes
 		shaped, ends := c.asStep(object)
 		if !ends {
-			c.viewer.withhold(run.Resumes || !isRead && object.Get("view") != nil)
+			if !isRead {
+				c.viewer.withhold(run.Resumes || object.Get("view") != nil)
+			}
 			return c.Send(shaped)
 		}
 		showsPage = run.Resumes || !reader.HasSeenPage && !isRead
@@ -96,8 +107,8 @@ func (c *call) deliver(object result.Object, isUndone bool) result.Object {
 }
 
 func (c *call) withWholePage(object result.Object) result.Object {
-	limit := c.Budget
-	if object.Status() == result.Done && c.hasWritten() {
+	limit := min(c.Budget, c.singleBudget())
+	if object.Status() == result.Done && c.mayEndJob() {
 		limit = afterWrite
 	}
 	return c.viewer.withPage(c.withAddress(object).Without("view", "next"), limit)
@@ -128,9 +139,10 @@ func (c *call) invitesNextStep(object result.Object) bool {
 	return isSearch || slices.Contains([]result.Status{result.Invalid, result.Stale, result.Filled, result.Done}, object.Status())
 }
 
-func (c *call) hasWritten() bool {
+// mayEndJob reports a write that the site has answered with a page or a confirmation.
+func (c *call) mayEndJob() bool {
 	if c.in.Run != nil && c.in.Run.Resumes {
 		return c.in.Last != nil && c.in.Last.Writes
 	}
-	return len(c.in.Outcome.Statuses) > 0 && c.plan.Writes
+	return c.viewer.mayBeLast
 }

@@ -61,7 +61,7 @@ func activateTarget(c *call, args arguments) (next, error) {
 	case rightClick, hover, drag, selectText:
 		return pointAt(c, e, gesture, args.text("onto"))
 	}
-	e = innermost(clickTarget(e))
+	e = c.clickedText(innermost(clickTarget(e)), args.text("ref"))
 	if args.text("how") == "" && takesOnlyDoubleClicks(e) {
 		gesture.How = doubleClick
 	}

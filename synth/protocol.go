@@ -137,6 +137,9 @@ type Plan struct {
 	FormKey string `json:"formKey,omitempty"`
 	// Before is the page as the call found it.
 	Before *reading.Before `json:"before,omitempty"`
+	// Matched names the target if the agent's words were not quite its name. IsOnText is set if they named plain text.
+	Matched  string `json:"matched,omitempty"`
+	IsOnText bool   `json:"isOnText,omitempty"`
 	// Acted is the element that got a key or a gesture.
 	Acted int `json:"acted,omitempty"`
 	// FollowedIndex is set once a read tool has gone from a sitemap index to its sitemaps.

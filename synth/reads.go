@@ -47,6 +47,10 @@ func getPageContext(c *call, args arguments) (next, error) {
 		return askAgain{AfterChange}, nil
 	}
 	head, settled := contextHead(c)
+	if c.isLookInRun() {
+		head = briefRead(head.Without("last_action"), c.in.Run.Done)
+		return finish{result: withViewAndCursor(head, outlineDone, c.viewer.start(view, c.viewer.roomBeside(head))), last: settled}, nil
+	}
 	object, outline, err := withOutline(c, head, "", outlineRoom(c, view, head))
 	if c.in.Reader.Used > 0 {
 		outline = outlineDone // the call's result has only the start of it
@@ -57,6 +61,12 @@ func getPageContext(c *call, args arguments) (next, error) {
 		room = min(room, afterWrite)
 	}
 	return finish{result: withViewAndCursor(object, outline, c.viewer.start(view, room)), last: settled}, err
+}
+
+// isLookInRun reports an agent's own step among others. Its room is short, and steps tells how the last action ended.
+func (c *call) isLookInRun() bool {
+	run := c.in.Run
+	return run != nil && run.Task == nil && !run.Resumes && len(run.Done) > 0
 }
 
 func continueContext(c *call, from contextCursor) (result.Object, error) {

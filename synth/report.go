@@ -74,7 +74,7 @@ func (r reporter) filled() result.Object {
 	} else if r.takesSubmit {
 		object = object.With("message", "Nothing was sent. To send the form, call again with submit.")
 	}
-	return r.withChanges(object)
+	return r.withNews(object, r.readNews())
 }
 
 func (r reporter) navigating() result.Object {
@@ -102,7 +102,8 @@ func (r reporter) navigating() result.Object {
 func (r reporter) stayed() result.Object {
 	outcome := r.outcome
 	sent := len(outcome.Statuses) > 0
-	newError := r.hasNewError()
+	news := r.readNews()
+	newError := slices.ContainsFunc(news.messages, func(m reading.Message) bool { return m.IsError })
 	isObjection := newError || len(outcome.Alerts) > 0 && r.plan.Submit != ""
 	status, message := result.Done, ""
 	switch {
@@ -116,7 +117,7 @@ func (r reporter) stayed() result.Object {
 		status, message = result.Invalid, "The form has a field that the browser will not send as it is."+r.complaints()
 	case newError && sent:
 		status, message = result.Invalid, "The request was sent, and the site shows an error."
-	case !sent && r.plan.Writes && isObjection:
+	case !sent && (r.plan.Writes && isObjection || newError && r.isStillAtForm(news.changes)):
 		status, message = result.Invalid, "The site stopped it, and nothing was sent."
 	}
 	object := result.Result(status).Maybe("message", message)
@@ -126,17 +127,39 @@ func (r reporter) stayed() result.Object {
 	if len(r.plan.Steps) > 0 && r.plan.Submit == "" {
 		object = object.With("values", r.readBack())
 	}
-	object = r.withChanges(object)
+	object = r.withNews(object, news)
+	if len(object) == 2 && object.Get("values") != nil {
+		return object.With("message", "Nothing else on the page changed.")
+	}
 	if len(object) > 1 {
 		return object
 	}
 	switch {
+	case r.plan.IsOnText && !sent && r.isShown(r.plan.Pressed):
+		return r.plainText().Result()
 	case r.plan.Target != 0 && !r.isShown(r.plan.Target):
 		return object.With("message", "The control is no longer on the page.")
 	case sent:
 		return object.With("message", "The site accepted the request. Nothing visible changed.")
 	}
 	return object.With("message", "Nothing new appeared on the page, and nothing was sent.")
+}
+
+// isStillAtForm reports a press on a form's or a dialog's button after which that form is still there.
+func (r reporter) isStillAtForm(changes reading.Changes) bool {
+	target := r.Page.ByNumber(r.plan.Pressed)
+	isDialogButton := r.plan.Before != nil && r.plan.Before.Dialog != "" && (target == nil || target.Role == "button")
+	return (r.plan.Submit != "" || isDialogButton) && !changes.HasDialogGone && !changes.IsNewPage
+}
+
+// plainText is the failure for a click on words that were no control's. It lists the controls nearest to them.
+func (r reporter) plainText() *result.Failure {
+	var controls []*page.Element
+	const largestRow = 30
+	for around := r.Page.ByNumber(r.plan.Pressed); around != nil && around.Size() <= largestRow && len(controls) == 0; around = around.Parent {
+		controls = around.FindAll(func(e *page.Element) bool { return e.IsVisible() && e.IsAction() })
+	}
+	return r.unclear("ref: those words are plain text, and nothing came of a click on them. Name a control.", r.listed(controls))
 }
 
 func (r reporter) complaints() string {
@@ -146,36 +169,4 @@ func (r reporter) complaints() string {
 		}
 	}
 	return ""
-}
-
-// withChanges adds what the site said during the call, and how the page has changed.
-func (r reporter) withChanges(object result.Object) result.Object {
-	messages := slices.DeleteFunc(reading.Messages(r.Index), func(m reading.Message) bool { return !m.IsNew })
-	object = object.Maybe("alerts", r.outcome.Alerts).Maybe("messages", reading.Texts(messages))
-	if r.plan.Before == nil {
-		return object
-	}
-	view := r.viewer.comparedView(r.plan)
-	changes := view.Since(r.plan.Before)
-	if len(changes.Notes) > 0 {
-		object = withNote(object, strings.Join(changes.Notes, " "))
-	}
-	object = object.Maybe("changed", reading.Start(changes.Without(messages), r.changedRoom()))
-	limit := r.Budget
-	if r.plan.Writes && len(r.outcome.Statuses) > 0 && object.Status() == result.Done {
-		limit = afterWrite
-	}
-	if changes.IsNewPage || r.outcome.Moved && len(changes.Lines) > 0 {
-		return r.viewer.withPage(object, limit)
-	}
-	return withExcerpt(object, changes.Excerpt(view, min(r.viewer.roomBeside(object), limit)))
-}
-
-// changedRoom is for the start of the news, which the view has in full.
-func (r reporter) changedRoom() int {
-	const remote = 100
-	if r.in.Reader.IsRemote {
-		return remote
-	}
-	return r.Budget / 4
 }

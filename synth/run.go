@@ -6,6 +6,7 @@ package synth
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"webmcpd/synth/result"
@@ -16,9 +17,7 @@ import (
 const (
 	// stepsModule is the part of the page script that makes a run's calls.
 	stepsModule = "steps"
-	maxRunSteps = 20
-	// runOverhead is kept free in a step's result for what the run adds.
-	runOverhead = 160
+	maxRunSteps = 50
 )
 
 // RunStep is one call of a run.
@@ -78,14 +77,6 @@ func (e *Engine) readStep(item any) (RunStep, error) {
 	return RunStep{Tool: name, Args: args}, schema.Check(tool.InputSchema, args)
 }
 
-// budgetOf returns the room for a step's own result.
-func (r *Progress) budgetOf(whole int) int {
-	if len(r.Remaining) > 0 && !r.Resumes {
-		return max(whole/3, leastBudget)
-	}
-	return max(whole-result.Size(r.Done)-runOverhead, leastBudget)
-}
-
 // asStep turns a call's result into an entry of its run, or into the run's result if the run ends here.
 func (c *call) asStep(object result.Object) (shaped result.Object, ends bool) {
 	run, tool := c.in.Run, c.plan.Tool
@@ -105,13 +96,14 @@ func (c *call) asStep(object result.Object) (shaped result.Object, ends bool) {
 	entry := result.Object{}.With("tool", c.Label(tool, 128)).With("status", status).Maybe("sent", isSent)
 	goesOn := len(run.Remaining) > 0 && slices.Contains([]result.Status{result.OK, result.Filled, result.Done}, status)
 	if goesOn {
-		return append(entry, worthKeeping(object)...), false
+		return append(entry, worthKeeping(object, done)...), false
 	}
-	var steps []any
+	var entries []result.Object
 	for _, earlier := range done {
-		steps = append(steps, orderedEntry(earlier))
+		entries = append(entries, orderedEntry(earlier))
 	}
-	object = object.With("steps", append(steps, entry))
+	steps, note := fitSteps(append(entries, entry), c.roomForSteps(object))
+	object = object.With("steps", steps)
 	switch {
 	case run.Task != nil:
 		object = c.endTask(object, done, isSent)
@@ -121,7 +113,22 @@ func (c *call) asStep(object result.Object) (shaped result.Object, ends bool) {
 	default:
 		object = object.With("message", fmt.Sprintf("Stopped at step %d of %d. %s", len(done)+1, len(done)+1+len(run.Remaining), object.Text("message")))
 	}
+	if note != "" && status != result.Navigating {
+		object = withNote(object, note)
+	}
 	return object, true
+}
+
+// roomForSteps returns what the last step's result leaves, with a share kept for the view that an action may yet get.
+func (c *call) roomForSteps(last result.Object) int {
+	goesOnLater := last.Status() == result.Navigating && (c.in.Reader.IsRemote || c.in.Run.Task != nil)
+	switch {
+	case goesOnLater:
+		return math.MaxInt // the next page takes the run up from these
+	case last.Status() == result.OK:
+		return c.Budget - result.Size(last) - runOverhead
+	}
+	return c.Budget - max(result.Size(last), c.singleBudget()/3) - runOverhead
 }
 
 // arrivalResult makes the result of a step that left its page from the context of the next.
@@ -141,11 +148,13 @@ func arrivalResult(context result.Object) result.Object {
 }
 
 // worthKeeping returns what a step has to say beyond its status, once later steps have changed the page again.
-func worthKeeping(object result.Object) result.Object {
+func worthKeeping(object result.Object, done []map[string]any) result.Object {
 	if object.Status() == result.OK {
-		return object.Without("status", "next", "headings", "regions", "forms")
+		return briefRead(object.Without("status", "headings", "regions", "forms"), done)
 	}
-	return slices.DeleteFunc(slices.Clone(object), func(m result.Member) bool { return m.Key != "messages" && m.Key != "alerts" })
+	return slices.DeleteFunc(slices.Clone(object), func(m result.Member) bool {
+		return !slices.Contains([]string{"messages", "alerts", "matched"}, m.Key)
+	})
 }
 
 // orderedEntry undoes the sorting of keys that the way through the browser has brought.

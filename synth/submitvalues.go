@@ -5,7 +5,6 @@ import (
 
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
-	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
 	"webmcpd/synth/schema"
 )
@@ -16,7 +15,7 @@ func fillAndSubmit(c *call, args arguments) (next, error) {
 	if len(values) == 0 {
 		return submitForm(c, args)
 	}
-	e, err := c.lookUpAmong(args.text("ref"), c.in.Fingerprint, reading.ForForm, c.takes(values))
+	e, err := c.targetAmong(args, c.takes(values))
 	if err != nil {
 		return nil, err
 	}

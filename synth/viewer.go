@@ -11,7 +11,7 @@ const (
 	viewOverhead = len(`,"view":"…","next":"zzzzzz.zzzzzzz/fffff,fffff,zzzz"`) + 12
 	// leastView is the room below which a view would say nothing.
 	leastView = 80
-	// afterWrite bounds the view that follows a write, which is most often the end of a job.
+	// afterWrite bounds the view after a write that the site has confirmed, which is most often the end of a job.
 	afterWrite = 1200
 )
 
@@ -44,6 +44,10 @@ type viewer struct {
 	reader Reader
 	// seen is nil until the whole page has been shown.
 	seen *Seen
+	// changes holds what the call has changed on the page.
+	changes reading.Changes
+	// mayBeLast is set if the call seems to have ended a job, so that a short view will do.
+	mayBeLast bool
 }
 
 // pageView reads as much of the page as one result can show.
@@ -95,7 +99,26 @@ func (v *viewer) withPage(object result.Object, limit int) result.Object {
 	if room < leastView {
 		return object
 	}
-	return withExcerpt(object, v.start(v.pageView(), room))
+	view := v.pageView()
+	excerpt := v.start(view, room)
+	// What has changed matters more than the last lines that fit.
+	if v.changes.Beyond(view, excerpt) != "" {
+		excerpt = v.start(view, room/2)
+		excerpt = v.withChangesBeyond(view, excerpt, room)
+	}
+	return withExcerpt(object, excerpt)
+}
+
+// withChangesBeyond adds the changed lines that an excerpt has not reached, and gives the view any room that they leave.
+func (v *viewer) withChangesBeyond(view *reading.View, short reading.Excerpt, room int) reading.Excerpt {
+	const title = "\nChanged further on:\n"
+	news := title + reading.Start(v.changes.Beyond(view, short), room/2-result.Size(title+"…"))
+	if result.Size(news) > room/2 {
+		return v.start(view, room)
+	}
+	excerpt := v.start(view, room-result.Size(news))
+	excerpt.Text += news
+	return excerpt
 }
 
 // withExcerpt leaves a result its own cursor, if it has one.

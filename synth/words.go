@@ -1,9 +1,12 @@
 package synth
 
 import (
+	"errors"
 	"regexp"
+	"strconv"
 	"strings"
 
+	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
 	"webmcpd/synth/result"
@@ -24,8 +27,49 @@ type absentError struct{ *result.Failure }
 func (e absentError) Unwrap() error { return e.Failure }
 
 // target returns the element that the call's ref stands for.
-func (c *call) target(args arguments) (*page.Element, error) {
-	return c.lookUp(args.text("ref"), c.in.Fingerprint, c.engine.builtin(c.plan.Tool).use)
+func (c *call) target(args arguments) (*page.Element, error) { return c.targetAmong(args, nil) }
+
+// targetAmong is target with a test that may tell apart things of one name.
+func (c *call) targetAmong(args arguments, prefers func(*page.Element) bool) (*page.Element, error) {
+	ref, use := args.text("ref"), c.engine.builtin(c.plan.Tool).use
+	e, err := c.lookUpAmong(ref, c.in.Fingerprint, use, prefers)
+	_, isAbsent := errors.AsType[absentError](err)
+	// The exact words may yet appear on a page that is loading. A task's words are known to be exact.
+	if !isAbsent || c.in.Reader.MayWait || c.isTaskStep() {
+		return e, err
+	}
+	e = reading.NamedLoosely(c.Index, ref, use, c.couldHold(args["value"]))
+	if e == nil {
+		return nil, err
+	}
+	c.plan.Matched = c.Label(e.ShownName(), 60)
+	if field := c.FieldOf(e); field != nil {
+		c.plan.Matched = field.Label()
+	}
+	return c.resolve(e.Ref(), "", use != reading.ForReading)
+}
+
+// couldHold returns a test that rules out a field for numbers if the value is none.
+func (d *document) couldHold(value any) func(*page.Element) bool {
+	text, isText := value.(string)
+	_, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return func(e *page.Element) bool {
+		field := d.FieldOf(e)
+		return !isText || err == nil || field == nil || field.Kind != forms.Number
+	}
+}
+
+// clickedText returns where to click for e. If the agent's words have named plain text, that may be a switch's caption.
+func (c *call) clickedText(e *page.Element, ref string) *page.Element {
+	if e.IsOperable() || wholeRef.MatchString(strings.TrimSpace(ref)) || c.isTaskStep() {
+		return e
+	}
+	if control := reading.SwitchBeside(e); control != nil {
+		c.plan.Matched = c.Label(control.ShownName(), 60)
+		return control
+	}
+	c.plan.IsOnText = true
+	return e
 }
 
 // lookUp returns the element that a ref, a link's address or some words stand for.
@@ -59,7 +103,11 @@ func (d *document) lookUpAmong(ref, fingerprint string, use reading.Use, prefers
 		return nil, result.Fail(result.Stale, "ref: no link on this page has that address. Use open_page.")
 	}
 	near := reading.Search(d.Index, ref, use.Kind()).Items
-	return nil, absentError{d.unclear("ref: nothing here has exactly those words, so nothing was done.", first(near, maxNear))}
+	message := "ref: nothing here has exactly those words, so nothing was done."
+	if d.Page.Modal != nil && reading.Search(d.Index, ref, reading.AnyKind).IsBlocked {
+		message = "ref: a person cannot use that now, so nothing was done. " + reading.InTheWay(d.Index)
+	}
+	return nil, absentError{d.unclear(message, first(near, maxNear))}
 }
 
 func isAddress(text string) bool {

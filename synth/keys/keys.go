@@ -64,7 +64,7 @@ var signKeys = []struct {
 }
 
 var (
-	quoted   = regexp.MustCompile(`(?s)^(?:'(.+)'|"(.+)")$`)
+	quoted   = regexp.MustCompile(`(?s)^(?:[Tt]ype:? +)?(?:'(.+)'|"(.+)")$`)
 	repeated = regexp.MustCompile(`^(.+?) ?\* ?(\d+)$`)
 	modifier = regexp.MustCompile(`(?i)^(control|ctrl|alt|option|shift|meta|cmd|command) ?[+-] ?(.+)$`)
 

@@ -31,7 +31,7 @@ func TestKeysAreReadAsPeopleWriteThem(t *testing.T) {
 }
 
 func TestSeveralStrokes(t *testing.T) {
-	for text, want := range map[string]int{"down*3": 3, "Shift+Tab * 2": 2, "'ls -l'": 5, `"日本"`: 2} {
+	for text, want := range map[string]int{"down*3": 3, "Shift+Tab * 2": 2, "'ls -l'": 5, "type ' Mc'": 3, `"日本"`: 2} {
 		got, err := keys.Parse(text)
 		if err != nil || len(got) != want {
 			t.Errorf("%q: got %d strokes, %v; want %d", text, len(got), err, want)

@@ -12,6 +12,9 @@ import (
 // maxComparedLines bounds a Before, which travels with each step of a call.
 const maxComparedLines = 20_000
 
+// maxLinesBeyond is more than any view can show.
+const maxLinesBeyond = 300
+
 // Before is what is kept of a view, to tell afterwards what an action changed.
 type Before struct {
 	// Lines holds a digest of each line, in order.
@@ -21,6 +24,8 @@ type Before struct {
 	Dialog string `json:"dialog,omitempty"`
 	// Row is the text of the row that is acted on.
 	Row string `json:"row,omitempty"`
+	// Messages holds a digest of each of the site's messages.
+	Messages []string `json:"messages,omitempty"`
 }
 
 // Changes is how a view differs from the one before it.
@@ -31,6 +36,8 @@ type Changes struct {
 	Notes []string
 	// IsNewPage is set if little of the content is as it was.
 	IsNewPage bool
+	// HasDialogGone is set if a dialog has closed, or given way to another.
+	HasDialogGone bool
 }
 
 func (v *View) lines() []string {
@@ -61,6 +68,9 @@ func (v *View) Before(target *page.Element) *Before {
 	if target != nil && target.Row() != nil {
 		before.Row = v.rowLabel(target.Row())
 	}
+	for _, message := range Messages(v.index) {
+		before.Messages = append(before.Messages, lineDigest(message.Text))
+	}
 	return before
 }
 
@@ -82,6 +92,7 @@ func (v *View) Since(before *Before) Changes {
 	var changes Changes
 	inDialog := 0
 	title := v.dialogTitle()
+	changes.HasDialogGone = before.Dialog != "" && title != before.Dialog
 	if title != "" && title != before.Dialog {
 		shown := pieces(v.dialogText)
 		inDialog = strings.Count(strings.Join(shown, ""), "\n")
@@ -174,6 +185,16 @@ func (c Changes) Excerpt(v *View, room int) Excerpt {
 		excerpt.Next = positionAt(content, len(content), 0)
 	}
 	return excerpt
+}
+
+// Beyond returns the changed lines of the main content that an excerpt of the view has not reached.
+func (c Changes) Beyond(v *View, excerpt Excerpt) string {
+	if c.IsNewPage || v.HidesPage() || excerpt.Next.content >= finished {
+		return ""
+	}
+	return strings.Join(slices.DeleteFunc(slices.Clone(c.Lines[:min(len(c.Lines), maxLinesBeyond)]), func(line string) bool {
+		return strings.Contains(excerpt.Text, line) || !strings.Contains(v.mainText, line)
+	}), "\n")
 }
 
 // Without returns the changed lines that are not one of the messages.

@@ -19,9 +19,8 @@ func Markdown(x *forms.Index, e *page.Element) string {
 		w.element(e)
 		return w.String()
 	}
-	// Sites wrap a heading, with an anchor or an edit link, apart from the text that it heads.
 	start := e
-	for start.Parent.Parent != nil && start.Parent.Tag != "body" && start.Parent.Size() < 12 && len(start.Parent.Text()) < len(e.Text())+20 {
+	for isHeaderOf(start.Parent, e) {
 		start = start.Parent
 	}
 	w.endsAt = func(d *page.Element) bool { return d != e && d.Role == "heading" && headingLevel(d) <= headingLevel(e) }
@@ -33,6 +32,24 @@ func Markdown(x *forms.Index, e *page.Element) string {
 		}
 	}
 	return w.String()
+}
+
+// isHeaderOf reports a wrapper that holds a heading apart from what it heads, with at most a subtitle, a count or some buttons.
+func isHeaderOf(wrapper, heading *page.Element) bool {
+	if wrapper.Parent == nil || wrapper.Tag == "body" {
+		return false
+	}
+	largest, longestRemark := 12, 20
+	switch {
+	case wrapper.Tag == "header" || wrapper.HasHint("header", "head", "heading", "title", "toolbar"):
+		largest, longestRemark = 60, 200
+	case boundsSection(wrapper):
+		return false
+	case !wrapper.IsBeside(wrapper.IsLike):
+		largest, longestRemark = 30, 100
+	}
+	remark := wrapper.TextWithout(func(d *page.Element) bool { return d == heading || !d.IsVisible() || d.IsAction() })
+	return wrapper.Size() < largest && len(remark) < longestRemark
 }
 
 // Address returns what an agent passes to reach e: a ref or, for a link on a page

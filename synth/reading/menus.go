@@ -36,6 +36,9 @@ func (v *View) menuItems() []menuItem {
 		}
 		return isNew
 	}
+	for _, message := range Messages(v.index) {
+		listed[v.menuKey(inert(message.Text))] = true // the view opens with it
+	}
 	add("", v.hoverActions(), false)
 	for _, piece := range pieces(v.aroundText) {
 		add("", strings.TrimSpace(strings.TrimLeft(piece, "-# ")), false)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/safety/words"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
 )
@@ -17,6 +18,11 @@ type Message struct {
 	IsError bool
 	// IsNew is set if it appeared during the last action.
 	IsNew bool
+}
+
+// WasIn reports whether the message was already on the page before.
+func (m Message) WasIn(before *Before) bool {
+	return before != nil && slices.Contains(before.Messages, lineDigest(m.Text))
 }
 
 func (m Message) String() string {
@@ -133,7 +139,16 @@ func isNamedAsMessage(e *page.Element) bool {
 	}
 	// "info" is part of many names, such as "user-info", and means a notice only by itself.
 	isNoticeBlock := e.Is(page.Block) && (e.Keyword("class") == "info" || e.HasHint(blockWords...))
-	return isNoticeBlock && !isDate(e) || isError(e) || e.HasHint(noticeWords...)
+	return isNoticeBlock && !isDate(e) && !isEmptyState(e) || isError(e) || e.HasHint(noticeWords...)
+}
+
+// isEmptyState reports the fixed text that stands in for an empty list, by a class such as "no-links-msg".
+func isEmptyState(e *page.Element) bool {
+	return slices.ContainsFunc(strings.Fields(e.Attr("class")), func(class string) bool {
+		name := words.Split(class)
+		has := func(word string) bool { return slices.Contains(name, word) }
+		return slices.ContainsFunc(blockWords, has) && slices.ContainsFunc([]string{"no", "empty", "placeholder"}, has)
+	})
 }
 
 // isContent reports what only looks like a message: a menu's "Messages", a price in red, "(required)", or one of many chat messages.

@@ -49,7 +49,9 @@ func (u Use) rank(x *forms.Index, c *candidate) int {
 		isButton := isAction && c.role == "button"
 		order = []bool{isButton && x.FormOf(c.element) != nil, isButton, c.role == "form", isField, isAction}
 	case ForReading:
-		order = []bool{c.role == "form", c.kind == ContentKind, isField, isAction}
+		// Loose fields take their title from a heading above them, whose section holds more.
+		isWholeForm := c.role == "form" && (c.element.Tag == "form" || c.element.Find(isVisibleHeading) != nil)
+		order = []bool{isWholeForm, c.kind == ContentKind, isField || c.role == "form", isAction}
 	}
 	if at := slices.Index(order, true); at >= 0 {
 		return at
@@ -72,7 +74,7 @@ func Named(x *forms.Index, text string, use Use, prefers func(*page.Element) boo
 
 // NamedAmong is Named on a page that has only the things that pass accepts.
 func NamedAmong(x *forms.Index, text string, use Use, accepts, prefers func(*page.Element) bool) []Meaning {
-	n := newNaming(x, text)
+	n := newNaming(x, text, use)
 	var all []*candidate
 	scores := map[*candidate]int{}
 	candidates(x, AnyKind, func(c candidate) {
@@ -125,6 +127,9 @@ func narrow(x *forms.Index, found []*candidate, text string, prefers func(*page.
 	if prefers != nil {
 		keep(func(c *candidate) bool { return prefers(c.element) })
 	}
+	if own := ownRowOfTag(found, text); own != nil {
+		return []*candidate{own}
+	}
 	if areInRows(found) {
 		return found
 	}
@@ -138,6 +143,29 @@ func narrow(x *forms.Index, found []*candidate, text string, prefers func(*page.
 	// "C++" is not "C#", though their words are the same.
 	keep(func(c *candidate) bool { return strings.EqualFold(c.name, text) })
 	return found
+}
+
+// ownRowOfTag returns the control in the row that says only the words and perhaps a count, if the others are
+// in several rows of other lists. Words that so many rows share are a tag on them, and not their name.
+func ownRowOfTag(found []*candidate, text string) *candidate {
+	const fewestTagged = 2
+	said := split(text)
+	var own []*candidate
+	rowsOfList := map[*page.Element]int{}
+	for _, c := range found {
+		if !c.inRow {
+			return nil
+		}
+		rowsOfList[c.element.Row().Parent]++
+		row := slices.DeleteFunc(split(c.context), isNumber)
+		if len(row) > 0 && holdsAll(said, row) {
+			own = append(own, c)
+		}
+	}
+	if len(own) != 1 || rowsOfList[own[0].element.Row().Parent] > 1 || len(found) <= fewestTagged {
+		return nil
+	}
+	return own[0]
 }
 
 func isOneRow(found []*candidate) bool {

@@ -25,6 +25,7 @@ const (
 // naming compares an agent's words with the names of things.
 type naming struct {
 	index *forms.Index
+	use   Use
 	text  string
 	words []string
 	// role is set if the words begin as a view writes a control: "button: Save".
@@ -36,8 +37,8 @@ var (
 	remark     = regexp.MustCompile(`\s*[(\[][^()\[\]]*[)\]]\s*$`)
 )
 
-func newNaming(x *forms.Index, text string) naming {
-	n := naming{index: x, text: page.Squeeze(text)}
+func newNaming(x *forms.Index, text string, use Use) naming {
+	n := naming{index: x, use: use, text: page.Squeeze(text)}
 	if match := rolePrefix.FindStringSubmatch(n.text); match != nil {
 		n.role = match[1]
 		n.text = n.text[len(match[0]):]
@@ -67,7 +68,7 @@ func (n naming) closeness(c *candidate) int {
 		return best
 	case opensGroup && slices.Equal(split(c.field.Label()), n.words), c.field != nil && c.field.Name() == n.text:
 		return byShortName
-	case c.kind == ActionKind && n.isPartOf(c):
+	case (c.kind == ActionKind || n.use == ForClick && c.element.IsAction()) && n.isPartOf(c):
 		return byPart
 	}
 	return notNamed
@@ -88,7 +89,7 @@ func (n naming) isPartOf(c *candidate) bool {
 	}
 	return e.Find(func(d *page.Element) bool {
 		isInOther := d.Closest((*page.Element).IsOperable) != e
-		return d.Is(page.Block|page.Spaced) && d.Visibility == e.Visibility && !isInOther && isPart(d.Text())
+		return (d.Is(page.Block|page.Spaced) || d.IsCell()) && d.Visibility == e.Visibility && !isInOther && isPart(d.Text())
 	}) != nil
 }
 
@@ -118,14 +119,14 @@ func (n naming) closenessOf(c *candidate, name string) int {
 	if slices.Equal(full, n.words) {
 		return byName
 	}
-	if c.kind == ContentKind {
+	if c.kind == ContentKind && c.role != "heading" {
 		return notNamed
 	}
 	short := shortName(c.element, name, full)
 	if slices.Equal(short, n.words) {
 		return byShortName
 	}
-	if n.isNameAndContext(c, full) || n.isNameAndContext(c, short) {
+	if c.kind != ContentKind && (n.isNameAndContext(c, full) || n.isNameAndContext(c, short)) {
 		return byNameAndContext
 	}
 	return notNamed
@@ -140,7 +141,7 @@ func shortName(e *page.Element, name string, full []string) []string {
 		return split(remark.ReplaceAllString(name, ""))
 	case strings.HasSuffix(name, " icon"):
 		return full[:len(full)-1]
-	case strings.ContainsAny(name, "0123456789") && e.IsAction():
+	case strings.ContainsAny(name, "0123456789") && (e.IsAction() || e.Role == "heading"):
 		return split(e.TextWithout(func(d *page.Element) bool {
 			return d.Visibility > e.Visibility || d.Size() == 1 && strings.Trim(d.Text(), "0123456789+ ") == ""
 		}))
@@ -175,7 +176,7 @@ func (n naming) isContext(c *candidate, phrase []string) bool {
 		contexts = append(contexts, c.field.Label())
 	}
 	wanted := " " + strings.Join(phrase, " ") + " "
-	return slices.ContainsFunc(contexts, func(context string) bool {
+	return n.isCaptionOver(c.element, phrase) || slices.ContainsFunc(contexts, func(context string) bool {
 		return strings.Contains(" "+strings.Join(split(n.index.Redactor.Text(context)), " ")+" ", wanted)
 	})
 }

@@ -122,6 +122,9 @@ func (v *View) content() (all []string, inDialog int) {
 	return append(all, pieces("Beside it:\n"+v.mainText)...), len(all)
 }
 
+// HasDialog reports whether a dialog is open.
+func (v *View) HasDialog() bool { return v.dialog != nil }
+
 // HidesPage reports whether a modal is all that a person can use, and so all that is shown.
 func (v *View) HidesPage() bool { return v.index.Page.Modal != nil }
 

@@ -147,11 +147,13 @@ func (w Writer) Items(head Object, items []Item, cursor string, limit int) (Obje
 // join to the whole text exactly, and end at a line or word where they can.
 func (w Writer) Text(head Object, key, text, cursor string) (Object, error) {
 	text = w.Redactor.Text(text)
-	sum := crc32.ChecksumIEEE([]byte(text))
-	start, err := openCursor(cursor, sum, len(text))
+	refs := refSpans(text)
+	sum := crc32.ChecksumIEEE([]byte(refPattern.ReplaceAllString(text, "")))
+	start, err := openCursor(cursor, sum, refs.without(len(text)))
 	if err != nil {
 		return nil, err
 	}
+	start = refs.with(start)
 	head, rest := w.redact(head), text[start:]
 	room := max(w.Budget-Size(head.With(key, ""))-nextRoom, 16)
 	window := []rune(rest[:min(len(rest), 4*room+4)])
@@ -166,7 +168,8 @@ func (w Writer) Text(head Object, key, text, cursor string) (Object, error) {
 			break
 		}
 	}
-	return head.With(key, part).With("next", Cursor(makeCursor(start+len(part), sum))), nil
+	end := refs.without(start + len(part))
+	return head.With(key, text[start:refs.with(end)]).With("next", Cursor(makeCursor(end, sum))), nil
 }
 
 // A Cursor says where a result goes on. It is our own text, which is neither redacted nor cut.

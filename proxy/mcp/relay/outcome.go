@@ -3,6 +3,7 @@ package relay
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"sort"
 
@@ -104,6 +105,9 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 	if to.Download != nil {
 		res = res.With("download", to.Download)
 	}
+	if !fits(res.With("steps", from.Steps), budget) {
+		from.Steps = withoutReads(from.Steps)
+	}
 	res = withAsMany(res, "steps", from.Steps, budget)
 	res = withAsMany(res, "remaining", from.Remaining, budget)
 	switch {
@@ -122,6 +126,18 @@ func (c *call) outcome(budget int, end ending) json.RawMessage {
 		res = withView
 	}
 	return result.JSON(result.Writer{Redactor: secrets.NewRedactor(nil), Budget: budget}.Send(res))
+}
+
+// withoutReads makes room for every step, since an agent must learn which were sent.
+func withoutReads(steps []any) []any {
+	for _, step := range steps {
+		entry, _ := step.(map[string]any)
+		if entry["status"] == string(result.OK) {
+			maps.DeleteFunc(entry, func(key string, _ any) bool { return key != "tool" && key != "status" })
+			entry["truncated"] = true
+		}
+	}
+	return steps
 }
 
 func (c *call) verdict(to arrival, end ending) (result.Status, string) {

@@ -1,0 +1,80 @@
+package synth_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestWordsThatAreNotQuiteAName(t *testing.T) {
+	const (
+		crew = `<table><tr><th>Name<th>Post<tr onclick=go()><td>Byron, Ada<td>Mate<tr onclick=go()><td>Holm, Ivar<td>Cook<tr onclick=go()><td>Holm, Siri<td>Cook</table>`
+		list = `<ul><li>Byron, Ada <button id=ada>×</button><li>Holm, Ivar <button>×</button></ul>`
+		tags = `<ul><li>Night Watch <span>2</span> <button aria-label=Edit>tag</button><li>Galley <span>1</span> <button>Edit</button></ul>
+			<ul><li>Ada Byron, Night Watch <button>Edit</button><li>Ivar Holm, Night Watch, Galley <button>Edit</button></ul>`
+		panels = `<div><div>Hull</div><div><label>Colour <input name=hull></label></div><div><label>Coats <input type=number></label></div></div>
+			<section><div>Sail</div><label>Colour <input name=sail></label></section>`
+	)
+	var all []scenario
+	add := func(html, tool, args, want string, has ...string) {
+		all = append(all, scenario{name: args + html[:min(len(html), 40)], html: html, tool: tool, args: args, steps: []step{{send: "start", want: want, has: has}}})
+	}
+	click := func(html, words, want string, has ...string) {
+		add(html, "activate_target", `{"ref":"`+words+`"}`, want, has...)
+	}
+	for _, words := range []string{"Byron", "Byron, Ada", "Ada Byron", "Ada"} {
+		click(crew, words, "click", "Byron, Ada")
+	}
+	click(crew, "Holm", "invalid")
+	click(crew, "Cook", "invalid", "several things")
+	click(crew, "Ada Holm", "invalid")
+	click(list, "Remove Ada Byron", "click", "Byron, Ada")
+	click(list, "Remove", "invalid")
+	click(strings.ReplaceAll(list, "×", "Close"), "Remove Ada Byron", "invalid")
+	click(`<div><div>Heron</div><div>Tern <button>Drop</button></div></div>`, "Drop Heron", "invalid")
+	click(`<ul><li>Heron<li>Tern <button>Drop</button></ul>`, "Drop Heron", "invalid")
+	click(`<div onclick=go()>Night Watch<br>4 sailors<br>1 cook<br>Led by Ada Byron</div>`, "Night Watch", "click")
+	click(tags, "Edit Night Watch", "click")
+	click(tags, "Edit Galley", "invalid", "several things")
+	for name, words := range map[string]string{"+ Add Winter Berth": "Add Berth", "Edit berth": "Edit", "12 Tide Tables": "Tide Tables"} {
+		click("<button>"+name+"</button>", words, "click", `"matched":"`+name)
+	}
+	for name, words := range map[string]string{
+		"Delete all": "Delete", "Do not publish": "Publish", "Delete all boats": "Delete boats", "Cancel booking": "Cancel", "Save as draft": "Save",
+		"Delete boat photos": "Delete boat", "Save and send note": "Save note", "Scuttle Heron": "Heron", "Version 2.1": "Version 2", "Sign out": "Sign",
+		"Boot nicht verkaufen": "Boot verkaufen", "Move Heron to Tern": "Move Tern to Heron",
+	} {
+		click("<button>"+name+"</button>", words, "invalid")
+	}
+	click("<button>Add Winter Berth</button><button>Add all to Berth</button>", "Add Berth", "invalid")
+	click(`<div><div><div>Fog horn</div><div>Sounds at dusk</div></div><div class=toggle onclick=go() title=horn></div></div>`, "Fog horn", "click", `"button":"horn"`)
+	add(`<input name=q placeholder="Search boats by name or flag">`, "set_field", `{"ref":"Search","value":"x"}`, "fill")
+	add(`<label><input type=checkbox> Do not allow replies</label>`, "set_field", `{"ref":"allow replies","value":true}`, "invalid")
+	add(`<label>Dues not paid <input></label>`, "set_field", `{"ref":"Dues","value":"1"}`, "invalid")
+	click(`<div><div>Charts</div><div class=tree-toggle onclick=go()></div></div>`, "Charts", "click", `"button":"Charts"`)
+	add(panels, "set_field", `{"ref":"Sail Colour","value":"red"}`, "fill", `"fields":["sail"]`)
+	add(panels, "set_field", `{"ref":"Hull","value":"red"}`, "fill", `"fields":["hull"]`)
+	add(panels, "set_field", `{"ref":"Hull","value":"2"}`, "invalid")
+	add(`<h2>Moored (1)</h2><p>Heron <button>Mark moored</button>`, "read_target", `{"ref":"Moored"}`, "ok", "Heron")
+	add(`<div><div class=section-header><div><h2>Fleet</h2><p>All the boats that pay harbour dues</div><button>Add a boat</button></div><p>Heron</div><h2>Crew</h2>`,
+		"read_target", `{"ref":"Fleet"}`, "ok", `Heron"`)
+	add(`<div><h2>Dues</h2><p>Paid yearly</p><div><label>Year <input></label><label>Boat <input></label><button>Save</button></div><p>Heron owes 12</div>`,
+		"read_target", `{"ref":"Dues"}`, "ok", "Heron owes")
+	play(t, all)
+}
+
+func TestLooseWordsWaitForThePageAndAreNotForTasks(t *testing.T) {
+	play(t, []scenario{{name: "berth", html: "<button>Add Winter Berth</button>", tool: "activate_target", args: `{"ref":"Add Berth"}`, steps: []step{
+		{send: `start {"reader":{"mayWait":true}}`, has: texts(`"again":"change"`)},
+		{send: `start {"run":{"task":{"name":"job"}}}`, want: "invalid"},
+	}}})
+}
+
+func TestAClickOnPlainTextMustDoSomething(t *testing.T) {
+	const html = `<ul><li><p id=cooks>Cooks</p><button>Add</button><li><p>Mates</p><button>Add</button></ul>`
+	click := func(ref, after, want string, has ...string) scenario {
+		return scenario{name: ref + want, html: html, tool: "activate_target", args: `{"ref":"` + ref + `"}`, steps: []step{
+			{send: "start", want: "click"}, {send: "report", html: html + after, want: want, has: has},
+		}}
+	}
+	play(t, []scenario{click("Cooks", "", "invalid", "plain text", `"name":"Add"`), click("Cooks", "<p>Ivar", "done"), click("@cooks", "", "done")})
+}

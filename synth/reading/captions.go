@@ -1,0 +1,54 @@
+package reading
+
+import (
+	"slices"
+
+	"webmcpd/synth/page"
+)
+
+// isCaptionOver reports whether a small panel around e opens with these words, in plain text that is no heading.
+func (n naming) isCaptionOver(e *page.Element, phrase []string) bool {
+	const largestPanel, largestCaption = 80, 4
+	for inner := e; inner.Parent != nil && inner.Parent.Size() <= largestPanel; inner = inner.Parent {
+		// What stands before a record is another record, whose words must not pick this one's control.
+		if inner.HasRecordRole() || e.IsAction() && inner != e && !inner.IsWrapper() {
+			return false
+		}
+		first := inner.Parent.Find((*page.Element).IsVisible)
+		isCaption := first != nil && first != inner && first.Size() <= largestCaption && !slices.ContainsFunc(first.Subtree(), (*page.Element).IsOperable)
+		isSameKind := isCaption && first.Has("class") && first.Attr("class") == inner.Attr("class")
+		if isCaption && !isSameKind && slices.Equal(split(n.index.Redactor.Text(first.Text())), phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// SwitchBeside returns the switch that plain text describes, or nil. It must be the only control near the text.
+func SwitchBeside(text *page.Element) *page.Element {
+	const largestSetting = 16
+	for around := text; around != nil && around.Size() <= largestSetting; around = around.Parent {
+		controls := around.FindAll(func(d *page.Element) bool { return d.IsOperable() && d.Visibility <= page.VisuallyHidden })
+		if len(controls) == 0 {
+			continue
+		}
+		control := controls[0]
+		isAlone := control.Contains(controls[len(controls)-1])
+		isTitle := around.Text() == text.Text() || text.Previous() == nil
+		if isAlone && isTitle && isSwitch(control) {
+			return control
+		}
+		return nil
+	}
+	return nil
+}
+
+// isSwitch leaves out the toggles that only open something.
+func isSwitch(e *page.Element) bool {
+	if e.Role == "switch" {
+		return true
+	}
+	opens := e.Has("aria-expanded") || e.Has("aria-haspopup") || e.HasHint("dropdown", "menu", "nav", "sidebar", "tree", "collapse", "expand")
+	hasIcon := slices.ContainsFunc(e.Subtree(), page.Tagged("svg", "i", "img"))
+	return e.HasHint("switch", "toggle") && e.Text() == "" && !opens && !hasIcon
+}
