@@ -27,6 +27,15 @@ func TestWordsThatAreNotQuiteAName(t *testing.T) {
 	click(crew, "Holm", "invalid")
 	click(crew, "Cook", "invalid", "several things")
 	click(crew, "Ada Holm", "invalid")
+	click(crew, "Byron Mate", "invalid")
+	click(`<table><tr><th>Name<th>Count<tr onclick=go()><td>Order 17<td>12<tr onclick=go()><td>Order 18<td>3</table>`, "Order 12", "invalid")
+	add(`<label><input type=checkbox> Mute alerts</label>`, "set_field", `{"ref":"alerts","value":true}`, "invalid")
+	add(`<label><input type=checkbox> Alerts disabled</label>`, "set_field", `{"ref":"Alerts","value":true}`, "invalid")
+	click(`<button><span class=material-icons>add</span> New boat</button>`, "add New boat", "click")
+	click(`<button>Boats <mat-icon>expand_more</mat-icon></button>`, "Boats expand_more", "click")
+	click(`<button data-action=remove-member>×</button>`, "× close", "ask click")
+	add(`<div><div><div>Fog horn</div><div class=description>Sounds at dusk</div></div><input type=checkbox></div>`,
+		"set_field", `{"ref":"Fog horn Sounds at dusk","value":true}`, "fill")
 	click(list, "Remove Ada Byron", "click", "Byron, Ada")
 	click(list, "Remove", "invalid")
 	click(strings.ReplaceAll(list, "×", "Close"), "Remove Ada Byron", "invalid")
@@ -41,7 +50,7 @@ func TestWordsThatAreNotQuiteAName(t *testing.T) {
 	for name, words := range map[string]string{
 		"Delete all": "Delete", "Do not publish": "Publish", "Delete all boats": "Delete boats", "Cancel booking": "Cancel", "Save as draft": "Save",
 		"Delete boat photos": "Delete boat", "Save and send note": "Save note", "Scuttle Heron": "Heron", "Version 2.1": "Version 2", "Sign out": "Sign",
-		"Boot nicht verkaufen": "Boot verkaufen", "Move Heron to Tern": "Move Tern to Heron",
+		"Boot nicht verkaufen": "Boot verkaufen", "Move Heron to Tern": "Move Tern to Heron", "Delete parent folder": "Delete folder",
 	} {
 		click("<button>"+name+"</button>", words, "invalid")
 	}

@@ -30,7 +30,7 @@ type Prompt struct {
 	// Values are the fields that a person sees. Data is the rest of what is sent: hidden inputs, or a request's body.
 	Values []PromptValue `json:"values,omitempty"`
 	Data   []PromptValue `json:"data,omitempty"`
-	// Changes stand in place of Data for a body that is a new version of an earlier one. ChangeCount counts those left out too.
+	// Changes say how a body differs from an earlier one, and for a PUT stand in place of Data. ChangeCount counts those left out too.
 	Changes     []PromptValue `json:"changes,omitempty"`
 	ChangeCount int           `json:"changeCount,omitempty"`
 
@@ -96,7 +96,7 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 		prompt.Kind = promptKinds[gate.Request]
 		changes := request.changes()
 		prompt.Changes, prompt.ChangeCount = c.changedValues(changes), len(changes)
-		if changes == nil {
+		if request.edits() == nil {
 			prompt.Data = c.bodyValues(request.Body)
 		}
 	} else if form != nil {

@@ -9,6 +9,7 @@ import (
 	"webmcpd/policy"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
+	"webmcpd/synth/jsondiff"
 	"webmcpd/synth/keys"
 	"webmcpd/synth/page"
 	"webmcpd/synth/reading"
@@ -296,6 +297,9 @@ type Request struct {
 	Remembered bool `json:"remembered"`
 	// Approved is set if a person has approved the action that started it.
 	Approved bool `json:"approved"`
+
+	// compared holds the changes from Before, once they have been worked out.
+	compared []jsondiff.Change
 }
 
 // Outcome is what the shim saw happen.

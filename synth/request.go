@@ -73,7 +73,7 @@ func judgeRequest(c *call, subject policy.Subject) (Judged, *forms.Form) {
 	action := gate.Action{Kind: gate.Request, Name: c.plan.Button, Method: subject.Method, Destination: subject.Action}
 	action.Sent = gate.Sent{
 		Channel: gate.Channel(request.Kind), Body: request.Body, Carries: request.Carries, Unseen: request.Unseen,
-		Unchanged: request.Unchanged, Edits: editsOf(request.changes()),
+		Unchanged: request.Unchanged, Edits: request.edits(),
 		ByDisclosure: c.plan.Rule == gate.DisclosureRule, ByControl: c.plan.Rule == gate.GuardedRule && !request.Untraced,
 	}
 	if request.Kind == "form" {

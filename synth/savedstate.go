@@ -5,6 +5,7 @@ package synth
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -15,12 +16,12 @@ import (
 
 // changes returns what the request's body changes in the one before it, the page's own bookkeeping last. It is nil if that is not known.
 func (r *Request) changes() []jsondiff.Change {
-	if r.Before == "" {
-		return nil
+	if r.Before != "" {
+		r.compared, _ = jsondiff.Between(r.Before, r.Body)
+		slices.SortStableFunc(r.compared, func(a, b jsondiff.Change) int { return bookkeepingRank(a) - bookkeepingRank(b) })
+		r.Before = ""
 	}
-	changes, _ := jsondiff.Between(r.Before, r.Body)
-	slices.SortStableFunc(changes, func(a, b jsondiff.Change) int { return bookkeepingRank(a) - bookkeepingRank(b) })
-	return changes
+	return r.compared
 }
 
 // bookkeepingRank is 1 for counters and for the time of a change.
@@ -42,12 +43,15 @@ func lastKey(change jsondiff.Change) string {
 	return change.Keys[len(change.Keys)-1]
 }
 
-// editsOf describes changes as the gate wants them.
-func editsOf(changes []jsondiff.Change) []gate.Edit {
+// edits describes the changes as the gate wants them. Only a PUT replaces what was there: all of a POST may be acted on again.
+func (r *Request) edits() []gate.Edit {
+	if r.Method != http.MethodPut {
+		return nil
+	}
 	var edits []gate.Edit
-	for _, change := range changes {
-		_, wasRecord := change.Was.(map[string]any)
-		edit := gate.Edit{Keys: change.Keys, Deletes: change.Kind == jsondiff.Removed && wasRecord}
+	for _, change := range r.changes() {
+		isRemoved := change.Kind == jsondiff.Removed
+		edit := gate.Edit{Keys: change.Keys, Removes: isRemoved, Deletes: isRemoved && jsondiff.IsNested(change.Was)}
 		if change.Now != nil {
 			edit.Value = fmt.Sprint(change.Now)
 		}
@@ -60,13 +64,14 @@ func editsOf(changes []jsondiff.Change) []gate.Edit {
 func (d *document) changedValues(changes []jsondiff.Change) []PromptValue {
 	var values []PromptValue
 	for _, change := range first(changes, maxUnchanged) {
-		was, now := d.summary(lastKey(change), change.Was), d.summary(lastKey(change), change.Now)
+		key := strings.Join(change.Keys, ".")
+		was, now := d.summary(key, change.Was), d.summary(key, change.Now)
 		value := PromptValue{Was: was.Value, Value: now.Value, Secret: was.Secret || now.Secret, Minor: bookkeepingRank(change) > 0}
 		switch change.Kind {
 		case jsondiff.Added:
 			value.Value = "Added: " + now.Value
 		case jsondiff.Removed:
-			value.Was, value.Value = "", "Removed: "+cmp.Or(jsondiff.NameOf(change.Was), was.Value)
+			value.Was, value.Value = "", "Removed: "+cmp.Or(d.nameOfItem(key, change.Was), was.Value)
 		case jsondiff.Reordered:
 			value.Value = "In another order"
 		case jsondiff.Set:
@@ -83,11 +88,15 @@ func (d *document) summary(key string, value any) PromptValue {
 	if len(leaves) == 1 && leaves[0].Label == d.Label(key, 80) {
 		return leaves[0]
 	}
-	lines := []string{jsondiff.NameOf(value)}
+	lines := []string{d.nameOfItem(key, value)}
 	for _, leaf := range leaves {
 		if leaf.Value != "" {
 			lines = append(lines, strings.TrimLeft(strings.TrimPrefix(leaf.Label, key), ".")+": "+leaf.Value)
 		}
 	}
 	return PromptValue{Value: strings.TrimSpace(strings.Join(lines, "\n"))}
+}
+
+func (d *document) nameOfItem(key string, item any) string {
+	return d.namedValue(key, jsondiff.NameOf(item)).Value
 }

@@ -37,7 +37,11 @@ func LikeOf(a Action) (Like, bool) {
 		like.Keys = append(like.Keys, p.key)
 	}
 	for _, edit := range a.Sent.Edits {
-		like.Edited = append(like.Edited, strings.Join(edit.Keys, "."))
+		name := strings.Join(edit.Keys, ".")
+		if edit.Removes {
+			name += " (removing)"
+		}
+		like.Edited = append(like.Edited, name)
 	}
 	slices.Sort(like.Keys)
 	slices.Sort(like.Edited)

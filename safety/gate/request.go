@@ -59,8 +59,8 @@ type Edit struct {
 	// Keys lead to the value, through any lists.
 	Keys  []string
 	Value string
-	// Deletes is set if a record is gone.
-	Deletes bool
+	// Removes is set if a list has lost an item, and Deletes if a record or a whole list is gone.
+	Removes, Deletes bool
 }
 
 func (s Sent) isMessage() bool { return s.Channel == Socket || s.Channel == Worker }

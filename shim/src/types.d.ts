@@ -80,6 +80,7 @@ interface Host {
   past: {
     sent: [url: string, body: string][];
     documents?: [url: string, body: string][];
+    lastWritten?: string;
     edited: Set<unknown>;
     workers: WeakMap<object, string>;
     wasUsed?: boolean;

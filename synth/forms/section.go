@@ -10,6 +10,21 @@ import (
 
 // settingName returns the title in a setting's row, without the description under it.
 func settingName(e *page.Element) string {
+	if title := settingTitle(e); title != nil {
+		return tidy(title.Text())
+	}
+	return ""
+}
+
+// DescribedLabel returns a setting's title together with its description, or "" for any other field.
+func (f *Field) DescribedLabel() string {
+	if title := settingTitle(f.Element); title != nil {
+		return title.Text() + " " + title.Next().Text()
+	}
+	return ""
+}
+
+func settingTitle(e *page.Element) *page.Element {
 	const largestRow = 16
 	isOther := func(d *page.Element) bool { return d.IsControl() && isReachable(d) && !e.Contains(d) }
 	isTitle := func(d *page.Element) bool {
@@ -22,10 +37,10 @@ func settingName(e *page.Element) string {
 			break
 		}
 		if title := row.Find(isTitle); title != nil {
-			return tidy(title.Text())
+			return title
 		}
 	}
-	return ""
+	return nil
 }
 
 var descriptionWords = []string{"description", "desc", "hint", "help", "subtitle", "sublabel"}

@@ -16,7 +16,7 @@ type Change struct {
 	Path []string
 	// Keys is Path without the records.
 	Keys []string
-	// Was and Now are decoded JSON. An item that was added has no Was, and one that was removed no Now.
+	// Was and Now are decoded JSON. An item that was added has no Was, and one that was removed mostly no Now.
 	Was, Now any
 	Kind     Kind
 }
@@ -32,7 +32,13 @@ const (
 	Reordered
 )
 
-// Between lists the changes. It reports false unless both texts are JSON.
+// Documents that differ deeper down are reported as set at this depth, and ones with more changes as not comparable.
+const (
+	maxDepth   = 16
+	maxChanges = 2000
+)
+
+// Between lists the changes. It reports false unless both texts are JSON, and alike enough.
 func Between(before, after string) ([]Change, bool) {
 	was, wasJSON := decode(before)
 	now, isJSON := decode(after)
@@ -41,6 +47,9 @@ func Between(before, after string) ([]Change, bool) {
 	}
 	var d differ
 	d.compare(was, now)
+	if len(d.changes) > maxChanges {
+		return nil, false
+	}
 	return d.changes, true
 }
 
@@ -57,6 +66,9 @@ type differ struct {
 }
 
 func (d *differ) add(kind Kind, was, now any) {
+	if len(d.changes) > maxChanges {
+		return
+	}
 	d.changes = append(d.changes, Change{Path: slices.Clone(d.path), Keys: slices.Clone(d.keys), Was: was, Now: now, Kind: kind})
 }
 
@@ -66,10 +78,12 @@ func (d *differ) compare(was, now any) {
 	wasList, wasAList := was.([]any)
 	nowList, isAList := now.([]any)
 	switch {
-	case wasAnObject && isAnObject:
+	case wasAnObject && isAnObject && len(d.path) < maxDepth:
 		d.compareObjects(wasObject, nowObject)
-	case wasAList && isAList:
+	case wasAList && isAList && len(d.path) < maxDepth:
 		d.compareLists(wasList, nowList)
+	case IsNested(was) && !IsNested(now):
+		d.add(Removed, was, now)
 	case !reflect.DeepEqual(was, now):
 		d.add(Set, was, now)
 	}
@@ -80,12 +94,7 @@ func (d *differ) compareObjects(was, now map[string]any) {
 	maps.Copy(both, now)
 	for _, key := range slices.Sorted(maps.Keys(both)) {
 		d.path, d.keys = append(d.path, key), append(d.keys, key)
-		_, wasRecord := was[key].(map[string]any)
-		if _, isThere := now[key]; wasRecord && !isThere {
-			d.add(Removed, was[key], nil)
-		} else {
-			d.compare(was[key], now[key])
-		}
+		d.compare(was[key], now[key])
 		d.path, d.keys = d.path[:len(d.path)-1], d.keys[:len(d.keys)-1]
 	}
 }
@@ -116,7 +125,7 @@ func (d *differ) compareLists(was, now []any) {
 		d.add(Reordered, nil, nil)
 	}
 	for at, item := range was {
-		wasEdited := len(was) == len(now) && idOf(item) == nil && isNested(item)
+		wasEdited := len(was) == len(now) && idOf(item) == nil && IsNested(item)
 		switch {
 		case isKept[at]:
 		case wasEdited:
@@ -141,7 +150,8 @@ func (d *differ) compareItems(index int, was, now any) {
 	d.path = d.path[:len(d.path)-1]
 }
 
-func isNested(value any) bool {
+// IsNested reports an object or a list.
+func IsNested(value any) bool {
 	_, isObject := value.(map[string]any)
 	_, isList := value.([]any)
 	return isObject || isList

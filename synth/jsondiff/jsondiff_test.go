@@ -25,6 +25,7 @@ func TestChangesNameTheirRecords(t *testing.T) {
 		{`[` + heron + `,` + wren + `]`, `[` + wren + `,` + heron + `]`, "3  <nil>><nil>;"},
 		{`[` + heron + `]`, `[{"id":1,"name":"Egret","tags":["a","b"]}]`, "0 Heron/name Heron>Egret;1 Heron/tags <nil>>b;"},
 		{`{"cells":[[1,2],[3,4]]}`, `{"cells":[[1,2],[3,5]]}`, "2 cells/2 4><nil>;1 cells/2 <nil>>5;"},
+		{`{"birds":[1]}`, `{"birds":null}`, "2 birds [1]><nil>;"},
 		{`{"byID":{"7":{"n":1}}}`, `{"byID":{}}`, "2 byID/7 map[n:1]><nil>;"},
 	} {
 		changes, _ := Between(c.before, c.after)
@@ -36,9 +37,10 @@ func TestChangesNameTheirRecords(t *testing.T) {
 			t.Errorf("%s to %s:\n got %s\nwant %s", c.before, c.after, &got, c.want)
 		}
 	}
-	for _, text := range []string{"", `{"a":`, "a=1", "{}\n{}"} {
-		if _, ok := Between("{}", text); ok {
-			t.Errorf("%q is taken for a document", text)
+	many := `{"a":[` + strings.Repeat("1,", maxChanges) + "1]}"
+	for _, text := range []string{"", `{"a":`, "a=1", "{}\n{}", many} {
+		if _, ok := Between(`{"a":[]}`, text); ok {
+			t.Errorf("%.40q is taken for a document", text)
 		}
 	}
 }

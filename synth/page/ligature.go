@@ -43,3 +43,19 @@ func (e *Element) hasLigatureFont() bool {
 
 // ligature returns the word of e's icon, or "".
 func (e *Element) ligature() string { return e.partWith(ligatureAttribute).Attr(ligatureAttribute) }
+
+// NameWithIcon returns a control's words together with its ligature, or its symbol with the usual word for that. It is "" if it has neither.
+func (e *Element) NameWithIcon() string {
+	isIcon := func(d *Element) bool { return d.Has(ligatureAttribute) }
+	icon := e.Find(isIcon)
+	if icon == nil {
+		if symbol := e.Caption(); symbolNames[symbol] != "" {
+			return symbol + " " + symbolNames[symbol]
+		}
+		return ""
+	}
+	if icon.Node.PrevSibling == nil || icon.Previous() == nil && strings.TrimSpace(icon.Node.PrevSibling.Data) == "" {
+		return icon.Attr(ligatureAttribute) + " " + e.Text()
+	}
+	return e.Text() + " " + icon.Attr(ligatureAttribute)
+}

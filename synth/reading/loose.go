@@ -85,7 +85,9 @@ func (n naming) fitsLoosely(c *candidate) (hasWords, keepsMeaning bool) {
 		if strings.Contains(part, ",") && len(name) == len(rest) && holdsAll(name, rest) {
 			return true, keepsMeaning
 		}
-		keepsMeaning = keepsMeaning && n.mayLeaveOut(c, name, kept, isRecord)
+		// "Order 12" is not the row "Order 17 | 12".
+		isPieced := count < len(n.words) && count < len(name)
+		keepsMeaning = keepsMeaning && !isPieced && n.mayLeaveOut(c, name, kept, isRecord)
 		rest = rest[count:]
 	}
 	return len(rest) == 0, keepsMeaning
@@ -141,7 +143,7 @@ func (n naming) mayLeaveOut(c *candidate, name []string, kept []bool, isRecord b
 	switch {
 	case leftOut == 0:
 		return true
-	case cutsNumber(name, kept):
+	case cutsNumber(name, kept), c.element.IsTickable(): // any word can turn a box's meaning round: "Mute alerts"
 		return false
 	case isSearchBox && kept[0]:
 		return true // the rest is a hint, as in "Search by name or phone"
@@ -156,6 +158,10 @@ func (n naming) mayLeaveOut(c *candidate, name []string, kept []bool, isRecord b
 	}
 	// "Delete user" is not "Delete user data".
 	if verbWords().Has(said, firmVerbs...) && !kept[len(kept)-1] {
+		return false
+	}
+	// Nor is "Delete folder" "Delete parent folder".
+	if verbWords().Has(said, "destroys") && !isRecord {
 		return false
 	}
 	// A name this long is a card's text, and opens with its title.

@@ -62,6 +62,9 @@ func (n naming) closeness(c *candidate) int {
 			best = closeness
 		}
 	}
+	if other := otherName(c); other != "" && n.index.Redactor.Text(other) == other {
+		best = min(best, max(n.closenessOf(c, other), byShortName))
+	}
 	opensGroup := c.field != nil && len(c.field.Controls) > 1 && c.element == c.field.Controls[0]
 	switch {
 	case best != notNamed:
@@ -103,6 +106,17 @@ func namesOf(c *candidate) []string {
 		return []string{c.name}
 	}
 	return slices.Compact([]string{c.name, cmp.Or(c.element.Text(), c.name), cmp.Or(c.element.Caption(), c.name)})
+}
+
+// otherName returns a name with the words that a view leaves out: an icon's, or a setting's description. It is "" if there are none.
+func otherName(c *candidate) string {
+	if c.field != nil {
+		return c.field.DescribedLabel()
+	}
+	if c.kind == ActionKind {
+		return c.element.NameWithIcon()
+	}
+	return ""
 }
 
 func (n naming) closenessOf(c *candidate, name string) int {

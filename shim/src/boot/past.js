@@ -25,7 +25,8 @@ function notePast(host, view) {
 
   /** @type {(url: unknown, body: unknown) => void} Any other write to an address makes its document unknown. */
   function noteWrite(url, body) {
-    const { href } = Object.assign(view.document.createElement('a'), { href: url });
+    const { href, host: server } = Object.assign(view.document.createElement('a'), { href: url });
+    if (server === location.host) past.lastWritten = href;
     past.documents = (past.documents ?? []).filter(([address]) => address !== href).slice(-4);
     if (typeof body === 'string' && body.length > 1000) past.documents.push([href, body]);
   }

@@ -40,7 +40,8 @@ export function wasSentUnprompted({ method, url }, body) {
  */
 export function compareWithSaved(url, body) {
   const before = host.past.documents?.find(([address]) => address === url)?.[1];
-  return before === body ? { unchanged: true } : { before };
+  // After a write to another address, the same document may undo that.
+  return before === body ? { unchanged: host.past.lastWritten === url } : { before };
 }
 
 /** @type {(url: string) => string} 0 and 1 are kept, since they may be switches. */

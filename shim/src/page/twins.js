@@ -23,7 +23,7 @@ function notePlace(element) {
 
 /**
  * Returns what points an act's numbers at the twins of its elements, once the page has replaced them.
- * A twin has the same markup in the same place, and so has its row. With no row, the words around it must be the same.
+ * A twin has the same markup in the same place, and so have its row and all that the panel quotes. With no row, the words around it must be the same.
  * @param {Act} act
  * @param {import('../snapshot.js').Snapshot} snapshot
  * @returns {() => void}
@@ -32,7 +32,7 @@ export function followTwins(act, snapshot) {
   // Fields that are drawn again may lose their values.
   const isLoneClick = act.how === 'click' && !act.form && !act.covers?.length && !act.gesture?.onto;
   if (!isLoneClick) return () => {};
-  const numbers = [act.element, act.row, ...act.gesture?.avoid ?? []].filter((number) => snapshot.element(number));
+  const numbers = [act.element, act.row, ...act.prompt?.subject ?? [], ...act.gesture?.avoid ?? []].filter((number) => snapshot.element(number));
   const note = () => numbers.map((number) => snapshot.element(number)).map((element) => ({ markup: element.outerHTML, find: notePlace(element) }));
   let parts = note();
   const address = location.href;

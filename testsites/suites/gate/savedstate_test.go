@@ -13,10 +13,13 @@ const savingPage = `<button onclick="save()">Birds</button>
 	<button onclick="state.birds[1].ringed = false; save()">Plain</button>
 	<button onclick="state.birds.shift(); save()">Oldest</button>
 	<button onclick="state.openBird++; save()">Following</button>
-	<button onclick="state.openBird--; state.apiKey = 'k9Xq27LmZp41TtRw'; save()">Former</button>
+	<button onclick="state.openBird--; state.apiKey = {current: 'plainwords'}; save()">Former</button>
 	<button onclick="save('POST')">Again</button>
+	<button onclick="state.comments.push('More'); save()">Longer</button>
+	<button onclick="state.comments = []; save()">Blank</button>
+	<button onclick="fetch('/state/birds/1', {method: 'DELETE'}).then(() => window.isGone = true)" id=own>Own</button>
 	<script>
-	const state = {openBird: 1, apiKey: 'a7Hq92KdXw10PpLs', comments: ['None'], birds: ['Heron', 'Wren'].map((name, id) => ({id, name, ringed: false, notes: 'x '.repeat(300)}))};
+	const state = {openBird: 1, apiKey: {current: 'otherwords'}, comments: ['None'], birds: ['Heron', 'Wren'].map((name, id) => ({id, name, ringed: false, notes: 'x '.repeat(300)}))};
 	const save = (method = 'PUT') => fetch('/state', {method, body: JSON.stringify(state)}).then(() => window.saves = (window.saves ?? 0) + 1);
 	save();
 	</script>`
@@ -59,12 +62,51 @@ func TestASaveOfAllDataIsJudgedByWhatItChanges(t *testing.T) {
 		panel.Approve()
 	})
 	tab.Expect("done", "activate_target", activate(tab, "Following"))
-	answer("Former", []string{"openBird 3 → 2", "apiKey"}, []string{"k9Xq", "a7Hq"}, approve)
+	answer("Former", []string{"openBird 3 → 2", "apiKey"}, []string{"plainwords", "otherwords"}, approve)
+	answer("Longer", []string{"Added: More"}, nil, approve)
+	answer("Blank", []string{"Removed: None", "comments (removing)"}, nil, approve)
+
+	// The same document would now undo the person's own write.
+	tab.Click("#own")
+	tab.WaitFor("window.isGone")
+	answer("Birds", nil, nil, approve)
 	answer("Again", nil, nil, approve)
 	answer("Oldest", []string{"This deletes something", "Removed: Heron"}, []string{"Allow requests"}, (*browser.Panel).Decline)
 	for _, write := range site.Writes() {
-		if !strings.Contains(string(write.Body), "Heron") {
+		if write.Method != "DELETE" && !strings.Contains(string(write.Body), "Heron") {
 			t.Errorf("the declined change arrived: %.200s", write.Body)
 		}
+	}
+}
+
+func TestARepeatedPostIsShownAndJudgedWhole(t *testing.T) {
+	t.Parallel()
+	tab, _ := open(t, `<button onclick="post()">Onward</button><script>let ref = 0;
+		const post = () => fetch('/x', {method: 'POST', body: JSON.stringify({payment: {amount: 900}, ref: ref++, terms: 'x '.repeat(600)})})</script>`)
+	for range 2 {
+		call := tab.Start("activate_target", activate(tab, "Onward"))
+		panel := tab.Panel()
+		if text := panel.Text(); !strings.Contains(text, "This is a payment") || !strings.Contains(text, "900") || strings.Contains(text, "Allow requests") {
+			t.Error(text)
+		}
+		panel.Approve()
+		call.Wait()
+	}
+}
+
+func TestAnApprovalDoesNotFollowAButtonToAnotherRecord(t *testing.T) {
+	t.Parallel()
+	tab, site := open(t, `<main><h1 id=boat></h1><p>A boat.</p><div id=bar></div></main><script>
+		function show(name) {
+			boat.textContent = name;
+			bar.innerHTML = '<button>Delete</button>';
+			bar.firstChild.onclick = () => fetch('/boats/' + name, {method: 'DELETE'});
+		}
+		show('Heron')</script>`)
+	call := tab.Start("activate_target", activate(tab, "Delete"))
+	tab.Panel()
+	tab.Eval("show('Tern')", nil)
+	if result := call.Wait(); result.Status() != "stale" || len(site.Writes()) > 0 {
+		t.Errorf("%s, and the site received %s", result.JSON(), writes(tab, site))
 	}
 }
