@@ -16,7 +16,7 @@ var unsent = map[string]result.Failure{
 	"timeout":  {Status: result.Declined, Message: "Nobody approved in time. Nothing was sent. Ask the person before trying again."},
 	"aborted":  {Status: result.Declined, Message: "The call was cancelled. Nothing was sent."},
 	"unloaded": {Status: result.Declined, Message: "The page was left before anybody approved. Nothing was sent."},
-	"changed":  {Status: result.Stale, Message: "The values or the target changed while the person was deciding. Nothing was sent. Look again."},
+	"changed":  {Status: result.Stale, Message: "The values or the target changed in the meantime. Nothing was sent. Look again."},
 }
 
 // reporter words what the shim saw as a call's result. It claims no more than was seen.

@@ -79,6 +79,9 @@ function hasJustAppeared(target) {
  * @returns {Promise<string>}
  */
 async function askForApproval(call, { act, snapshot }) {
+  // The page may have been drawn again while the engine was planning, and a click on the old element does nothing.
+  const usesElement = act && ['click', 'keys', 'enter'].includes(act.how);
+  if (usesElement && snapshot.element(act.element)?.isConnected === false) return 'changed';
   if (!act?.prompt) return '';
   if (act.confirms && hasJustAppeared(snapshot.element(act.element))) return 'approved';
   if (allowances().some(({ key }) => key === act.remember?.key)) return 'remembered';

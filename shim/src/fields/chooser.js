@@ -185,6 +185,14 @@ async function removeAllBut(popup, labels) {
   }
 }
 
+/** @type {(picker: Picker, labels: string[]) => void} A box that made no chips keeps only what was typed last, so it needs the whole list. */
+function typeAsList({ input, carrier, chosen }, labels) {
+  const madeNoChips = input?.value && !carrier && chosen().every(({ element }) => element === input);
+  if (!madeNoChips || labels.length < 2) return;
+  type(input, labels.join(', '));
+  fire(input, 'change');
+}
+
 /**
  * Makes a picker hold exactly these options.
  * @param {Picker} picker
@@ -203,6 +211,7 @@ export async function choose(picker, labels) {
       for (const label of labels) {
         if (!holds(picker, label)) await add(popup, label);
       }
+      typeAsList(picker, labels);
     });
   } finally {
     await close(popup);

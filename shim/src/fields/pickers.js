@@ -99,10 +99,12 @@ function typeAhead(input) {
   const combobox = input.closest('[role=combobox]');
   const list = combobox ? undefined : listAfter(input);
   const suggests = !!combobox || /list|both/.test(input.ariaAutoComplete ?? '') || SUGGESTS.test(input.className) || !!list;
-  const around = [input, input.parentElement, input.parentElement?.parentElement, input.previousElementSibling];
+  const around = [input.parentElement, input.parentElement?.parentElement, input.previousElementSibling];
   const mayMakeChips = !input.name && (suggests || !/search|filter/i.test(input.placeholder + hintsOf(input)));
-  const isHinted = mayMakeChips && around.some((part) => hintsAtChips(part) && !part.matches('form'));
   const asksForEnter = mayMakeChips && /\benter$|(press|hit) (enter|return)/i.test(input.placeholder);
+  // A plain box for a tag's name, or for tags with commas between them, is called "tag" too.
+  const isChipBox = () => hintsAtChips(input) && (suggests || asksForEnter || !!carrierOf(input) || readChips(input).chips.length > 0);
+  const isHinted = mayMakeChips && (around.some((part) => hintsAtChips(part) && !part.matches('form')) || isChipBox());
   if (!suggests && !isHinted && !asksForEnter) return;
   const carrier = carrierOf(input);
   if (!suggests && !isHinted && !carrier) return;

@@ -38,3 +38,13 @@ func TestASiteMayCompleteWhatIsTyped(t *testing.T) {
 	}
 	p.expectIn(p.do("invalid", "set_field", args{"ref": p.Find("Stopover"), "value": "York"}), "New York")
 }
+
+func TestBoxesForTagsThatMakeNoChipsKeepTheWholeText(t *testing.T) {
+	p := open(t, `<label>Tag name <input id=tag-name onkeydown="if (event.key === 'Enter') log.push('added')"></label>
+		<div class=tags-field><label>Keywords <input id=words value="red, green"></label></div>`)
+	p.do("filled", "set_field", args{"ref": p.Find("Tag name"), "value": "Soups, stews"})
+	p.expectValue("document.getElementById('tag-name').value", "Soups, stews")
+	p.expectLog("")
+	p.do("filled", "set_field", args{"ref": p.Find("Keywords"), "value": []string{"green", "blue", "teal"}})
+	p.expectValue("words.value", "green, blue, teal")
+}

@@ -129,3 +129,14 @@ func TestAWriteInTheMiddleOfADragStaysHeld(t *testing.T) {
 		t.Errorf("the site received %v", got)
 	}
 }
+
+func TestAButtonThatIsDrawnAgainBeforeItsClickIsStale(t *testing.T) {
+	for _, label := range []string{"Show more", "Delete all"} {
+		p := open(t, `<input id=box aria-label=Note><div id=bar><button onclick="log.push('click')">`+label+`</button></div>`)
+		ref := p.Find(label)
+		// The page is drawn again as soon as it has been read for the call.
+		p.EvalString(`Object.defineProperty(box, 'value', { get: () => (queueMicrotask(() => (bar.innerHTML += '')), '') }), ''`)
+		p.Expect("stale", "activate_target", args{"ref": ref})
+		p.expectLog("")
+	}
+}
