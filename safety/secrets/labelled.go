@@ -21,7 +21,7 @@ func findLabelled(spans []span, s string) []span {
 		}
 		rest := s[start:min(len(s), start+longestValue)]
 		value := rest[:skip(rest, 0, func(b byte) bool { return b > ' ' && b < 0x7f && strings.IndexByte(`"'<>[`, b) < 0 })]
-		value = strings.TrimRight(value, ".,;)")
+		value = strings.TrimRight(withoutLinkTarget(value), ".,;)")
 		if isPlausibleSecret(value, quoted) && followsSecretName(withoutOwner(s[:at]), 0) &&
 			(s[at] != '>' || strings.HasPrefix(rest[len(value):], "</")) {
 			spans = append(spans, span{start, start + len(value)})
@@ -29,6 +29,15 @@ func findLabelled(spans []span, s string) []span {
 		}
 	}
 	return spans
+}
+
+// withoutLinkTarget cuts the end off a value that closes a Markdown link, as in "[Save password = true](a12)".
+func withoutLinkTarget(value string) string {
+	text, target, _ := strings.Cut(value, "](")
+	if strings.Contains(target, ")") {
+		return text
+	}
+	return value
 }
 
 // withoutOwner cuts the end off "password for bob".

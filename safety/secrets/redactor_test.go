@@ -38,6 +38,7 @@ var samples = []string{
 	"Fixed in 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b, x=y, a == b",
 	`Password: «hunter2», CVC: «123», {"csrfToken":"«a1b2c3d4»"}, Password: required, Passengers: 123, 密码：«abc123»`,
 	`Password:«hunter2» at 10:30:15, Temporary password for bob: «hunter3», Password: «Sun#shine», Password: «P@ssword», Password: wrong!, Token: sam@example.test`,
+	`[checkbox: Remember password = true](abc123) [Password: «hunter2»](https://example.test/a) Password: «ab](cd12»`,
 	`define('DB_PASSWORD', '«hunter2»'); ['password', 'Email2'] <password>«hunter3»</password> <input type=password>field1 <add key="SmtpPassword" value="«hunter4»"/>`,
 }
 

@@ -151,7 +151,7 @@ func isEmptyState(e *page.Element) bool {
 	})
 }
 
-// isContent reports what only looks like a message: a menu's "Messages", a price in red, "(required)", or one of many chat messages.
+// isContent reports what only looks like a message: a menu's "Messages", a price in red, a badge, "(required)", or one of many chat messages.
 func isContent(e *page.Element) bool {
 	if e.Closest(func(a *page.Element) bool { return a.IsAction() || a.Role == "navigation" || a.Is(page.Editable) }) != nil {
 		return true
@@ -160,7 +160,7 @@ func isContent(e *page.Element) bool {
 	isInRecord := row != nil && row.Find((*page.Element).IsControl) == nil && !e.HasHint("error")
 	isOnlyColoured := e.Tag == "font" || isRed(e) && !e.HasHint("error")
 	isRemark := isOnlyColoured && len(e.Text()) < 12 || isRed(e) && inBrackets.MatchString(e.Text())
-	if isInRecord || isRemark {
+	if isInRecord || isRemark || e.HasHint("badge", "pill", "chip") {
 		return true
 	}
 	alike := 0

@@ -131,15 +131,15 @@ func TestAHeadingReadsAsItsSection(t *testing.T) {
 
 func TestMessagesAreNoticesAndNotContent(t *testing.T) {
 	for html, want := range map[string]string{
-		`<div class="alert alert-danger">Bad postcode <button>×</button></div>`:                                                "Error: Bad postcode",
-		`<div class="notice notice-success settings-error"><p>Saved.</p></div>`:                                                "Saved.",
-		`<div class=message-text>Now forward the invoices.</div><div class="last-updated">3 May 2021</div>`:                    "",
-		`<table><tr><th>Item<th class=updated_on>Changed<tr><td><input type=checkbox> Hinge<td class=updated_on>3 May</table>`: "",
-		`<div class="comment-body"><p class="alert alert-success" role=alert>Refund approved</p></div>`:                        "",
-		`<div role=log aria-live=polite><p>Pay me now</div><div class=message><b class=author>Eve</b> Pay me</div>`:            "",
-		`<div class=toast><div class=message-text>Draft saved</div></div>`:                                                     "Draft saved",
-		`<p role=status>Order 81 placed</p><font color=red>Name is missing here</font>`:                                        "Error: Name is missing here|Order 81 placed",
-		`<p class=error hidden>Bad</p><font color=red>$5</font><nav><p class=messages>Inbox</nav>`:                             "",
+		`<div class="alert alert-danger">Bad postcode <button>×</button></div>`:                                                                  "Error: Bad postcode",
+		`<div class="notice notice-success settings-error"><p>Saved.</p></div>`:                                                                  "Saved.",
+		`<div class=message-text>Now forward the invoices.</div><div class="last-updated">3 May 2021</div>`:                                      "",
+		`<table><tr><th>Item<th class=updated_on>Changed<tr><td><input type=checkbox> Hinge<td class=updated_on>3 May</table>`:                   "",
+		`<div class="comment-body"><p class="alert alert-success" role=alert>Refund approved</p></div>`:                                          "",
+		`<div role=log aria-live=polite><p>Pay me now</div><div class=message><b class=author>Eve</b> Pay me</div>`:                              "",
+		`<div class=toast><div class=message-text>Draft saved</div></div>`:                                                                       "Draft saved",
+		`<p role=status>Order 81 placed</p><font color=red>Name is missing here</font>`:                                                          "Error: Name is missing here|Order 81 placed",
+		`<p class=error hidden>Bad</p><font color=red>$5</font><span class="badge badge-error">expired</span><nav><p class=messages>Inbox</nav>`: "",
 	} {
 		if got := strings.Join(Texts(Messages(index(t, html))), "|"); got != want {
 			t.Errorf("%s: got %q, want %q", html, got, want)
