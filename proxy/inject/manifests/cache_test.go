@@ -222,7 +222,7 @@ func TestPagesWithDifferentStylesheetsShareNoManifest(t *testing.T) {
 
 func TestFieldsOutsideAFormKeepTheirTool(t *testing.T) {
 	var rows strings.Builder
-	for _, name := range strings.Fields("Street Town County Country Floor Gate Dock Aisle Shelf Bin") {
+	for name := range strings.FieldsSeq("Street Town County Country Floor Gate Dock Aisle Shelf Bin") {
 		rows.WriteString(`<div><div><label>` + name + ` <input></label></div><p><small>Some <b>help</b></small></p></div>`)
 	}
 	for page, hasTool := range map[string]bool{

@@ -73,7 +73,7 @@ func TestASaveOfAllDataIsJudgedByWhatItChanges(t *testing.T) {
 	answer("Again", nil, nil, approve)
 	answer("Oldest", []string{"This deletes something", "Removed: Heron"}, []string{"Allow requests"}, (*browser.Panel).Decline)
 	for _, write := range site.Writes() {
-		if write.Method != "DELETE" && !strings.Contains(string(write.Body), "Heron") {
+		if write.Method != http.MethodDelete && !strings.Contains(write.Body, "Heron") {
 			t.Errorf("the declined change arrived: %.200s", write.Body)
 		}
 	}
