@@ -65,21 +65,41 @@ func (x *Index) purposeOf(e *page.Element) naming.Purpose {
 	return purpose
 }
 
-// bestBar returns the bar that most surely sends the fields, or nil. Both lists are in document order.
-func (x *Index) bestBar(buttons []*page.Element, fields []*Field) *bar {
-	var best *bar
+// bars returns the runs of buttons among the fields. Both lists are in document order.
+func (x *Index) bars(buttons []*page.Element, fields []*Field) []*bar {
+	var bars []*bar
 	for len(buttons) > 0 {
 		length := 1
 		for length < len(buttons) && inOneBar(buttons[length-1], buttons[length], fields) {
 			length++
 		}
-		b := x.readBar(buttons[:length], fields)
+		bars = append(bars, x.readBar(buttons[:length], fields))
+		buttons = buttons[length:]
+	}
+	return bars
+}
+
+// bestBar returns the bar that most surely sends the fields, or nil.
+func bestBar(bars []*bar) *bar {
+	var best *bar
+	for _, b := range bars {
 		if b.score() > 0 && (best == nil || b.score() >= best.score()) {
 			best = b
 		}
-		buttons = buttons[length:]
 	}
 	return best
+}
+
+// sectionSavers returns the Save buttons that stand between the fields. Each may be the only one to save the fields before it.
+func sectionSavers(bars []*bar, fields []*Field) []*page.Element {
+	var savers []*page.Element
+	for _, b := range bars {
+		endsSection := b.finishes && !b.follows && fieldsBefore(b.buttons[0], fields) > 0
+		if endsSection && b.buttons[0].IsVisible() && !isBesideField(b.buttons[0], fields) {
+			savers = append(savers, b.buttons[0])
+		}
+	}
+	return savers
 }
 
 func inOneBar(a, b *page.Element, fields []*Field) bool {

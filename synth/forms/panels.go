@@ -118,7 +118,7 @@ func (u *unplaced) isPanel(container *page.Element, takesLoneField bool) bool {
 	if len(fields) == 0 || len(buttons) == 0 {
 		return false
 	}
-	best := u.index.bestBar(buttons, fields)
+	best := bestBar(u.index.bars(buttons, fields))
 	// A lone "Delete" acts on the record that the fields show. It sends them only in a question, which has a Cancel.
 	if best == nil || best.onlyDestroys && (!best.isNear || !best.dismisses) {
 		return false

@@ -2,6 +2,7 @@ package forms
 
 import (
 	"net/url"
+	"slices"
 	"testing"
 
 	"webmcpd/policy"
@@ -27,5 +28,22 @@ func TestFieldsThatSaveByThemselvesAreNoForm(t *testing.T) {
 		if forms := Read(p, policy.Default()).Forms; (len(forms) > 0) != isForm {
 			t.Errorf("%s has %d forms", markup, len(forms))
 		}
+	}
+}
+
+func TestEachSectionsSaveButtonIsOffered(t *testing.T) {
+	const markup = `<div><p><button>Save all</button></p>
+		<h2>Booking</h2><p><label><input type=checkbox> Invite</label></p><p><button>Save booking</button></p>
+		<h2>Alerts</h2><p><label>Days <input value=2></label></p><p><button>Save alerts</button></p></div>`
+	p, err := page.Parse([]byte(markup), "text/html; charset=utf-8", &url.URL{Scheme: "https", Host: "site.test"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var labels []string
+	for _, button := range Read(p, policy.Default()).Forms[0].Buttons() {
+		labels = append(labels, button.Label)
+	}
+	if !slices.Equal(labels, []string{"Save alerts", "Save booking"}) {
+		t.Errorf("the buttons are %q", labels)
 	}
 }

@@ -36,12 +36,14 @@ func (f *Form) senders() []*page.Element {
 		return !isLast(e) || !f.isPassedBy(e.Attrs("href", "onclick"))
 	})
 	buttons := slices.Concat(submitters, scripted)
-	best := f.index.bestBar(candidates, f.Fields)
+	bars := f.index.bars(candidates, f.Fields)
+	best := bestBar(bars)
 	if best == nil || len(buttons) > 0 && !best.finishes && !best.dismisses {
 		return buttons
 	}
-	scripted = slices.DeleteFunc(scripted, func(e *page.Element) bool { return slices.Contains(best.buttons, e) })
-	return slices.Concat(submitters, best.buttons, scripted)
+	others := slices.Concat(scripted, sectionSavers(bars, f.Fields))
+	others = slices.DeleteFunc(others, func(e *page.Element) bool { return slices.Contains(best.buttons, e) })
+	return slices.Concat(submitters, best.buttons, others)
 }
 
 // isScriptedAside reports a button without a type that its script keeps from submitting, such as Cancel or a field's Generate.
