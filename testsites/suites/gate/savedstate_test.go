@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
