@@ -37,6 +37,8 @@ type Field struct {
 	// qualifier tells the field from others of its form that have the same label.
 	qualifier string
 	options   []Option
+	// folded is made on first use.
+	folded *string
 }
 
 func isFilled(e *page.Element) bool {
@@ -64,6 +66,15 @@ func (f *Field) Param() string {
 
 // Label is what a person would call the field, clean and short.
 func (f *Field) Label() string { return f.shortLabel(80) }
+
+// foldedLabel returns the label without case or accents. A fill compares each of its keys with that of every field.
+func (f *Field) foldedLabel() string {
+	if f.folded == nil {
+		folded := loosely(f.Label())
+		f.folded = &folded
+	}
+	return *f.folded
+}
 
 func (f *Field) shortLabel(limit int) string {
 	label := f.rawLabel

@@ -186,7 +186,7 @@ func (f *Form) Field(key string) (*Field, error) {
 	byRef := f.index.fieldOf[f.index.Page.ByRef(key)]
 	tests := []func(*Field) bool{
 		func(field *Field) bool { return field.Name() == key || byRef == field },
-		func(field *Field) bool { return loosely(field.Label()) == folded },
+		func(field *Field) bool { return field.foldedLabel() == folded },
 		func(field *Field) bool { return field.Param() == key || field.Element.Attr("id") == key },
 		func(field *Field) bool { return strings.EqualFold(strings.TrimSuffix(field.Name(), "[]"), key) },
 	}

@@ -1,6 +1,6 @@
 // Tells a home-made dropdown, which holds a value, from a menu of links or commands.
 
-import { host } from '../host.js';
+import { host, invoke } from '../host.js';
 import { carrierOf, fold, hintsOf, within } from './dom.js';
 import { entriesIn, labelsOf, linesOf, namesOf, textOf } from './items.js';
 
@@ -111,6 +111,9 @@ export function closedDropdownOf(root) {
   };
 }
 
+/** @type {(element: Element | null) => Element | null} A form's fields can hide its properties. */
+const outerOf = (element) => element && Reflect.get(Node.prototype, 'parentElement', element);
+
 /**
  * Finds the home-made dropdowns of a document or shadow root. Nothing else would take them for controls.
  * @param {ParentNode} scope
@@ -118,8 +121,11 @@ export function closedDropdownOf(root) {
  */
 export function dropdownsIn(scope) {
   const candidates = new host.builtins.Set(scope.querySelectorAll(HINTED));
-  for (const list of scope.querySelectorAll('*+ul,*+:has(>[data-value]),*+:has(>*>[data-value])')) {
-    if (list.parentElement) candidates.add(list.parentElement);
+  // Going up from the entries spares a large page a :has() test of every element.
+  const holders = [...scope.querySelectorAll('[data-value]')].map(outerOf);
+  for (const list of [...scope.querySelectorAll('*+ul'), ...holders, ...holders.map(outerOf)]) {
+    const root = list && invoke(list, 'matches', '*+*') && outerOf(list);
+    if (root) candidates.add(root);
   }
   // A form's fields can hide its methods.
   const found = [...candidates].filter((root) => !Element.prototype.matches.call(root, 'form') && (dropdownOf(root) ?? closedDropdownOf(root)));
