@@ -49,17 +49,18 @@ function paintOf(element) {
     if (+style.opacity > 0.3 && +style.opacity < 1) return 'faint';
     return style.borderWidth !== '0px' && /, 0\)/.test(style.borderColor) ? 'bare' : '';
   }
-  const { clientWidth, clientHeight } = element, isPicture = backgroundImage.includes('url(');
+  // A size is read only where it decides, since that lays the whole page out.
+  const isPicture = backgroundImage.includes('url(');
   if (/\S/.test(element.textContent ?? '') && !(parseFloat(style.textIndent) < -500)) {
     // An icon beside the words stays; a picture behind them goes.
-    const isIcon = isPicture && style.backgroundRepeat.startsWith('no-repeat') && !/cover|100%/.test(style.backgroundSize) && clientHeight < 64;
+    const isIcon = isPicture && style.backgroundRepeat.startsWith('no-repeat') && !/cover|100%/.test(style.backgroundSize) && element.clientHeight < 64;
     return isIcon && !alpha ? '' : surface;
   }
   if (invoke(element, 'querySelector', 'input,select,textarea,button')) return surface;
   // An icon is drawn to match the text around it.
-  if (isPicture && !alpha && clientWidth < 48) return measure(style.color).lightness < 0.6 ? 'dark-icon' : 'light-icon';
+  if (isPicture && !alpha && element.clientWidth < 48) return measure(style.color).lightness < 0.6 ? 'dark-icon' : 'light-icon';
   // A swatch or a bar says something by its colour. A large plain box is a backdrop for other elements' text.
-  return !isPicture && alpha === 1 && clientWidth > 100 && clientHeight > 40 ? surface : 'keep';
+  return !isPicture && alpha === 1 && element.clientWidth > 100 && element.clientHeight > 40 ? surface : 'keep';
 }
 
 /** @param {Element} top */
@@ -129,6 +130,21 @@ function onAdded(records) {
   if (added.length) frame ||= requestAnimationFrame(surveyAdded);
 }
 
+/**
+ * Runs a task that moves elements and puts them back, so that they need no new survey.
+ * @template T
+ * @param {() => T} task
+ * @returns {T}
+ */
+export function withoutSurvey(task) {
+  onAdded(observer?.takeRecords() ?? []);
+  try {
+    return task();
+  } finally {
+    observer?.takeRecords();
+  }
+}
+
 /** @param {string} attribute */
 function unmark(attribute) {
   for (const root of sheets.keys()) for (const element of root.querySelectorAll(`[${attribute}]`)) invoke(element, 'removeAttribute', attribute);
@@ -143,6 +159,9 @@ export function applyLook(stylesheet, wanted) {
   observer ??= new MutationObserver(onAdded);
   if (isApplied && stylesheet === css && wanted === needs) return void (css && adopt(document));
   isApplied = true;
+  // The whole page is about to be surveyed.
+  observer.takeRecords();
+  added = [];
   css = stylesheet;
   needs = wanted;
   for (const root of [document, ...sheets.keys()]) adopt(root);

@@ -2,7 +2,7 @@
 import { host, setHost } from '../host.js';
 import { sayUndoFailed, showControl } from './control.js';
 import { arrange, inOriginalOrder, placedAmong, watchContent } from './layout.js';
-import { applyLook } from './look.js';
+import { applyLook, withoutSurvey } from './look.js';
 
 const KEY = 'webmcpd:display';
 
@@ -74,7 +74,7 @@ export function exchange(ask, isSaved = true) {
     const send = (placed) => {
       // The guesses that boot applied would keep the engine from seeing what they hide.
       if (!hasLayout) host.sheet?.replaceSync(before.css ?? '');
-      const answer = inOriginalOrder(() => ask({ store: before, placed }));
+      const answer = withoutSurvey(() => inOriginalOrder(() => ask({ store: before, placed })));
       if (!hasLayout) host.sheet?.replaceSync((before.css ?? '') + (before.early ?? ''));
       return answer;
     };
