@@ -66,6 +66,8 @@ type call struct {
 	viewer *viewer
 	// touched lists the elements to outline.
 	touched []int
+	// near is the number of the element that the words match loosely, while the exact ones may yet appear.
+	near int
 	// list is made on first use.
 	list *toolList
 }
@@ -167,7 +169,7 @@ func (c *call) reply(decided next) Reply {
 	case *Scroll:
 		return Reply{Again: WithAllRows, Scroll: decided}
 	case askAgain:
-		return Reply{Again: decided.reason}
+		return Reply{Again: decided.reason, Near: c.near}
 	case *Recorded:
 		return Reply{Recorded: decided}
 	case startRun:

@@ -192,6 +192,8 @@ type Reply struct {
 	Again  Again     `json:"again,omitempty"`
 	Scroll *Scroll   `json:"scroll,omitempty"`
 	Steps  []RunStep `json:"steps,omitempty"`
+	// Near is the element that the call will take if a wait brings nothing with exactly its words.
+	Near int `json:"near,omitempty"`
 	// Recorded answers an Observation.
 	Recorded *Recorded `json:"recorded,omitempty"`
 	// Seen and Places are for the browser to remember.

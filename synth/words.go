@@ -34,12 +34,17 @@ func (c *call) targetAmong(args arguments, prefers func(*page.Element) bool) (*p
 	ref, use := args.text("ref"), c.engine.builtin(c.plan.Tool).use
 	e, err := c.lookUpAmong(ref, c.in.Fingerprint, use, prefers)
 	_, isAbsent := errors.AsType[absentError](err)
-	// The exact words may yet appear on a page that is loading. A task's words are known to be exact.
-	if !isAbsent || c.in.Reader.MayWait || c.isTaskStep() {
+	// A task's words are known to be exact.
+	if !isAbsent || c.isTaskStep() {
 		return e, err
 	}
 	e = reading.NamedLoosely(c.Index, ref, use, c.couldHold(args["value"]))
 	if e == nil {
+		return nil, err
+	}
+	// The exact words may yet appear on a page that is loading.
+	if c.in.Reader.MayWait {
+		c.near = e.Number
 		return nil, err
 	}
 	c.plan.Matched = c.Label(e.ShownName(), 60)

@@ -1,10 +1,13 @@
 // Gives the engine what it needs before a call can start: the tab's memory, a list's other rows, or a page that has finished loading.
 import { describeMemory } from './history.js';
+import { marks } from './snapshot.js';
 
 // All in milliseconds.
 const QUIET = 80;
 const LONGEST_QUIET_WAIT = 1000;
 const LONGEST_SILENCE = 1500;
+// Once the step before has brought up what the words nearly name, the exact ones are not expected.
+const SILENCE_AFTER_ANSWER = 150;
 const LONGEST_WAIT = 5000;
 // A task's step names a control that is known to come, where an agent's words may be a guess.
 const TASK_PATIENCE = 3;
@@ -48,7 +51,9 @@ export async function startAgain(call, answer) {
       await gather(answer.scroll.lists.map(answer.snapshot.element), answer.scroll.until ?? [], !!call.args.cursor, call.signal);
       scrolled = true;
     } else {
-      call.mayWait = await waitForQuiet(patience * LONGEST_SILENCE) && Date.now() < deadline;
+      const near = answer.snapshot.element(answer.near);
+      const silence = near && marks.isFinalAnswer(near, answer.snapshot) ? SILENCE_AFTER_ANSWER : patience * LONGEST_SILENCE;
+      call.mayWait = await waitForQuiet(silence) && Date.now() < deadline;
     }
     if (call.signal?.aborted) throw new Error('The call was cancelled.');
     answer = await call.ask('start', { masked, scrolled });

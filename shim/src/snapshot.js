@@ -43,6 +43,8 @@ export const marks = {
   isAgentSet: () => false,
   /** @type {{count: number, hidden: WeakSet<Element>, edited: WeakSet<Node>} | undefined} The page before the action. */
   before: undefined,
+  /** @type {(element: Element, now: Snapshot) => boolean} Reports what the latest action has brought onto the page, with no more to come. */
+  isFinalAnswer: () => false,
 };
 
 /** Each document of a tab has its own letters, so that a ref from another page is never taken for one here. */

@@ -123,6 +123,7 @@ interface Reply {
   prints?: Record<string, string>;
   last?: object;
   again?: 'memory' | 'change' | 'rows';
+  near?: number;
   scroll?: { lists: number[]; until?: string[] };
   steps?: import('./reader.js').Run['remaining'];
   recorded?: { recording: object; draft: import('./record/recorder.js').Draft; steps?: Reply['steps'] };

@@ -86,6 +86,7 @@ export function hookTimers(view) {
       if (!from || typeof callback !== 'function') return setTimer.call(self, callback, ...rest);
       const isShortWait = name === 'setTimeout' && from.depth <= DEEPEST_TIMER && delay <= LONGEST_WAIT / 2;
       if (cause && isShortWait) from.capture?.expectActivity(Number(delay));
+      if (name !== 'requestAnimationFrame') from.capture?.noteTimer(Number(delay) || 0);
       let { depth } = from;
       const attributed = (/** @type {any[]} */ ...args) => {
         if (isStillCause(from, depth)) setCause({ ...from, depth: ++depth });

@@ -5,6 +5,8 @@ import { isPoll, Progress } from './progress.js';
 // All in milliseconds.
 const QUIET = 30;
 export const LONGEST_WAIT = 1200;
+/** A timer that is longer hides a message or polls, rather than finishing an answer. */
+const LONGEST_TIMER = 1500;
 const LONGEST_SPIN = 3000;
 const LONGEST_READ = 10000;
 const LONGEST_WRITE = 20000;
@@ -46,6 +48,7 @@ export class Capture {
   #busyUntil = Date.now() + QUIET;
   #observer = new MutationObserver((records) => this.#noteChanges(records));
   #progress = new Progress();
+  #lastTimerDue = 0;
   /** When a click or run stopped being watched, or 0. */
   actedUntil = 0;
   /** @type {Outgoing[]} */
@@ -107,6 +110,17 @@ export class Capture {
       else if (attributeName || [...addedNodes].some(isText)) this.edited.add(target);
     }
     this.expectActivity(0);
+  }
+
+  /** @param {number} delay of a timer that the action has made the page set */
+  noteTimer(delay) {
+    if (delay <= LONGEST_TIMER) this.#lastTimerDue = Math.max(this.#lastTimerDue, Date.now() + delay);
+  }
+
+  /** Reports a click or run that has left no timer or request behind. */
+  hasLeftNothing() {
+    const hasRequests = this.outcome.isLoading || this.pending.reads + this.pending.writes > 0;
+    return this.actedUntil > this.#lastTimerDue && !hasRequests && !this.#progress.showsSpinner();
   }
 
   /** @param {number} delay how soon the page will do more */

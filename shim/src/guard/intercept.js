@@ -1,6 +1,7 @@
 // The guard's entry: hooks a page's windows, and routes each request that its scripts make.
 import { host } from '../host.js';
-import { marks } from '../snapshot.js';
+import { ancestry } from '../input/events.js';
+import { marks, numberOf } from '../snapshot.js';
 import { answerable, handToPerson, hookTimers, latest, owner, setLatest, watching } from './attribution.js';
 import { isKnownRead, wasSentUnprompted } from './background.js';
 import { expectRepeats, isReloading, mayCarryDeclined } from './declined.js';
@@ -15,6 +16,7 @@ import { awaitsForm, carriedBy, hasValues, park } from './unapproved.js';
 import { hookWorkers } from './workers.js';
 
 /** @typedef {import('./capture.js').Capture} Capture */
+/** @typedef {import('../snapshot.js').Snapshot} Snapshot */
 /** @typedef {Omit<Outgoing, 'send'>} Unsent */
 
 /** The documents and shadow roots that have their hooks, and the windows, each by a class of its own. */
@@ -25,9 +27,10 @@ let lastHolding;
 /**
  * Starts a capture on the page as a snapshot showed it.
  * @param {Capture} capture
- * @param {import('../snapshot.js').Snapshot} snapshot
+ * @param {Snapshot} snapshot
  */
-export function startCapture(capture, { documents, forms, count, hidden }) {
+export function startCapture(capture, snapshot) {
+  const { documents, forms, count, hidden } = snapshot;
   setInterceptor({ wants, take, sendAtOnce, passesAtOnce });
   for (const doc of documents) {
     hookDocument(doc);
@@ -40,11 +43,24 @@ export function startCapture(capture, { documents, forms, count, hidden }) {
     hooked.add(root);
   }
   marks.before = { count, hidden, edited: capture.edited };
+  marks.isFinalAnswer = (element, now) => capture.hasLeftNothing() && isNewSince(snapshot, now, element);
   setLatest(capture);
   if (capture.mode !== 'hold') return;
   lastHolding = capture;
   copyStorage();
   expectRepeats();
+}
+
+/** @type {(before: Snapshot, now: Snapshot, element: Element) => boolean} What was only rendered again is not new. */
+function isNewSince({ count, hidden, page }, now, element) {
+  if (ancestry(element).some((part) => hidden.has(part) && !now.hidden.has(part))) return true;
+  if (numberOf(element) <= count) return false;
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const text = texts.currentNode.nodeValue ?? '';
+    if (text.trim() && !page.strings.includes(text)) return true;
+  }
+  return false;
 }
 
 /** @param {Document | null} doc */
