@@ -8,6 +8,7 @@ import (
 	"regexp"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
@@ -55,7 +56,7 @@ func intercepted(c *call) (next, error) {
 var analyticsPath = regexp.MustCompile(`(?i)/(collect|track|pixel|envelope|metrics|beacon|logs?)/?$`)
 
 func isAnalytics(c *call, to *url.URL) bool {
-	return to.Host != c.Page.URL.Host && (c.in.Request.Kind == "beacon" || analyticsPath.MatchString(to.Path))
+	return !web.SameHost(to, c.Page.URL) && (c.in.Request.Kind == "beacon" || analyticsPath.MatchString(to.Path))
 }
 
 func judgeRequest(c *call, subject policy.Subject) (Judged, *forms.Form) {

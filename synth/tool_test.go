@@ -2,6 +2,7 @@ package synth_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 
 	"webmcpd/policy"
@@ -31,5 +32,42 @@ tools:
 		if string(got) != string(want) {
 			t.Errorf("%s:\n got %s\nwant %s", tool.Name, got, want)
 		}
+	}
+}
+
+// The policy cannot import the table of built-in tools, so this holds its list of steps to it.
+func TestAStepTakesWhatItsToolTakes(t *testing.T) {
+	var described struct {
+		Definitions map[string]struct {
+			Properties map[string]struct{ Properties map[string]any }
+		}
+	}
+	if err := json.Unmarshal(policy.Schema(), &described); err != nil {
+		t.Fatal(err)
+	}
+	steps := described.Definitions["Step"].Properties
+	if len(steps) == 0 {
+		t.Fatal("the schema describes no step")
+	}
+	for _, tool := range defaultEngine.Builtins() {
+		step, isStep := steps[tool.Name]
+		if !isStep {
+			continue
+		}
+		delete(steps, tool.Name)
+		for name, param := range tool.InputSchema.Properties {
+			if step.Properties[name] == nil && name != "cursor" {
+				t.Errorf("a step cannot give %s its %s", tool.Name, name)
+			}
+			for _, choice := range param.Enum {
+				const text = "tools: [{name: job, description: Does it., steps: [{%s: {%s: Save, %s: %s}}]}]"
+				if _, err := policy.Parse("policy.yaml", fmt.Appendf(nil, text, tool.Name, tool.InputSchema.Required[0], name, choice)); err != nil {
+					t.Error(err)
+				}
+			}
+		}
+	}
+	for name := range steps {
+		t.Errorf("the step %s is no built-in tool", name)
 	}
 }

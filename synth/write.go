@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"webmcpd/policy"
+	"webmcpd/policy/web"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/result"
@@ -33,7 +34,7 @@ func describeWrite(c *call, judged Judged, form *forms.Form, act *Act) *Write {
 	pattern := gate.PathPattern(c.Label(to.Path, 300))
 	write.Method, write.Path = judged.Method, c.Label(to.EscapedPath(), 300)
 	write.Pattern = judged.Method + " " + pattern
-	isOffered := to.Host == c.Page.URL.Host && gate.StakeOf(judged.Action) == ""
+	isOffered := web.SameHost(to, c.Page.URL) && gate.StakeOf(judged.Action) == ""
 	switch {
 	case act.Remember != nil:
 		write.Rule = strings.TrimPrefix(act.Remember.Rule, "rules:\n  ")

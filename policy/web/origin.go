@@ -28,6 +28,9 @@ func OriginOf(address *url.URL) Origin {
 // SameOrigin reports whether two absolute addresses have one scheme, host and port, however those are spelt.
 func SameOrigin(a, b *url.URL) bool { return a != nil && b != nil && OriginOf(a) == OriginOf(b) }
 
+// SameHost is SameOrigin for a site that links to itself under both schemes.
+func SameHost(a, b *url.URL) bool { return OriginOf(a).Authority() == OriginOf(b).Authority() }
+
 // DefaultPort is the port that a web scheme implies.
 func DefaultPort(scheme string) string {
 	if scheme == "https" || scheme == "wss" {

@@ -12,6 +12,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"webmcpd/policy/filetype"
+	"webmcpd/policy/web"
 	"webmcpd/proxy/scan/fetch"
 	"webmcpd/proxy/scan/report"
 	"webmcpd/proxy/scan/stylesheets"
@@ -90,7 +91,7 @@ func readSaved(file, name string, styles page.StyleLoader) (*page.Page, error) {
 	if match := savedFrom.FindSubmatch(body); match != nil {
 		source = string(match[1])
 	}
-	if from := page.ParseURL(address, source); from != nil && from.Host != address.Host && from.Host != "" {
+	if from := page.ParseURL(address, source); from != nil && from.Host != "" && !web.SameHost(from, address) {
 		return page.ParseWithStyles(body, "", &url.URL{Scheme: from.Scheme, Host: from.Host, Path: name}, styles)
 	}
 	return p, nil

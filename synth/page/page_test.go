@@ -89,6 +89,9 @@ func TestColumnHeadersAreFoundInOldAndNewTables(t *testing.T) {
 		`<table><tr><td><b>A</b><td><b>B</b><tr><td>1<td id=x>2</table>`:                                                           "B",
 		`<table><tr><td colspan=2>Title<tr><th>A<th>B<tr><td>1<td id=x>2</table>`:                                                  "B",
 		`<p role=grid><i role=row><b role=columnheader>A</b><b role=columnheader>B</b></i><i role=row><b role=cell id=x>1</b></i>`: "A",
+		`<table><tr><td class=head>A<td class=head>B<tr><td colspan=2>Group<tr><td>1<td id=x>2</table>`:                            "B",
+		`<table><tr><td><input type=checkbox><td><b>B</b><tr><td><input type=checkbox><td id=x>2</table>`:                          "B",
+		`<table><tr><td><input type=checkbox><td><b>Unread, 9:30</b><tr><td><input type=checkbox><td id=x>Read, 9:10</table>`:      "",
 		`<table><tr><th>Name<td>Ada<tr><th>City<td id=x>Oslo</table>`:                                                              "",
 	} {
 		got := ""

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"webmcpd/policy/web"
 	"webmcpd/synth/page/style"
 )
 
@@ -16,7 +17,7 @@ type StyleLoader func(*url.URL) *style.Sheet
 func StylesFromRules(site *url.URL, rules []string) StyleLoader {
 	sheet := style.Parse(strings.Join(rules, "\n"))
 	return func(link *url.URL) *style.Sheet {
-		if link.Host != site.Host {
+		if !web.SameHost(link, site) {
 			return nil
 		}
 		return sheet

@@ -74,11 +74,20 @@ func (e *Element) hasHeaderCells() bool {
 // looksLikeHeader reports a row that is marked with bold type, a colour or a class, as on old pages.
 func (e *Element) looksLikeHeader() bool {
 	cells, next := e.countChildren(anyElement), e.Next()
+	if next != nil && next.countChildren(anyElement) == 1 {
+		next = next.Next() // below the title of a group of rows
+	}
 	headsData := next != nil && next.countChildren(anyElement) == cells && e.IsDataRow() && next.IsDataRow()
-	if !headsData || e.Text() == "" || e.Find((*Element).IsControl) != nil {
+	if !headsData || e.Text() == "" || e.holdsValues() {
 		return false
 	}
-	return e.countChildren((*Element).isBoldOrEmpty) == cells || e.HasHint("header", "head", "heading") || e.hasOwnColour()
+	return e.countChildren((*Element).looksLikeHeaderCell) == cells || e.hasHeaderHint() || e.hasOwnColour()
+}
+
+// holdsValues reports a row with fields. A checkbox among words without a date or a number selects all rows.
+func (e *Element) holdsValues() bool {
+	hasDigits := e.Text() != WithoutDigits(e.Text())
+	return e.Find(func(d *Element) bool { return d.IsControl() && (hasDigits || d.Role != "checkbox") }) != nil
 }
 
 func (e *Element) hasOwnColour() bool {
@@ -87,8 +96,11 @@ func (e *Element) hasOwnColour() bool {
 	return colour != "" && !recurs && e.Text() == WithoutDigits(e.Text())
 }
 
-func (e *Element) isBoldOrEmpty() bool {
-	return e.Tag != "th" && !strings.ContainsFunc(e.TextWithout(Tagged("b", "strong")), IsAlphanumeric)
+func (e *Element) hasHeaderHint() bool { return e.HasHint("header", "head", "heading") }
+
+func (e *Element) looksLikeHeaderCell() bool {
+	isBoldOrEmpty := !strings.ContainsFunc(e.TextWithout(Tagged("b", "strong")), IsAlphanumeric)
+	return e.Tag != "th" && (isBoldOrEmpty || e.hasHeaderHint())
 }
 
 // column counts the columns before a cell.

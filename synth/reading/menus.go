@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/policy/web"
 	"webmcpd/synth/page"
 )
 
@@ -140,5 +141,5 @@ func (v *View) leavesSite(line string) bool {
 		return false
 	}
 	to := link.Resolve(link.Attr("href"))
-	return to != nil && to.Host != "" && to.Host != v.index.Page.URL.Host
+	return to != nil && to.Host != "" && !web.SameHost(to, v.index.Page.URL)
 }

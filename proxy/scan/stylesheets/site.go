@@ -23,7 +23,7 @@ type Site struct {
 
 // serves reports whether a page's link names the site, by the page's own address or by the upstream's.
 func (s Site) serves(link, page *url.URL) bool {
-	return link.User == nil && (link.Host == page.Host || web.SameOrigin(link, s.Origin))
+	return link.User == nil && (web.SameHost(link, page) || web.SameOrigin(link, s.Origin))
 }
 
 // keyOf tells apart the addresses to which the site may answer differently.

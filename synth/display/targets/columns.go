@@ -35,7 +35,7 @@ func (p *Page) findHeads(list *List, columns int) {
 
 // readColumns makes a field of each column of a table.
 func (p *Page) readColumns(list *List) {
-	headers := cellsOf(headerOf(list.Items[0].Element))
+	headers := cellsOf(list.Items[0].Element.HeaderRow())
 	p.findHeads(list, len(headers))
 	rows := slices.Concat(list.Items, list.Heads)
 	cells := make([][]*page.Element, len(rows))

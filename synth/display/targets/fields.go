@@ -73,7 +73,7 @@ func (p *Page) titleOf(record *page.Element) *page.Element {
 }
 
 func (p *Page) readFields(list *List) {
-	if isDataRow(list.Items[0].Element) {
+	if isRecordRow(list.Items[0].Element) {
 		p.readColumns(list)
 		return
 	}

@@ -101,11 +101,11 @@ func (p *Page) isLabelledSponsored(e *page.Element) bool {
 	if !isBox || IsSlotted(e) && p.itemAt[e] == nil {
 		return false
 	}
-	if p.itemAt[e] != nil && !isDataRow(e) {
+	if p.itemAt[e] != nil && !isRecordRow(e) {
 		return p.find(e, func(d *page.Element) bool { return isSponsored(d) || p.isSponsorLabel(d) }) != nil
 	}
 	label := p.find(e, func(d *page.Element) bool { return p.has(d, hasContent) })
-	return label != nil && label.Parent == e && p.isSponsorLabel(label) && !isDataRow(e)
+	return label != nil && label.Parent == e && p.isSponsorLabel(label) && !isRecordRow(e)
 }
 
 func (p *Page) isSponsorLabel(e *page.Element) bool {
@@ -181,7 +181,7 @@ func (p *Page) pictures() []*page.Element {
 		}
 		if action := e.Closest((*page.Element).IsAction); action != nil {
 			item := p.itemAround(e)
-			isLinkOfCard := item != nil && action.IsLink() && !isDataRow(item.Element)
+			isLinkOfCard := item != nil && action.IsLink() && !isRecordRow(item.Element)
 			return p.has(action, hasText) || named[action.Attr("href")] || isLinkOfCard
 		}
 		return p.itemAround(e) != nil || e.Closest(page.Tagged("form")) == nil

@@ -76,9 +76,9 @@ func (p *Page) findLists() {
 		if slices.ContainsFunc(records, func(e *page.Element) bool { return !isPromotion(e) }) {
 			records = slices.DeleteFunc(records, p.isAdvertising)
 		}
-		if at := slices.IndexFunc(records, isDataRow); at >= 0 {
+		if at := slices.IndexFunc(records, isRecordRow); at >= 0 {
 			cells := cellCount(records[at])
-			records = slices.DeleteFunc(records, func(e *page.Element) bool { return !isDataRow(e) || cellCount(e) != cells })
+			records = slices.DeleteFunc(records, func(e *page.Element) bool { return !isRecordRow(e) || cellCount(e) != cells })
 		}
 		if slices.ContainsFunc(records, func(e *page.Element) bool { return isWrapper[e] }) || !p.makeAList(records) {
 			continue
@@ -98,14 +98,14 @@ func (p *Page) findLists() {
 func (p *Page) makeAList(records []*page.Element) bool {
 	if len(records) == 1 {
 		e := records[0]
-		return isDataRow(e) || p.has(e, hasPrice) && e.HasHint("product") && p.find(e, page.Tagged("h1")) == nil
+		return isRecordRow(e) || p.has(e, hasPrice) && e.HasHint("product") && p.find(e, page.Tagged("h1")) == nil
 	}
 	return len(records) > 1 && p.areAlike(records)
 }
 
 // withOddOnes adds the siblings that fall short of a record, such as a product without a picture or a price.
 func (p *Page) withOddOnes(records []*page.Element) []*page.Element {
-	if isDataRow(records[0]) {
+	if isRecordRow(records[0]) {
 		return records
 	}
 	var all []*page.Element
@@ -137,7 +137,7 @@ func (p *Page) wrappers(members map[int][]*page.Element) map[*page.Element]bool 
 		}
 		for i, record := range records[1:] {
 			fork := CommonAncestor(records[i], record)
-			if !p.has(record, hasPrice|hasHeading|hasImage) && !isDataRow(record) || isDataRow(fork) {
+			if !p.has(record, hasPrice|hasHeading|hasImage) && !isRecordRow(record) || isRecordRow(fork) {
 				continue
 			}
 			for e := fork; e != nil && !isWrapper[e]; e = e.Parent {
@@ -157,36 +157,18 @@ func cellCount(row *page.Element) (cells int) {
 	return cells
 }
 
-// headerOf returns the row that names the columns of a row's table, or nil. Old pages make one of bold cells.
-func headerOf(row *page.Element) *page.Element {
-	if header := row.HeaderRow(); header != nil {
-		return header
-	}
-	first := row.Parent.Find(page.Tagged("tr"))
-	if cellCount(first) < 2 || first.Size() > 60 {
-		return nil
-	}
-	for cell := range first.Children() {
-		text, bold := cell.Text(), cell.Find(page.Tagged("b", "strong"))
-		looksLikeHeader := bold == nil && cell.HasHint("head", "header", "heading") || bold != nil && bold.Text() == text
-		if text != "" && (!looksLikeHeader || strings.ContainsFunc(text, unicode.IsDigit)) {
-			return nil
-		}
-	}
-	return first
-}
-
-func isDataRow(e *page.Element) bool {
+// isRecordRow reports a row with a cell under each of its table's headers.
+func isRecordRow(e *page.Element) bool {
 	if e.Tag != "tr" || e.Parent.Tag == "thead" || e.Parent.Tag == "tfoot" {
 		return false
 	}
-	header := headerOf(e)
+	header := e.HeaderRow()
 	return header != nil && header != e && cellCount(header) == cellCount(e) && e.Find(page.Tagged("td")) != nil
 }
 
 // isRecord reports whether e has a title and says something more about it.
 func (p *Page) isRecord(e *page.Element) bool {
-	if isDataRow(e) {
+	if isRecordRow(e) {
 		return !p.isTotal(e)
 	}
 	isBox := e.Is(page.Block) || p.has(e, hasPrice|hasImage)
@@ -205,7 +187,7 @@ func (p *Page) isMenu(e *page.Element) bool { return reading.IsNavigation(e) && 
 
 // areAlike tells records from the cells of a layout, which are cousins by chance.
 func (p *Page) areAlike(records []*page.Element) bool {
-	if isDataRow(records[0]) {
+	if isRecordRow(records[0]) {
 		return true
 	}
 	if p.isLayout(records[:min(len(records), 50)]) {
