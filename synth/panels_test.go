@@ -56,6 +56,7 @@ func TestDialogsAndPanelsAreFormsWithTheirRealButtons(t *testing.T) {
 		{"choices beside the button", `<form>{Amount}(Checking)(Savings)($20)(Withdraw)</form>`, "amount [Withdraw]"},
 		{"choices without a type", `<form method=post>{Amount}<button aria-pressed=true>Checking</button><button>Pay</button></form>`, "amount [Pay]"},
 		{"only choices", `<form>{Amount}{Memo}<p>(Checking)(Savings)</form>`, "amount memo []"},
+		{"a hidden input that listens", `<div role=tabpanel hidden><form>{Alias}{City}<input type=hidden name=k value=e8ba2bcd4b onclick=x></form></div>`, "alias city []"},
 		{"a form that Enter sends", `<form method=post>{Task}</form>`, "task [Enter]"},
 
 		{"a list's toolbar", `<div><input type=search><select name=state><option>Open</select>(Add user)</div>`, ""},

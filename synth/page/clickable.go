@@ -123,7 +123,7 @@ func (e *Element) mayBeClickable() bool {
 		return false
 	}
 	isOtherKind := e.isDeclaredAction() || e.IsControl() || e.boundsRows()
-	if isOtherKind || Tagged("label", "html", "option", "tbody", "thead")(e) {
+	if isOtherKind || Tagged("input", "label", "html", "option", "tbody", "thead")(e) {
 		return false
 	}
 	return e.size < maxButtonSize || e.isMarkedForClicks() || e.size <= maxRowSize && e.hasNeighbour(e.IsLike)

@@ -127,8 +127,8 @@ func (e *Element) Caption() string {
 	}
 	value, given := e.Lookup("value")
 	switch kind := e.Type(); {
-	case kind == "image":
-		return ""
+	case kind == "image", e.Role != "button" && !e.IsTickable():
+		return "" // what a field or a hidden input holds may be a secret
 	case !given && kind == "submit":
 		return "Submit"
 	case !given && kind == "reset":
@@ -143,7 +143,7 @@ func (e *Element) Name() string {
 		return name
 	}
 	if e.Tag == "input" || e.Tag == "area" || e.Tag == "img" {
-		return cmp.Or(e.Caption(), Squeeze(cmp.Or(e.Attr("alt"), e.Attr("title"), e.Attr("value"))))
+		return cmp.Or(e.Caption(), Squeeze(cmp.Or(e.Attr("alt"), e.Attr("title"), e.imageValue())))
 	}
 	if name := cmp.Or(e.spokenText(), Squeeze(e.Attr("title"))); name != "" {
 		return name
@@ -160,6 +160,13 @@ func (e *Element) Name() string {
 		}
 	}
 	return e.ligature()
+}
+
+func (e *Element) imageValue() string {
+	if e.Type() != "image" {
+		return ""
+	}
+	return e.Attr("value")
 }
 
 // Hints returns the words of e's markup that may tell what it does, its icon's included.
