@@ -1,4 +1,5 @@
 // Asks the person, and sees to it that the answer is about the page as it still is.
+import { hasLostTarget } from './engine.js';
 import { readField } from './fields/read.js';
 import { pending } from './guard/state.js';
 import { forgetStorage } from './guard/storage.js';
@@ -78,10 +79,9 @@ function hasJustAppeared(target) {
  * @param {import('./engine.js').Answer} answer
  * @returns {Promise<string>}
  */
-async function askForApproval(call, { act, snapshot }) {
-  // The page may have been drawn again while the engine was planning, and a click on the old element does nothing.
-  const usesElement = act && ['click', 'keys', 'enter'].includes(act.how);
-  if (usesElement && snapshot.element(act.element)?.isConnected === false) return 'changed';
+async function askForApproval(call, answer) {
+  const { act, snapshot } = answer;
+  if (hasLostTarget(answer)) return 'changed';
   if (!act?.prompt) return '';
   if (act.confirms && hasJustAppeared(snapshot.element(act.element))) return 'approved';
   if (allowances().some(({ key }) => key === act.remember?.key)) return 'remembered';

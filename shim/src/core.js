@@ -1,6 +1,6 @@
 // Runs tool calls. Reads end here; whatever changes the page goes on to action.js, one call at a time.
 import { awaitsNextPage } from './departure.js';
-import { ask } from './engine.js';
+import { ask, hasLostTarget } from './engine.js';
 import { failure, host, setHost } from './host.js';
 import { callers, describeCaller, remember } from './reader.js';
 import { rowsAway } from './page/lists.js';
@@ -118,7 +118,8 @@ export async function call(tool, args, signal) {
       for (const listener of host.listeners) listener();
     },
     async ask(step, more, extent) {
-      const reply = ask({ step, tool: tool.name, args, plan, registered: tool.execute && tool, ...describeCaller(caller, self.mayWait), ...more }, extent);
+      const send = () => ask({ step, tool: tool.name, args, plan, registered: tool.execute && tool, ...describeCaller(caller, self.mayWait), ...more }, extent);
+      const reply = send().then((first) => (hasLostTarget(first) ? send() : first));
       asking = reply;
       const answer = await reply;
       plan = answer.plan ?? plan;

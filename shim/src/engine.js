@@ -48,6 +48,12 @@ export async function ask(call, extent = 'whole') {
   return { ...reply, snapshot };
 }
 
+/** @type {(answer: Answer) => boolean} The page may have been drawn again while the engine was planning, and a click on the old element does nothing. */
+export function hasLostTarget({ act, snapshot }) {
+  const usesElement = !!act && ['click', 'keys', 'enter'].includes(act.how);
+  return usesElement && snapshot.element(act.element)?.isConnected === false;
+}
+
 /**
  * Asks about something that cannot wait, and blocks the page until the reply. Nothing of the reply is kept.
  * @param {Record<string, any>} call as for ask

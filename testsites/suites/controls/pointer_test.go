@@ -130,7 +130,27 @@ func TestAWriteInTheMiddleOfADragStaysHeld(t *testing.T) {
 	}
 }
 
-func TestAButtonThatIsDrawnAgainBeforeItsClickIsStale(t *testing.T) {
+func TestAButtonThatIsDrawnAgainOnceBeforeItsClickIsFoundAgain(t *testing.T) {
+	// The bar is drawn again as soon as the page has been read for the first time with the text in it.
+	const page = `<form onsubmit="log.push(box.value); return false" role=search><input id=box name=q aria-label=Search value=old><p id=bar><button>Go</button></p></form>
+		<input id=probe aria-label=Note><script>let wanted;
+		Object.defineProperty(probe, 'value', { get: () => {
+			if (box.value === wanted) queueMicrotask(() => (bar.innerHTML += '', wanted = null));
+			return '';
+		} })</script>`
+	for text, call := range map[string]func(ref string) (string, args){
+		"old": func(ref string) (string, args) { return "activate_target", args{"ref": ref} },
+		"new": func(ref string) (string, args) { return "submit_form", args{"ref": ref, "values": args{"Search": "new"}} },
+	} {
+		p := open(t, page)
+		tool, input := call(p.Find("Go"))
+		p.EvalString(`wanted = '` + text + `'`)
+		p.Expect("done", tool, input)
+		p.expectLog(text)
+	}
+}
+
+func TestAButtonThatIsDrawnAgainAtEachLookIsStale(t *testing.T) {
 	for _, label := range []string{"Show more", "Delete all"} {
 		p := open(t, `<input id=box aria-label=Note><div id=bar><button onclick="log.push('click')">`+label+`</button></div>`)
 		ref := p.Find(label)
