@@ -108,7 +108,7 @@ var scriptAttributes = []string{
 
 func describeClick(e *page.Element) gate.Action {
 	return gate.Action{
-		Kind: gate.Control, Name: e.Name(), Hints: e.Hints(), Markup: markupVerdict(e),
+		Kind: gate.Control, Name: e.FullName(), Hints: e.Hints(), Markup: markupVerdict(e),
 		NameIsVisible: hasVisibleName(e),
 		Scripted:      e.Is(page.HasHandler) || slices.ContainsFunc(scriptAttributes, e.Has),
 		Discloses:     discloses(e),

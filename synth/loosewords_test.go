@@ -68,7 +68,31 @@ func TestWordsThatAreNotQuiteAName(t *testing.T) {
 		"read_target", `{"ref":"Fleet"}`, "ok", `Heron"`)
 	add(`<div><h2>Dues</h2><p>Paid yearly</p><div><label>Year <input></label><label>Boat <input></label><button>Save</button></div><p>Heron owes 12</div>`,
 		"read_target", `{"ref":"Dues"}`, "ok", "Heron owes")
+	for _, html := range []string{
+		`<div><h3>Heron</h3><p>Locked</p><h3>Tern</h3><p><button>Drop</button></div>`,
+		`<dl><dt>Heron<dd>Locked<dt>Tern<dd><button>Drop</button></dl>`,
+		`<div><span class=boat>Heron</span><span>Locked</span><span class=boat>Tern</span><button>Drop</button></div>`,
+	} {
+		click(html, "Drop Heron", "invalid")
+	}
+	click(`<div><h3>Heron</h3><p><button>Drop</button><h3>Tern</h3><p><button>Drop</button></div>`, "Drop Heron", "click")
+	click(`<table><tr><th>From<th>To<th><tr><td>Oslo<td>Bergen<td><button>Drop</button><tr><td>Oslo<td>Molde<td><button>Drop</button></table>`, "Drop Bergen Oslo", "invalid")
+	click(`<table><tr><th>Mail<th>Post<tr onclick=go()><td>ada.holm@x.test<td>Mate<tr onclick=go()><td>ivar@x.test<td>Cook</table>`, "ada@x.test", "invalid")
+	click(`<table><tr><th>Name<th>Skipper<tr><td>Ada Byron<td><input type=checkbox role=switch><tr><td>Ivar Holm<td><input type=checkbox role=switch></table>`,
+		"Ada Byron", "click", `"isOnText":true`)
+	click(`<div><h2>Privacy</h2><p>Who can see you</p><label><input type=checkbox role=switch> Show my berth</label></div>`, "Privacy", "invalid")
+	add(`<div><div>Newsletter</div><label><input type=checkbox> Do not send me any</label></div>`, "set_field", `{"ref":"Newsletter","value":true}`, "invalid")
+	add(`<label>Price net <input type=number></label><label>Price note <input></label>`, "set_field", `{"ref":"Price","value":"12,50"}`, "invalid")
+	click(`<nav><a href=/a>Boats</a><a href=/b>Crew</a><a href=/s/x><i class=material-icons>archive</i> Ada</a></nav>`, "Ada", "ask click", "archive Ada")
 	play(t, all)
+}
+
+func TestATokenInMarkupDoesNotBecomeAName(t *testing.T) {
+	const token = "3f2a9c1e77b44d0a"
+	for _, control := range []string{`<div contenteditable role=textbox data-session-id=` + token + `></div>`, `<button type=button data-testid=` + token + `></button>`} {
+		html := `<form method=post><input type=hidden name=session_id value=` + token + `>` + control + `<button>Save</button></form>`
+		play(t, []scenario{{name: control, html: html, tool: "get_page_context", steps: []step{{send: "start", want: "ok", lacks: texts("3 f 2", "3f2")}}}})
+	}
 }
 
 func TestLooseWordsWaitForThePageAndAreNotForTasks(t *testing.T) {

@@ -1,7 +1,6 @@
 package synth
 
 import (
-	"slices"
 	"strings"
 
 	"webmcpd/synth/reading"
@@ -13,6 +12,8 @@ type news struct {
 	view     *reading.View
 	changes  reading.Changes
 	messages []reading.Message
+	// hasOldError is set for an error that was there before and has been drawn again. It may be this call's answer too.
+	hasOldError bool
 }
 
 func (r reporter) readNews() news {
@@ -21,9 +22,15 @@ func (r reporter) readNews() news {
 		n.view = r.viewer.comparedView(r.plan)
 		n.changes = n.view.Since(r.plan.Before)
 	}
-	n.messages = slices.DeleteFunc(reading.Messages(r.Index), func(m reading.Message) bool {
-		return !m.IsNew || m.WasIn(r.plan.Before) && !r.mayAnswerAgain(m, n.changes)
-	})
+	for _, message := range reading.Messages(r.Index) {
+		switch {
+		case !message.IsNew:
+		case !message.WasIn(r.plan.Before), r.mayAnswerAgain(message, n.changes):
+			n.messages = append(n.messages, message)
+		case message.IsError:
+			n.hasOldError = true
+		}
+	}
 	return n
 }
 

@@ -117,6 +117,8 @@ func (r reporter) stayed() result.Object {
 		status, message = result.Invalid, "The form has a field that the browser will not send as it is."+r.complaints()
 	case newError && sent:
 		status, message = result.Invalid, "The request was sent, and the site shows an error."
+	case sent && news.hasOldError && news.changes.HasDialogGone && len(news.messages) == 0:
+		status, message = result.Unknown, "The request was sent, and the site still shows an earlier error. Check the outcome before repeating it."
 	case !sent && (r.plan.Writes && isObjection || newError && r.isStillAtForm(news.changes)):
 		status, message = result.Invalid, "The site stopped it, and nothing was sent."
 	}

@@ -7,7 +7,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
@@ -158,7 +160,7 @@ func followRedrawnForm(c *call) {
 		}
 		form = field.Form
 	}
-	if form == nil {
+	if form == nil || recordDigest(form) != c.plan.Record {
 		return
 	}
 	if c.plan.Submit != "" {
@@ -169,6 +171,18 @@ func followRedrawnForm(c *call) {
 		c.plan.aimAt(button)
 	}
 	c.plan.Form, c.plan.Scope = form.Element.Number, form.Element.Number
+}
+
+// recordDigest stands for a form's address and its hidden ids, which are shorter than a time or a token.
+func recordDigest(form *forms.Form) string {
+	const longestID = 9
+	parts := []string{form.Element.Attr("action")}
+	for _, e := range form.Element.Descendants() {
+		if e.Type() == "hidden" && len(e.Value()) <= longestID && secrets.IsID(e.Value()) {
+			parts = append(parts, e.Value())
+		}
+	}
+	return digest(parts...)
 }
 
 // checkStep fails if a field did not take its value, unless another try may help. Then it plans that try.
@@ -190,7 +204,7 @@ func checkStep(c *call, i int) error {
 			return nil
 		}
 		// A chosen suggestion may take the place of its box.
-		if _, isText := step.Value.(string); isText && !wasSkipped && wasUsedUp(c, step) {
+		if text, _ := step.Value.(string); strings.ContainsFunc(text, unicode.IsLetter) && !wasSkipped && wasUsedUp(c, step) {
 			return nil
 		}
 		return removedField()
@@ -230,6 +244,7 @@ func wasUsedUp(c *call, step forms.Step) bool {
 			return false
 		}
 		// A part that holds the field itself was only drawn again.
-		return (field == nil || !e.Contains(field.Element)) && strings.Contains(words.Fold(e.Text()), wanted)
+		isOther := field == nil || !e.Contains(field.Element)
+		return isOther && strings.Contains(words.Fold(e.Text()), wanted) && hasTerms(spaced(e.Text()), words.Split(wanted))
 	})
 }

@@ -1,6 +1,9 @@
 package synth_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAFillGoesInRounds(t *testing.T) {
 	form := func(country, cities string) string {
@@ -27,4 +30,29 @@ func TestAFillGoesInRounds(t *testing.T) {
 			step{send: "filled", want: "fill"},
 			step{send: "filled", want: "invalid undo", has: texts("did not take")}),
 	})
+}
+
+func TestAFillDoesNotMoveToAnotherRecord(t *testing.T) {
+	form := func(action, berth string) string {
+		return `<form method=post action=` + action + `><label>Berth <input name=berth value="` + berth + `"></label><button>Save</button></form>`
+	}
+	// Padding gives the first page's elements numbers that the second lacks.
+	padding := strings.Repeat("<br>", 100)
+	change := func(name, tool, args, before, after, want string) scenario {
+		return scenario{name: name, html: padding + before, tool: tool, args: args, steps: []step{{send: "start", want: "fill"}, {send: "filled", html: after, want: want}}}
+	}
+	const saveHeron, save = `{"ref":"Save Heron","values":{"Berth":"7"}}`, `{"ref":"Save","values":{"Berth":"7"}}`
+	rows := "<ul><li>Heron" + form("/boats", "") + "<li>Tern" + form("/boats", "7")
+	play(t, []scenario{
+		change("its row has gone", "submit_form", saveHeron, rows, "<ul><li>Tern"+form("/boats", "7")+"<li>Otter", "stale undo"),
+		change("its row is drawn again", "submit_form", saveHeron, rows, strings.Replace(rows, `value=""`, `value="7"`, 1), "ask click"),
+		change("the next record", "submit_form", save, form("/boats/1", ""), form("/boats/2", "7"), "stale undo"),
+		change("the same record", "submit_form", save, form("/boats/1", ""), form("/boats/1", "7"), "ask click"),
+	})
+}
+
+func TestAValueAmongOthersIsNotTaken(t *testing.T) {
+	play(t, []scenario{{name: "tags", html: `<label>Tags <input name=tags value=blue></label>`, tool: "set_field", args: `{"ref":"Tags","value":"red"}`, steps: []step{
+		{send: "start", want: "fill"}, {send: "filled", html: `<label>Tags <input name=tags value="red, blue"></label>`, want: "invalid undo"},
+	}}})
 }

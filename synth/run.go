@@ -113,7 +113,7 @@ func (c *call) asStep(object result.Object) (shaped result.Object, ends bool) {
 	default:
 		object = object.With("message", fmt.Sprintf("Stopped at step %d of %d. %s", len(done)+1, len(done)+1+len(run.Remaining), object.Text("message")))
 	}
-	if note != "" && status != result.Navigating {
+	if note != "" {
 		object = withNote(object, note)
 	}
 	return object, true

@@ -110,7 +110,9 @@ func TestWhatCountsAsTheSitesAnswer(t *testing.T) {
 		{"an empty list", tab, tab + `<div class=no-crew-msg>No crew yet.</div>`, nil, result.Done, 0},
 		{"a refused form", dialog, dialog + refused, nil, result.Invalid, 1},
 		{"refused again", dialog + refused, dialog + refused, nil, result.Invalid, 1},
-		{"an old error", dialog + refused, refused, []int{200}, result.Done, 0},
+		{"an old error", dialog + refused, refused, []int{200}, result.Unknown, 0},
+		{"an old error and a new success", dialog + refused, refused + saved, []int{200}, result.Done, 1},
+		{"an error with round corners", dialog, dialog + `<div class="alert alert-danger rounded-pill">Could not save the day</div>`, []int{200}, result.Invalid, 1},
 		{"a tab that shows an error", tab, tab + refused, nil, result.Done, 1},
 	} {
 		got := afterClick(t, c.before, c.after, c.statuses...)

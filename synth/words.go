@@ -3,7 +3,6 @@ package synth
 import (
 	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"webmcpd/synth/forms"
@@ -54,13 +53,13 @@ func (c *call) targetAmong(args arguments, prefers func(*page.Element) bool) (*p
 	return c.resolve(e.Ref(), "", use != reading.ForReading)
 }
 
-// couldHold returns a test that rules out a field for numbers if the value is none.
+// couldHold returns a test that rules out a field for numbers if the value is words.
 func (d *document) couldHold(value any) func(*page.Element) bool {
-	text, isText := value.(string)
-	_, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	text, _ := value.(string)
+	isWords := text != "" && text == page.WithoutDigits(text)
 	return func(e *page.Element) bool {
 		field := d.FieldOf(e)
-		return !isText || err == nil || field == nil || field.Kind != forms.Number
+		return !isWords || field == nil || field.Kind != forms.Number
 	}
 }
 

@@ -79,7 +79,7 @@ func (f *Field) foldedLabel() string {
 func (f *Field) shortLabel(limit int) string {
 	label := f.rawLabel
 	if label == "" && !f.Element.IsNative() && !f.Element.Carrier().Has("name") {
-		label = codeName(f.Element)
+		label = f.codeName()
 	}
 	label = f.index.Label(cmp.Or(label, f.Name(), f.Element.Role), limit)
 	if f.qualifier != "" {

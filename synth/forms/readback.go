@@ -55,7 +55,9 @@ func (f *Field) wasCompleted(step Step, typed string) bool {
 	// A plain box that is as it was may have refused the text.
 	mayHaveRefused := f.list() == nil && f.IsAsBefore(step)
 	isLine := f.Kind == Text && f.Element.Tag == "input"
-	return isLine && !mayHaveRefused && completes(f.Element.Value(), typed)
+	_, rest, isList := strings.Cut(f.Element.Value(), typed+", ")
+	keepsOldText := isList && digest(rest) == step.Before
+	return isLine && !mayHaveRefused && !keepsOldText && completes(f.Element.Value(), typed)
 }
 
 // completes reports whether full only adds details to a whole name or code: "Eureka, NV (EUE)" to "Eureka" or "EUE".

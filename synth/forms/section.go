@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 	"webmcpd/synth/page"
 )
@@ -92,15 +93,18 @@ func tellApartBySection(fields []*Field) {
 }
 
 // codeName words what the page's code calls a widget that has no label, or else gives the heading over it.
-func codeName(e *page.Element) string {
+func (f *Field) codeName() string {
+	e := f.Element
 	code := e.Attrs("id")
 	for _, attribute := range e.Node.Attr {
-		isID := strings.HasPrefix(attribute.Key, "data-") && strings.HasSuffix(attribute.Key, "id")
+		isID := strings.HasPrefix(attribute.Key, "data-") && (strings.HasSuffix(attribute.Key, "-id") || attribute.Key == "data-testid")
 		if code == "" && isID {
 			code = attribute.Val
 		}
 	}
-	if name := strings.Join(words.Split(code), " "); hasLetter(name) {
+	// A secret is no longer recognised once it has been split into words.
+	mayBeSecret := secrets.LooksRandom(code) || f.index.Redactor.Text(code) != code
+	if name := strings.Join(words.Split(code), " "); hasLetter(name) && !mayBeSecret {
 		return name
 	}
 	return sectionTitle(e)

@@ -15,6 +15,8 @@ type Step struct {
 	Element int    `json:"element"`
 	Name    string `json:"name,omitempty"`
 	Label   string `json:"label,omitempty"`
+	// Row is the digest of its row's text, if other rows have a field of that name.
+	Row string `json:"row,omitempty"`
 	// Key is the agent's name for the field.
 	Key string `json:"key,omitempty"`
 	// Value is text, a boolean, or a list of the labels of options.
@@ -64,7 +66,21 @@ func (e NotYetError) Unwrap() error { return e.Failure }
 func (o Option) pick() Pick { return Pick{Value: o.Value, Text: o.text} }
 
 func (f *Field) step(key string, value any, writes ...Write) Step {
-	return Step{Element: f.Element.Number, Name: f.Name(), Label: f.Label(), Key: key, Value: value, Before: f.digest(), Writes: writes}
+	step := Step{Element: f.Element.Number, Name: f.Name(), Label: f.Label(), Key: key, Value: value, Before: digest(f.Value()), Writes: writes}
+	isTwin := func(other *Field) bool {
+		return other != f && other.Name() == step.Name && (step.Name != "" || other.rawLabel == f.rawLabel)
+	}
+	if slices.ContainsFunc(f.index.Fields, isTwin) {
+		step.Row = f.rowDigest()
+	}
+	return step
+}
+
+func (f *Field) rowDigest() string {
+	if row := f.Element.Row(); row != nil {
+		return digest(row.RowText())
+	}
+	return ""
 }
 
 // Postpone returns a step for a value that the field does not take yet.
@@ -90,13 +106,13 @@ func (f *Field) optionOfStep(step Step) *Option {
 	return &f.Options()[at]
 }
 
-func (f *Field) digest() string {
-	sum := sha256.Sum256(result.JSON(f.Value()))
+func digest(value any) string {
+	sum := sha256.Sum256(result.JSON(value))
 	return hex.EncodeToString(sum[:6])
 }
 
 // IsAsBefore reports whether the field holds what it did when the step was planned.
-func (f *Field) IsAsBefore(step Step) bool { return f.digest() == step.Before }
+func (f *Field) IsAsBefore(step Step) bool { return digest(f.Value()) == step.Before }
 
 // FieldOfStep returns the field that a step is for, or nil if it has left the page.
 // A list that is drawn again may give an element to another row, so a box must keep its label too.
@@ -116,6 +132,7 @@ func (x *Index) FieldOfStep(step Step) *Field {
 	if len(found) == 0 && step.Name != "" && !isTick {
 		found = slices.DeleteFunc(slices.Clone(x.Fields), func(field *Field) bool { return field.Name() != step.Name })
 	}
+	found = slices.DeleteFunc(found, func(field *Field) bool { return step.Row != "" && field.rowDigest() != step.Row })
 	if len(found) != 1 {
 		return nil
 	}

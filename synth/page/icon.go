@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 )
 
@@ -192,6 +193,10 @@ var emptyWords = strings.Fields("btn button icon icons img image js ui ng scope 
 
 // plainWords turns a name in code into words, without those that every control has.
 func plainWords(code string) string {
+	// A token would no longer be recognised, and so not be masked.
+	if secrets.LooksRandom(code) {
+		return ""
+	}
 	all := slices.DeleteFunc(words.Split(code), func(word string) bool { return slices.Contains(emptyWords, word) })
 	if name := strings.Join(all, " "); len(name) > 2 && len(name) <= 40 {
 		return name

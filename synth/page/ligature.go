@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -46,12 +47,19 @@ func (e *Element) ligature() string { return e.partWith(ligatureAttribute).Attr(
 
 // NameWithIcon returns a control's words together with its ligature, or its symbol with the usual word for that. It is "" if it has neither.
 func (e *Element) NameWithIcon() string {
-	isIcon := func(d *Element) bool { return d.Has(ligatureAttribute) }
-	icon := e.Find(isIcon)
-	if icon == nil {
-		if symbol := e.Caption(); symbolNames[symbol] != "" {
-			return symbol + " " + symbolNames[symbol]
-		}
+	if symbol := e.Caption(); symbolNames[symbol] != "" {
+		return symbol + " " + symbolNames[symbol]
+	}
+	return e.textWithLigature()
+}
+
+// FullName is Name with the word that e's icon draws, which may be all that says what e does: "archive Ada".
+func (e *Element) FullName() string { return cmp.Or(e.DeclaredName(), e.textWithLigature(), e.Name()) }
+
+func (e *Element) textWithLigature() string {
+	// The icon of a button in a row says nothing of a click on the row.
+	icon := e.Find(func(d *Element) bool { return d.Has(ligatureAttribute) && d.Closest((*Element).IsAction) == e })
+	if icon == nil || e.Text() == "" {
 		return ""
 	}
 	if icon.Node.PrevSibling == nil || icon.Previous() == nil && strings.TrimSpace(icon.Node.PrevSibling.Data) == "" {

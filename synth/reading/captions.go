@@ -6,22 +6,39 @@ import (
 	"webmcpd/synth/page"
 )
 
-// isCaptionOver reports whether a small panel around e opens with these words, in plain text that is no heading.
+// isCaptionOver reports whether a small panel around e opens with these words, in plain text.
 func (n naming) isCaptionOver(e *page.Element, phrase []string) bool {
-	const largestPanel, largestCaption = 80, 4
+	const largestPanel = 80
 	for inner := e; inner.Parent != nil && inner.Parent.Size() <= largestPanel; inner = inner.Parent {
 		// What stands before a record is another record, whose words must not pick this one's control.
 		if inner.HasRecordRole() || e.IsAction() && inner != e && !inner.IsWrapper() {
 			return false
 		}
 		first := inner.Parent.Find((*page.Element).IsVisible)
-		isCaption := first != nil && first != inner && first.Size() <= largestCaption && !slices.ContainsFunc(first.Subtree(), (*page.Element).IsOperable)
-		isSameKind := isCaption && first.Has("class") && first.Attr("class") == inner.Attr("class")
-		if isCaption && !isSameKind && slices.Equal(split(n.index.Redactor.Text(first.Text())), phrase) {
+		if first != nil && isCaptionOf(inner, first) && slices.Equal(split(n.index.Redactor.Text(first.Text())), phrase) {
 			return true
 		}
 	}
 	return false
+}
+
+// isCaptionOf reports whether a panel's first part heads a later one. A caption reaches only as far as the next of its kind.
+func isCaptionOf(part, first *page.Element) bool {
+	isSameKind := first.Has("class") && first.Attr("class") == part.Attr("class")
+	if first == part || isSameKind || !isShortText(first) {
+		return false
+	}
+	for between := first.Next(); between != nil && between != part; between = between.Next() {
+		if between.Tag == first.Tag && between.Attr("class") == first.Attr("class") && isShortText(between) {
+			return false
+		}
+	}
+	return true
+}
+
+func isShortText(e *page.Element) bool {
+	const largest = 4
+	return e.Size() <= largest && !slices.ContainsFunc(e.Subtree(), (*page.Element).IsOperable)
 }
 
 // SwitchBeside returns the switch that plain text describes, or nil. It must be the only control near the text.
@@ -35,7 +52,9 @@ func SwitchBeside(text *page.Element) *page.Element {
 		control := controls[0]
 		isAlone := control.Contains(controls[len(controls)-1])
 		isTitle := around.Text() == text.Text() || text.Previous() == nil
-		if isAlone && isTitle && isSwitch(control) {
+		// In a table, the column says what a switch is for.
+		hasOtherName := control.HeaderRow() != nil || control.DeclaredName() != "" && !holdsAll(split(control.DeclaredName()), split(text.Text()))
+		if isAlone && isTitle && isSwitch(control) && !hasOtherName {
 			return control
 		}
 		return nil

@@ -69,7 +69,9 @@ func (n naming) mayMean(c *candidate, use Use) bool {
 
 // fitsLoosely reports whether the thing has all the words, and whether they then say the same as its name.
 func (n naming) fitsLoosely(c *candidate) (hasWords, keepsMeaning bool) {
-	if n.isNameAndRow(c) || c.field != nil && n.isCaptionOver(c.element, n.words) {
+	// A box's own words may turn its caption's meaning round.
+	takesCaption := c.field != nil && c.field.Kind != forms.Toggle
+	if n.isNameAndRow(c) || takesCaption && n.isCaptionOver(c.element, n.words) {
 		return true, true
 	}
 	parts := n.partsOf(c)
@@ -87,7 +89,7 @@ func (n naming) fitsLoosely(c *candidate) (hasWords, keepsMeaning bool) {
 		}
 		// "Order 12" is not the row "Order 17 | 12".
 		isPieced := count < len(n.words) && count < len(name)
-		keepsMeaning = keepsMeaning && !isPieced && n.mayLeaveOut(c, name, kept, isRecord)
+		keepsMeaning = keepsMeaning && !isPieced && !cutsInto(part, kept) && n.mayLeaveOut(c, name, kept, isRecord)
 		rest = rest[count:]
 	}
 	return len(rest) == 0, keepsMeaning
@@ -182,6 +184,18 @@ func leavesOut(lexicon *words.Lexicon, name []string, kept []bool, classes ...st
 	})
 }
 
+// cutsInto reports words that skip some of an unspaced name or address: "ada@x.test" for "ada.holm@x.test".
+func cutsInto(text string, kept []bool) bool {
+	for unspaced := range strings.FieldsSeq(text) {
+		own := kept[:min(len(split(unspaced)), len(kept))]
+		kept = kept[len(own):]
+		if skipped := slices.Index(own, false); skipped >= 0 && slices.Contains(own[skipped:], true) {
+			return true
+		}
+	}
+	return false
+}
+
 // cutsNumber reports "Version 2" for "Version 2.1".
 func cutsNumber(name []string, kept []bool) bool {
 	for i := 1; i < len(name); i++ {
@@ -211,7 +225,7 @@ var iconMeanings = map[string][]string{
 	"edit":   {"pencil", "pen"},
 }
 
-// isNameAndRow reports whether the words are a control's name or its sign's meaning, and then its row's words in any order.
+// isNameAndRow reports whether the words are a control's name or its sign's meaning, and then a phrase from its row.
 func (n naming) isNameAndRow(c *candidate) bool {
 	if !c.inRow || c.kind == ContentKind {
 		return false
@@ -227,12 +241,22 @@ func (n naming) isNameAndRow(c *candidate) bool {
 	if len(name) == 0 || len(name) >= len(n.words) || !slices.Equal(n.words[:len(name)], name) {
 		return false
 	}
-	phrase := n.words[len(name):]
-	row := split(n.index.Redactor.Text(c.context))
-	for at := 0; at+len(phrase) <= len(row); at++ {
-		isReordered := !slices.ContainsFunc(phrase, isNumber) && holdsAll(row[at:at+len(phrase)], phrase)
-		if isReordered || slices.Equal(row[at:at+len(phrase)], phrase) {
-			return true
+	return hasPhrase(n.index.Redactor.Text(c.context), n.words[len(name):])
+}
+
+// hasPhrase reports whether a text has the words together, or turned round at a comma: "Ada Byron" in "Byron, Ada".
+func hasPhrase(text string, phrase []string) bool {
+	join := func(words []string) string { return " " + strings.Join(words, " ") + " " }
+	if strings.Contains(join(split(text)), join(phrase)) {
+		return true
+	}
+	parts := strings.Split(text, ",")
+	for i := 1; i < len(parts) && !slices.ContainsFunc(phrase, isNumber); i++ {
+		before, after := join(split(parts[i-1])), join(split(parts[i]))
+		for turn := 1; turn < len(phrase); turn++ {
+			if strings.HasPrefix(after, join(phrase[:turn])) && strings.HasSuffix(before, join(phrase[turn:])) {
+				return true
+			}
 		}
 	}
 	return false

@@ -160,7 +160,8 @@ func isContent(e *page.Element) bool {
 	isInRecord := row != nil && row.Find((*page.Element).IsControl) == nil && !e.HasHint("error")
 	isOnlyColoured := e.Tag == "font" || isRed(e) && !e.HasHint("error")
 	isRemark := isOnlyColoured && len(e.Text()) < 12 || isRed(e) && inBrackets.MatchString(e.Text())
-	if isInRecord || isRemark || e.HasHint("badge", "pill", "chip") {
+	isBadge := e.HasHint("badge", "pill", "chip") && !e.HasHint("alert", "toast")
+	if isInRecord || isRemark || isBadge {
 		return true
 	}
 	alike := 0
