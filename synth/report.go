@@ -105,6 +105,7 @@ func (r reporter) stayed() result.Object {
 	news := r.readNews()
 	newError := slices.ContainsFunc(news.messages, func(m reading.Message) bool { return m.IsError })
 	isObjection := newError || len(outcome.Alerts) > 0 && r.plan.Submit != ""
+	wasStopped := r.plan.Writes && isObjection || newError && r.isStillAtForm(news.changes)
 	status, message := result.Done, ""
 	switch {
 	case outcome.Blocked:
@@ -119,7 +120,7 @@ func (r reporter) stayed() result.Object {
 		status, message = result.Invalid, "The request was sent, and the site shows an error."
 	case sent && news.hasOldError && news.changes.HasDialogGone && len(news.messages) == 0:
 		status, message = result.Unknown, "The request was sent, and the site still shows an earlier error. Check the outcome before repeating it."
-	case !sent && (r.plan.Writes && isObjection || newError && r.isStillAtForm(news.changes)):
+	case !sent && wasStopped:
 		status, message = result.Invalid, "The site stopped it, and nothing was sent."
 	}
 	object := result.Result(status).Maybe("message", message)

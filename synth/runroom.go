@@ -75,7 +75,8 @@ func briefRead(object result.Object, done []map[string]any) result.Object {
 	return slices.DeleteFunc(slices.Clone(object), func(m result.Member) bool {
 		list, isList := m.Value.([]any)
 		text, isText := m.Value.(string)
-		return isList && len(list) == 0 && m.Key != "results" || isText && latest[m.Key] == text
+		isEmptyList := isList && len(list) == 0 && m.Key != "results"
+		return isEmptyList || isText && latest[m.Key] == text
 	})
 }
 

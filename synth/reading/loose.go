@@ -156,7 +156,8 @@ func (n naming) mayLeaveOut(c *candidate, name []string, kept []bool, isRecord b
 	}
 	if slices.Contains(allVerbs, verbWords().Whole(said)) {
 		// "Cancel" is not "Cancel subscription".
-		return qualifierWords().Whole(said) == "plain verb" && !isRecord && kept[0] && leftOut == 1 && !leavesOut(verbWords(), name, kept, firmVerbs...)
+		dropsOneObject := !isRecord && kept[0] && leftOut == 1
+		return qualifierWords().Whole(said) == "plain verb" && dropsOneObject && !leavesOut(verbWords(), name, kept, firmVerbs...)
 	}
 	// "Delete user" is not "Delete user data".
 	if verbWords().Has(said, firmVerbs...) && !kept[len(kept)-1] {

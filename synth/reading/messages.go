@@ -139,7 +139,8 @@ func isNamedAsMessage(e *page.Element) bool {
 	}
 	// "info" is part of many names, such as "user-info", and means a notice only by itself.
 	isNoticeBlock := e.Is(page.Block) && (e.Keyword("class") == "info" || e.HasHint(blockWords...))
-	return isNoticeBlock && !isDate(e) && !isEmptyState(e) || isError(e) || e.HasHint(noticeWords...)
+	isNotice := isNoticeBlock && !isDate(e) && !isEmptyState(e)
+	return isNotice || isError(e) || e.HasHint(noticeWords...)
 }
 
 // isEmptyState reports the fixed text that stands in for an empty list, by a class such as "no-links-msg".

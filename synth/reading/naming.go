@@ -92,7 +92,8 @@ func (n naming) isPartOf(c *candidate) bool {
 	}
 	return e.Find(func(d *page.Element) bool {
 		isInOther := d.Closest((*page.Element).IsOperable) != e
-		return (d.Is(page.Block|page.Spaced) || d.IsCell()) && d.Visibility == e.Visibility && !isInOther && isPart(d.Text())
+		standsApart := d.Is(page.Block|page.Spaced) || d.IsCell()
+		return standsApart && d.Visibility == e.Visibility && !isInOther && isPart(d.Text())
 	}) != nil
 }
 
