@@ -21,7 +21,7 @@ func findLabelled(spans []span, s string) []span {
 		}
 		rest := s[start:min(len(s), start+longestValue)]
 		value := rest[:skip(rest, 0, func(b byte) bool { return b > ' ' && b < 0x7f && strings.IndexByte(`"'<>[`, b) < 0 })]
-		value = strings.TrimRight(withoutLinkTarget(value), ".,;)")
+		value = strings.TrimRight(withoutLinkTarget(s[:start], value), ".,;)")
 		if isPlausibleSecret(value, quoted) && followsSecretName(withoutOwner(s[:at]), 0) &&
 			(s[at] != '>' || strings.HasPrefix(rest[len(value):], "</")) {
 			spans = append(spans, span{start, start + len(value)})
@@ -32,12 +32,30 @@ func findLabelled(spans []span, s string) []span {
 }
 
 // withoutLinkTarget cuts the end off a value that closes a Markdown link, as in "[Save password = true](a12)".
-func withoutLinkTarget(value string) string {
+func withoutLinkTarget(before, value string) string {
 	text, target, _ := strings.Cut(value, "](")
-	if strings.Contains(target, ")") {
+	if strings.Contains(target, ")") && endsInLinkText(before) {
 		return text
 	}
 	return value
+}
+
+// endsInLinkText reports whether the last line has a "[" that is not yet closed.
+func endsInLinkText(text string) bool {
+	const longestLinkText = 512
+	closed := 0
+	for at := len(text) - 1; at >= max(0, len(text)-longestLinkText) && text[at] != '\n'; at-- {
+		switch text[at] {
+		case ']':
+			closed++
+		case '[':
+			if closed == 0 {
+				return true
+			}
+			closed--
+		}
+	}
+	return false
 }
 
 // withoutOwner cuts the end off "password for bob".

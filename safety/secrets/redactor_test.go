@@ -39,6 +39,9 @@ var samples = []string{
 	`Password: «hunter2», CVC: «123», {"csrfToken":"«a1b2c3d4»"}, Password: required, Passengers: 123, 密码：«abc123»`,
 	`Password:«hunter2» at 10:30:15, Temporary password for bob: «hunter3», Password: «Sun#shine», Password: «P@ssword», Password: wrong!, Token: sam@example.test`,
 	`[checkbox: Remember password = true](abc123) [Password: «hunter2»](https://example.test/a) Password: «ab](cd12»`,
+	"Password: «Tr0ub](4dor)&3xyz» (your password: «x9](Kq2vLm8»)",
+	"[Help](a1) Password: «hunter2](Kq2)vLm8» [\nPassword: «x9](Kq2)vLm8»",
+	"[checkbox: [Beta] Remember password = true](abc123)",
 	`define('DB_PASSWORD', '«hunter2»'); ['password', 'Email2'] <password>«hunter3»</password> <input type=password>field1 <add key="SmtpPassword" value="«hunter4»"/>`,
 }
 
