@@ -74,7 +74,7 @@ func (d *Downloads) answerTo(r Request, goesTo string, res *http.Response) strin
 		return "download." + d.keep(r, res)
 	case status/100 == 3 && location != "":
 		next, err := r.Address.Parse(location)
-		if err == nil && web.OriginOf(next) == web.OriginOf(r.Address) {
+		if err == nil && web.SameOrigin(next, r.Address) {
 			return hashOf(next) + goesTo
 		}
 	}
