@@ -17,6 +17,8 @@ type operation struct {
 	// graphQL is the document, if there is one.
 	graphQL    string
 	parameters []parameter
+	// inAddress counts the parameters that come from the address. Those of the body follow them.
+	inAddress int
 	// isNested is set for a body that holds more than plain values, as a page's whole state does.
 	isNested bool
 }
@@ -36,6 +38,7 @@ func readOperations(a Action) []operation {
 		for _, p := range readAddress(a.Destination).parameters {
 			base.add(p, true)
 		}
+		base.inAddress = len(base.parameters)
 	}
 	text := strings.TrimSpace(strings.TrimRight(a.Sent.Body, "\x1e\x00"))
 	if a.Sent.isMessage() {

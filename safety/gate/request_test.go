@@ -171,3 +171,14 @@ func TestAGetForACommandAsks(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditedDocumentKeepsTheStakeOfItsAddress(t *testing.T) {
+	for address, want := range map[string]Stake{"/api/draft/7?send=1": Message, "/api/draft/7?delete=1": Deletion, "/api/draft/7?lang=en": ""} {
+		a := sent("PUT " + address + ` {"text":"x","amount":5}`)
+		a.Sent.Edits = []Edit{{Keys: []string{"text"}, Value: "x"}}
+		_, isOffered := LikeOf(a)
+		if got := StakeOf(a); got != want || isOffered != (want == "") {
+			t.Errorf("%s: stake %q, offered %v; want %q", address, got, isOffered, want)
+		}
+	}
+}

@@ -59,12 +59,12 @@ func deletes(text string) bool {
 	return destroying > readWith(stakeWords(), words.Split(text)).count(ending)
 }
 
-// withOnly leaves out all of a document but what has been edited in it, if that is known.
+// withOnly leaves out all of a document but what has been edited in it, if that is known. The address still counts.
 func (op operation) withOnly(edits []Edit) operation {
 	if edits == nil {
 		return op
 	}
-	op.parameters = nil
+	op.parameters = slices.Clone(op.parameters[:op.inAddress])
 	for _, edit := range edits {
 		for _, key := range edit.Keys[max(0, len(edit.Keys)-1):] {
 			op.parameters = append(op.parameters, parameter{key, edit.Value, classOfKey(key)})
