@@ -75,7 +75,7 @@ func judgeRequest(a Action) Judgement {
 		return housekeeping
 	case !web.SameOrigin(a.Page, a.Destination):
 		return leavesSite
-	case a.Method == http.MethodPut && a.Sent.Unchanged:
+	case changesNothing(a):
 		return unchangedSave
 	case !isFetched:
 		return scriptWrite
@@ -89,6 +89,16 @@ func judgeRequest(a Action) Judgement {
 		return scriptWrite
 	}
 	return plainRequest
+}
+
+// changesNothing reports a PUT of what is already saved, unless its address or its control says that it does more.
+func changesNothing(a Action) bool {
+	if a.Method != http.MethodPut || !a.Sent.Unchanged {
+		return false
+	}
+	// The document's own words, such as "comments", order nothing.
+	a.Sent.Body = ""
+	return !requestActs(a) && StakeOf(a) == ""
 }
 
 // obeysOrder reports a GET for a control such as "Clock in", unless its address names something to read.

@@ -182,3 +182,26 @@ func TestAnEditedDocumentKeepsTheStakeOfItsAddress(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnchangedSaveAsksIfItDoesMoreThanSave(t *testing.T) {
+	for _, c := range []struct {
+		name, address string
+		want          policy.Verdict
+	}{
+		{"Save", "/api/state", policy.Allow},
+		{"Save", "/api/doc/7?lang=en", policy.Allow},
+		{"", "/api/invoices/7/send", policy.Confirm},
+		{"", "/api/orders/7/pay", policy.Confirm},
+		{"", "/api/orders/7/approve", policy.Confirm},
+		{"", "/api/doc/7?delete=1", policy.Confirm},
+		{"", "/api/draft/7?send=1", policy.Confirm},
+		{"Send", "/api/state", policy.Confirm},
+	} {
+		a := sent("PUT " + c.address + ` {"comments":["a"],"amount":5}`)
+		a.Name = c.name
+		a.Sent.Unchanged = true
+		if got := Judge(a); got.Verdict != c.want {
+			t.Errorf("%v: got %s (%s)", c, got.Verdict, got.Rule)
+		}
+	}
+}
