@@ -160,8 +160,7 @@ func (op operation) reads(to address) bool {
 	if graphQLWrite.MatchString(op.graphQL) {
 		return false
 	}
-	// At an address such as /alerts, a "query" among other fields is part of a record that is being saved.
-	if op.graphQL != "" && (op.resource == "" || all(op.parameters, parameter.belongsToGraphQL)) {
+	if op.runsGraphQL(to) {
 		return true
 	}
 	if slices.ContainsFunc(op.parameters, parameter.ordersChange) {
@@ -173,10 +172,6 @@ func (op operation) reads(to address) bool {
 	// Of several commands, the others may only name a part of the application: task=mail&action=list.
 	isOdd := func(name string) bool { return !commandReads(name) && !readCode(name).is(section, collection) }
 	return slices.ContainsFunc(op.names, commandReads) && !slices.ContainsFunc(op.names, isOdd)
-}
-
-func (p parameter) belongsToGraphQL() bool {
-	return slices.Contains([]string{"operationName", "variables", "extensions"}, p.key)
 }
 
 func (p parameter) ordersChange() bool {

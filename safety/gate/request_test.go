@@ -37,6 +37,9 @@ func TestRequestsThatOnlyReadGo(t *testing.T) {
 		POST https://api.other.test/graphql {"query":"{ me { name } }"}
 		POST /graphql {"operationName":"GetInbox","extensions":{"persistedQuery":{"version":1}}}
 		POST /storefront {"query":"query Cart { cart { id } }","operationName":"Cart","variables":{}}
+		POST /graphql/Orders?lang=en {"query":"query Orders { orders { id } }","variables":{}}
+		POST /storefront?locale=en {"query":"query Cart { cart { id } }"}
+		POST /storefront {"query":"# it's \"mine\nquery A($n: [Int!] = [1] @a(b: 2)) { x: a(q: \"#) =\") @skip(if: $n) { ...F ... on B { c2 } } } fragment F on A { id }\n"}
 		POST /api/search {"query":"query planning","page":2}
 		POST /rpc {"jsonrpc":"2.0","id":4,"method":"users.list","params":{}}
 		POST /api/orders/search {"text":"delete"}
@@ -81,6 +84,11 @@ func TestWritesThatLookLikeReadsAsk(t *testing.T) {
 		POST /rpc [{"jsonrpc":"2.0","method":"users.list"},{"jsonrpc":"2.0","method":"users.frob"}]
 		POST /api/query {"query":"DELETE FROM users"}
 		POST /api/alerts {"name":"Errors","query":"{job=\"api\"}"}
+		POST /api/alerts/4 {"query":"{job=\"api\"}"}
+		POST /api/alerts/4 {"query":"{job: \"api\"}"}
+		POST /api/alerts/4 {"query":"{status: 500}"}
+		POST /api/reports/4 {"query":"query by region"}
+		POST /api/reports/4?save=1 {"query":"{ sales { sum } }"}
 		POST /api/reports/4 {"title":"Sales","query":"query by region"}
 		POST /api/list {"name":"Groceries"}
 		POST /api/list
