@@ -43,6 +43,12 @@ func lastKey(change jsondiff.Change) string {
 	return change.Keys[len(change.Keys)-1]
 }
 
+var editKinds = map[jsondiff.Kind]gate.EditKind{
+	jsondiff.Added:     gate.Adding,
+	jsondiff.Removed:   gate.Removing,
+	jsondiff.Reordered: gate.Reordering,
+}
+
 // edits describes the changes as the gate wants them. Only a PUT replaces what was there: all of a POST may be acted on again.
 func (r *Request) edits() []gate.Edit {
 	if r.Method != http.MethodPut {
@@ -51,7 +57,7 @@ func (r *Request) edits() []gate.Edit {
 	var edits []gate.Edit
 	for _, change := range r.changes() {
 		isRemoved := change.Kind == jsondiff.Removed
-		edit := gate.Edit{Keys: change.Keys, Removes: isRemoved, Deletes: isRemoved && jsondiff.IsNested(change.Was)}
+		edit := gate.Edit{Keys: change.Keys, Kind: editKinds[change.Kind], Deletes: isRemoved && jsondiff.IsNested(change.Was)}
 		if change.Now != nil {
 			edit.Value = fmt.Sprint(change.Now)
 		}

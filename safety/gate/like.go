@@ -16,7 +16,7 @@ type Like struct {
 	Names, Keys []string
 	// IsWhole is set if the body may be the page's whole state, so that only the control tells what changed.
 	IsWhole bool
-	// Edited names what differs in such a body, where that is known.
+	// Edited names what differs in such a body and how, where that is known.
 	Edited []string
 }
 
@@ -38,8 +38,8 @@ func LikeOf(a Action) (Like, bool) {
 	}
 	for _, edit := range a.Sent.Edits {
 		name := strings.Join(edit.Keys, ".")
-		if edit.Removes {
-			name += " (removing)"
+		if edit.Kind != "" {
+			name += " (" + string(edit.Kind) + ")"
 		}
 		like.Edited = append(like.Edited, name)
 	}

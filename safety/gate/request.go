@@ -59,9 +59,20 @@ type Edit struct {
 	// Keys lead to the value, through any lists.
 	Keys  []string
 	Value string
-	// Removes is set if a list has lost an item, and Deletes if a record or a whole list is gone.
-	Removes, Deletes bool
+	Kind  EditKind
+	// Deletes is set if a record or a whole list is gone.
+	Deletes bool
 }
+
+// An EditKind says what has happened to a list, in a word for the person. A value that was set has none.
+type EditKind string
+
+// The kinds of edit.
+const (
+	Adding     EditKind = "adding"
+	Removing   EditKind = "removing"
+	Reordering EditKind = "reordering"
+)
 
 func (s Sent) isMessage() bool { return s.Channel == Socket || s.Channel == Worker }
 

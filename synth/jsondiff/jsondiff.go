@@ -82,12 +82,26 @@ func (d *differ) compare(was, now any) {
 		d.compareObjects(wasObject, nowObject)
 	case wasAList && isAList && len(d.path) < maxDepth:
 		d.compareLists(wasList, nowList)
+	case wasAnObject && isAList, wasAList && isAnObject:
+		d.replace(was, now)
 	case IsNested(was) && !IsNested(now):
 		d.add(Removed, was, now)
 	case !reflect.DeepEqual(was, now):
 		d.add(Set, was, now)
 	}
 }
+
+// replace reports an object that has become a list, or the reverse. Some servers write an empty object as [], which has nothing to lose.
+func (d *differ) replace(was, now any) {
+	if !isEmpty(was) {
+		d.add(Removed, was, nil)
+	}
+	if isEmpty(was) || !isEmpty(now) {
+		d.add(Added, nil, now)
+	}
+}
+
+func isEmpty(nested any) bool { return reflect.ValueOf(nested).Len() == 0 }
 
 func (d *differ) compareObjects(was, now map[string]any) {
 	both := maps.Clone(was)
@@ -99,24 +113,33 @@ func (d *differ) compareObjects(was, now map[string]any) {
 	}
 }
 
-// compareLists pairs items by their ids or else their content. If as many are left on both sides, and have no ids, they pair in order.
+// compareLists pairs items by their ids or else their content. Of the rest, one without an id may have been edited where it stands.
 func (d *differ) compareLists(was, now []any) {
 	places := map[string][]int{}
 	for i, item := range was {
 		identity := identityOf(item)
 		places[identity] = append(places[identity], i)
 	}
-	var kept, added []int
 	isKept := make([]bool, len(was))
-	for i, item := range now {
+	// take pairs off the first old item that is like this one, and returns its place or -1.
+	take := func(item any) int {
 		identity := identityOf(item)
 		if len(places[identity]) == 0 {
-			added = append(added, i)
-			continue
+			return -1
 		}
 		at := places[identity][0]
 		places[identity] = places[identity][1:]
-		kept, isKept[at] = append(kept, at), true
+		isKept[at] = true
+		return at
+	}
+	var kept, unpaired, added []int
+	for i, item := range now {
+		at := take(item)
+		if at < 0 {
+			unpaired = append(unpaired, i)
+			continue
+		}
+		kept = append(kept, at)
 		if idOf(item) != nil {
 			d.compareItems(i, was[at], item)
 		}
@@ -124,20 +147,49 @@ func (d *differ) compareLists(was, now []any) {
 	if !slices.IsSorted(kept) {
 		d.add(Reordered, nil, nil)
 	}
+	for _, i := range unpaired {
+		mayBeEdited := len(was) == len(now) && idOf(was[i]) == nil && haveCommonValue(was[i], now[i])
+		at := -1
+		if mayBeEdited {
+			at = take(was[i])
+		}
+		if at < 0 {
+			added = append(added, i)
+			continue
+		}
+		d.compareItems(i, was[at], now[i])
+	}
 	for at, item := range was {
-		wasEdited := len(was) == len(now) && idOf(item) == nil && IsNested(item)
-		switch {
-		case isKept[at]:
-		case wasEdited:
-			d.compareItems(added[0], item, now[added[0]])
-			added = added[1:]
-		default:
+		if !isKept[at] {
 			d.add(Removed, item, nil)
 		}
 	}
 	for _, i := range added {
 		d.add(Added, nil, now[i])
 	}
+}
+
+// haveCommonValue reports whether anything is the same, and in the same place, in both.
+func haveCommonValue(was, now any) bool {
+	switch was := was.(type) {
+	case map[string]any:
+		object, _ := now.(map[string]any)
+		for key, value := range was {
+			if other, found := object[key]; found && haveCommonValue(value, other) {
+				return true
+			}
+		}
+	case []any:
+		list, _ := now.([]any)
+		for i := range min(len(was), len(list)) {
+			if haveCommonValue(was[i], list[i]) {
+				return true
+			}
+		}
+	default:
+		return was == now
+	}
+	return false
 }
 
 func (d *differ) compareItems(index int, was, now any) {

@@ -27,6 +27,13 @@ func TestChangesNameTheirRecords(t *testing.T) {
 		{`{"cells":[[1,2],[3,4]]}`, `{"cells":[[1,2],[3,5]]}`, "2 cells/2 4><nil>;1 cells/2 <nil>>5;"},
 		{`{"birds":[1]}`, `{"birds":null}`, "2 birds [1]><nil>;"},
 		{`{"byID":{"7":{"n":1}}}`, `{"byID":{}}`, "2 byID/7 map[n:1]><nil>;"},
+		{`{"byID":{"7":1}}`, `{"byID":[]}`, "2 byID map[7:1]><nil>;"},
+		{`{"byID":[1]}`, `{"byID":{"7":2}}`, "2 byID [1]><nil>;1 byID <nil>>map[7:2];"},
+		{`{"byID":[]}`, `{"byID":{"7":2}}`, "1 byID <nil>>map[7:2];"},
+		{`[{"name":"Ada"}]`, `[{"name":"Eve"}]`, "2  map[name:Ada]><nil>;1  <nil>>map[name:Eve];"},
+		{`[{"name":"Ada","n":1},2]`, `[2,{"name":"Eve","n":1}]`, "2  map[n:1 name:Ada]><nil>;1  <nil>>map[n:1 name:Eve];"},
+		{`[{"name":"Ada","n":1}]`, `[{"name":"Ada","n":2}]`, "0 Ada/n 1>2;"},
+		{`[{"a":0,"b":0},{"a":0,"b":0}]`, `[{"a":1,"b":0},{"a":0,"b":0}]`, "0 1/a 0>1;"},
 	} {
 		changes, _ := Between(c.before, c.after)
 		var got strings.Builder
