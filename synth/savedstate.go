@@ -30,10 +30,20 @@ func bookkeepingRank(change jsondiff.Change) int {
 	said := words.Split(key)
 	isStamp := len(said) > 1 && slices.ContainsFunc(said, func(word string) bool { return word == "updated" || word == "modified" })
 	isCounter := len(said) > 1 && said[0] == "next" && said[len(said)-1] == "id"
-	if strings.HasPrefix(key, "_") || isStamp || isCounter {
+	isPagesOwn := strings.HasPrefix(key, "_") || isStamp || isCounter
+	if isPagesOwn && onlySetsValue(change) {
 		return 1
 	}
 	return 0
+}
+
+// onlySetsValue reports a change that neither adds nor loses anything, and has no stake as "_destroy" has.
+func onlySetsValue(change jsondiff.Change) bool {
+	if change.Kind != jsondiff.Set || change.Now == nil {
+		return false
+	}
+	text, _ := change.Now.(string)
+	return gate.StakeOf(gate.Action{Name: lastKey(change) + " " + text}) == ""
 }
 
 func lastKey(change jsondiff.Change) string {

@@ -38,3 +38,24 @@ func TestALostRecordIsNeverAllowedForGood(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyBookkeepingIsFoldedAway(t *testing.T) {
+	for _, c := range []struct {
+		before, body string
+		isMinor      bool
+	}{
+		{`{"_rev":1}`, `{"_rev":2}`, true},
+		{`{"updatedAt":"Monday"}`, `{"updatedAt":"Tuesday"}`, true},
+		{`{"user":{}}`, `{"user":{"_destroy":true}}`, false},
+		{`{"_deleted":false}`, `{"_deleted":true}`, false},
+		{`{"_status":"open"}`, `{"_status":"deleted"}`, false},
+		{`{"_owner":"Ada"}`, `{}`, false},
+		{`{"_users":[` + ada + `,` + bo + `]}`, `{"_users":[` + bo + `]}`, false},
+		{`{"_users":[]}`, `{"_users":[` + bo + `]}`, false},
+	} {
+		changes := askAboutSave(t, c.before, c.body).Prompt.Changes
+		if len(changes) != 1 || changes[0].Minor != c.isMinor {
+			t.Errorf("%s to %s: %+v", c.before, c.body, changes)
+		}
+	}
+}
