@@ -91,7 +91,7 @@ export function describe({ approval, cause }, request, body) {
   const { kind, method, url, form, submitter, element } = request;
   // An agent that tries the same again is asked about in the usual way.
   const afterDecline = kind !== 'confirm' && mayCarryDeclined(request) && (isHolding() || cause === 'person');
-  const { before = '', unchanged } = kind === 'fetch' && body ? compareWithSaved(url, body) : {};
+  const { before = '', unchanged } = kind === 'fetch' && body ? compareWithSaved(request, body) : {};
   return (mask) => ({
     request: {
       kind, method, url: mask(url), body: mask((body ?? '').slice(0, LARGEST_BODY)), carries: carriedBy(request, body).length > 0,

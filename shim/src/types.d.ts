@@ -79,7 +79,7 @@ interface Host {
   /** What boot has noted for the guard: the page's own POSTs, the last large body for a few addresses, the fields that a person has edited, and each worker's script. */
   past: {
     sent: [url: string, body: string][];
-    documents?: [url: string, body: string][];
+    documents?: SentDocument[];
     lastWritten?: string;
     edited: Set<unknown>;
     workers: WeakMap<object, string>;
@@ -216,3 +216,6 @@ interface Outgoing {
   /** Reads a form's entries again. */
   refresh?(): void;
 }
+
+/** A large body that the page has written. It has its method only once the server has accepted it. */
+type SentDocument = [url: string, body: string, savedBy?: string];

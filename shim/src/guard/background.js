@@ -35,11 +35,11 @@ export function wasSentUnprompted({ method, url }, body) {
 }
 
 /**
- * Compares a body with the large one that the page last wrote to the same address, if any.
- * @type {(url: string, body: string | null) => {before?: string, unchanged?: boolean}}
+ * Compares a body with the large one that the page last wrote to the same address, if the server accepted that by the same method.
+ * @type {(request: Pick<Outgoing, 'method' | 'url'>, body: string | null) => {before?: string, unchanged?: boolean}}
  */
-export function compareWithSaved(url, body) {
-  const before = host.past.documents?.find(([address]) => address === url)?.[1];
+export function compareWithSaved({ method, url }, body) {
+  const before = host.past.documents?.find(([address, , savedBy]) => address === url && savedBy === method)?.[1];
   // After a write to another address, the same document may undo that.
   return before === body ? { unchanged: host.past.lastWritten === url } : { before };
 }

@@ -1,11 +1,14 @@
 package gate_test
 
 import (
+	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
 
 	"webmcpd/testsites/harness/browser"
+	"webmcpd/testsites/harness/front"
 )
 
 // savingPage keeps its data in one object, and saves all of it on loading and after every click.
@@ -72,10 +75,48 @@ func TestASaveOfAllDataIsJudgedByWhatItChanges(t *testing.T) {
 	tab.WaitFor("window.isGone")
 	answer("Birds", nil, nil, approve)
 	answer("Again", nil, nil, approve)
+	// What a POST sent is not known to be what the address holds.
+	answer("Birds", nil, nil, approve)
 	answer("Oldest", []string{"This deletes something", "Removed: Heron"}, []string{"Allow requests"}, (*browser.Panel).Decline)
 	for _, write := range site.Writes() {
 		if write.Method != http.MethodDelete && !strings.Contains(write.Body, "Heron") {
 			t.Errorf("the declined change arrived: %.200s", write.Body)
+		}
+	}
+}
+
+func TestOnlyAnAcceptedPutCountsAsSaved(t *testing.T) {
+	t.Parallel()
+	const page = `<!doctype html><title>Page</title><button onclick="byFetch('PUT', first)">Birds</button><script>
+		const body = JSON.stringify({notes: 'x '.repeat(600)});
+		let first;
+		const byFetch = (method, url) => fetch(first = url, {method, body}).then(() => true, () => true);
+		const byXHR = (method, url) => new Promise((resolve) => {
+			const request = new XMLHttpRequest();
+			request.open(method, first = url);
+			request.onloadend = () => resolve(true);
+			request.send(body);
+		});
+		</script>`
+	site := front.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/broken":
+			w.WriteHeader(http.StatusInternalServerError)
+		case "/expired":
+			http.Redirect(w, r, "/", http.StatusSeeOther)
+		default:
+			w.Header().Set("Content-Type", "text/html")
+			io.WriteString(w, page)
+		}
+	}))
+	tab := browser.Open(t, browser.Native)
+	for _, send := range []string{"byFetch", "byXHR"} {
+		for first, isSaved := range map[string]bool{"'put', '/state'": true, "'POST', '/state'": false, "'PUT', '/broken'": false, "'PUT', '/expired'": false} {
+			tab.Goto(site.URL)
+			tab.Eval(fmt.Sprintf("%s(%s)", send, first), nil)
+			if result, asked := tab.CallDeclining("activate_target", activate(tab, "Birds")); asked == isSaved {
+				t.Errorf("after %s(%s): asked %v, %s", send, first, asked, result.JSON())
+			}
 		}
 	}
 }
