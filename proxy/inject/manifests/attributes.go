@@ -22,25 +22,33 @@ func (x *excerpt) addOpener(i int) {
 		if name[0] <= 'Z' {
 			name = bytes.ToLower(name)
 		}
-		if len(each.Value()) > 0 && !x.staysWhole(name, each.Value()) {
+		switch value := each.Value(); {
+		case len(value) == 0, isReadVerbatim(name):
+		case x.isTested(name, value):
+			x.splitsID = x.splitsID || x.masks.hidesID(value)
+		default:
 			x.text = append(x.text, raw[done:each.ValueStart]...)
-			x.addValue(i, name, each.Value())
+			x.addValue(i, name, value)
 			done = each.ValueEnd
 		}
 	}
 	x.text = append(x.text, raw[done:]...)
 }
 
-// staysWhole reports a value that the engine reads word for word, or that a selector of the policy may test.
-func (x *excerpt) staysWhole(name, value []byte) bool {
+// isReadVerbatim reports an attribute that the engine reads word for word.
+func isReadVerbatim(name []byte) bool {
 	switch string(name) {
 	case "name", "type", "role", "style", "placeholder", "alt", "label", "pattern", "min", "max", "step", "minlength", "maxlength",
 		"aria-valuemin", "aria-valuemax", "aria-placeholder", "charset", "content", "accept-charset":
 		return true
-	case "href":
-		return false
 	}
-	return x.masks.needs.passedTests(name, value) > 0
+	return false
+}
+
+// isTested reports a value that stays whole because a selector of the policy may test it. A link to another page is left to addTestedLink.
+func (x *excerpt) isTested(name, value []byte) bool {
+	leavesPage := string(name) == "href" && value[0] != '#'
+	return !leavesPage && x.masks.needs.passedTests(name, value) > 0
 }
 
 // addValue adds an attribute's value, with all masked that does not change what the engine makes of it.

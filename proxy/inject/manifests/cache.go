@@ -86,6 +86,9 @@ func (c *Cache) Manifest(page *Page, synthesize Synthesize) ([]byte, error) {
 	_, encoding, _ := charset.DetermineEncoding(page.Body, page.ContentType)
 	for _, detail := range c.needs.details {
 		key := x.make(page, encoding, c.needs, detail)
+		if x.splitsID {
+			continue
+		}
 		known, found := c.entries.Get(key)
 		if !found {
 			manifest, err := synthesize(x.text, x.contentType, &x.address)

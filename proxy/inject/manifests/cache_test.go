@@ -244,6 +244,20 @@ func TestWhatOpensOrNamesAFormFromAfarCounts(t *testing.T) {
 	}
 }
 
+func TestALinkStillOpensItsFormWhenThePolicyTestsEither(t *testing.T) {
+	for _, selector := range []string{`a[href^="#"]`, `a[href*="box"]`, `a[href*="x-1"]`, `div[id^="box"]`} {
+		for _, id := range []string{"box2", "box-12", "box-1234"} {
+			s := newSite(t, "rules: [{match: {selector: '"+selector+"'}, verdict: confirm}]")
+			page := `<a href="#` + id + `">Open</a>` + article("far") +
+				`<div id=` + id + ` style="display:none"><form method=post><label>Nickname <input name=a></label><button>Save</button></form></div>`
+			s.learn(t, "/12", page)
+			if manifest, remembered := s.visit(t, "/12", page); !remembered || !strings.Contains(manifest, "Nickname") {
+				t.Errorf("%s, %s: remembered %v: %s", selector, id, remembered, manifest)
+			}
+		}
+	}
+}
+
 func TestAStylesheetMayShowOrHideAFormByWhatComesBeforeIt(t *testing.T) {
 	const form = `<div class=panel><form method=post><label>Nickname <input name=a></label><button>Save</button></form></div>`
 	for before, isShown := range map[string]bool{

@@ -29,6 +29,8 @@ type excerpt struct {
 	hashed int
 	// usesAddress is set if a form may be sent to the page's own address, and usesFolder if a stylesheet is found from there.
 	usesAddress, usesFolder bool
+	// splitsID is set if an id stays whole for the policy, and so may no longer match the masked links and labels for it.
+	splitsID bool
 }
 
 var excerpts = sync.Pool{New: func() any { return &excerpt{key: sha256.New()} }}
@@ -38,6 +40,7 @@ func (x *excerpt) make(page *Page, encoding string, needs *needs, detail detail)
 	o := &x.outline
 	x.key.Reset()
 	x.text, x.hashed = x.text[:0], 0
+	x.splitsID = false
 	x.masks.reset(page.Address, needs, detail)
 	x.contentType = "text/html; charset=" + encoding
 	x.usesAddress, x.usesFolder = detail != anyRecord || len(needs.words) > 0, false

@@ -158,6 +158,11 @@ func (m *masks) append(dst, text []byte, kinds int) []byte {
 	return dst
 }
 
+// hidesID reports whether a text would be masked if it were an element's id.
+func (m *masks) hidesID(text []byte) bool {
+	return !bytes.Equal(m.append(nil, text, maskIDs), text)
+}
+
 // nameAt returns the name of the record if text starts with it.
 func (m *masks) nameAt(text []byte, kinds int) []byte {
 	if kinds&maskNames == 0 {
