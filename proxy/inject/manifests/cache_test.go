@@ -236,6 +236,22 @@ func TestFieldsOutsideAFormKeepTheirTool(t *testing.T) {
 	}
 }
 
+func TestALongTagAroundManyFieldsIsReadOnce(t *testing.T) {
+	fastest := func(lastWord string) time.Duration {
+		body := []byte(`<div data-page="` + strings.Repeat("data and more, ", 32_000) + lastWord + `">` + strings.Repeat("<input>", 16_000) + `</div>`)
+		best := time.Hour
+		for range 3 {
+			start := time.Now()
+			New(policy.Default()).Manifest(&Page{Body: body, Address: &url.URL{}}, emptyManifest)
+			best = min(best, time.Since(start))
+		}
+		return best
+	}
+	if dialog, other := fastest("dialog"), fastest("drawer"); dialog > 5*other {
+		t.Errorf("%v in a dialog, and %v elsewhere", dialog, other)
+	}
+}
+
 func TestWhatOpensOrNamesAFormFromAfarCounts(t *testing.T) {
 	const closed = `<div id=box style="display:none"><form method=post><input name=a aria-labelledby=words><button>Save</button></form></div>`
 	page := `<a href="#box">Open</a><span id=words>Nickname</span>` + article("far") + closed

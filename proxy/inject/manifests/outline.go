@@ -35,8 +35,8 @@ type tag struct {
 	isSought bool
 	// hasPredecessor is set once the element before it has been kept.
 	hasPredecessor bool
-	// isNoDialog is set once that has been found out.
-	isNoDialog bool
+	// isDialog is known once isDialogKnown is set.
+	isDialog, isDialogKnown bool
 }
 
 type heading uint8

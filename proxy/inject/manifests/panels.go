@@ -49,17 +49,17 @@ func (o *outline) keepPanel(i int) bool {
 	return false
 }
 
-// dialogAround returns the nearest element that may be a dialog, or -1. It reads each of the others only once.
+// dialogAround returns the nearest element that may be a dialog, or -1. It reads each tag only once.
 func (o *outline) dialogAround(i int) int {
 	for ; i >= 0; i = o.tags[i].parent {
 		t := &o.tags[i]
-		if t.isNoDialog {
-			continue
+		if !t.isDialogKnown {
+			t.isDialog = t.Name == atom.Dialog || t.Name != atom.Body && bytes.Contains(o.raw(i), []byte("dialog"))
+			t.isDialogKnown = true
 		}
-		if t.Name == atom.Dialog || t.Name != atom.Body && bytes.Contains(o.raw(i), []byte("dialog")) {
+		if t.isDialog {
 			return i
 		}
-		t.isNoDialog = true
 	}
 	return -1
 }
