@@ -20,8 +20,7 @@ func findLabelled(spans []span, s string) []span {
 			start++
 		}
 		rest := s[start:min(len(s), start+longestValue)]
-		value := rest[:skip(rest, 0, func(b byte) bool { return b > ' ' && b < 0x7f && strings.IndexByte(`"'<>[`, b) < 0 })]
-		value = strings.TrimRight(withoutLinkTarget(s[:start], value), ".,;)")
+		value := strings.TrimRight(leadingValue(s[:start], rest), ".,;)")
 		if isPlausibleSecret(value, quoted) && followsSecretName(withoutOwner(s[:at]), 0) &&
 			(s[at] != '>' || strings.HasPrefix(rest[len(value):], "</")) {
 			spans = append(spans, span{start, start + len(value)})
@@ -31,10 +30,27 @@ func findLabelled(spans []span, s string) []span {
 	return spans
 }
 
-// withoutLinkTarget cuts the end off a value that closes a Markdown link, as in "[Save password = true](a12)".
-func withoutLinkTarget(before, value string) string {
+// leadingValue returns the value that text starts with. It leaves out the end of a Markdown link, as in "[Save password = true](a12)".
+func leadingValue(before, text string) string {
+	end := skip(text, 0, isLabelledByte)
+	if !strings.Contains(text[:end], "]") {
+		return text[:end]
+	}
+	if endsInLinkText(before) {
+		return withoutLinkTarget(text[:end])
+	}
+	// A view writes the page's own "](" with a space, so that it cannot pass for a link.
+	for strings.HasPrefix(text[end-1:], "] (") {
+		end = skip(text, end+1, isLabelledByte)
+	}
+	return text[:end]
+}
+
+func isLabelledByte(b byte) bool { return b > ' ' && b < 0x7f && strings.IndexByte(`"'<>[`, b) < 0 }
+
+func withoutLinkTarget(value string) string {
 	text, target, _ := strings.Cut(value, "](")
-	if strings.Contains(target, ")") && endsInLinkText(before) {
+	if strings.Contains(target, ")") {
 		return text
 	}
 	return value
