@@ -48,9 +48,12 @@ func leadingValue(before, text string) string {
 
 func isLabelledByte(b byte) bool { return b > ' ' && b < 0x7f && strings.IndexByte(`"'<>[`, b) < 0 }
 
+// linkTarget matches a ref or an address, and the bracket after it.
+var linkTarget = regexp.MustCompile(`^([a-z]{3}\d+|(/|https?://)[^)]*)\)`)
+
 func withoutLinkTarget(value string) string {
 	text, target, _ := strings.Cut(value, "](")
-	if strings.Contains(target, ")") {
+	if linkTarget.MatchString(target) {
 		return text
 	}
 	return value

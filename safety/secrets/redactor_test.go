@@ -41,6 +41,7 @@ var samples = []string{
 	`[checkbox: Remember password = true](abc123) [Password: «hunter2»](https://example.test/a) Password: «ab](cd12»`,
 	"Password: «Tr0ub](4dor)&3xyz» (your password: «x9](Kq2vLm8»)",
 	"[Help](a1) Password: «hunter2](Kq2)vLm8» [\nPassword: «x9](Kq2)vLm8»",
+	"[unclosed Password: «Tr0ub](4dor)&3xyz»",
 	"[checkbox: [Beta] Remember password = true](abc123)",
 	`define('DB_PASSWORD', '«hunter2»'); ['password', 'Email2'] <password>«hunter3»</password> <input type=password>field1 <add key="SmtpPassword" value="«hunter4»"/>`,
 }
