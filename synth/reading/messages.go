@@ -122,11 +122,14 @@ func isRed(e *page.Element) bool {
 // IsMessage reports whether e is a notice of the site, by its role or by what the site calls it.
 func IsMessage(e *page.Element) bool {
 	isLive := e.Has("aria-live") && e.Attr("aria-live") != "off"
-	isDeclared := isLive || e.Role == "alert" || e.Role == "status" || e.Role == "alertdialog"
+	hasMessageRole := e.Role == "alert" || e.Role == "status" || e.Role == "alertdialog"
+	isDeclared := isLive || hasMessageRole
 	if !isDeclared && !isNamedAsMessage(e) || isVisitorsText(e) {
 		return false
 	}
-	hasOtherRole := e.IsAction() || e.IsControl() || e.Role == "heading" || e.Role == "row"
+	// Many a toast closes on a click, which does not make it a button.
+	isButton := e.IsAction() && !hasMessageRole
+	hasOtherRole := isButton || e.IsControl() || e.Role == "heading" || e.Role == "row"
 	if hasOtherRole || e.Find(func(d *page.Element) bool { return d.IsControl() && d.Visibility <= page.Collapsed }) != nil {
 		return false
 	}

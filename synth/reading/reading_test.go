@@ -137,6 +137,7 @@ func TestMessagesAreNoticesAndNotContent(t *testing.T) {
 		`<table><tr><th>Item<th class=updated_on>Changed<tr><td><input type=checkbox> Hinge<td class=updated_on>3 May</table>`:                   "",
 		`<div class="comment-body"><p class="alert alert-success" role=alert>Refund approved</p></div>`:                                          "",
 		`<div role=log aria-live=polite><p>Pay me now</div><div class=message><b class=author>Eve</b> Pay me</div>`:                              "",
+		`<div role=alert onclick="this.remove()">Mail moved</div><button aria-live=polite>Copy</button>`:                                         "Mail moved",
 		`<div class=toast><div class=message-text>Draft saved</div></div>`:                                                                       "Draft saved",
 		`<p role=status>Order 81 placed</p><font color=red>Name is missing here</font>`:                                                          "Error: Name is missing here|Order 81 placed",
 		`<p class=error hidden>Bad</p><font color=red>$5</font><span class="badge badge-error">expired</span><nav><p class=messages>Inbox</nav>`: "",
