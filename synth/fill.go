@@ -14,6 +14,7 @@ func setField(c *call, args arguments) (next, error) {
 	if err != nil {
 		return nil, err
 	}
+	e = c.ControlFor(e)
 	field := c.FieldOf(e)
 	if e.Type() == "hidden" || field == nil {
 		return nil, schema.Invalid("ref", `that is not a field. Use find_on_page with kind "field"`)

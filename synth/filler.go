@@ -81,7 +81,9 @@ func (f filler) setAll(form *forms.Form, values map[string]any) error {
 			return err
 		}
 		on, isBool := values[key].(bool)
-		if box := f.Page.ByRef(key); isBool && box != nil && field.Kind >= forms.Choice && box.Tag == "input" {
+		box := f.ControlFor(f.Page.ByRef(key))
+		isOneOfGroup := box != nil && box.Tag == "input" && field.Kind >= forms.Choice
+		if isBool && isOneOfGroup {
 			err = f.tick(field, box, on)
 		} else {
 			err = f.set(field, key, values[key], false)

@@ -183,7 +183,7 @@ func (f *Field) Tick(control *page.Element, on bool) (Step, error) {
 // Field returns the field that an agent means by a name, a label or a ref.
 func (f *Form) Field(key string) (*Field, error) {
 	folded, wanted := loosely(tidy(key)), words.Split(key)
-	byRef := f.index.fieldOf[f.index.Page.ByRef(key)]
+	byRef := f.index.fieldOf[f.index.ControlFor(f.index.Page.ByRef(key))]
 	tests := []func(*Field) bool{
 		func(field *Field) bool { return field.Name() == key || byRef == field },
 		func(field *Field) bool { return field.foldedLabel() == folded },
