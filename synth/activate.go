@@ -120,7 +120,7 @@ func submit(c *call) (next, error) {
 	}
 	form, button := c.FormOf(e), c.Page.ByNumber(c.plan.Target)
 	if button == nil {
-		again, err := form.Button(c.plan.Button)
+		again, err := findButtonAgain(c, form)
 		if err != nil {
 			return nil, err
 		}
@@ -145,6 +145,20 @@ func submit(c *call) (next, error) {
 		return nil, schema.Invalid("ref", "the form has no button, and no field that takes Enter. Use activate_target on what sends it")
 	}
 	return ruleOn(c, judged, form, act).apply(c.plan)
+}
+
+// findButtonAgain returns the plan's button after the page has removed it. If the agent named none, any that searches will do.
+func findButtonAgain(c *call, form *forms.Form) (forms.Button, error) {
+	button, err := form.Button(c.plan.Button)
+	if err == nil || !c.plan.IsDefaultButton {
+		return button, err
+	}
+	button = searchButton(form)
+	if !c.judge.submit(form, button.Element, nil).Search {
+		return forms.Button{}, err
+	}
+	c.plan.aimAt(button)
+	return button, nil
 }
 
 // checkReady spares the person a question about something that the browser would not send.

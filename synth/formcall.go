@@ -159,6 +159,7 @@ func (t *formTool) planSubmit(plan *Plan, form *forms.Form, label any) error {
 		return nil
 	case label == nil:
 		plan.Submit = always
+		plan.IsDefaultButton = true
 		if t.mixed {
 			plan.Submit = ifSearch
 		}

@@ -111,6 +111,8 @@ type Plan struct {
 	// Submit says whether the form is sent once it is filled.
 	Submit  submitWhen `json:"submit,omitempty"`
 	Summary string     `json:"summary,omitempty"`
+	// IsDefaultButton is set if the agent named no button.
+	IsDefaultButton bool `json:"isDefaultButton,omitempty"`
 
 	Verdict policy.Verdict `json:"verdict"`
 	Rule    string         `json:"rule,omitempty"`

@@ -56,3 +56,19 @@ func TestAValueAmongOthersIsNotTaken(t *testing.T) {
 		{send: "start", want: "fill"}, {send: "filled", html: `<label>Tags <input name=tags value="red, blue"></label>`, want: "invalid undo"},
 	}}})
 }
+
+func TestASearchOutlivesItsDefaultButton(t *testing.T) {
+	form := func(value, buttons string) string {
+		return `<form role=search action=/find><input type=search name=q value="` + value + `">` + buttons + `</form>`
+	}
+	// Elements are numbered in order, so the <b> keeps a later button from taking this one's number.
+	before := form("", `<b></b><button>Search</button>`)
+	searches := func(name, buttons, want string) scenario {
+		steps := []step{{send: "start", want: "fill"}, {send: "filled", html: form("lamp", buttons), want: want}}
+		return scenario{name: name, html: before, tool: "search", args: `{"q":"lamp"}`, steps: steps}
+	}
+	play(t, []scenario{
+		searches("another that searches", `<button>Go</button>`, "click"),
+		searches("none that searches", `<button formmethod=post>Subscribe</button>`, "invalid undo"),
+	})
+}

@@ -33,6 +33,7 @@ func fillAndSubmit(c *call, args arguments) (next, error) {
 		return nil, err
 	}
 	c.plan.Summary, c.plan.Submit = args.text("summary"), always
+	c.plan.IsDefaultButton = !e.IsAction()
 	c.plan.aimAt(button)
 	return startFill(c, form)
 }
