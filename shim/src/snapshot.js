@@ -23,6 +23,11 @@ const STRUCTURAL = /^(type|role|method|name|id|for|class|autocomplete)$/;
 const STYLING = /^(class|style|hidden|color|type|open|aria-(hidden|expanded|selected)|data-state)$/;
 const FORMS = 'form,[role=form],[role=search],label,legend,[form],h1,h2,h3,h4,h5,table:has(>form,>*>form,>*>tr>form),' +
   'button,:is(dialog,[role$=dialog]):has(input,select,textarea)';
+const TITLE = '[class*=title i],[class*=header i]';
+const FIELD = ':is(input:not([type=hidden]),select,textarea)';
+// A toolbar or a row of tabs may stand between a panel's title and its fields.
+const TITLE_BAR = `:is(${TITLE},:has(${TITLE})):has(+${FIELD},+* ${FIELD},+*+* ${FIELD})`;
+const LARGEST_TITLE_BAR = 30;
 // Past this many elements, those of one class in one place are taken to look alike.
 const EXACT_LOOKS = 4000;
 const MOST_ELEMENTS = 500000;
@@ -60,6 +65,8 @@ const firstChild = getter('firstChild'), nextSibling = getter('nextSibling');
 /** @type {(element: Element) => string} */
 const tagOf = ({ localName }) => (typeof localName === 'string' ? localName : 'form');
 const { getAttributeNames, getAttribute, matches, querySelector, checkVisibility } = Element.prototype;
+/** @type {(element: Element) => boolean} A tool keeps its first name, so the first list needs the title that names a panel. */
+const isTitleBar = (element) => matches.call(element, TITLE_BAR) && element.getElementsByTagName('*').length <= LARGEST_TITLE_BAR;
 
 /** @typedef {{prefix: string, tree: number[], strings: string[], states: Record<number, any>} & Record<string, any>} Page */
 /** @typedef {Element | import('./page/lists.js').KeptRow} ListedRow */
@@ -79,7 +86,7 @@ const { getAttributeNames, getAttribute, matches, querySelector, checkVisibility
  */
 
 /**
- * @param {'whole' | 'forms' | 'address'} extent "forms" has forms, their labels and ancestors, and no values.
+ * @param {'whole' | 'forms' | 'address'} extent "forms" has forms, their labels, titles and ancestors, and no values.
  * @param {boolean} [isScrolled] lists have the rows that were seen by scrolling through them
  * @returns {Snapshot}
  */
@@ -153,7 +160,7 @@ export function takeSnapshot(extent, isScrolled) {
     const tag = tagOf(element);
     if (SKIPPED.test(tag) || splitRows.get(element)?.length === 0) return;
     if (!isWanted) {
-      isWanted = matches.call(element, FORMS) && tag !== 'body';
+      isWanted = tag !== 'body' && (matches.call(element, FORMS) || isTitleBar(element));
       const leadsToForm = /^(html|i?frame|frameset|body|slot|link)$|-/.test(tag) || element.shadowRoot ||
         querySelector.call(element, FORMS + ',input,select,textarea,button,iframe,:not(:defined)') || [...element.getElementsByTagName('*')].some((inner) => inner.shadowRoot);
       isWanted ||= !!element.form;

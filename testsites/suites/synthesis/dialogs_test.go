@@ -46,3 +46,12 @@ func TestTheFirstListHasPanelsAndButtonsOutsideTheirForm(t *testing.T) {
 	v.Approve("done", "profile", args{"alias": "Ada", "submit": "Keep"})
 	equal(t, v.Writes()[0].Body, "Ada")
 }
+
+func TestAPanelThatOpensBeforeAnyCallIsNamedByItsTitleBar(t *testing.T) {
+	v := open(t, `<template id=tray><div>
+		<div class=tray-header><div class=tray-titlebar>Edit pump</div><div><button>Cancel</button><button>Done</button></div></div>
+		<div><form><label>Speed <input name=speed></label></form></div>
+	</div></template>`)
+	v.Eval("document.body.append(tray.content)", nil)
+	equal(t, v.ToolLike("pump", "speed"), "edit_pump")
+}
