@@ -53,9 +53,9 @@ func TestRealAppGitea(t *testing.T) {
 		t.Errorf("the issue has %s", got)
 	}
 
-	// On an issue's own page, a list sends its value as it closes.
+	// On an issue's own page, a list sends its value as it closes. Gitea then reloads, which would abort any other navigation.
 	p.WaitFor("document.querySelector('.issue-sidebar-combo [role=combobox]')")
-	p.send("set_field", values{"ref": p.ref("Labels"), "value": []string{"bug", "question"}})
+	p.Navigation(func() { p.send("set_field", values{"ref": p.ref("Labels"), "value": []string{"bug", "question"}}) })
 	p.WaitUntil("the labels", func() bool { return fmt.Sprint(app.SQL(filed)) == "[[bug carol] [question carol]]" })
 
 	p.Goto(p.site.URL + "/admin/warehouse/_edit/main/README.md")
