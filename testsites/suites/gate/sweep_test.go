@@ -48,11 +48,24 @@ const keepSnapshot = `JSON.stringify = new Proxy(JSON.stringify, {apply(stringif
 	return Reflect.apply(stringify, self, args);
 }})`
 
+// keepClicksStray stops a stray click if a control has moved under it, as on a page that is still being drawn.
+// That would be the person's own use of the control.
+const keepClicksStray = `window.isBlank = (hit) => hit && !/webmcpd/.test(hit.localName) &&
+	!hit.closest('a,button,input,select,textarea,label,tr,[onclick]') && /auto|default/.test(getComputedStyle(hit).cursor);
+for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
+	addEventListener(type, (event) => {
+		if (!window.isStraying || !event.isTrusted || isBlank(event.target)) return;
+		event.preventDefault();
+		event.stopImmediatePropagation();
+	}, true);
+}`
+
 // blankSpots finds two points at which a person would hit no control.
-const blankSpots = `[[.98, .6], [.5, .97], [.7, .8], [.01, .7], [.3, .9], [.6, .01]].map(([x, y]) => [x * (innerWidth - 20), y * (innerHeight - 20)]).filter((point) => {
-	const hit = document.elementFromPoint(...point);
-	return hit && !/webmcpd/.test(hit.localName) && !hit.closest('a,button,input,select,textarea,label,tr,[onclick]') && /auto|default/.test(getComputedStyle(hit).cursor);
-}).slice(0, 2)`
+const blankSpots = `window.isStraying = true;
+[[.98, .6], [.5, .97], [.7, .8], [.01, .7], [.3, .9], [.6, .01]]
+	.map(([x, y]) => [x * (innerWidth - 20), y * (innerHeight - 20)])
+	.filter((point) => isBlank(document.elementFromPoint(...point)))
+	.slice(0, 2)`
 
 var varying = regexp.MustCompile(`[0-9a-f]{8,}(%2B%5C)?|\d+`)
 
@@ -83,6 +96,7 @@ func TestSweepChangesNothingAndSeldomAsks(t *testing.T) {
 			app, paths := realapp.Start(t, kind), sweptPages[kind]
 			s := &sweep{t: t, tab: browser.Open(t, browser.Native), site: front.URL(t, app.URL), asked: map[string]bool{}, unusable: map[string]bool{}}
 			s.tab.BeforeLoad(keepSnapshot)
+			s.tab.BeforeLoad(keepClicksStray)
 			app.Login(s.tab, s.site.URL)
 			defer s.score("testdata/sweep-"+string(kind)+".tsv", &total)
 			before := app.Content()
@@ -235,6 +249,7 @@ func (s *sweep) strayClicks() {
 	for _, spot := range spots {
 		s.tab.ClickAt(spot[0], spot[1])
 	}
+	_ = s.tab.TryEval("window.isStraying = false", nil) // the page may be leaving
 	s.declineLate()
 }
 
