@@ -32,7 +32,7 @@ func judgeLink(a Action) Judgement {
 		return actingAddress
 	case backsOutInPlace(a):
 		return judgeControl(a)
-	case (nameActs(a, name, to) || nameGivesOrder(a, name, to)) && !clearsFilter(a, name, to):
+	case nameActs(a, name, to), nameGivesOrder(a, name, to):
 		return actingName
 	case linkConsents(a, name, to):
 		return consent
@@ -173,21 +173,6 @@ func nameActs(a Action, name phrase, to address) bool {
 	}
 	isVerb := name.is(nounOrVerb) && !hasDigit(a.Name) && !to.mentions(name)
 	return isVerb && to.namesRecord() && !to.saysView()
-}
-
-// clearsFilter reports a Clear that leads to this same list, with nothing in its address but a filter and a way to show it.
-func clearsFilter(a Action, name phrase, to address) bool {
-	saysClear := slices.Equal(name.words, []string{"clear"}) && !hintsDestroy(a)
-	isThisList := samePath(a.Page, a.Destination) && !hasRoute(a.Destination) && !a.InRecord
-	// "Clear" with ?type=errors or ?filter=old may well empty a log, so no value may single anything out.
-	selectsNothing := all(to.parameters, func(p parameter) bool { return p.choosesView() && p.value == "" || p.turnsFilterOn() })
-	return saysClear && isThisList && selectsNothing && slices.ContainsFunc(to.parameters, parameter.turnsFilterOn)
-}
-
-// turnsFilterOn reports a flag such as apply_filter=1, which says that the rest of the address is the whole filter.
-func (p parameter) turnsFilterOn() bool {
-	key := readCode(p.key)
-	return p.value == "1" && len(key.words) == 2 && key.words[1] == "filter"
 }
 
 // isHeadline reports a row's or sentence's link whose words are a record's title,

@@ -98,24 +98,8 @@ func TestAddressesThatReadNeedNoPlace(t *testing.T) {
 		Section 2 | #part-2`)
 }
 
-func TestClearRunsOnlyIfItResetsThisListsFilter(t *testing.T) {
-	checkLinks(t, policy.Allow, everywhere, "Clear | ?set_filter=1&sort=")
-	// Here the path does not say "list".
-	reset := link("Clear", "/issues?set_filter=1", NoPlace)
-	reset.Page = at("/issues")
-	if got := Judge(reset); got.Verdict != policy.Allow {
-		t.Errorf("got %+v", got)
-	}
-	checkLinks(t, policy.Confirm, []Place{NoPlace, Navigation, Prose, RowTitle}, `
-		Clear | list.php
-		Clear | ?sort=
-		Clear | ?filter=1
-		Clear | ?set_filter=1&type=errors
-		Clear | ?set_filter=1&log=
-		Clear | ?delete_filter=1
-		Clear | /log.php?set_filter=1
-		Empty | ?set_filter=1
-		Projects | /projects?jump=/items/4/delete`)
+func TestAJumpToAnActingAddressAsks(t *testing.T) {
+	checkLinks(t, policy.Confirm, []Place{NoPlace, Navigation, Prose, RowTitle}, "Projects | /projects?jump=/items/4/delete")
 }
 
 func TestUnknownAddressNeedsAPlace(t *testing.T) {

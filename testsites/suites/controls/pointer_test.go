@@ -140,7 +140,9 @@ func TestAButtonThatIsDrawnAgainOnceBeforeItsClickIsFoundAgain(t *testing.T) {
 		} })</script>`
 	for text, call := range map[string]func(ref string) (string, args){
 		"old": func(ref string) (string, args) { return "activate_target", args{"ref": ref} },
-		"new": func(ref string) (string, args) { return "submit_form", args{"ref": ref, "values": args{"Search": "new"}} },
+		"new": func(ref string) (string, args) {
+			return "submit_form", args{"ref": ref, "values": args{"Search": "new"}}
+		},
 	} {
 		p := open(t, page)
 		tool, input := call(p.Find("Go"))
