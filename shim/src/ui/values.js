@@ -8,6 +8,8 @@ import { el } from './layer.js';
 // How many characters stand on each side of a change in a long text.
 const CONTEXT = 70;
 const LONGEST_NARROW_LABEL = 32;
+// Up to 10,000 characters, ending with a line if they can.
+const BLOCK = /[^]{1,10000}(?:\n|$)|[^]{1,10000}/gu;
 
 /**
  * Text that is not ours. It cannot reorder its neighbours, and a character that would reverse it shows instead.
@@ -48,6 +50,11 @@ function difference(oldText, newText) {
   return [...parts, foreign(shortened(oldText.slice(offset), true, false))];
 }
 
+/** @type {(text: string) => Child[]} The browser lays out only the blocks in sight, where a megabyte would take seconds. */
+function inBlocks(text) {
+  return (text.match(BLOCK) ?? []).map((block, at) => el('div', at ? 'later' : '', foreign(block)));
+}
+
 /** @type {(text: string, isSecret?: boolean) => Child} */
 const plain = (text, isSecret) => (text ? foreign(isSecret ? '\u2022'.repeat(8) : text) : el('small', {}, 'empty'));
 
@@ -58,7 +65,7 @@ function describeValue({ label, value, was, secret }) {
     const layout = label.length > LONGEST_NARROW_LABEL ? 'wide' : '';
     return [el('dt', layout, foreign(label)), el('dd', layout, ...(old || []), el('span', 'now', plain(value, secret)))];
   }
-  const content = was ? difference(readable(was), readable(value)) : [foreign(readable(value))];
+  const content = was ? difference(readable(was), readable(value)) : inBlocks(readable(value));
   return [el('dt', 'wide', foreign(label)), el('dd', { className: 'long', tabIndex: 0 }, ...content)];
 }
 

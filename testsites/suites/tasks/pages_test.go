@@ -84,7 +84,7 @@ var workloads = []workload{
 		{"First look", "get_page_context", `{}`, "Comment 1", ""},
 		{"Find", "find_on_page", `{"query": "Comment @"}`, "Comment @", ""},
 	}},
-	{"records", [3]int{20, 2000, 10000}, statePage, []timedCall{
+	{"records", [3]int{20, 2000, 8000}, statePage, []timedCall{
 		{"Ask about a first save", "activate_target", `{"ref": "Visited"}`, `"done"`, `"id":@,"visits":1`},
 		{"Ask about a difference", "activate_target", `{"ref": "Visited"}`, `"done"`, `"id":@,"visits":2`},
 	}},

@@ -82,6 +82,17 @@ func TestPanelFoldsUnchangedFieldsAndKeepsLongTextWhole(t *testing.T) {
 	wantDecision(t, tab, "always")
 }
 
+func TestPanelKeepsAHugeTextWhole(t *testing.T) {
+	tab := open(t, checkoutForm)
+	tab.Eval(`window.huge = [...Array(5000).keys()].map(i => 'Line ' + i).join('\n') + '\u{1F6A2}x'.repeat(9000)`, nil)
+	askArmed(tab, `{tool: 'save', kind: 'submit', button: 'Save', values: [{label: 'Text', changed: true, value: huge}]}`)
+	var isWhole bool
+	tab.EvalInShadow(browser.PanelTag, `(root) => root.querySelector('.long').textContent === huge`, &isWhole)
+	if !isWhole {
+		t.Error("the text is not whole")
+	}
+}
+
 func TestPanelShowsMarkupAndReversedTextAsText(t *testing.T) {
 	tab := open(t, checkoutForm)
 	ask(tab, `{tool: 't', kind: 'link', button: '<b>Go</b>', summary: '<img src=x>', values: [{label: 'File', value: 'a\u202etxt.exe'}]}`)
