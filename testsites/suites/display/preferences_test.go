@@ -40,6 +40,16 @@ func TestTextScalesOnAPixelTableAndStillFitsTheWindow(t *testing.T) {
 	}
 }
 
+func TestTextScalesAtOnceOnAPageWithTransitions(t *testing.T) {
+	tab, _ := openPage(t, `<!doctype html><body style="transition:all 600s"><div style="width:760px"><h1>Shop</h1></div>`)
+	tab.Viewport(800, 600)
+	designed := number(tab, textWidth)
+	tab.Expect("done", "set_display", browser.Args{"text_scale": 2})
+	if scale := number(tab, textWidth) / designed; math.Abs(scale-2) > 0.03 {
+		t.Errorf("the text grew by %v", scale)
+	}
+}
+
 func TestALayoutOfFixedBoxesFitsAndItsPopUpsKeepTheirPlace(t *testing.T) {
 	tab, _ := openPage(t, `<!doctype html><div style="width:760px;margin:auto"><div style="width:740px"><h1>Shop</h1>
 		<table width=700><tr><td width=500>`+strings.Repeat("word ", 80)+`<td width=200><input id=field size=8></table></div></div>`)
