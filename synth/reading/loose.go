@@ -100,13 +100,13 @@ func (n naming) partsOf(c *candidate) []string {
 	e := c.element
 	var parts []string
 	if e.IsAction() && c.field == nil {
-		standsApart := func(d *page.Element) bool { return d.Is(page.Block|page.Spaced) || d.IsCell() || d.IsOperable() }
+		isPart := func(d *page.Element) bool { return standsApart(d) || d.IsOperable() }
 		for _, d := range e.Subtree() {
 			isOwn := d.Visibility == e.Visibility && d.Closest((*page.Element).IsOperable) == e
-			if !isOwn || !standsApart(d) {
+			if !isOwn || !isPart(d) {
 				continue
 			}
-			text := d.TextWithout(func(inner *page.Element) bool { return inner.Visibility > e.Visibility || standsApart(inner) })
+			text := d.TextWithout(func(inner *page.Element) bool { return inner.Visibility > e.Visibility || isPart(inner) })
 			if strings.ContainsFunc(text, page.IsAlphanumeric) {
 				parts = append(parts, text)
 			}
@@ -247,15 +247,14 @@ func (n naming) isNameAndRow(c *candidate) bool {
 
 // hasPhrase reports whether a text has the words together, or turned round at a comma: "Ada Byron" in "Byron, Ada".
 func hasPhrase(text string, phrase []string) bool {
-	join := func(words []string) string { return " " + strings.Join(words, " ") + " " }
-	if strings.Contains(join(split(text)), join(phrase)) {
+	if holdsTogether(split(text), phrase) {
 		return true
 	}
 	parts := strings.Split(text, ",")
 	for i := 1; i < len(parts) && !slices.ContainsFunc(phrase, isNumber); i++ {
-		before, after := join(split(parts[i-1])), join(split(parts[i]))
+		before, after := spaced(split(parts[i-1])), spaced(split(parts[i]))
 		for turn := 1; turn < len(phrase); turn++ {
-			if strings.HasPrefix(after, join(phrase[:turn])) && strings.HasSuffix(before, join(phrase[turn:])) {
+			if strings.HasPrefix(after, spaced(phrase[:turn])) && strings.HasSuffix(before, spaced(phrase[turn:])) {
 				return true
 			}
 		}

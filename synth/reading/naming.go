@@ -92,8 +92,7 @@ func (n naming) isPartOf(c *candidate) bool {
 	}
 	return e.Find(func(d *page.Element) bool {
 		isInOther := d.Closest((*page.Element).IsOperable) != e
-		standsApart := d.Is(page.Block|page.Spaced) || d.IsCell()
-		return standsApart && d.Visibility == e.Visibility && !isInOther && isPart(d.Text())
+		return standsApart(d) && d.Visibility == e.Visibility && !isInOther && isPart(d.Text())
 	}) != nil
 }
 
@@ -190,11 +189,17 @@ func (n naming) isContext(c *candidate, phrase []string) bool {
 	if c.field != nil {
 		contexts = append(contexts, c.field.Label())
 	}
-	wanted := " " + strings.Join(phrase, " ") + " "
 	return n.isCaptionOver(c.element, phrase) || slices.ContainsFunc(contexts, func(context string) bool {
-		return strings.Contains(" "+strings.Join(split(n.index.Redactor.Text(context)), " ")+" ", wanted)
+		return holdsTogether(split(n.index.Redactor.Text(context)), phrase)
 	})
 }
+
+func standsApart(e *page.Element) bool { return e.Is(page.Block|page.Spaced) || e.IsCell() }
+
+// spaced joins words with a space on both sides of each, so that only whole ones match.
+func spaced(words []string) string { return " " + strings.Join(words, " ") + " " }
+
+func holdsTogether(all, phrase []string) bool { return strings.Contains(spaced(all), spaced(phrase)) }
 
 // parentItem returns the name of the menu item under which e is listed, or "".
 func parentItem(e *page.Element) string {
