@@ -236,19 +236,17 @@ func TestFieldsOutsideAFormKeepTheirTool(t *testing.T) {
 	}
 }
 
-func TestALongTagAroundManyFieldsIsReadOnce(t *testing.T) {
-	fastest := func(lastWord string) time.Duration {
-		body := []byte(`<div data-page="` + strings.Repeat("data and more, ", 32_000) + lastWord + `">` + strings.Repeat("<input>", 16_000) + `</div>`)
-		best := time.Hour
-		for range 3 {
-			start := time.Now()
-			New(policy.Default()).Manifest(&Page{Body: body, Address: &url.URL{}}, emptyManifest)
-			best = min(best, time.Since(start))
+func TestATagAroundFieldsIsReadOnce(t *testing.T) {
+	for word, other := range map[string]string{"dialog": "drawer", "drawer": "dialog"} {
+		body := []byte(`<div class=` + word + `><input></div>`)
+		var o outline
+		o.read(body)
+		first := o.dialogAround(1)
+		// A second reading of the tag would see this.
+		copy(body[len("<div class="):], other)
+		if second := o.dialogAround(1); second != first || (first >= 0) != (word == "dialog") {
+			t.Errorf("%s: tag %d, and then %d", word, first, second)
 		}
-		return best
-	}
-	if dialog, other := fastest("dialog"), fastest("drawer"); dialog > 5*other {
-		t.Errorf("%v in a dialog, and %v elsewhere", dialog, other)
 	}
 }
 

@@ -75,3 +75,20 @@ func ownCPUTime() time.Duration {
 	syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
+
+func TestALongTagAroundManyFieldsIsReadOnce(t *testing.T) {
+	emptyManifest := func([]byte, string, *url.URL) ([]byte, error) { return []byte("{}"), nil }
+	fastest := func(lastWord string) time.Duration {
+		body := []byte(`<div data-page="` + strings.Repeat("data and more, ", 32_000) + lastWord + `">` + strings.Repeat("<input>", 16_000) + `</div>`)
+		best := time.Hour
+		for range 3 {
+			start := time.Now()
+			manifests.New(policy.Default()).Manifest(&manifests.Page{Body: body, Address: &url.URL{}}, emptyManifest)
+			best = min(best, time.Since(start))
+		}
+		return best
+	}
+	if dialog, other := fastest("dialog"), fastest("drawer"); dialog > 5*other {
+		t.Errorf("%v in a dialog, and %v elsewhere", dialog, other)
+	}
+}
