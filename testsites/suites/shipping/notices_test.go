@@ -2,6 +2,7 @@ package shipping
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -96,7 +97,13 @@ func TestTheStatusPageTellsOfACertificateThatTheAuthorityRefuses(t *testing.T) {
 	serve(t, https, acmeFlags(t, pebble, "--upstream", titled(t, "Wiki"), "--admin", admin, "--domain", "wiki.test",
 		"--http-listen", freeAddress(t), "--storage", t.TempDir())...)
 	page := awaitStatus(t, admin, "A certificate cannot be obtained")
-	wantText(t, page, ">Failing<", "connection refused", "port 80 or 443", "not obtained yet")
+	wantText(t, page, ">Failing<", "port 80 or 443", "not obtained yet")
+	// The page gives the reason of the last challenge, and the two come in either order.
+	failedHTTP := strings.Contains(page, fmt.Sprintf("127.0.0.1:%v: connect: connection refused", closed))
+	failedTLS := strings.Contains(page, fmt.Sprintf("Failed to connect to 127.0.0.1:%v for the tls-alpn-01 challenge", closed))
+	if !failedHTTP && !failedTLS {
+		t.Errorf("no reason that names the closed port in:\n%s", page)
+	}
 	if problems := strings.Count(page, "What to do"); problems != 1 {
 		t.Errorf("one failure is shown as %d", problems)
 	}
