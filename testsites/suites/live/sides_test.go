@@ -41,16 +41,6 @@ func connect(t *testing.T, transport mcp.Transport) *mcp.ClientSession {
 	return session
 }
 
-type withHeaders map[string]string
-
-func (headers withHeaders) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
-	for name, value := range headers {
-		r.Header.Set(name, value)
-	}
-	return http.DefaultTransport.RoundTrip(r)
-}
-
 // throughWebmcpd pairs a tab and opens start in it. app is nil if there is nothing to log in to.
 func throughWebmcpd(t *testing.T, app *realapp.App, start *url.URL) side {
 	hub := bridge.NewHub(bridge.Options{})
@@ -72,7 +62,7 @@ func throughWebmcpd(t *testing.T, app *realapp.App, start *url.URL) side {
 		tab.WaitFor("document.querySelector(" + browser.Quote(app.LoginForm().LoggedIn) + ")")
 	}
 	tab.WaitForShadowText("webmcpd-notices", "attached to this tab")
-	client := &http.Client{Transport: withHeaders(server.Headers)}
+	client := &http.Client{Transport: server}
 	eval := func(expression string) (value string) {
 		tab.Eval("(async () => String(await ("+expression+")))()", &value)
 		return value

@@ -150,15 +150,6 @@ type caller struct {
 	session *sdk.ClientSession
 }
 
-type withHeaders map[string]string
-
-func (headers withHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
-	for name, value := range headers {
-		request.Header.Set(name, value)
-	}
-	return http.DefaultTransport.RoundTrip(request)
-}
-
 func newCaller(t *testing.T, site *front.Site, via string) caller {
 	agent := caller{t: t, site: site}
 	server := browser.MCPServer{URL: site.URL + mcp.EndpointPath}
@@ -170,7 +161,7 @@ func newCaller(t *testing.T, site *front.Site, via string) caller {
 		agent.tab = browser.Open(t, browser.Fallback)
 		server = agent.tab.Pair(site.URL)
 	}
-	transport := &sdk.StreamableClientTransport{Endpoint: server.URL, HTTPClient: &http.Client{Transport: withHeaders(server.Headers)}}
+	transport := &sdk.StreamableClientTransport{Endpoint: server.URL, HTTPClient: &http.Client{Transport: server}}
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "timing"}, nil).Connect(t.Context(), transport, nil)
 	if err != nil {
 		t.Fatal(err)

@@ -52,16 +52,6 @@ func withMCP(t *testing.T) front.Option {
 	return front.Config(func(config *proxy.Config) { config.MCP = hub })
 }
 
-type withHeaders map[string]string
-
-func (headers withHeaders) RoundTrip(r *http.Request) (*http.Response, error) {
-	r = r.Clone(r.Context())
-	for name, value := range headers {
-		r.Header.Set(name, value)
-	}
-	return http.DefaultTransport.RoundTrip(r)
-}
-
 // agent is an MCP client whose person approves whatever is asked.
 type agent struct {
 	t       *testing.T
@@ -74,7 +64,7 @@ func pair(t *testing.T, tab *browser.Tab, site *front.Site, start string) agent 
 	t.Helper()
 	server := tab.Pair(site.URL)
 	tab.Goto(site.URL + start)
-	transport := &mcp.StreamableClientTransport{Endpoint: server.URL, HTTPClient: &http.Client{Transport: withHeaders(server.Headers)}}
+	transport := &mcp.StreamableClientTransport{Endpoint: server.URL, HTTPClient: &http.Client{Transport: server}}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	if err != nil {
 		t.Fatal(err)
