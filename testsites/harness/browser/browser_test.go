@@ -130,6 +130,19 @@ func TestInputIsTrusted(t *testing.T) {
 	tab.WaitFor("window.frameClicked")
 }
 
+func TestClickFollowsAnElementThatMovesAway(t *testing.T) {
+	for _, moment := range []string{"mousemove", "pointerdown"} {
+		t.Run(moment, func(t *testing.T) {
+			tab := browser.Open(t, browser.Fallback)
+			tab.Goto(serve(t) + "/moving.html?" + moment)
+			tab.Click("#save")
+			if seen := tab.EvalString("seen.join()"); seen != "moved,mousedown save,click save" {
+				t.Errorf("the page saw: %s", seen)
+			}
+		})
+	}
+}
+
 func TestRequestsAreRecorded(t *testing.T) {
 	tab := openFixture(t)
 	tab.Eval("fetch('/missing', {method: 'POST', body: 'a=1'}).then(response => response.text())", nil)
