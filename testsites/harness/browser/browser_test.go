@@ -143,6 +143,16 @@ func TestClickFollowsAnElementThatMovesAway(t *testing.T) {
 	}
 }
 
+func TestClickIsMadeOnceWhereThePageStopsItsPress(t *testing.T) {
+	tab := browser.Open(t, browser.Fallback)
+	tab.Goto(serve(t) + "/moving.html")
+	tab.Eval("addEventListener('pointerdown', (event) => event.stopImmediatePropagation(), true)", nil)
+	tab.Click("#save")
+	if seen := tab.EvalString("seen.join()"); seen != "mousedown save,click save" {
+		t.Errorf("the page saw: %s", seen)
+	}
+}
+
 func TestRequestsAreRecorded(t *testing.T) {
 	tab := openFixture(t)
 	tab.Eval("fetch('/missing', {method: 'POST', body: 'a=1'}).then(response => response.text())", nil)

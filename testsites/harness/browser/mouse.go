@@ -32,9 +32,11 @@ const clickPoint = `element => {
 const guardPress = `element => {
 	const guard = element[Symbol.for('press')] = new AbortController();
 	const onEvent = event => {
-		const hit = element.getRootNode().elementFromPoint?.(event.clientX, event.clientY);
-		const isOnElement = element.contains(hit) || hit?.closest('label')?.control === element;
-		if (event.type === 'pointerdown' && isOnElement) return guard.abort();
+		if (event.type === 'pointerdown' && event.isTrusted) {
+			const hit = element.getRootNode().elementFromPoint?.(event.clientX, event.clientY);
+			guard.missed = !element.contains(hit) && hit?.closest('label')?.control !== element;
+		}
+		if (!guard.missed || !event.isTrusted) return;
 		event.preventDefault();
 		event.stopImmediatePropagation();
 	};
@@ -43,10 +45,14 @@ const guardPress = `element => {
 	}
 }`
 
-const (
-	pressMissed = "element => !element[Symbol.for('press')].signal.aborted"
-	endGuard    = "element => element[Symbol.for('press')].abort()"
-)
+// pressMissed ends the guard unless it has a release to stop. A press that the page hid from it counts as a hit.
+const pressMissed = `element => {
+	const guard = element[Symbol.for('press')];
+	if (!guard.missed) guard.abort();
+	return guard.missed;
+}`
+
+const endGuard = "element => element[Symbol.for('press')].abort()"
 
 var errMoving = errors.New("it is moving")
 
