@@ -80,7 +80,7 @@ func TestCallsPastALimitAreRefused(t *testing.T) {
 }
 
 func TestOneVisitorCannotUseUpAnothersAllowance(t *testing.T) {
-	l := newLimits()
+	l := newLimits(callCPU, maxCallWait)
 	greedy, other := netip.MustParseAddr("2001:db8::1"), netip.MustParseAddr("192.0.2.1")
 	var leaves []func()
 	for range maxPerVisitor {

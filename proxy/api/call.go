@@ -31,12 +31,12 @@ var errEngineFailed = errors.New("the engine failed on this page")
 type callHandler struct {
 	engine  *synth.Engine
 	options Options
-	// reports have limits of their own, so that new calls cannot crowd out the outcome of a write.
+	// reports have limits of their own, so that new calls cannot crowd out an approved write or its outcome.
 	limits, reports *limits
 }
 
 func newCallHandler(engine *synth.Engine, options Options) *callHandler {
-	return &callHandler{engine: engine, options: options, limits: newLimits(), reports: newLimits()}
+	return &callHandler{engine: engine, options: options, limits: newLimits(callCPU, maxCallWait), reports: newLimits(reportCPU, maxReportWait)}
 }
 
 func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -58,7 +58,7 @@ func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer release()
-	reply, err := h.answer(w, r)
+	reply, err := h.answer(w, r, limits)
 	if err != nil {
 		writeError(w, err)
 		return
@@ -87,7 +87,7 @@ func (h *callHandler) isForeign(r *http.Request) bool {
 	return inbound.IsForeign(r, own...)
 }
 
-func (h *callHandler) answer(w http.ResponseWriter, r *http.Request) (reply synth.Reply, err error) {
+func (h *callHandler) answer(w http.ResponseWriter, r *http.Request, limits *limits) (reply synth.Reply, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			// The panic's own value could hold page text.
@@ -102,7 +102,7 @@ func (h *callHandler) answer(w http.ResponseWriter, r *http.Request) (reply synt
 	if err != nil {
 		return reply, err
 	}
-	release, err := acquireCPU(r.Context())
+	release, err := limits.acquireCPU(r.Context())
 	if err != nil {
 		return reply, err
 	}
@@ -135,7 +135,6 @@ func writeError(w http.ResponseWriter, err error) {
 	case errors.Is(err, page.ErrTooLarge):
 		http.Error(w, err.Error(), http.StatusRequestEntityTooLarge)
 	case errors.Is(err, memory.ErrBusy):
-		inbound.NoteRefusal("A call waited too long for memory or a processor.")
 		w.Header().Set("Retry-After", "1")
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case errors.Is(err, errNotKept):

@@ -17,20 +17,31 @@ const (
 	requestBurst      = 4000
 	maxPerVisitor     = 256
 	maxInFlight       = 1024
-	maxCPUWait        = 10 * time.Second
+	maxCallWait       = 10 * time.Second
+	// maxReportWait ends before the page script gives up on an answer, so that it tries again.
+	maxReportWait = 50 * time.Second
 )
 
-// cpuSlots leaves half of the processors to page traffic, however many sites there are.
-var cpuSlots = make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))
+// These are shared by all sites. Calls leave half of the processors to page traffic and to reports.
+var (
+	callCPU   = make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))
+	reportCPU = make(chan struct{}, max(runtime.GOMAXPROCS(0)/4, 1))
+)
 
 // limits bounds the rate and concurrency of calls.
 type limits struct {
 	requests *inbound.RateLimit
 	inFlight *inbound.ConcurrencyLimit[netip.Prefix]
+	cpu      chan struct{}
+	cpuWait  time.Duration
 }
 
-func newLimits() *limits {
-	return &limits{inbound.NewRateLimit(requestsPerSecond, requestBurst), inbound.NewConcurrencyLimit[netip.Prefix](maxPerVisitor, maxInFlight)}
+func newLimits(cpu chan struct{}, cpuWait time.Duration) *limits {
+	return &limits{
+		requests: inbound.NewRateLimit(requestsPerSecond, requestBurst),
+		inFlight: inbound.NewConcurrencyLimit[netip.Prefix](maxPerVisitor, maxInFlight),
+		cpu:      cpu, cpuWait: cpuWait,
+	}
 }
 
 // enter admits a request at once or not at all. release must be called when it is over.
@@ -44,14 +55,14 @@ func (l *limits) enter(address netip.Addr) (release func(), ok bool) {
 }
 
 // acquireCPU waits for the right to use a processor.
-func acquireCPU(ctx context.Context) (release func(), err error) {
-	ctx, cancel := context.WithTimeout(ctx, maxCPUWait)
+func (l *limits) acquireCPU(ctx context.Context) (release func(), err error) {
+	ctx, cancel := context.WithTimeout(ctx, l.cpuWait)
 	defer cancel()
 	select {
-	case cpuSlots <- struct{}{}:
-		return func() { <-cpuSlots }, nil
+	case l.cpu <- struct{}{}:
+		return func() { <-l.cpu }, nil
 	case <-ctx.Done():
-		return nil, memory.ErrBusy
+		return nil, memory.GiveUp(ctx, "A call waited too long for a processor.")
 	}
 }
 

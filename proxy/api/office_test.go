@@ -1,9 +1,11 @@
 package api
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"sync"
 	"testing"
 
 	"webmcpd/policy"
@@ -13,7 +15,7 @@ import (
 
 func TestTwoHundredPeopleBehindOneAddressAreAdmitted(t *testing.T) {
 	const people, requestsPerCall = 200, 5
-	limits, office := newLimits(), netip.MustParseAddr("192.0.2.1")
+	limits, office := newLimits(callCPU, maxCallWait), netip.MustParseAddr("192.0.2.1")
 	for range requestsPerCall {
 		var underWay []func()
 		for person := range people {
@@ -27,6 +29,36 @@ func TestTwoHundredPeopleBehindOneAddressAreAdmitted(t *testing.T) {
 			release()
 		}
 	}
+}
+
+func TestAnOfficesReportsAreAnsweredOverASlowLinkWhileCallsHaveEveryProcessor(t *testing.T) {
+	const people = 200
+	for range cap(callCPU) {
+		callCPU <- struct{}{}
+		defer func() { <-callCPU }()
+	}
+	a := newAPI(t, Options{})
+	var answered sync.WaitGroup
+	var links []*io.PipeWriter
+	for range people {
+		body, link := io.Pipe()
+		links = append(links, link)
+		answered.Go(func() {
+			defer body.Close()
+			request, answer := httptest.NewRequest(http.MethodPost, Prefix+"call?report", body), httptest.NewRecorder()
+			request.Header.Set(callHeader, "1")
+			a.ServeHTTP(answer, request)
+			if answer.Code != http.StatusOK {
+				t.Errorf("a report got %d", answer.Code)
+			}
+		})
+		_, _ = io.WriteString(link, smallCall)
+	}
+	// No body has ended yet, so all are under way at once.
+	for _, link := range links {
+		link.Close()
+	}
+	answered.Wait()
 }
 
 func TestARefusalIsCountedAndSparesReports(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"strings"
 
-	"webmcpd/proxy/api/inbound"
 	"webmcpd/proxy/api/memory"
 	"webmcpd/proxy/forward"
 	"webmcpd/proxy/forward/coding"
@@ -66,7 +65,6 @@ func (in *Injector) markdown(res *forward.Response) forward.Transform {
 		text = "This page is too large to turn into Markdown, or did not arrive whole. Ask for text/html.\n"
 	}
 	if errors.Is(err, memory.ErrBusy) {
-		inbound.NoteRefusal("A page waited too long for the memory to become Markdown.")
 		res.StatusCode = http.StatusServiceUnavailable
 		res.Header.Set("Retry-After", "5")
 		text = "The server is busy with other pages. Try again in a moment.\n"

@@ -153,7 +153,6 @@ func (r *reader) explain(err error) error {
 	case isOurs:
 		return failure
 	case errors.Is(err, memory.ErrBusy):
-		inbound.NoteRefusal("A read without a browser waited too long for memory.")
 		return result.Fail(result.Unavailable, "The server is busy with other reads. Try again.")
 	case errors.Is(err, fetch.ErrTooLarge):
 		return result.Fail(result.Unavailable, "That page is larger than %d MB.", fetch.DefaultMaxBytes>>20)

@@ -11,18 +11,26 @@ const MALFORMED = 400;
 const NOT_KEPT = 409;
 const TIMEOUT = 60000;
 const RETRY_DELAYS = [300, 1000, 3000];
+// About a minute.
+const RETRY_DELAYS_AFTER_ACTING = [...RETRY_DELAYS, ...Array(19).fill(3000)];
 // Anything shorter fits in one packet.
 const COMPRESS_FROM = 1000;
 // The server keeps a page for two minutes.
 const KEPT_FOR = 110000;
 
-/** @typedef {{step?: string, partial: boolean, page: any}} Message */
+/** @typedef {{step?: string, partial: boolean, page: any, request?: {approved?: boolean}}} Message */
 
 /** @type {{id: string, until: number, base: import('./page/patch.js').Base} | undefined} */
 let kept;
 
-/** @param {Message} message */
-const endpoint = ({ step }) => new host.builtins.URL(step === 'report' ? '../call?report' : '../call', import.meta.url);
+/** @type {(message: Message) => URL} What follows an approval has limits of its own, which new calls cannot use up. */
+function endpoint({ step, request }) {
+  const isFinishing = step === 'report' || request?.approved;
+  return new host.builtins.URL(isFinishing ? '../call?report' : '../call', import.meta.url);
+}
+
+/** @type {(message: Message) => number[]} An agent can start a call again, but nobody can repeat a page's request or an outcome. */
+const retryDelaysFor = ({ step }) => (step === 'request' || step === 'report' ? RETRY_DELAYS_AFTER_ACTING : RETRY_DELAYS);
 
 /** @param {string} nonce */
 const headersFor = (nonce) => ({
@@ -49,6 +57,7 @@ async function send(message) {
   // A page that is being left has no time to compress its last report.
   const isPacked = text.length > COMPRESS_FROM && !message.partial;
   const body = isPacked ? await new Response(new Blob([text]).stream().pipeThrough(new CompressionStream('gzip'))).arrayBuffer() : text;
+  const delays = retryDelaysFor(message);
   for (let attempt = 0; ; attempt++) {
     const response = await host.builtins.fetch(endpoint(message), {
       method: 'POST', body, signal: AbortSignal.timeout(TIMEOUT), keepalive: text.length < 20000,
@@ -61,8 +70,8 @@ async function send(message) {
       throw Object.assign(new Error('webmcpd has been replaced since this page was loaded. Load the page again.'), { isOtherProtocol: true });
     }
     const isBusy = response.status === 429 || response.status === 503;
-    if (!isBusy || attempt === RETRY_DELAYS.length) return response;
-    await new Promise((resolve) => setTimeout(resolve, RETRY_DELAYS[attempt] * (0.5 + Math.random())));
+    if (!isBusy || attempt === delays.length) return response;
+    await new Promise((resolve) => setTimeout(resolve, delays[attempt] * (0.5 + Math.random())));
   }
 }
 

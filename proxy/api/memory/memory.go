@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"webmcpd/proxy/api/inbound"
 )
 
 // With one large job (page.MaxCost) and the process at rest, these add up to less than heapLimit.
@@ -115,9 +117,17 @@ func acquire(ctx context.Context, pool *semaphore.Weighted, n int64) error {
 	ctx, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()
 	if err := pool.Acquire(ctx, n); err != nil {
-		return ErrBusy
+		return GiveUp(ctx, "A page or a call waited too long for memory.")
 	}
 	return nil
+}
+
+// GiveUp returns ErrBusy for a wait that ctx has ended. It counts a refusal, unless the client has left.
+func GiveUp(ctx context.Context, reason string) error {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		inbound.NoteRefusal(reason)
+	}
+	return ErrBusy
 }
 
 type keptReader struct {

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"io"
 	"testing"
+	"time"
+
+	"webmcpd/proxy/api/health"
 )
 
 // ended returns a context with which a job fails instead of waiting.
@@ -31,6 +34,23 @@ func TestLargeJobsTakeTurnsAndSmallOnesPassThem(t *testing.T) {
 	go first.Release()
 	if err := second.Reserve(t.Context(), 2*maxSmallJob); err != nil {
 		t.Errorf("after the first, the second large job got %v", err)
+	}
+}
+
+func TestAWaitThatTimesOutIsARefusalButAClientThatLeavesIsNone(t *testing.T) {
+	var first, second Job
+	defer first.Release()
+	if err := first.Reserve(t.Context(), 2*maxSmallJob); err != nil {
+		t.Fatal(err)
+	}
+	late, cancel := context.WithDeadline(t.Context(), time.Unix(0, 0))
+	defer cancel()
+	for want, ctx := range []context.Context{ended(), late} {
+		before := health.Total(health.Limit)
+		err := second.Reserve(ctx, 2*maxSmallJob)
+		if counted := int(health.Total(health.Limit) - before); !errors.Is(err, ErrBusy) || counted != want {
+			t.Errorf("%v: got %v and %d refusals", ctx.Err(), err, counted)
+		}
 	}
 }
 

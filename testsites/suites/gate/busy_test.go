@@ -126,6 +126,19 @@ func TestOnlyTheEnginesRefusalsAreSentAgainAndNotForEver(t *testing.T) {
 	expectWrites(t, tab, site, "/like on")
 }
 
+func TestWhatThePageSendsLateOutlastsTheRefusalsThatEndANewCall(t *testing.T) {
+	t.Parallel()
+	page := `<!doctype html><button onclick="new Promise((resolve) => { window.go = resolve }).then(() => fetch('/rows?page=2'))">More</button>`
+	tab, site, calls := openBehindRefuser(t, front.Pages(map[string]string{"/": page, "/rows": "[]"}))
+	tab.Expect("done", "activate_target", args{"ref": "More"})
+	calls.plan(true, 429, 503, 429, 503)
+	tab.Eval("go()", nil)
+	tab.WaitUntil("the request for more rows", func() bool { return len(site.ReceivedAt("/rows")) == 1 })
+	if refused := calls.refusedCalls(); len(refused) != 4 {
+		t.Errorf("refused: %v", refused)
+	}
+}
+
 // fillLimit starts calls whose bodies never come, until the proxy refuses this address any more.
 func fillLimit(t *testing.T, site *front.Site) {
 	host := strings.TrimPrefix(site.URL, "http://")
@@ -159,8 +172,9 @@ func TestAnApprovedWriteIsReportedWhileItsAddressIsAtTheLimit(t *testing.T) {
 	}{
 		"/save note=Milk": {"save_note", "navigating", args{"note": "Milk", "submit": "Save"}},
 		"/like on":        {"activate_target", "done", args{"ref": "Like"}},
+		"/delete 7":       {"activate_target", "done", args{"ref": "Delete"}}, // asked before the click
 	} {
-		tab, site := open(t, notePage)
+		tab, site := open(t, notePage+`<button onclick="fetch('/delete', {method: 'POST', body: '7'})">Delete</button>`)
 		pending := tab.Start(c.tool, c.args)
 		panel := tab.Panel()
 		fillLimit(t, site)
