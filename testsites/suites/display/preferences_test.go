@@ -92,6 +92,18 @@ func TestEachSettingHasItsEffect(t *testing.T) {
 	}
 }
 
+func TestReducedMotionLeavesScriptsTheirSizesAndEvents(t *testing.T) {
+	tab, _ := openPage(t, `<!doctype html><h1>Shop</h1><p id=plain style="width:10px">a<p id=slow style="width:10px;transition:width 600s">b
+		<p id=awaited style="width:10px;transition:width 50ms" ontransitionend="window.ended = true">c`)
+	tab.Expect("done", "set_display", browser.Args{"motion": "reduced"})
+	for _, id := range []string{"plain", "slow", "awaited"} {
+		if width := number(tab, id+".offsetWidth, "+id+".style.width = '200px', "+id+".offsetWidth"); width != 200 {
+			t.Errorf("#%s measures %v after it was set to 200", id, width)
+		}
+	}
+	tab.WaitFor("window.ended")
+}
+
 func TestABadArgumentIsNamedAndChangesNothing(t *testing.T) {
 	tab, _ := openPage(t, cards)
 	for field, args := range map[string]browser.Args{
