@@ -75,8 +75,10 @@ func (m *Match) matchesParams(s Subject, how certainty) bool {
 	switch {
 	case len(m.Params)+len(m.Without) == 0:
 		return true
+	case s.Partial:
+		return how == possibly
 	case how == surely:
-		return !s.Partial && fits(s.Params)
+		return fits(s.Params)
 	case s.Action != nil && strings.Contains(s.Action.RawQuery, ";"):
 		return fits(s.Params) || fits(paramsWithSemicolons(s.Action.RawQuery))
 	}

@@ -42,6 +42,8 @@ type Prompt struct {
 	Reason   string `json:"reason,omitempty"`
 	Repeated bool   `json:"repeated,omitempty"`
 	Warning  string `json:"warning,omitempty"`
+	// Partial is set if only the start of the request's body was read.
+	Partial bool `json:"partial,omitempty"`
 	// Simulation is set under --simulate: the action is "stopped", "passes" to the site, or runs "guarded" against its writes.
 	Simulation string `json:"simulation,omitempty"`
 	// Rememberable is set if the person may allow what Like describes from now on.
@@ -93,7 +95,7 @@ func promptFor(c *call, judged Judged, form *forms.Form) (*Prompt, []int) {
 	c.addValues(prompt, fields, boxes)
 	prompt.Values = append(prompt.Values, c.filler.filesTaken()...)
 	if request := c.in.Request; request != nil {
-		prompt.Kind = promptKinds[gate.Request]
+		prompt.Kind, prompt.Partial = promptKinds[gate.Request], request.Partial
 		changes := request.changes()
 		prompt.Changes, prompt.ChangeCount = c.changedValues(changes), len(changes)
 		if request.edits() == nil {
@@ -152,9 +154,9 @@ func (d *document) addSubject(prompt *Prompt, e *page.Element, form *forms.Form)
 	return boxes
 }
 
-// digestOf stands for all that an action sends. It is "" where only a script knows that, since then no repeat can be told.
+// digestOf stands for all that an action sends. It is "" where that is not all known, since then no repeat can be told.
 func digestOf(c *call, prompt *Prompt) string {
-	if prompt.Destination == "" {
+	if prompt.Destination == "" || prompt.Partial {
 		return ""
 	}
 	parts := []string{prompt.Method, prompt.Destination, prompt.Button, prompt.Row}

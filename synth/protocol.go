@@ -288,6 +288,8 @@ type Request struct {
 	Body      string `json:"body"`
 	Form      int    `json:"form"`
 	Submitter int    `json:"submitter"`
+	// Partial is set if Body is only the start of a very long one.
+	Partial bool `json:"partial"`
 	// Before is the body that the page last wrote to this address, if that was a large one. Unchanged is set in its place if Body is the same.
 	Before    string `json:"before"`
 	Unchanged bool   `json:"unchanged"`

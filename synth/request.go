@@ -25,7 +25,7 @@ func intercepted(c *call) (next, error) {
 	if address == nil {
 		return perform{&Act{How: Drop}}, nil
 	}
-	subject := policy.Subject{Page: c.Page.URL, Method: request.Method, Action: address, Params: bodyParams(request.Body)}
+	subject := policy.Subject{Page: c.Page.URL, Method: request.Method, Action: address, Params: bodyParams(request.Body), Partial: request.Partial}
 	addParams(subject.Params, policy.ParseParams(address.RawQuery))
 	if request.Kind == siteQuestion {
 		return ruleOnQuestion(c)
@@ -68,13 +68,13 @@ func judgeRequest(c *call, subject policy.Subject) (Judged, *forms.Form) {
 			action.Scripted = false
 			action.Name = cmp.Or(action.Name, c.plan.Button, c.filler.changedLabel(), form.Buttons()[0].Label)
 			about.Method, about.Action = subject.Method, subject.Action
-			about.Params = subject.Params
+			about.Params, about.Partial = subject.Params, subject.Partial
 		}), form
 	}
 	action := gate.Action{Kind: gate.Request, Name: c.plan.Button, Method: subject.Method, Destination: subject.Action}
 	action.Sent = gate.Sent{
 		Channel: gate.Channel(request.Kind), Body: request.Body, Carries: request.Carries, Unseen: request.Unseen,
-		Unchanged: request.Unchanged, Edits: request.edits(),
+		Partial: request.Partial, Unchanged: request.Unchanged, Edits: request.edits(),
 		ByDisclosure: c.plan.Rule == gate.DisclosureRule, ByControl: c.plan.Rule == gate.GuardedRule && !request.Untraced,
 	}
 	if request.Kind == "form" {

@@ -28,7 +28,7 @@ func LikeOf(a Action) (Like, bool) {
 	operations := readOperations(a)
 	op := operations[0]
 	isOpaque := a.Sent.isMessage() && len(op.names) == 0
-	if len(operations) > 1 || isOpaque {
+	if len(operations) > 1 || isOpaque || a.Sent.Partial {
 		return Like{}, false
 	}
 	like := Like{Method: a.Method, Path: PathPattern(a.Destination.Path), Names: op.names}

@@ -43,6 +43,8 @@ const (
 type Sent struct {
 	Channel Channel
 	Body    string
+	// Partial is set if Body is only its start. The rest may order anything.
+	Partial bool
 	// Carries is set if it holds a value that an agent set and nobody approved.
 	Carries bool
 	// Unseen is set for an image that is not in the page, and so is loaded for the request's sake or ahead of need.
@@ -78,11 +80,11 @@ func (s Sent) isMessage() bool { return s.Channel == Socket || s.Channel == Work
 
 func judgeRequest(a Action) Judgement {
 	isFetched := a.Method == http.MethodGet || a.Method == http.MethodHead
-	isPageLoad := a.Sent.Channel == PageLoad
+	bodyTells := a.Sent.Channel != PageLoad && !a.Sent.Partial
 	switch {
-	case !isPageLoad && isReading(a):
+	case bodyTells && isReading(a):
 		return readingRequest
-	case !isPageLoad && isHousekeeping(a):
+	case bodyTells && isHousekeeping(a):
 		return housekeeping
 	case !web.SameOrigin(a.Page, a.Destination):
 		return leavesSite

@@ -94,8 +94,8 @@ export function describe({ approval, cause }, request, body) {
   const { before = '', unchanged } = kind === 'fetch' && body ? compareWithSaved(request, body) : {};
   return (mask) => ({
     request: {
-      kind, method, url: mask(url), body: mask((body ?? '').slice(0, LARGEST_BODY)), carries: carriedBy(request, body).length > 0,
-      before: before.length < LARGEST_BODY ? mask(before) : '', unchanged,
+      kind, method, url: mask(url), body: mask((body ?? '').slice(0, LARGEST_BODY)), partial: (body ?? '').length > LARGEST_BODY,
+      carries: carriedBy(request, body).length > 0, before: before.length < LARGEST_BODY ? mask(before) : '', unchanged,
       form: form && numberOf(form), submitter: submitter ? numberOf(submitter) : 0, unseen: element && !element.isConnected,
       approved: !!approval && !afterDecline, remembered: approval === 'remembered', afterDecline, untraced: cause === 'unknown',
     },

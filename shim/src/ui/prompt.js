@@ -46,6 +46,7 @@ import { foreign, listValues } from './values.js';
  * @property {string} [summary]
  * @property {string} [reason]
  * @property {string} [warning]
+ * @property {boolean} [partial]
  * @property {boolean} [repeated]
  * @property {'stopped' | 'passes' | 'guarded'} [simulation]
  * @property {boolean} [rememberable]
@@ -143,6 +144,7 @@ export function detailsOf(prompt) {
   return [
     prompt.simulation && el('p', prompt.simulation === 'passes' ? 'warning' : '', SIMULATIONS[prompt.simulation]),
     prompt.warning && el('p', 'warning', prompt.warning),
+    prompt.partial && el('p', 'warning', 'This sends too much to check. Only its start is shown here.'),
     prompt.repeated && !prompt.simulation && el('p', 'warning', 'This was already sent once. Approving sends it again.'),
     prompt.leavesSite && el('p', 'warning', 'This goes to another site: ', foreign(destination?.split('/')[2] ?? destination ?? '')),
     prompt.amount && el('p', 'amount', foreign(prompt.amount)),
