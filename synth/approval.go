@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"webmcpd/synth/page"
 
 	"webmcpd/policy"
 	"webmcpd/policy/web"
@@ -129,7 +130,7 @@ func ruleOnQuestion(c *call) (next, error) {
 func allowanceFor(c *call, judged Judged, prompt *Prompt) *Allowance {
 	button := forms.Quote(c.plan.Button)
 	if e := judged.Element; judged.Judgement.Rule == gate.UnguardedRule && e != nil && len(prompt.Values) == 0 {
-		key := digest(c.Page.URL.Path, c.nameDigest(e), rowDigest(e), e.Attr("id"))
+		key := page.Digest(c.Page.URL.Path, c.nameDigest(e), e.RowDigest(), e.Attr("id"))
 		return &Allowance{Key: key, Label: "Pressing " + button + " on " + c.Label(c.Page.URL.Path, 80)}
 	}
 	like, isOffered := gate.LikeOf(judged.Action)
@@ -144,11 +145,11 @@ func allowanceFor(c *call, judged Judged, prompt *Prompt) *Allowance {
 	label := strings.Join(slices.Concat([]string{like.Method, place}, like.Names), " ")
 	if like.Edited != nil {
 		label = "Changes to " + c.Label(strings.Join(like.Edited, ", "), 160) + " alone: " + c.Label(label, 160)
-		return &Allowance{Key: digest(slices.Concat(parts, []string{""}, like.Edited)...), Label: label}
+		return &Allowance{Key: page.Digest(slices.Concat(parts, []string{""}, like.Edited)...), Label: label}
 	}
 	if like.IsWhole {
-		return &Allowance{Key: digest(append(parts, c.plan.Button)...), Label: "What " + button + " sends: " + c.Label(label, 160)}
+		return &Allowance{Key: page.Digest(append(parts, c.plan.Button)...), Label: "What " + button + " sends: " + c.Label(label, 160)}
 	}
 	label = "Requests such as " + button + " sends, for any record: " + c.Label(label, 160)
-	return &Allowance{Key: digest(parts...), Label: label, Rule: ruleForRequest(c, like, place)}
+	return &Allowance{Key: page.Digest(parts...), Label: label, Rule: ruleForRequest(c, like, place)}
 }

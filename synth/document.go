@@ -88,7 +88,7 @@ func (d *document) errorDigests() []string {
 	var digests []string
 	for _, message := range reading.Messages(d.Index) {
 		if message.IsError {
-			digests = append(digests, digest(message.Text))
+			digests = append(digests, page.Digest(message.Text))
 		}
 	}
 	return digests

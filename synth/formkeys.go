@@ -28,7 +28,7 @@ func groupKey(form *forms.Form) string {
 	if form.IsPanel() && form.Element.Row() == nil {
 		parts = append(parts, form.Title())
 	}
-	return digest(parts...)
+	return page.Digest(parts...)
 }
 
 func tagsAround(form *forms.Form) []string {
@@ -65,7 +65,7 @@ func keyOf(form *forms.Form, shared bool) string {
 	if !shared {
 		identity = cmp.Or(identity, page.WithoutDigits(cmp.Or(form.Element.Attr("id"), form.Element.Attr("name")))) + " " + steadyAction(form)
 	}
-	return digest(identity, firstName) + "." + digest(append(names, buttons)...) + "." + digest(tagsAround(form)...)
+	return page.Digest(identity, firstName) + "." + page.Digest(append(names, buttons)...) + "." + page.Digest(tagsAround(form)...)
 }
 
 // steadyAction is the same for every record, so that their pages can share a manifest.

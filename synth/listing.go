@@ -144,7 +144,7 @@ func (l *toolList) name(tools []*formTool) {
 		tool.Key = keyOf(tool.rows[0], len(tool.rows) > 1)
 		// Twins in different places differ by their headings.
 		if slices.ContainsFunc(tools, func(t *formTool) bool { return t != tool && t.Key == tool.Key }) {
-			tool.Key += digest(tool.rows[0].Title(), groupKey(tool.rows[0]))
+			tool.Key += page.Digest(tool.rows[0].Title(), groupKey(tool.rows[0]))
 		}
 	}
 	taken := func(name string) bool {

@@ -168,7 +168,7 @@ func digestOf(c *call, prompt *Prompt) string {
 	if slices.ContainsFunc(prompt.Data, func(value PromptValue) bool { return value.Secret }) {
 		parts = append(parts, c.Page.URL.Path, prompt.Heading, prompt.Amount)
 	}
-	return digest(parts...)
+	return page.Digest(parts...)
 }
 
 // promptForTool shows the person a tool's arguments.

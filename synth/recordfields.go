@@ -116,7 +116,7 @@ func (r recorder) stateOf(field *forms.Field) recording.State {
 	}
 	// The options are those that it had when it was first seen.
 	known := r.States[field.Element.Number]
-	return recording.State{Value: digest(text), Length: len(text), Options: cmp.Or(known.Options, digest(field.Offered()...))}
+	return recording.State{Value: page.Digest(text), Length: len(text), Options: cmp.Or(known.Options, page.Digest(field.Offered()...))}
 }
 
 func (r recorder) isSecretText(text string) bool {
@@ -233,14 +233,14 @@ func (r recorder) describeField(field *forms.Field) *recording.Field {
 		}
 	}
 	old := described.Before.Length
-	if field.IsLongText() && old > 0 && old < len(described.Value) && digest(described.Value[:old]) == described.Before.Value {
+	if field.IsLongText() && old > 0 && old < len(described.Value) && page.Digest(described.Value[:old]) == described.Before.Value {
 		described.Value, described.Appends = described.Value[old:], true
 	}
 	if r.isSecretText(described.Value) {
 		described.Value, described.IsMasked = "", true
 	}
 	if options := field.Offered(); len(options) > 0 && !slices.ContainsFunc(options, r.isSecretText) {
-		isAsFirstSeen := described.Before.Options == digest(options...)
+		isAsFirstSeen := described.Before.Options == page.Digest(options...)
 		described.IsClosed = len(options) <= maxRecordedOptions && isAsFirstSeen && !field.IsOpenEnded()
 		described.Options = slices.DeleteFunc(first(options, maxRecordedOptions), func(label string) bool { return label == "(none)" })
 	}

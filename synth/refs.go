@@ -2,10 +2,8 @@ package synth
 
 import (
 	"cmp"
-	"hash/fnv"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"webmcpd/synth/forms"
@@ -17,34 +15,19 @@ import (
 var refPattern = regexp.MustCompile(`\b[a-z]{3}\d+\b`)
 
 // digest stands for texts where only their sameness matters.
-func digest(texts ...string) string {
-	hash := fnv.New64a()
-	for _, text := range texts {
-		_, _ = hash.Write(append([]byte(text), 0))
-	}
-	return strconv.FormatUint(hash.Sum64()>>16, 36)
-}
-
-// nameDigest and rowDigest say what a ref stood for: a thing of this role and name, in a row with this text.
+// nameDigest says what a ref stood for, beside its row: a thing of this role and name.
 func (d *document) nameDigest(e *page.Element) string {
 	switch field := d.FieldOf(e); {
 	case field != nil && len(field.Controls) == 1:
-		return digest(e.Role, field.Label())
+		return page.Digest(e.Role, field.Label())
 	case field != nil && e.Tag != "label":
-		return digest(e.Role, field.OptionOf(e).Label)
+		return page.Digest(e.Role, field.OptionOf(e).Label)
 	case e.Tag == "form":
-		return digest(e.Role, e.Attrs("id", "name", "aria-label"))
+		return page.Digest(e.Role, e.Attrs("id", "name", "aria-label"))
 	case e.IsAction() || e.Role == "heading":
-		return digest(e.Role, e.Name())
+		return page.Digest(e.Role, e.Name())
 	}
-	return digest(e.Role, e.Tag, e.Attr("id"), cmp.Or(e.DeclaredName(), e.Text()))
-}
-
-func rowDigest(e *page.Element) string {
-	if row := e.Row(); row != nil {
-		return digest(row.RowText())
-	}
-	return ""
+	return page.Digest(e.Role, e.Tag, e.Attr("id"), cmp.Or(e.DeclaredName(), e.Text()))
 }
 
 // fingerprints describes the refs in a result, and those whose rows the call itself may have changed.
@@ -52,7 +35,7 @@ func (d *document) fingerprints(answer result.Object, steps []forms.Step) map[st
 	described := map[string]string{}
 	add := func(e *page.Element) {
 		if e != nil && e.Visibility < page.NotRendered {
-			described[e.Ref()] = d.nameDigest(e) + "." + rowDigest(e)
+			described[e.Ref()] = d.nameDigest(e) + "." + e.RowDigest()
 		}
 	}
 	for _, ref := range refPattern.FindAllString(string(result.JSON(answer)), -1) {
@@ -82,7 +65,7 @@ func (d *document) resolve(ref, fingerprint string, toAct bool) (*page.Element, 
 		return nil, result.Fail(result.Invalid, "ref: a person cannot use that now. %s", reading.InTheWay(d.Index))
 	}
 	name, row, wasShown := strings.Cut(fingerprint, ".")
-	isUnchanged := func() bool { return rowDigest(e) == row && (d.nameDigest(e) == name || changesItsName(e)) }
+	isUnchanged := func() bool { return e.RowDigest() == row && (d.nameDigest(e) == name || changesItsName(e)) }
 	if e != nil && (!wasShown || !toAct || isUnchanged()) {
 		return e, nil
 	}
@@ -92,7 +75,7 @@ func (d *document) resolve(ref, fingerprint string, toAct bool) (*page.Element, 
 			continue
 		}
 		isCandidate := isOperable(other) && !isOutOfReach(other) || !toAct && other.Size() < 200
-		if isCandidate && d.nameDigest(other) == name && rowDigest(other) == row {
+		if isCandidate && d.nameDigest(other) == name && other.RowDigest() == row {
 			matches = append(matches, other)
 		}
 	}

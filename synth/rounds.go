@@ -182,7 +182,7 @@ func recordDigest(form *forms.Form) string {
 			parts = append(parts, e.Value())
 		}
 	}
-	return digest(parts...)
+	return page.Digest(parts...)
 }
 
 // checkStep fails if a field did not take its value, unless another try may help. Then it plans that try.

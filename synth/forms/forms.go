@@ -30,6 +30,7 @@ type Index struct {
 	formOf     map[*page.Element]*Form
 	fieldOf    map[*page.Element]*Field
 	rowNumbers map[*page.Element]int
+	namesakes  map[string]int
 	purposes   map[string]naming.Purpose
 }
 

@@ -56,7 +56,7 @@ func (f *Field) wasCompleted(step Step, typed string) bool {
 	mayHaveRefused := f.list() == nil && f.IsAsBefore(step)
 	isLine := f.Kind == Text && f.Element.Tag == "input"
 	_, rest, isList := strings.Cut(f.Element.Value(), typed+", ")
-	keepsOldText := isList && digest(rest) == step.Before
+	keepsOldText := isList && valueDigest(rest) == step.Before
 	return isLine && !mayHaveRefused && !keepsOldText && completes(f.Element.Value(), typed)
 }
 

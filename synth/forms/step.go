@@ -1,8 +1,7 @@
 package forms
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"slices"
 
 	"webmcpd/synth/page"
@@ -66,22 +65,26 @@ func (e NotYetError) Unwrap() error { return e.Failure }
 func (o Option) pick() Pick { return Pick{Value: o.Value, Text: o.text} }
 
 func (f *Field) step(key string, value any, writes ...Write) Step {
-	step := Step{Element: f.Element.Number, Name: f.Name(), Label: f.Label(), Key: key, Value: value, Before: digest(f.Value()), Writes: writes}
-	isTwin := func(other *Field) bool {
-		return other != f && other.Name() == step.Name && (step.Name != "" || other.rawLabel == f.rawLabel)
-	}
-	if slices.ContainsFunc(f.index.Fields, isTwin) {
-		step.Row = f.rowDigest()
+	step := Step{Element: f.Element.Number, Name: f.Name(), Label: f.Label(), Key: key, Value: value, Before: valueDigest(f.Value()), Writes: writes}
+	if f.hasTwin() {
+		step.Row = f.Element.RowDigest()
 	}
 	return step
 }
 
-func (f *Field) rowDigest() string {
-	if row := f.Element.Row(); row != nil {
-		return digest(row.RowText())
+// hasTwin reports whether another field has the same name or, where neither has one, the same label.
+func (f *Field) hasTwin() bool {
+	x := f.index
+	if x.namesakes == nil {
+		x.namesakes = map[string]int{}
+		for _, field := range x.Fields {
+			x.namesakes[field.nameOrLabel()]++
+		}
 	}
-	return ""
+	return x.namesakes[f.nameOrLabel()] > 1
 }
+
+func (f *Field) nameOrLabel() string { return cmp.Or(f.Name(), "\x00"+f.rawLabel) }
 
 // Postpone returns a step for a value that the field does not take yet.
 func (f *Field) Postpone(key string, value any) Step {
@@ -106,13 +109,10 @@ func (f *Field) optionOfStep(step Step) *Option {
 	return &f.Options()[at]
 }
 
-func digest(value any) string {
-	sum := sha256.Sum256(result.JSON(value))
-	return hex.EncodeToString(sum[:6])
-}
+func valueDigest(value any) string { return page.Digest(string(result.JSON(value))) }
 
 // IsAsBefore reports whether the field holds what it did when the step was planned.
-func (f *Field) IsAsBefore(step Step) bool { return digest(f.Value()) == step.Before }
+func (f *Field) IsAsBefore(step Step) bool { return valueDigest(f.Value()) == step.Before }
 
 // FieldOfStep returns the field that a step is for, or nil if it has left the page.
 // A list that is drawn again may give an element to another row, so a box must keep its label too.
@@ -132,7 +132,7 @@ func (x *Index) FieldOfStep(step Step) *Field {
 	if len(found) == 0 && step.Name != "" && !isTick {
 		found = slices.DeleteFunc(slices.Clone(x.Fields), func(field *Field) bool { return field.Name() != step.Name })
 	}
-	found = slices.DeleteFunc(found, func(field *Field) bool { return step.Row != "" && field.rowDigest() != step.Row })
+	found = slices.DeleteFunc(found, func(field *Field) bool { return step.Row != "" && field.Element.RowDigest() != step.Row })
 	if len(found) != 1 {
 		return nil
 	}
