@@ -75,10 +75,12 @@ export function markTouched(elements, toolName) {
       outlines[i].hidden = right <= left || bottom <= top || bottom < 0;
       if (badge.hidden && !outlines[i].hidden) {
         badge.hidden = false;
+        const below = (bottom - origin.top) * scale + 6;
+        const wouldCoverIt = y < BADGE_HEIGHT && below < 4 * BADGE_HEIGHT;
         // On the right half it grows leftwards, away from the edge and the drawer.
         place(badge, {
           left: Math.max(0, Math.min(x - 4, (x > offsetWidth / 2 ? Math.min(end, offsetWidth) : offsetWidth) - badge.offsetWidth)),
-          top: Math.max(0, y - BADGE_HEIGHT),
+          top: wouldCoverIt ? below : Math.max(0, y - BADGE_HEIGHT),
         });
       }
     });

@@ -58,6 +58,16 @@ func TestMarkShowsOnAMenuThatHangsOutOfItsClippingParent(t *testing.T) {
 	wantOutlineAt(t, tab, `8`, `200`)
 }
 
+func TestTheBadgeLeavesAControlAtTheTopReadable(t *testing.T) {
+	tab := open(t, `<button id="item" style="position:absolute;top:8px;height:20px">Save</button>`)
+	mark(tab, `item`)
+	var top float64
+	tab.EvalInShadow(marksTag, `root => root.querySelector('.badge').getBoundingClientRect().top`, &top)
+	if top < 28 {
+		t.Errorf("the badge starts at %v, over the button", top)
+	}
+}
+
 func TestMarkFollowsIntoAFrameAndClearsOnInputThere(t *testing.T) {
 	const field = `frames[0].card`
 	tab := open(t, `<iframe src="/frame" style="position:absolute;left:100px;top:50px;border:4px solid;height:300px"></iframe>`)
