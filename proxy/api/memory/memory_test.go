@@ -48,7 +48,7 @@ func TestAWaitThatTimesOutIsARefusalButAClientThatLeavesIsNone(t *testing.T) {
 	for want, ctx := range []context.Context{ended(), late} {
 		before := health.Total(health.Limit)
 		err := second.Reserve(ctx, 2*maxSmallJob)
-		if counted := int(health.Total(health.Limit) - before); !errors.Is(err, ErrBusy) || counted != want {
+		if counted := health.Total(health.Limit) - before; !errors.Is(err, ErrBusy) || counted != want {
 			t.Errorf("%v: got %v and %d refusals", ctx.Err(), err, counted)
 		}
 	}
