@@ -106,6 +106,10 @@ func (op operation) withText(text string, sent Sent) operation {
 		}
 	case graphQLStart.MatchString(text):
 		op.graphQL = text
+		if op.resource != "" {
+			// It may as well be a file's text.
+			op.add(parameter{key: "content", value: text}, false)
+		}
 	case sent.isMessage():
 		// As in STOMP, the first line is the command.
 		command, _, _ := strings.Cut(text, "\n")

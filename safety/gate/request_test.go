@@ -38,6 +38,8 @@ func TestRequestsThatOnlyReadGo(t *testing.T) {
 		POST /graphql {"operationName":"GetInbox","extensions":{"persistedQuery":{"version":1}}}
 		POST /storefront {"query":"query Cart { cart { id } }","operationName":"Cart","variables":{}}
 		POST /graphql/Orders?lang=en {"query":"query Orders { orders { id } }","variables":{}}
+		POST /graphql?op=DeleteDialog {"operationName":"DeleteDialog","query":"query DeleteDialog { orders { id } }"}
+		POST /graphql query { orders { id } }
 		POST /storefront?locale=en {"query":"query Cart { cart { id } }"}
 		POST /storefront {"query":"# it's \"mine\nquery A($n: [Int!] = [1] @a(b: 2)) { x: a(q: \"#) =\") @skip(if: $n) { ...F ... on B { c2 } } } fragment F on A { id }\n"}
 		POST /api/search {"query":"query planning","page":2}
@@ -88,6 +90,14 @@ func TestWritesThatLookLikeReadsAsk(t *testing.T) {
 		POST /api/alerts/4 {"query":"{job: \"api\"}"}
 		POST /api/alerts/4 {"query":"{status: 500}"}
 		POST /api/reports/4 {"query":"query by region"}
+		POST /api/reports/4 {"query":"{ sales { sum } }"}
+		POST /api/report?id=4 {"query":"{ sales { sum } }"}
+		POST /api/alert?name=Users&enabled=true {"query":"query Users { users { id } }"}
+		POST /api/saved-queries {"query":"query Users { users { id } }"}
+		POST /api/file?path=users.graphql query Users { users { id } }
+		POST /api/stylesheet { color: red }
+		POST /ajax.php?action=save {"query":"{ sales { sum } }"}
+		POST /ajax.php {"action":"save","query":"{ sales { sum } }"}
 		POST /api/reports/4?save=1 {"query":"{ sales { sum } }"}
 		POST /api/reports/4 {"title":"Sales","query":"query by region"}
 		POST /api/list {"name":"Groceries"}
