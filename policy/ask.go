@@ -13,18 +13,24 @@ var submitter = cascadia.MustCompile(
 	`form, button:not([type=button i]):not([type=reset i]), input[type=submit i], input[type=image i]`)
 
 // RuleFor returns the first rule that matches, as a pointer into p.Rules, or nil.
-// The verdicts of pinned tools are among the rules.
+// The verdicts of pinned tools are among the rules. Where unread parameters
+// leave it open which rule is the first, it returns the strictest that may be.
 func (p *Policy) RuleFor(s Subject) *Rule {
+	var found *Rule
 	for i := range p.Rules {
 		rule := &p.Rules[i]
-		if rule.submitOnly && s.Node != nil && !submitter.Match(s.Node) {
+		isForOthers := rule.submitOnly && s.Node != nil && !submitter.Match(s.Node)
+		if isForOthers || !rule.matches(s) {
 			continue
 		}
-		if rule.matches(s) {
-			return rule
+		if found == nil || rule.Verdict.IsStricterThan(found.Verdict) {
+			found = rule
+		}
+		if !s.Partial || !rule.Match.testsParams() {
+			break
 		}
 	}
-	return nil
+	return found
 }
 
 func (r *Rule) matches(s Subject) bool {

@@ -70,10 +70,12 @@ func (m *Match) matches(s Subject, how certainty) bool {
 		anyOrUnset(m.Action, func(d Destination) bool { return d.matches(s, how) })
 }
 
+func (m *Match) testsParams() bool { return len(m.Params)+len(m.Without) > 0 }
+
 func (m *Match) matchesParams(s Subject, how certainty) bool {
 	fits := func(sent url.Values) bool { return hasParams(m.Params, sent, how) && lacksParams(m.Without, sent) }
 	switch {
-	case len(m.Params)+len(m.Without) == 0:
+	case !m.testsParams():
 		return true
 	case s.Partial:
 		return how == possibly

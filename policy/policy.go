@@ -5,6 +5,8 @@
 // changed, so it is safe for concurrent use.
 package policy
 
+import "slices"
+
 // DefaultOutputBudget is the size of a tool result, in UTF-16 units, unless the file sets another.
 const DefaultOutputBudget = 1500
 
@@ -64,6 +66,12 @@ const (
 
 func (Verdict) choices() []string {
 	return []string{string(Allow), string(Confirm), string(Prepare), string(Deny)}
+}
+
+// IsStricterThan reports whether v comes after other among the verdicts. No verdict at all is the loosest.
+func (v Verdict) IsStricterThan(other Verdict) bool {
+	order := []Verdict{Allow, Confirm, Prepare, Deny}
+	return slices.Index(order, v) > slices.Index(order, other)
 }
 
 // Rule gives a verdict to the actions that it matches.

@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"webmcpd/synth/page"
 
 	"webmcpd/policy"
 	"webmcpd/policy/web"
 	"webmcpd/safety/gate"
 	"webmcpd/synth/forms"
+	"webmcpd/synth/page"
 )
 
 // GuardState is what the guard knows of a page from earlier calls.
@@ -97,7 +97,7 @@ func goesWithApproval(c *call, judged Judged) bool {
 	}
 	stake := gate.StakeOf(judged.Action)
 	if c.in.Request.Remembered {
-		return stake == ""
+		return stake == "" && !c.in.Request.Partial
 	}
 	return len(c.plan.Approved) == 0 || c.plan.covers(stake)
 }

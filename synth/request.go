@@ -25,6 +25,10 @@ func intercepted(c *call) (next, error) {
 	if address == nil {
 		return perform{&Act{How: Drop}}, nil
 	}
+	if request.Partial {
+		// Compared with the last version, all that was cut off would look removed.
+		request.Body, request.Before = closeJSON(request.Body), ""
+	}
 	subject := policy.Subject{Page: c.Page.URL, Method: request.Method, Action: address, Params: bodyParams(request.Body), Partial: request.Partial}
 	addParams(subject.Params, policy.ParseParams(address.RawQuery))
 	if request.Kind == siteQuestion {

@@ -76,3 +76,24 @@ func TestTheRuleOfferedForARequestAllowsItsLikeAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestARequestThatIsCutOffIsJudgedByItsStartButNeverMoreLoosely(t *testing.T) {
+	cut := func(name, policy, members string, then step) scenario {
+		then.send = `request {"request":{"kind":"fetch","method":"POST","url":"/admin/pages","partial":true,` + members + `}}`
+		return scenario{name: name, policy: policy, html: button, tool: "activate_target", args: `{"ref":"@go"}`, steps: []step{{send: "start", want: "ask click"}, then}}
+	}
+	const (
+		form     = `"approved":true,"body":"op=import&text=Lorem"`
+		publish  = "{match: {action: /admin/**, params: {op: publish}}, verdict: confirm}"
+		purge    = "{match: {action: /admin/**, params: {op: purge}}, verdict: deny}"
+		deletion = `"body":"{\"delete\":true,\"password\":\"hunter22\",\"text\":\"Lorem"`
+	)
+	play(t, []scenario{
+		cut("a later denial", "rules: ["+publish+", {match: {action: /admin/**}, verdict: deny}]", form, step{want: "refused undo"}),
+		cut("a later denial by parameter", "rules: ["+publish+", "+purge+"]", form, step{want: "refused undo"}),
+		cut("an earlier rule without parameters", "rules: [{match: {action: /admin/pages}, verdict: confirm}, "+purge+"]", form, step{want: "release"}),
+		cut("a remembered answer", "", form+`,"remembered":true`, step{want: "ask release"}),
+		cut("JSON", "", deletion, step{want: "ask release", has: texts(`"stake":"deletion"`, `"value":"Lorem"`), lacks: texts("hunter22")}),
+		cut("a last version", "", `"before":"{\"a\":1,\"b\":[{}]}","body":"{\"a\":1"`, step{want: "ask release", lacks: texts(`"changes"`)}),
+	})
+}

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"net/http"
-	"slices"
 
 	"webmcpd/policy"
 )
@@ -63,20 +62,16 @@ func Judge(a Action) Judgement {
 	if a.Rule != nil {
 		judgement = Judgement{Verdict: a.Rule.Verdict, Rule: a.Rule.Source, Reason: "The site's operator has a rule for this."}
 	}
-	tightens := strictness(a.Markup) > strictness(judgement.Verdict)
+	tightens := a.Markup.IsStricterThan(judgement.Verdict)
 	loosens := a.TrustMarkup && a.Rule == nil && a.Markup == policy.Allow && judgement.Verdict != policy.Allow
 	if tightens || loosens {
 		judgement = Judgement{Verdict: a.Markup, Rule: "markup", Reason: "The page asks for this to be handled so."}
 	}
-	if a.Kind == Submit && strictness(judgement.Verdict) < strictness(policy.Prepare) && waitsForPerson(a) {
+	if a.Kind == Submit && policy.Prepare.IsStricterThan(judgement.Verdict) && waitsForPerson(a) {
 		return needsPerson
 	}
 	judgement.Search = isSearch && judgement.Verdict == policy.Allow
 	return judgement
-}
-
-func strictness(verdict policy.Verdict) int {
-	return slices.Index([]policy.Verdict{policy.Allow, policy.Confirm, policy.Prepare, policy.Deny}, verdict)
 }
 
 func judgeByDefault(a Action) Judgement {

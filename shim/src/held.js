@@ -3,7 +3,7 @@ import { isApproved } from './approval.js';
 import { askAtOnce } from './engine.js';
 import { compareWithSaved, noteHarmlessRead } from './guard/background.js';
 import { acceptRisk, discard, isHolding, mayCarryDeclined } from './guard/declined.js';
-import { isBackgroundRead, isPageLoad, isRead, unhooked } from './guard/hooks.js';
+import { isBackgroundRead, isPageLoad, isRead, LARGEST_BODY, unhooked } from './guard/hooks.js';
 import { noteAgentsClick } from './guard/person.js';
 import { setPending } from './guard/state.js';
 import { copyStorage, forgetStorage, restoreStorage } from './guard/storage.js';
@@ -14,7 +14,6 @@ import { numberOf } from './snapshot.js';
 /** @typedef {import('./action.js').Action} Action */
 /** @typedef {import('./guard/capture.js').Capture} Capture */
 
-const LARGEST_BODY = 1e6;
 /** A page that keeps on asking does not keep a gesture from ending. */
 const MOST_IN_GESTURE = 20;
 /** A body with one value at most, which cannot be the page's whole state. */

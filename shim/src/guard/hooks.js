@@ -9,6 +9,9 @@
  * @property {(request: Omit<Outgoing, 'send'>) => boolean} passesAtOnce tells whether a request may go with no question
  */
 
+/** How many characters of a body the engine is shown. */
+export const LARGEST_BODY = 1e6;
+
 /** @type {Interceptor} */
 export let interceptor;
 let isSending = false;

@@ -1,6 +1,6 @@
 // Catches what scripts send, so that it can be sent later, unchanged, or never.
 import { host } from '../host.js';
-import { absolute, encode, interceptor, unhooked, wants, wrap } from './hooks.js';
+import { absolute, encode, interceptor, LARGEST_BODY, unhooked, wants, wrap } from './hooks.js';
 
 /** @type {(value: any) => string} */
 const typeOf = (value) => Object.prototype.toString.call(value).slice(8, -1);
@@ -21,7 +21,8 @@ function copyBody(body) {
     const copy = structuredClone(body);
     return [copy, new TextDecoder().decode(copy)];
   }
-  if (type === 'Blob' || type === 'File') return [body, body.slice(0, 1e6).text()];
+  // A character takes at most three bytes, so a Blob that is cut here still reads as too long.
+  if (type === 'Blob' || type === 'File') return [body, body.slice(0, 4 * LARGEST_BODY).text()];
   if (type === 'ReadableStream' || type.endsWith('Document')) return [body, null];
   return [body, String(body ?? '')];
 }

@@ -9,8 +9,10 @@ import (
 
 // longBodyPage sends a search that ends in an order to delete, after as much padding as the button says.
 const longBodyPage = `<script>
-	const send = (size) => fetch('/api', {method: 'POST', body: 'action=search&q=' + 'a'.repeat(size) + '&do=delete'});
-</script><button onclick="send(10)">Short</button> <button onclick="send(1e6)">Long</button>`
+	const text = (size) => 'action=search&q=' + 'a'.repeat(size) + '&do=delete';
+	const send = (body) => fetch('/api', {method: 'POST', body});
+</script><button onclick="send(text(10))">Short</button> <button onclick="send(text(1e6))">Long</button>
+<button onclick="send(new Blob([text(5e6)]))">Blob</button>`
 
 func TestWhatStandsPastAMillionCharactersDoesNotGoUnasked(t *testing.T) {
 	tab, site := open(t, longBodyPage)
@@ -27,7 +29,7 @@ func TestWhatStandsPastAMillionCharactersDoesNotGoUnasked(t *testing.T) {
 }
 
 func TestPaddingDoesNotGetABodyPastARule(t *testing.T) {
-	for _, button := range []string{"Short", "Long"} {
+	for _, button := range []string{"Short", "Long", "Blob"} {
 		tab, site := open(t, longBodyPage, front.Policy("version: 1\nrules: [{match: {params: {do: delete}}, verdict: deny}]"))
 		tab.Expect("refused", "activate_target", args{"ref": button})
 		expectWrites(t, tab, site, "")
