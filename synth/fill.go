@@ -60,7 +60,8 @@ func fillForm(c *call, args arguments) (next, error) {
 // startFill hands the checked steps to the shim, in the order in which a person would meet the fields.
 func startFill(c *call, form *forms.Form) (next, error) {
 	if form != nil {
-		c.plan.Form, c.plan.Record = form.Element.Number, recordDigest(form)
+		c.plan.Form = form.Element.Number
+		c.plan.Record = first(recordMarks(form, c.plan.Steps), maxRecordMarks)
 	}
 	c.plan.Phase = filling
 	if len(c.plan.Steps) == 0 {

@@ -106,8 +106,8 @@ type Plan struct {
 	Scope  int `json:"scope,omitempty"`
 	Form   int `json:"form,omitempty"`
 	Target int `json:"target,omitempty"`
-	// Record is the digest of what tells that form's record from others.
-	Record string `json:"record,omitempty"`
+	// Record holds that form's recordMarks.
+	Record []string `json:"marks,omitempty"`
 	// Submit says whether the form is sent once it is filled.
 	Submit  submitWhen `json:"submit,omitempty"`
 	Summary string     `json:"summary,omitempty"`

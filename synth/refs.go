@@ -14,7 +14,6 @@ import (
 
 var refPattern = regexp.MustCompile(`\b[a-z]{3}\d+\b`)
 
-// digest stands for texts where only their sameness matters.
 // nameDigest says what a ref stood for, beside its row: a thing of this role and name.
 func (d *document) nameDigest(e *page.Element) string {
 	switch field := d.FieldOf(e); {

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode"
 
-	"webmcpd/safety/secrets"
 	"webmcpd/safety/words"
 	"webmcpd/synth/forms"
 	"webmcpd/synth/page"
@@ -111,7 +110,9 @@ func afterFill(c *call) (next, error) {
 	if problem := c.in.Outcome.Error; problem != "" {
 		return nil, result.Fail(result.Invalid, "A field could not be set: %s", c.Label(problem, 400))
 	}
-	followRedrawnForm(c)
+	if err := followRedrawnForm(c); err != nil {
+		return nil, err
+	}
 	var notYet error
 	for i := range c.plan.Steps {
 		err := checkStep(c, i)
@@ -142,47 +143,6 @@ func afterFill(c *call) (next, error) {
 		return submit(c)
 	}
 	return endFill(c), nil
-}
-
-// followRedrawnForm finds the plan's form again by its fields and its button, once the page has drawn it anew.
-func followRedrawnForm(c *call) {
-	if c.plan.Form == 0 || c.Page.ByNumber(c.plan.Form) != nil {
-		return
-	}
-	var form *forms.Form
-	for _, step := range c.plan.Steps {
-		field := c.FieldOfStep(step)
-		if field == nil {
-			continue
-		}
-		if field.Form == nil || form != nil && field.Form != form {
-			return
-		}
-		form = field.Form
-	}
-	if form == nil || recordDigest(form) != c.plan.Record {
-		return
-	}
-	if c.plan.Submit != "" {
-		button, err := form.Button(c.plan.Button)
-		if err != nil {
-			return
-		}
-		c.plan.aimAt(button)
-	}
-	c.plan.Form, c.plan.Scope = form.Element.Number, form.Element.Number
-}
-
-// recordDigest stands for a form's address and its hidden ids, which are shorter than a time or a token.
-func recordDigest(form *forms.Form) string {
-	const longestID = 9
-	parts := []string{form.Element.Attr("action")}
-	for _, e := range form.Element.Descendants() {
-		if e.Type() == "hidden" && len(e.Value()) <= longestID && secrets.IsID(e.Value()) {
-			parts = append(parts, e.Value())
-		}
-	}
-	return page.Digest(parts...)
 }
 
 // checkStep fails if a field did not take its value, unless another try may help. Then it plans that try.

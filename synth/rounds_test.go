@@ -1,6 +1,7 @@
 package synth_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -43,7 +44,29 @@ func TestAFillDoesNotMoveToAnotherRecord(t *testing.T) {
 	}
 	const saveHeron, save = `{"ref":"Save Heron","values":{"Berth":"7"}}`, `{"ref":"Save","values":{"Berth":"7"}}`
 	rows := "<ul><li>Heron" + form("/boats", "") + "<li>Tern" + form("/boats", "7")
+	hidden := func(name, value, berth string) string {
+		return strings.Replace(form("/boats", berth), "<button>", "<input type=hidden name="+name+" value='"+value+"'><button>", 1)
+	}
+	const heron, tern = "3f2b8c1e-1111-4a2b-9c3d-aaaaaaaaaaaa", "9a7c6d5e-2222-4a2b-9c3d-bbbbbbbbbbbb"
+	const berth, three = `{"ref":"Berth","values":{"Berth":"7"}}`, `{"ref":"@first","value":"3"}`
+	cart := func(cells ...any) string {
+		const form = `<form method=post><table><tr><th>Item<th>Qty<th>Total
+			<tr><td>%s<td><input id=first name="qty[]" aria-label=Qty value=%s><td>%s
+			<tr><td>%s<td><input name="qty[]" aria-label=Qty value=%s><td>%s</table><button>Update</button></form>`
+		return fmt.Sprintf(form, cells...)
+	}
 	play(t, []scenario{
+		change("another hidden id", "fill_form", berth, hidden("id", "1", ""), hidden("id", "2", ""), "stale undo"),
+		change("another UUID", "submit_form", save, hidden("id", heron, ""), hidden("id", tern, "7"), "stale undo"),
+		change("another name in the address", "submit_form", save, form(`"/edit?boat=Heron"`, ""), form(`"/edit?boat=Tern"`, "7"), "stale undo"),
+		change("a new token", "submit_form", save, hidden("session_id", heron, ""), hidden("session_id", tern, "7"), "ask click"),
+		change("a new time", "submit_form", save, hidden("shown", "1800000000", ""), hidden("shown", "1800000004", "7"), "ask click"),
+		change("a counter in the address", "submit_form", save, form(`"/edit?3-1.-form"`, ""), form(`"/edit?3-2.-form"`, "7"), "ask click"),
+		change("an id that was empty", "submit_form", save, hidden("place_id", "", ""), hidden("place_id", "42", "7"), "ask click"),
+		change("the id of what was chosen", "submit_form", save, hidden("berth_id", "5", ""), hidden("berth_id", "42", "7"), "ask click"),
+		change("a new total", "set_field", three, cart("Lamp", "1", "$10", "Desk", "1", "$90"), cart("Lamp", "3", "$30", "Desk", "1", "$90"), "filled"),
+		change("only the amount told it from the row that is left", "set_field", three,
+			cart("Lamp", "1", "$10", "Lamp", "3", "$90"), cart("Lamp", "3", "$90", "Desk", "1", "$5"), "stale undo"),
 		change("its row has gone", "submit_form", saveHeron, rows, "<ul><li>Tern"+form("/boats", "7")+"<li>Otter", "stale undo"),
 		change("its row is drawn again", "submit_form", saveHeron, rows, strings.Replace(rows, `value=""`, `value="7"`, 1), "ask click"),
 		change("the next record", "submit_form", save, form("/boats/1", ""), form("/boats/2", "7"), "stale undo"),

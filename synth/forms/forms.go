@@ -30,7 +30,7 @@ type Index struct {
 	formOf     map[*page.Element]*Form
 	fieldOf    map[*page.Element]*Field
 	rowNumbers map[*page.Element]int
-	namesakes  map[string]int
+	namesakes  map[string]*namesakes
 	purposes   map[string]naming.Purpose
 }
 

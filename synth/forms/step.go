@@ -1,7 +1,6 @@
 package forms
 
 import (
-	"cmp"
 	"slices"
 
 	"webmcpd/synth/page"
@@ -14,7 +13,7 @@ type Step struct {
 	Element int    `json:"element"`
 	Name    string `json:"name,omitempty"`
 	Label   string `json:"label,omitempty"`
-	// Row is the digest of its row's text, if other rows have a field of that name.
+	// Row is its rowKey, if other rows have a field of that name.
 	Row string `json:"row,omitempty"`
 	// Key is the agent's name for the field.
 	Key string `json:"key,omitempty"`
@@ -66,25 +65,11 @@ func (o Option) pick() Pick { return Pick{Value: o.Value, Text: o.text} }
 
 func (f *Field) step(key string, value any, writes ...Write) Step {
 	step := Step{Element: f.Element.Number, Name: f.Name(), Label: f.Label(), Key: key, Value: value, Before: valueDigest(f.Value()), Writes: writes}
-	if f.hasTwin() {
-		step.Row = f.Element.RowDigest()
+	if len(f.index.namesakesOf(f).fields) > 1 {
+		step.Row = f.rowKey()
 	}
 	return step
 }
-
-// hasTwin reports whether another field has the same name or, where neither has one, the same label.
-func (f *Field) hasTwin() bool {
-	x := f.index
-	if x.namesakes == nil {
-		x.namesakes = map[string]int{}
-		for _, field := range x.Fields {
-			x.namesakes[field.nameOrLabel()]++
-		}
-	}
-	return x.namesakes[f.nameOrLabel()] > 1
-}
-
-func (f *Field) nameOrLabel() string { return cmp.Or(f.Name(), "\x00"+f.rawLabel) }
 
 // Postpone returns a step for a value that the field does not take yet.
 func (f *Field) Postpone(key string, value any) Step {
@@ -132,7 +117,7 @@ func (x *Index) FieldOfStep(step Step) *Field {
 	if len(found) == 0 && step.Name != "" && !isTick {
 		found = slices.DeleteFunc(slices.Clone(x.Fields), func(field *Field) bool { return field.Name() != step.Name })
 	}
-	found = slices.DeleteFunc(found, func(field *Field) bool { return step.Row != "" && field.Element.RowDigest() != step.Row })
+	found = slices.DeleteFunc(found, func(field *Field) bool { return !field.isInRow(step.Row) })
 	if len(found) != 1 {
 		return nil
 	}

@@ -24,6 +24,9 @@ var (
 	totalWords = words.Load("totals")
 )
 
+// WithoutAmounts returns a text without its sums of money.
+func WithoutAmounts(text string) string { return money.ReplaceAllString(text, "") }
+
 // totalIn returns the last sum that the page calls a total: totals grow as shipping and tax are added.
 func totalIn(elements []*page.Element) Text {
 	for _, line := range slices.Backward(elements) {
