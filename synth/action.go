@@ -54,6 +54,21 @@ func (j judge) decide(action gate.Action, e *page.Element) Judged {
 	return Judged{action, gate.Judge(action), e}
 }
 
+// decideClick also reads the word of e's icon, which may be all that says what e does: "archive Ada".
+// That can only tighten the verdict, since the gate goes by a name's first word and "edit Archive" would hide the verb.
+func (j judge) decideClick(action gate.Action, e *page.Element) Judged {
+	plain := j.decide(action, e)
+	icon := e.WordBesideText()
+	if icon == "" || gate.BacksOut(action.Name) {
+		return plain
+	}
+	action.Name = icon + " " + action.Name
+	if withIcon := j.decide(action, e); withIcon.Verdict.IsStricterThan(plain.Verdict) {
+		return withIcon
+	}
+	return plain
+}
+
 // click gives the verdict for clicking e.
 func (j judge) click(e *page.Element) Judged {
 	if form := j.submittedBy(e); form != nil {
@@ -80,7 +95,7 @@ func (j judge) clickOutsideForm(e *page.Element) Judged {
 		subject.Params = policy.ParseParams(action.Destination.RawQuery)
 	}
 	action.Rule = j.policy.RuleFor(subject)
-	return j.decide(action, e)
+	return j.decideClick(action, e)
 }
 
 // methodOf returns the method that a link's script sends it with. Markup for two libraries may name it twice.
@@ -108,7 +123,7 @@ var scriptAttributes = []string{
 
 func describeClick(e *page.Element) gate.Action {
 	return gate.Action{
-		Kind: gate.Control, Name: e.FullName(), Hints: e.Hints(), Markup: markupVerdict(e),
+		Kind: gate.Control, Name: e.Name(), Hints: e.Hints(), Markup: markupVerdict(e),
 		NameIsVisible: hasVisibleName(e),
 		Scripted:      e.Is(page.HasHandler) || slices.ContainsFunc(scriptAttributes, e.Has),
 		Discloses:     discloses(e),
@@ -196,7 +211,7 @@ func (j judge) submit(form *forms.Form, button *page.Element, adjust func(*gate.
 		subject.Node = form.Element.Node
 		action.Rule = j.policy.RuleFor(subject)
 	}
-	return j.decide(action, at)
+	return j.decideClick(action, at)
 }
 
 // atRest gives the verdict for a form as it came, so that its tool does not change as it is filled.

@@ -89,12 +89,13 @@ func CancelsEditor(r Outgoing) *url.URL {
 		// As in cancel=1, do=cancel and do[cancel]=1.
 		command, key, isIndexed := strings.Cut(name, "[")
 		isCommand := classOfKey(command) == commandKey
-		saysCancel := isIndexed && backsOut(key) || slices.ContainsFunc(values, backsOut)
-		if backsOut(name) || isCommand && saysCancel {
+		saysCancel := isIndexed && BacksOut(key) || slices.ContainsFunc(values, BacksOut)
+		if BacksOut(name) || isCommand && saysCancel {
 			return BehindEditor(r.Page)
 		}
 	}
 	return nil
 }
 
-func backsOut(text string) bool { return purposeWords().Whole(text) == "backing out" }
+// BacksOut reports a name such as Cancel.
+func BacksOut(text string) bool { return purposeWords().Whole(text) == "backing out" }

@@ -51,7 +51,7 @@ func asksForMore(a Action) bool {
 
 // closesEditor reports Cancel, and the Save or OK of a dialog with fields. These often change only the page's memory.
 func closesEditor(a Action) bool {
-	if backsOut(a.Name) {
+	if BacksOut(a.Name) {
 		return !a.InRecord
 	}
 	if !a.InEditor || StakeOf(a) != "" || isYes(a.Name) {
@@ -73,7 +73,7 @@ func Confirms(a Action, approved string, stake Stake) bool {
 	}
 	name, earlier := readName(a.Name), readName(approved)
 	answer := readAnswer(a.Name)
-	if len(name.words) == 0 || answer.startsWith(saysNo) || backsOut(a.Name) {
+	if len(name.words) == 0 || answer.startsWith(saysNo) || BacksOut(a.Name) {
 		return false
 	}
 	// "Delete all" is not what "Delete" approved.

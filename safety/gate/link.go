@@ -61,7 +61,7 @@ func opensFeed(a Action, name phrase, to address) bool {
 // backsOutInPlace reports a Cancel that leads to the page that it is on, and so is no more than a Cancel button.
 func backsOutInPlace(a Action) bool {
 	isThisPage := sameDocument(a.Page, a.Destination) && !hasRoute(a.Destination)
-	return backsOut(a.Name) && isGet(a.Method) && isThisPage
+	return BacksOut(a.Name) && isGet(a.Method) && isThisPage
 }
 
 // judgeEvidence looks for positive evidence that a link with no sign of acting only opens a page.
@@ -151,7 +151,7 @@ func nameActs(a Action, name phrase, to address) bool {
 	if name.startsWith(edits, looks) && to.saysView() {
 		return false
 	}
-	if backsOut(a.Name) && !a.InRecord && !to.carriesData() {
+	if BacksOut(a.Name) && !a.InRecord && !to.carriesData() {
 		return false
 	}
 	if a.Place == ColumnHeader && to.hasParameterOf(viewingKey) && !to.namesRecord() {

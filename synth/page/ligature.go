@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 
@@ -50,20 +49,30 @@ func (e *Element) NameWithIcon() string {
 	if symbol := e.Caption(); symbolNames[symbol] != "" {
 		return symbol + " " + symbolNames[symbol]
 	}
-	return e.textWithLigature()
-}
-
-// FullName is Name with the word that e's icon draws, which may be all that says what e does: "archive Ada".
-func (e *Element) FullName() string { return cmp.Or(e.DeclaredName(), e.textWithLigature(), e.Name()) }
-
-func (e *Element) textWithLigature() string {
-	// The icon of a button in a row says nothing of a click on the row.
-	icon := e.Find(func(d *Element) bool { return d.Has(ligatureAttribute) && d.Closest((*Element).IsAction) == e })
-	if icon == nil || e.Text() == "" {
+	icon := e.iconBesideText()
+	if icon == nil {
 		return ""
 	}
 	if icon.Node.PrevSibling == nil || icon.Previous() == nil && strings.TrimSpace(icon.Node.PrevSibling.Data) == "" {
 		return icon.Attr(ligatureAttribute) + " " + e.Text()
 	}
 	return e.Text() + " " + icon.Attr(ligatureAttribute)
+}
+
+// WordBesideText returns the word that the icon beside a control's text draws, or "". A declared name replaces both.
+func (e *Element) WordBesideText() string {
+	icon := e.iconBesideText()
+	if icon == nil || e.DeclaredName() != "" {
+		return ""
+	}
+	return icon.Attr(ligatureAttribute)
+}
+
+func (e *Element) iconBesideText() *Element {
+	// The icon of a button in a row says nothing of a click on the row.
+	icon := e.Find(func(d *Element) bool { return d.Has(ligatureAttribute) && d.Closest((*Element).IsAction) == e })
+	if icon == nil || e.Text() == "" {
+		return nil
+	}
+	return icon
 }
