@@ -45,7 +45,7 @@ func (c *call) wholeBudget() int {
 	run, reader := c.in.Run, c.in.Reader
 	switch {
 	case run != nil && reader.IsRemote:
-		return c.policy.MCPRunBudget(run.earlierReads(c.plan.Tool))
+		return c.policy.MCPRunBudget(run.earlierReads(c.engine, c.plan.Tool))
 	case run == nil && reader.Used > 0:
 		return max(c.singleBudget()-reader.Used-joinOverhead, leastBudget)
 	}
@@ -55,7 +55,7 @@ func (c *call) wholeBudget() int {
 // ownBudget returns the size of the call's own result.
 func (c *call) ownBudget() int {
 	if c.in.Run != nil {
-		return c.in.Run.budgetOf(c.wholeBudget(), c.singleBudget())
+		return c.in.Run.budgetOf(c.engine, c.wholeBudget(), c.singleBudget())
 	}
 	return c.wholeBudget()
 }

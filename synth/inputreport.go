@@ -33,10 +33,8 @@ func reportInput(c *call, r reporter) (next, error) {
 		return done, nil
 	}
 	if news != "" {
-		message := done.result.Text("message")
-		if strings.Contains(message, "Nothing ") {
-			message = ""
-		}
+		// The news disproves a closing sentence such as "Nothing visible changed."
+		message, _, _ := strings.Cut(done.result.Text("message"), "Nothing ")
 		done.result = done.result.With("message", strings.TrimSpace(news+" "+message))
 	}
 	done.result = append(done.result, members...)

@@ -48,13 +48,13 @@ func (r *Rehearsal) Step(p *page.Page, step task.Step) (Move, error) {
 	d.LearnLinks()
 	args := arguments(step.Args)
 	switch {
-	case step.Tool == "open_page":
+	case step.Tool == openPageName:
 		return rehearseOpening(d, args.text("url"))
-	case step.Tool == "find_on_page", step.Tool == "get_page_context", r.Engine.readTool(step.Tool) != nil:
+	case r.Engine.onlyReads(step.Tool) && step.Tool != readTargetName:
 		return Move{}, nil
 	case !(policy.Step{Tool: step.Tool}).IsBuiltin():
 		return r.rehearseFormTool(d, step)
-	case step.Tool == "press_key":
+	case step.Tool == pressKeyName:
 		return r.rehearseKey(d, step)
 	}
 	values, _ := args["values"].(map[string]any)

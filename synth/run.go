@@ -102,7 +102,7 @@ func (c *call) asStep(object result.Object) (shaped result.Object, ends bool) {
 	for _, earlier := range done {
 		entries = append(entries, orderedEntry(earlier))
 	}
-	steps, note := fitSteps(append(entries, entry), c.roomForSteps(object))
+	steps, note := c.engine.fitSteps(append(entries, entry), c.roomForSteps(object))
 	object = object.With("steps", steps)
 	switch {
 	case run.Task != nil:

@@ -64,6 +64,18 @@ func TestARunSharesItsRoomAndSaysWhatItCut(t *testing.T) {
 	}
 }
 
+func TestARunSaysWhenAReadToolsResultHasNoRoom(t *testing.T) {
+	engine := synth.New(policyOf(t, "tools: [{name: stock, description: Stock., read: {url: /stock.json, format: json, fields: {a: a}}}]"))
+	run := &synth.Progress{}
+	for range 10 {
+		run.Done = append(run.Done, map[string]any{"tool": "stock", "status": "ok", "items": []any{strings.Repeat("Lamp ", 50)}})
+	}
+	got := engine.Call(pageOf(t, "<p>Shop"), &synth.Call{Tool: "get_page_context", Run: run}).Result
+	if !strings.Contains(got.Text("message"), "No room for the text") {
+		t.Errorf("got %s", result.JSON(got))
+	}
+}
+
 func TestACursorOutlivesNewRefs(t *testing.T) {
 	engine := synth.New(policyOf(t, ""))
 	read := func(html, cursor string) result.Object {

@@ -18,15 +18,20 @@ const (
 	entrySize = len(`{"tool":"activate_target","status":"done"},`)
 )
 
-func isReadingTool(name any) bool {
-	return name == GetPageContext || name == readTargetName || name == findOnPageName
+// onlyReads reports whether a step's tool is a built-in or a read tool whose result is what it has read.
+func (e *Engine) onlyReads(tool any) bool {
+	name, _ := tool.(string)
+	if builtin := e.builtin(name); builtin != nil {
+		return builtin.Annotations.ReadOnly
+	}
+	return e.readTool(name) != nil
 }
 
 // readsAhead counts the reads that have yet to run. The last step is left out, since it gives the run's own result.
-func (r *Progress) readsAhead() int {
+func (r *Progress) readsAhead(e *Engine) int {
 	count := 0
 	for _, step := range r.Remaining[:max(len(r.Remaining)-1, 0)] {
-		if isReadingTool(step.Tool) {
+		if e.onlyReads(step.Tool) {
 			count++
 		}
 	}
@@ -34,14 +39,14 @@ func (r *Progress) readsAhead() int {
 }
 
 // earlierReads counts the reads whose results go into steps. tool is that of the present step.
-func (r *Progress) earlierReads(tool string) int {
-	count := r.readsAhead()
+func (r *Progress) earlierReads(e *Engine, tool string) int {
+	count := r.readsAhead(e)
 	for _, entry := range r.Done {
-		if isReadingTool(entry["tool"]) {
+		if e.onlyReads(entry["tool"]) {
 			count++
 		}
 	}
-	if isReadingTool(tool) && len(r.Remaining) > 0 && !r.Resumes {
+	if e.onlyReads(tool) && len(r.Remaining) > 0 && !r.Resumes {
 		count++
 	}
 	return count
@@ -49,13 +54,13 @@ func (r *Progress) earlierReads(tool string) int {
 
 // budgetOf returns the room for a step's own result: an equal share of what is left, so that a short read leaves more for the next.
 // single is the size of a call's result outside a run.
-func (r *Progress) budgetOf(whole, single int) int {
+func (r *Progress) budgetOf(e *Engine, whole, single int) int {
 	left := whole - result.Size(r.Done) - runOverhead
 	if len(r.Remaining) == 0 || r.Resumes {
 		return min(max(left-entrySize, single/4, leastBudget), single)
 	}
 	const thisAndLast = 2
-	share := (left - len(r.Remaining)*entrySize) / (r.readsAhead() + thisAndLast)
+	share := (left - len(r.Remaining)*entrySize) / (r.readsAhead(e) + thisAndLast)
 	return min(max(share, leastBudget), single)
 }
 
@@ -82,9 +87,9 @@ func briefRead(object result.Object, done []map[string]any) result.Object {
 
 // fitSteps returns the entries that fit in room, and a note on what is cut or missing.
 // If any must go, the rest get their numbers. Those with nothing to say go first, and then the latest reads.
-func fitSteps(entries []result.Object, room int) (steps []any, note string) {
+func (e *Engine) fitSteps(entries []result.Object, room int) (steps []any, note string) {
 	entries = slices.Clone(entries)
-	isRead := func(entry result.Object) bool { return isReadingTool(entry.Get("tool")) && len(entry) > 2 }
+	isRead := func(entry result.Object) bool { return e.onlyReads(entry.Get("tool")) && len(entry) > 2 }
 	isTooLong := func() bool { return result.Size(shownSteps(entries)) > room }
 	var missing, sent, cut []string
 	if isTooLong() {

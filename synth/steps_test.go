@@ -108,6 +108,8 @@ func TestAClickItsRequestsAndItsReport(t *testing.T) {
 		click("another site's beacon", "", step{send: `request {"request":{"kind":"beacon","method":"POST","url":"https://other.test/"}}`, want: "drop"}),
 		click("no request", "", step{send: "request", want: "invalid undo"}),
 		click("accepted", "", step{send: `report {"outcome":{"statuses":[200]}}`, want: "done", has: texts("accepted")}),
+		click("accepted, and still loading", "", step{send: `report {"outcome":{"statuses":[200],"isLoading":true}}`, want: "done",
+			has: texts("accepted", "still loading"), lacks: texts("Nothing")}),
 		click("refused", "", step{send: `report {"outcome":{"statuses":[422]}}`, want: "invalid"}),
 		click("no answer", "", step{send: `report {"outcome":{"statuses":[0]}}`, want: "unknown"}),
 		click("blocked", "", step{send: `report {"outcome":{"blocked":true}}`, want: "refused undo"}),
