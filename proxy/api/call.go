@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -36,7 +37,7 @@ type callHandler struct {
 }
 
 func newCallHandler(engine *synth.Engine, options Options) *callHandler {
-	return &callHandler{engine: engine, options: options, limits: newLimits(callCPU, maxCallWait), reports: newLimits(reportCPU, maxReportWait)}
+	return &callHandler{engine: engine, options: options, limits: newLimits(callCPU, maxCallWait), reports: newLimits(reportCPU, maxWait)}
 }
 
 func (h *callHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -95,14 +96,17 @@ func (h *callHandler) answer(w http.ResponseWriter, r *http.Request, limits *lim
 			err = errEngineFailed
 		}
 	}()
-	var job memory.Job
+	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
+	defer cancel()
+	r = r.WithContext(ctx)
+	job := memory.Job{IsUrgent: limits == h.reports}
 	defer job.Release()
 	owner := pageOwner{h, inbound.Visitor(h.options.ClientAddr(r))}
 	call, err := readCall(w, r, &job, owner)
 	if err != nil {
 		return reply, err
 	}
-	release, err := limits.acquireCPU(r.Context())
+	release, err := limits.acquireCPU(ctx)
 	if err != nil {
 		return reply, err
 	}

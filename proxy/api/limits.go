@@ -18,8 +18,8 @@ const (
 	maxPerVisitor     = 256
 	maxInFlight       = 1024
 	maxCallWait       = 10 * time.Second
-	// maxReportWait ends before the page script gives up on an answer, so that it tries again.
-	maxReportWait = 50 * time.Second
+	// maxWait bounds all of a request's waits together. It ends before the page script gives up on an answer, so that it tries again.
+	maxWait = 50 * time.Second
 )
 
 // These are shared by all sites. Calls leave half of the processors to page traffic and to reports.

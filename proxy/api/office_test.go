@@ -10,7 +10,9 @@ import (
 
 	"webmcpd/policy"
 	"webmcpd/proxy/api/health"
+	"webmcpd/proxy/api/memory"
 	"webmcpd/synth"
+	"webmcpd/synth/page"
 )
 
 func TestTwoHundredPeopleBehindOneAddressAreAdmitted(t *testing.T) {
@@ -31,11 +33,18 @@ func TestTwoHundredPeopleBehindOneAddressAreAdmitted(t *testing.T) {
 	}
 }
 
-func TestAnOfficesReportsAreAnsweredOverASlowLinkWhileCallsHaveEveryProcessor(t *testing.T) {
+func TestAnOfficesReportsAreAnsweredOverASlowLinkWhileCallsHaveAllThatTheyMay(t *testing.T) {
 	const people = 200
 	for range cap(callCPU) {
 		callCPU <- struct{}{}
 		defer func() { <-callCPU }()
+	}
+	for _, cost := range []int{16 << 20, 16 << 20, 16 << 20, page.MaxCost} {
+		var job memory.Job
+		defer job.Release()
+		if err := job.Reserve(t.Context(), cost); err != nil {
+			t.Fatal(err)
+		}
 	}
 	a := newAPI(t, Options{})
 	var answered sync.WaitGroup

@@ -11,8 +11,7 @@ const MALFORMED = 400;
 const NOT_KEPT = 409;
 const TIMEOUT = 60000;
 const RETRY_DELAYS = [300, 1000, 3000];
-// About a minute.
-const RETRY_DELAYS_AFTER_ACTING = [...RETRY_DELAYS, ...Array(19).fill(3000)];
+const RETRY_FOR_AFTER_ACTING = 60000;
 // Anything shorter fits in one packet.
 const COMPRESS_FROM = 1000;
 // The server keeps a page for two minutes.
@@ -29,8 +28,16 @@ function endpoint({ step, request }) {
   return new host.builtins.URL(isFinishing ? '../call?report' : '../call', import.meta.url);
 }
 
-/** @type {(message: Message) => number[]} An agent can start a call again, but nobody can repeat a page's request or an outcome. */
-const retryDelaysFor = ({ step }) => (step === 'request' || step === 'report' ? RETRY_DELAYS_AFTER_ACTING : RETRY_DELAYS);
+/**
+ * Returns the pause before the next try, if there is to be one.
+ * An agent can start a call again, but nobody can repeat a page's request or an outcome.
+ * @type {(message: Message, attempt: number, started: number) => number | undefined}
+ */
+function retryDelay({ step }, attempt, started) {
+  const mustArrive = step === 'request' || step === 'report';
+  if (!mustArrive) return RETRY_DELAYS[attempt];
+  return Date.now() - started < RETRY_FOR_AFTER_ACTING ? RETRY_DELAYS[Math.min(attempt, RETRY_DELAYS.length - 1)] : undefined;
+}
 
 /** @param {string} nonce */
 const headersFor = (nonce) => ({
@@ -57,7 +64,7 @@ async function send(message) {
   // A page that is being left has no time to compress its last report.
   const isPacked = text.length > COMPRESS_FROM && !message.partial;
   const body = isPacked ? await new Response(new Blob([text]).stream().pipeThrough(new CompressionStream('gzip'))).arrayBuffer() : text;
-  const delays = retryDelaysFor(message);
+  const started = Date.now();
   for (let attempt = 0; ; attempt++) {
     const response = await host.builtins.fetch(endpoint(message), {
       method: 'POST', body, signal: AbortSignal.timeout(TIMEOUT), keepalive: text.length < 20000,
@@ -70,8 +77,9 @@ async function send(message) {
       throw Object.assign(new Error('webmcpd has been replaced since this page was loaded. Load the page again.'), { isOtherProtocol: true });
     }
     const isBusy = response.status === 429 || response.status === 503;
-    if (!isBusy || attempt === delays.length) return response;
-    await new Promise((resolve) => setTimeout(resolve, delays[attempt] * (0.5 + Math.random())));
+    const delay = retryDelay(message, attempt, started);
+    if (!isBusy || !delay) return response;
+    await new Promise((resolve) => setTimeout(resolve, delay * (0.5 + Math.random())));
   }
 }
 

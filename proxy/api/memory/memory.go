@@ -24,6 +24,8 @@ const (
 	// smallJobBytes is shared by the jobs that cost up to maxSmallJob each.
 	smallJobBytes = 48 << 20
 	maxSmallJob   = 16 << 20
+	// urgentJobBytes is the same for urgent jobs.
+	urgentJobBytes = maxSmallJob
 
 	heapLimit = 320 << 20
 	maxWait   = 30 * time.Second
@@ -33,8 +35,9 @@ const (
 var ErrBusy = errors.New("the server is busy with other pages")
 
 var (
-	input     = semaphore.NewWeighted(inputBytes)
-	smallJobs = semaphore.NewWeighted(smallJobBytes)
+	input      = semaphore.NewWeighted(inputBytes)
+	smallJobs  = semaphore.NewWeighted(smallJobBytes)
+	urgentJobs = semaphore.NewWeighted(urgentJobBytes)
 	// largeJob admits one job of any size. Its holder never waits again, so jobs cannot deadlock.
 	largeJob = semaphore.NewWeighted(1)
 )
@@ -49,9 +52,12 @@ func LimitHeap() {
 // A Job is the memory that one request holds. The zero value holds none. It serves
 // one goroutine, which must call Release, and must not wait for a client before that.
 type Job struct {
+	// IsUrgent gives a small job a share of memory that others cannot use up. It is set before any is reserved.
+	IsUrgent bool
+
 	kept     int64 // bytes of input, of which counted are taken from the shared pool
 	counted  int64
-	reserved int64 // taken from smallJobs
+	reserved int64 // taken from its pool
 	isLarge  bool
 }
 
@@ -81,9 +87,9 @@ func (j *Job) Reserve(ctx context.Context, cost int) error {
 	switch {
 	case j.isLarge:
 		return nil
-	case isSmall && smallJobs.TryAcquire(n):
+	case isSmall && j.pool().TryAcquire(n):
 	case isSmall && j.reserved == 0:
-		if err := acquire(ctx, smallJobs, n); err != nil {
+		if err := acquire(ctx, j.pool(), n); err != nil {
 			return err
 		}
 	default:
@@ -99,12 +105,19 @@ func (j *Job) Release() {
 		input.Release(j.counted)
 	}
 	if j.reserved > 0 {
-		smallJobs.Release(j.reserved)
+		j.pool().Release(j.reserved)
 	}
 	if j.isLarge {
 		largeJob.Release(1)
 	}
-	*j = Job{}
+	*j = Job{IsUrgent: j.IsUrgent}
+}
+
+func (j *Job) pool() *semaphore.Weighted {
+	if j.IsUrgent {
+		return urgentJobs
+	}
+	return smallJobs
 }
 
 func (j *Job) becomeLarge(ctx context.Context) error {
