@@ -7,7 +7,9 @@ import (
 )
 
 var (
-	graphQLPath            = regexp.MustCompile(`^(graphql|gql)$`)
+	graphQLPath            = regexp.MustCompile(`\b(graph ?ql|gql)\b`)
+	graphQLName            = regexp.MustCompile(`\b(?:query|subscription)\s+(\w+)`)
+	plural                 = regexp.MustCompile(`\w{2}[^su ]s$`)
 	graphQLStringOrComment = regexp.MustCompile(`"""(?s:.*?)"""|"(?:\\.|[^"\\])*"|#.*`)
 	// graphQLArguments allows for one inner pair of brackets, as a variable's directive has.
 	graphQLArguments = regexp.MustCompile(`\((?:[^()]|\([^()]*\))*\)`)
@@ -17,26 +19,38 @@ var (
 
 // runsGraphQL reports an operation that has a GraphQL document run, and does nothing else.
 func (op operation) runsGraphQL(to address) bool {
-	if !isGraphQLDocument(op.graphQL) || slices.ContainsFunc(op.names, op.isOtherOrder) {
+	if !isGraphQLDocument(op.graphQL) {
 		return false
 	}
-	return op.resource == "" || !op.maySaveDocument(to)
+	name := ""
+	if declared := graphQLName.FindStringSubmatch(op.graphQL); declared != nil {
+		name = declared[1]
+	}
+	isOwn := func(p parameter) bool {
+		return p.belongsToGraphQL() || name != "" && (p.key == name || p.value == name)
+	}
+	inAddress := slices.DeleteFunc(slices.Clone(op.parameters[:op.inAddress]), isOwn)
+	inBody := slices.DeleteFunc(slices.Clone(op.parameters[op.inAddress:]), parameter.belongsToGraphQL)
+	isOrder := func(command string) bool {
+		return command != name && parameter{"action", command, commandKey}.ordersChange()
+	}
+	switch {
+	case slices.ContainsFunc(op.names, isOrder), slices.ContainsFunc(slices.Concat(inAddress, inBody), parameter.ordersChange):
+		return false
+	case op.resource == "":
+		return true
+	case len(inBody) > 0, op.isAtRecords(to, name):
+		// At an address such as /alerts, the document is a field of a record that is being saved.
+		return false
+	}
+	saysGraphQL := slices.ContainsFunc(to.segments, func(s segment) bool { return graphQLPath.MatchString(strings.Join(s.words, " ")) })
+	return saysGraphQL || !op.isBare && all(inAddress, func(p parameter) bool { return p.class == viewingKey })
 }
 
-// isOtherOrder reports a command such as action=save, unlike the name of the document's own operation.
-func (op operation) isOtherOrder(name string) bool {
-	command := parameter{key: "action", value: name, class: commandKey}
-	return command.ordersChange() && !strings.Contains(op.graphQL, name)
-}
-
-// maySaveDocument reports a request to a named resource, such as /alerts, whose document may be a record or a field of one.
-func (op operation) maySaveDocument(to address) bool {
-	isBeside := func(p parameter) bool { return !p.belongsToGraphQL() }
-	isData := func(p parameter) bool { return isBeside(p) && p.class != viewingKey }
-	hasFields := slices.ContainsFunc(op.parameters[:op.inAddress], isData) || slices.ContainsFunc(op.parameters[op.inAddress:], isBeside)
-	saysGraphQL := slices.ContainsFunc(to.segments, func(s segment) bool { return graphQLPath.MatchString(strings.Join(s.words, "")) })
-	holdsRecords := to.hasIDInPath() || strings.HasSuffix(op.resource, "s")
-	return hasFields || holdsRecords && !saysGraphQL
+// isAtRecords reports an address that ends in an id, or in a plural other than the name of the document's operation.
+func (op operation) isAtRecords(to address, name string) bool {
+	isNamedAfterIt := strings.EqualFold(strings.ReplaceAll(op.resource, " ", ""), name)
+	return to.segments[len(to.segments)-1].isID || plural.MatchString(op.resource) && !isNamedAfterIt
 }
 
 func (p parameter) belongsToGraphQL() bool {

@@ -15,7 +15,9 @@ type operation struct {
 	// resource is the last word of the path, unless that is only a general endpoint.
 	resource string
 	// graphQL is the document, if there is one.
-	graphQL    string
+	graphQL string
+	// isBare is set if that is the whole body, as a file's text would be.
+	isBare     bool
 	parameters []parameter
 	// inAddress counts the parameters that come from the address. Those of the body follow them.
 	inAddress int
@@ -39,6 +41,8 @@ func readOperations(a Action) []operation {
 			base.add(p, true)
 		}
 		base.inAddress = len(base.parameters)
+		// The operations of a batch each append to these.
+		base.names, base.parameters = slices.Clip(base.names), slices.Clip(base.parameters)
 	}
 	text := strings.TrimSpace(strings.TrimRight(a.Sent.Body, "\x1e\x00"))
 	if a.Sent.isMessage() {
@@ -91,9 +95,9 @@ func resourceOf(path string) string {
 // add takes a parameter as a name if it is a command, and commands count in this place.
 func (op *operation) add(p parameter, takesCommands bool) {
 	if takesCommands && p.class == commandKey && p.value != "" {
-		op.names = append(slices.Clip(op.names), p.value)
+		op.names = append(op.names, p.value)
 	} else {
-		op.parameters = append(slices.Clip(op.parameters), p)
+		op.parameters = append(op.parameters, p)
 	}
 }
 
@@ -105,15 +109,11 @@ func (op operation) withText(text string, sent Sent) operation {
 			op.add(p, true)
 		}
 	case graphQLStart.MatchString(text):
-		op.graphQL = text
-		if op.resource != "" {
-			// It may as well be a file's text.
-			op.add(parameter{key: "content", value: text}, false)
-		}
+		op.graphQL, op.isBare = text, true
 	case sent.isMessage():
 		// As in STOMP, the first line is the command.
 		command, _, _ := strings.Cut(text, "\n")
-		op.names = append(slices.Clip(op.names), command)
+		op.names = append(op.names, command)
 	default:
 		op.add(parameter{key: "content", value: text}, false)
 		op.isNested = true
@@ -152,7 +152,7 @@ func (op operation) withJSON(body any, sent Sent) operation {
 		}
 	}
 	if field := graphQLField.FindStringSubmatch(op.graphQL); field != nil {
-		op.names = append(slices.Clip(op.names), field[1])
+		op.names = append(op.names, field[1])
 	}
 	return op
 }

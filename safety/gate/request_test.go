@@ -1,7 +1,10 @@
 package gate
 
 import (
+	"fmt"
+	"net/url"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -39,6 +42,12 @@ func TestRequestsThatOnlyReadGo(t *testing.T) {
 		POST /storefront {"query":"query Cart { cart { id } }","operationName":"Cart","variables":{}}
 		POST /graphql/Orders?lang=en {"query":"query Orders { orders { id } }","variables":{}}
 		POST /graphql?op=DeleteDialog {"operationName":"DeleteDialog","query":"query DeleteDialog { orders { id } }"}
+		POST /graphql/Cart?v=2 {"operationName":"Cart","query":"query Cart { cart { id } }","variables":{}}
+		POST /api/graphql/storefront?currency=EUR {"operationName":"Cart","query":"query Cart { cart { id } }","variables":{}}
+		POST /query?Cart {"operationName":"Cart","query":"query Cart { cart { id } }","variables":{}}
+		POST /api/cms {"operationName":"Cart","query":"query Cart { cart { id } }","variables":{}}
+		POST /tenant/42/storefront {"operationName":"Cart","query":"query Cart { cart { id } }","variables":{}}
+		POST /v1/graphql/production/default query { orders { id } }
 		POST /graphql query { orders { id } }
 		POST /storefront?locale=en {"query":"query Cart { cart { id } }"}
 		POST /storefront {"query":"# it's \"mine\nquery A($n: [Int!] = [1] @a(b: 2)) { x: a(q: \"#) =\") @skip(if: $n) { ...F ... on B { c2 } } } fragment F on A { id }\n"}
@@ -95,6 +104,12 @@ func TestWritesThatLookLikeReadsAsk(t *testing.T) {
 		POST /api/alert?name=Users&enabled=true {"query":"query Users { users { id } }"}
 		POST /api/saved-queries {"query":"query Users { users { id } }"}
 		POST /api/file?path=users.graphql query Users { users { id } }
+		POST /api/report?action=create {"query":"{ users { createdAt } }"}
+		POST /ajax.php {"action":"add","query":"{ users { address } }"}
+		POST /ajax.php?save=1 {"query":"{ users { id } }"}
+		POST /ajax.php {"save":true,"title":"Users","query":"{ users { id } }"}
+		POST /api/graphql/saved-queries {"query":"{ users { id } }"}
+		POST /api/graphql/queries/4 {"query":"{ users { id } }"}
 		POST /api/stylesheet { color: red }
 		POST /ajax.php?action=save {"query":"{ sales { sum } }"}
 		POST /ajax.php {"action":"save","query":"{ sales { sum } }"}
@@ -221,5 +236,24 @@ func TestAnUnchangedSaveAsksIfItDoesMoreThanSave(t *testing.T) {
 		if got := Judge(a); got.Verdict != c.want {
 			t.Errorf("%v: got %s (%s)", c, got.Verdict, got.Rule)
 		}
+	}
+}
+
+func TestABodyWithManyKeysIsReadInLinearSpace(t *testing.T) {
+	allocated := func(keys int) uint64 {
+		var body strings.Builder
+		for i := range keys {
+			fmt.Fprintf(&body, `"k%d":"text",`, i)
+		}
+		action := Action{Destination: &url.URL{Path: "/texts"}, Sent: Sent{Body: "{" + body.String() + `"last":1}`}}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		readOperations(action)
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	allocated(1) // loads the word lists
+	if few, many := allocated(500), allocated(5000); many > 30*few {
+		t.Errorf("500 keys took %d bytes, and 5,000 took %d", few, many)
 	}
 }
