@@ -55,7 +55,7 @@ func (j judge) decide(action gate.Action, e *page.Element) Judged {
 }
 
 // decideClick also reads the word of e's icon, which may be all that says what e does: "archive Ada".
-// That can only tighten the verdict, since the gate goes by a name's first word and "edit Archive" would hide the verb.
+// That must not loosen the verdict: the gate goes by a name's first word, and "edit Archive" hides the verb.
 func (j judge) decideClick(action gate.Action, e *page.Element) Judged {
 	plain := j.decide(action, e)
 	icon := e.WordBesideText()
@@ -63,7 +63,9 @@ func (j judge) decideClick(action gate.Action, e *page.Element) Judged {
 		return plain
 	}
 	action.Name = icon + " " + action.Name
-	if withIcon := j.decide(action, e); withIcon.Verdict.IsStricterThan(plain.Verdict) {
+	withIcon := j.decide(action, e)
+	saysMore := withIcon.Verdict == plain.Verdict && gate.SaysMore(withIcon.Name, plain.Name)
+	if saysMore || withIcon.Verdict.IsStricterThan(plain.Verdict) {
 		return withIcon
 	}
 	return plain

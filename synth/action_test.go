@@ -48,3 +48,19 @@ func TestAnIconThatGivesAnOrderTightensAVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIconsWordStaysInTheNameWhereItSaysMore(t *testing.T) {
+	const submit = `<form method=post action=/x><button id=go><i class="material-icons">%s</i> %s</button></form>`
+	var all []scenario
+	for _, c := range [][3]string{
+		{"payment", "Order 7", `"stake":"payment"`}, {"send", "Invoice", `"stake":"message"`}, {"delete", "Selected", `"button":"delete Selected"`},
+		{"check", "Yes", `"button":"Yes"`}, {"save", "Save", `"button":"Save"`},
+	} {
+		all = append(all, scenario{name: c[0], html: fmt.Sprintf(submit, c[0], c[1]), tool: "activate_target", args: `{"ref":"@go"}`,
+			steps: []step{{send: "start", want: "ask click", has: texts(c[2])}}})
+	}
+	play(t, append(all, scenario{
+		name: "a GET that acts", html: `<button id=go type=button onclick=go()><i class="material-icons">archive</i> Ada</button>`, tool: "activate_target", args: `{"ref":"@go"}`,
+		steps: []step{{send: "start", want: "click"}, {send: `request {"request":{"kind":"fetch","method":"GET","url":"/x.php?id=7"}}`, want: "ask release"}},
+	}))
+}
