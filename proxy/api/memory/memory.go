@@ -24,7 +24,7 @@ const (
 	// smallJobBytes is shared by the jobs that cost up to maxSmallJob each.
 	smallJobBytes = 48 << 20
 	maxSmallJob   = 16 << 20
-	// urgentJobBytes is the same for urgent jobs.
+	// urgentJobBytes is for the urgent ones among them that find no room there.
 	urgentJobBytes = maxSmallJob
 
 	heapLimit = 320 << 20
@@ -52,12 +52,13 @@ func LimitHeap() {
 // A Job is the memory that one request holds. The zero value holds none. It serves
 // one goroutine, which must call Release, and must not wait for a client before that.
 type Job struct {
-	// IsUrgent gives a small job a share of memory that others cannot use up. It is set before any is reserved.
+	// IsUrgent also gives a small job a share of memory that others cannot use up.
 	IsUrgent bool
 
 	kept     int64 // bytes of input, of which counted are taken from the shared pool
 	counted  int64
-	reserved int64 // taken from its pool
+	reserved int64 // taken from smallJobs, but for what is urgent
+	urgent   int64 // taken from urgentJobs
 	isLarge  bool
 }
 
@@ -87,9 +88,16 @@ func (j *Job) Reserve(ctx context.Context, cost int) error {
 	switch {
 	case j.isLarge:
 		return nil
-	case isSmall && j.pool().TryAcquire(n):
+	case isSmall && smallJobs.TryAcquire(n):
+	case isSmall && j.IsUrgent && urgentJobs.TryAcquire(n):
+		j.urgent += n
+	case isSmall && j.IsUrgent && j.reserved == 0:
+		if err := acquire(ctx, urgentJobs, n); err != nil {
+			return err
+		}
+		j.urgent += n
 	case isSmall && j.reserved == 0:
-		if err := acquire(ctx, j.pool(), n); err != nil {
+		if err := acquire(ctx, smallJobs, n); err != nil {
 			return err
 		}
 	default:
@@ -105,19 +113,13 @@ func (j *Job) Release() {
 		input.Release(j.counted)
 	}
 	if j.reserved > 0 {
-		j.pool().Release(j.reserved)
+		smallJobs.Release(j.reserved - j.urgent)
+		urgentJobs.Release(j.urgent)
 	}
 	if j.isLarge {
 		largeJob.Release(1)
 	}
 	*j = Job{IsUrgent: j.IsUrgent}
-}
-
-func (j *Job) pool() *semaphore.Weighted {
-	if j.IsUrgent {
-		return urgentJobs
-	}
-	return smallJobs
 }
 
 func (j *Job) becomeLarge(ctx context.Context) error {

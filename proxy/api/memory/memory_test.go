@@ -76,3 +76,19 @@ func TestInputWaitsForRoomButOneJobAlwaysGoesOn(t *testing.T) {
 		t.Errorf("an ordinary page got %v", err)
 	}
 }
+
+func TestUrgentJobsUseTheCommonRoomAndThenTheirOwn(t *testing.T) {
+	for range 2 { // all is given back
+		jobs := make([]Job, (smallJobBytes+urgentJobBytes)/maxSmallJob+1)
+		for i := range jobs {
+			jobs[i].IsUrgent = true
+			hasRoom := i < len(jobs)-1
+			if err := jobs[i].Reserve(ended(), maxSmallJob); (err == nil) != hasRoom {
+				t.Errorf("job %d: %v", i, err)
+			}
+		}
+		for i := range jobs {
+			jobs[i].Release()
+		}
+	}
+}
