@@ -60,8 +60,7 @@ func fillForm(c *call, args arguments) (next, error) {
 // startFill hands the checked steps to the shim, in the order in which a person would meet the fields.
 func startFill(c *call, form *forms.Form) (next, error) {
 	if form != nil {
-		c.plan.Form = form.Element.Number
-		c.plan.Record = first(recordMarks(form, c.plan.Steps), maxRecordMarks)
+		noteForm(c, form)
 	}
 	c.plan.Phase = filling
 	if len(c.plan.Steps) == 0 {

@@ -18,13 +18,25 @@ import (
 // maxRecordMarks keeps the plan small for a form with an id in each of many rows.
 const maxRecordMarks = 50
 
+// noteForm keeps in the plan what finds its form again.
+func noteForm(c *call, form *forms.Form) {
+	var changing []*forms.Field
+	for _, step := range c.plan.Steps {
+		if field := c.FieldOfStep(step); field != nil {
+			changing = append(changing, field)
+		}
+	}
+	c.plan.Form = form.Element.Number
+	c.plan.Record = first(recordMarks(form, changing), maxRecordMarks)
+}
+
 // followRedrawnForm finds the plan's form again by its fields and its button.
 func followRedrawnForm(c *call) error {
 	if c.plan.Form == 0 || c.Page.ByNumber(c.plan.Form) != nil {
 		return nil
 	}
 	var form *forms.Form
-	holdsValue := false
+	holdsAll, holdsChoice := true, false
 	for _, step := range c.plan.Steps {
 		field := c.FieldOfStep(step)
 		if field == nil {
@@ -34,7 +46,8 @@ func followRedrawnForm(c *call) error {
 			return nil
 		}
 		form = field.Form
-		holdsValue = holdsValue || field.Holds(step)
+		holdsAll = holdsAll && field.Holds(step)
+		holdsChoice = holdsChoice || field.IsChosen() && field.Holds(step)
 	}
 	if form == nil {
 		return nil
@@ -42,11 +55,11 @@ func followRedrawnForm(c *call) error {
 	marks := recordMarks(form, nil)
 	isOtherRecord := slices.ContainsFunc(c.plan.Record, func(mark string) bool { return !slices.Contains(marks, mark) })
 	switch {
-	case isOtherRecord && holdsValue:
-		// The agent's own choice may have brought it up. It is filled, but the old form's button is not looked for in it.
+	case isOtherRecord && (holdsAll || holdsChoice):
+		// Nothing is left to write, or the agent's own choice may have brought the record up. It is not sent, though.
 		return nil
 	case isOtherRecord:
-		return result.Fail(result.Stale, "The page put another record's form in place of this one. Look at the page again.")
+		return result.Fail(result.Stale, "The page drew the form anew, and it may now be another record's. Look at the page again.")
 	}
 	if c.plan.Submit != "" {
 		button, err := form.Button(c.plan.Button)
@@ -59,31 +72,45 @@ func followRedrawnForm(c *call) error {
 	return nil
 }
 
-// recordMarks returns a digest of each thing that says whose form this is: the path and parameters of its address, and its hidden ids.
-// It leaves out those that the steps may change.
-func recordMarks(form *forms.Form, steps []forms.Step) []string {
-	path, query, _ := strings.Cut(form.Element.Attr("action"), "?")
-	marks := []string{page.Digest(path)}
-	params, _ := policy.SplitParams(query)
-	for _, param := range params {
-		isToken := secrets.IsSecretParameter(param.Name, param.Value) && !gate.NamesRecord(param.Name, param.Value)
-		if param.Value != "" && !isToken {
-			marks = append(marks, page.Digest(param.Name, param.Value))
+// recordMarks returns a digest of each thing that says whose form this is: its address, and its hidden ids.
+// It leaves out the ids of what is chosen in these fields.
+func recordMarks(form *forms.Form, changing []*forms.Field) []string {
+	// Anything longer is a time or a token, unless its name says otherwise.
+	const longestID = 9
+	isChosen := map[string]bool{}
+	for _, field := range changing {
+		if field.IsChosen() {
+			isChosen[withoutID(field.Name())] = true
+			isChosen[withoutID(field.Label())] = true
 		}
 	}
-	filled := map[string]bool{}
-	for _, step := range steps {
-		filled[withoutID(step.Name)] = true
-		filled[withoutID(step.Label)] = true
-	}
-	delete(filled, "")
+	delete(isChosen, "")
+	marks := []string{addressMark(form.Element.Attr("action"))}
 	for _, e := range form.Element.Descendants() {
-		name := e.Attr("name")
-		if e.Type() == "hidden" && gate.NamesRecord(name, e.Value()) && !filled[withoutID(name)] {
-			marks = append(marks, page.Digest(name, e.Value()))
+		if e.Type() != "hidden" {
+			continue
+		}
+		name, value := e.Attr("name"), e.Value()
+		isID := gate.IsRecordKey(name) || len(value) <= longestID && secrets.IsID(value)
+		if isID && !isChosen[withoutID(name)] {
+			marks = append(marks, page.Digest(name, value))
 		}
 	}
 	return marks
+}
+
+// addressMark leaves out tokens, and the parameters without a value in which frameworks count their renderings.
+func addressMark(address string) string {
+	path, query, _ := strings.Cut(address, "?")
+	parts := []string{path}
+	params, _ := policy.SplitParams(query)
+	for _, param := range params {
+		isToken := secrets.IsSecretParameter(param.Name, param.Value) && !gate.IsRecordKey(param.Name)
+		if param.Value != "" && !isToken {
+			parts = append(parts, param.Name, param.Value)
+		}
+	}
+	return page.Digest(parts...)
 }
 
 // withoutID gives "berth" for berth_id, the hidden input in which a widget keeps what was chosen in the field Berth.

@@ -47,6 +47,12 @@ func TestAFillDoesNotMoveToAnotherRecord(t *testing.T) {
 	hidden := func(name, value, berth string) string {
 		return strings.Replace(form("/boats", berth), "<button>", "<input type=hidden name="+name+" value='"+value+"'><button>", 1)
 	}
+	chosen := func(id, selected string) string {
+		return strings.Replace(hidden("berth_id", id, ""), `<input name=berth value="">`, "<select name=berth><option>6<option "+selected+">7</select>", 1)
+	}
+	withOwner := func(form string) string {
+		return strings.Replace(form, "<button>", "<label>Owner <input name=owner></label><button>", 1)
+	}
 	const heron, tern = "3f2b8c1e-1111-4a2b-9c3d-aaaaaaaaaaaa", "9a7c6d5e-2222-4a2b-9c3d-bbbbbbbbbbbb"
 	const berth, three = `{"ref":"Berth","values":{"Berth":"7"}}`, `{"ref":"@first","value":"3"}`
 	cart := func(cells ...any) string {
@@ -63,7 +69,17 @@ func TestAFillDoesNotMoveToAnotherRecord(t *testing.T) {
 		change("a new time", "submit_form", save, hidden("shown", "1800000000", ""), hidden("shown", "1800000004", "7"), "ask click"),
 		change("a counter in the address", "submit_form", save, form(`"/edit?3-1.-form"`, ""), form(`"/edit?3-2.-form"`, "7"), "ask click"),
 		change("an id that was empty", "submit_form", save, hidden("place_id", "", ""), hidden("place_id", "42", "7"), "ask click"),
-		change("the id of what was chosen", "submit_form", save, hidden("berth_id", "5", ""), hidden("berth_id", "42", "7"), "ask click"),
+		change("the id of what was chosen", "submit_form", save, chosen("5", ""), chosen("42", "selected"), "ask click"),
+		change("an id that is named like a plain field", "submit_form", save, hidden("berth_id", "1", ""), hidden("berth_id", "2", "7"), "stale undo"),
+		change("another order", "submit_form", save, hidden("order", "1001", ""), hidden("order", "1002", "7"), "stale undo"),
+		change("a new record and then an old one", "submit_form", save, hidden("id", "", ""), hidden("id", "2", "7"), "stale undo"),
+		change("an id that comes into the address", "submit_form", save, form("/edit", ""), form(`"/edit?id=2"`, "7"), "stale undo"),
+		change("an id for each rendering", "submit_form", save, hidden("request_id", heron, ""), hidden("request_id", tern, "7"), "ask click"),
+		change("another record with one of the values", "fill_form", `{"ref":"Berth","values":{"Berth":"7","Owner":"Ada"}}`,
+			withOwner(hidden("id", "1", "")), withOwner(hidden("id", "2", "7")), "stale undo"),
+		change("a number before the total", "set_field", three, cart("Box 15", "1", "$10", "Desk", "1", "$90"), cart("Box 15", "3", "$30", "Desk", "1", "$90"), "filled"),
+		change("another number with the same total", "set_field", three,
+			cart("Box 15", "1", "$10", "Desk", "1", "$90"), cart("Box 16", "3", "$10", "Desk", "1", "$90"), "stale undo"),
 		change("a new total", "set_field", three, cart("Lamp", "1", "$10", "Desk", "1", "$90"), cart("Lamp", "3", "$30", "Desk", "1", "$90"), "filled"),
 		change("only the amount told it from the row that is left", "set_field", three,
 			cart("Lamp", "1", "$10", "Lamp", "3", "$90"), cart("Lamp", "3", "$90", "Desk", "1", "$5"), "stale undo"),

@@ -138,13 +138,8 @@ func (a address) hasIDInPath() bool {
 	return slices.ContainsFunc(a.segments, func(s segment) bool { return s.isID })
 }
 
-// NamesRecord reports whether a parameter holds a record's id. One as long as a time or a token must say so by its name.
-func NamesRecord(key, value string) bool {
-	const longestNumber = 9
-	p := parameter{key, value, classOfKey(key)}
-	isNamedID := p.class == recordKey && secrets.Classify(secrets.Field{Type: "hidden", Name: key}) == ""
-	return p.namesRecord() && (len(value) <= longestNumber || isNamedID)
-}
+// IsRecordKey reports a parameter such as id or user_id, which can only say which record is meant.
+func IsRecordKey(key string) bool { return keyWords().Whole(key) == recordKey }
 
 func (p parameter) namesRecord() bool {
 	return secrets.IsID(p.value) && p.key != "page" && p.isOf(recordKey, routeKey, unknownKey) && !p.isFrameworksFlag()

@@ -43,7 +43,7 @@ func (f *Field) rowKey() string {
 
 func (f *Field) rowDigestWithoutAmounts() string {
 	if row := f.Element.Row(); row != nil {
-		return page.Digest(subject.WithoutAmounts(row.RowText()))
+		return page.Digest(subject.RowWithoutAmounts(row))
 	}
 	return ""
 }

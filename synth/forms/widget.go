@@ -15,6 +15,9 @@ var listEntry = regexp.MustCompile(`("[^"]*"|[^,])+`)
 // list returns what the field's widget offers and holds, or nil for a plain control.
 func (f *Field) list() *page.List { return f.Element.Widget().List }
 
+// IsChosen reports whether the field's value is picked from options or suggestions.
+func (f *Field) IsChosen() bool { return f.Kind >= Choice || f.list() != nil }
+
 // IsOpenEnded reports whether the field may take options that the page does not hold yet.
 func (f *Field) IsOpenEnded() bool { return f.list() != nil && f.list().IsOpenEnded }
 

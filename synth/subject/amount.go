@@ -3,6 +3,7 @@ package subject
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"webmcpd/safety/words"
 	"webmcpd/synth/page"
@@ -24,8 +25,18 @@ var (
 	totalWords = words.Load("totals")
 )
 
-// WithoutAmounts returns a text without its sums of money.
-func WithoutAmounts(text string) string { return money.ReplaceAllString(text, "") }
+// RowWithoutAmounts returns a row's text without its sums of money.
+// They are looked for element by element, since "1001 $" in "Invoice 1001 $10" is none.
+func RowWithoutAmounts(row *page.Element) string {
+	text := row.RowText()
+	for _, e := range row.Descendants() {
+		own := e.Text()
+		if own != "" && money.FindString(own) == own {
+			text = strings.Replace(text, own, "", 1)
+		}
+	}
+	return text
+}
 
 // totalIn returns the last sum that the page calls a total: totals grow as shipping and tax are added.
 func totalIn(elements []*page.Element) Text {
