@@ -102,6 +102,8 @@ func flags(g *gateway, user int) map[string]any {
 		"disable-popup-blocking":              false,
 		"disable-gpu":                         true,
 		"disable-features":                    "Translate,HttpsUpgrades,WebMCP,OptimizationHints,AutofillServerCommunication,InitialWebUI,WebUIOmniboxPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
+		// A page that is kept there keeps its long polls, which use up the six connections to the site.
+		"disable-back-forward-cache": true,
 		// Chromium refuses to run as root with its sandbox.
 		"no-sandbox": user == 0,
 	}

@@ -36,6 +36,10 @@ func (b *Browser) Open(ctx context.Context, address *url.URL) (*page.Page, error
 	if err := b.navigate(ctx, "about:blank"); err != nil {
 		return nil, err
 	}
+	// This is answered once the blank page is there. Chromium can lose a navigation that starts sooner.
+	if err := b.send(ctx, "Runtime.evaluate", object{"expression": "0"}, nil); err != nil {
+		return nil, err
+	}
 	b.gateway.newPage()
 	if err := b.navigate(ctx, address.String()); err != nil {
 		return nil, err

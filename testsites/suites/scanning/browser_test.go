@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"webmcpd/proxy/scan/report"
@@ -71,6 +72,41 @@ func TestInABrowserAScanFindsWhatScriptsBuildAndWritesNothing(t *testing.T) {
 		if ok || !strings.Contains(stdout, want) {
 			t.Errorf("no %s in\n%s", want, stdout)
 		}
+	}
+}
+
+func TestPagesThatAScanHasLeftKeepNoConnections(t *testing.T) {
+	t.Parallel()
+	const app = `<!doctype html><title>Harbour</title><main></main>
+		<button onclick="show('boat')">Add boat</button><button onclick="show('berth')">Add berth</button><button onclick="show('sailor')">Add sailor</button>
+		<script>
+		const show = (name) => document.querySelector('main').innerHTML = '<form method=post action=/' + name + '><input name=' + name + '><button>Save</button></form>';
+		addEventListener('beforeunload', () => {});
+		for (const feed of [1, 2]) fetch('/events', {cache: 'no-store'});
+		</script>`
+	var polls atomic.Int32
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/":
+			io.WriteString(w, app)
+		case "/events":
+			defer polls.Add(-1)
+			if polls.Add(1) == 6 {
+				t.Error("polls have used up the browser's six connections")
+			}
+			<-r.Context().Done()
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	t.Cleanup(site.Close)
+	stdout, stderr, ok := run(t, front.Binary(t), "scan", site.URL, "--browser", "--rate", "0", "--format", "json")
+	r, err := report.Parse([]byte(stdout))
+	if !ok || err != nil {
+		t.Fatal(stderr, err)
+	}
+	if tools := r.OwnTools(); len(tools) != 3 {
+		t.Errorf("found %d of 3 forms: %v", len(tools), r.Notices)
 	}
 }
 

@@ -4,6 +4,8 @@ package scanning
 
 import (
 	"encoding/base64"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"webmcpd/proxy/scan/report"
@@ -16,7 +18,10 @@ func TestInABrowserSyncthingShowsItsFormsAndStaysUnchanged(t *testing.T) {
 	app := realapp.Start(t, realapp.Syncthing)
 	before := app.Content()
 	login := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(realapp.User+":"+realapp.Password))
-	stdout, stderr, ok := run(t, front.Binary(t), "scan", app.URL, "--browser", "--header", login, "--format", "json", "--max-time", "20m")
+	// The scan holds this read, since a device's id looks like a token, and Syncthing then covers its page with an error.
+	rules := filepath.Join(t.TempDir(), "policy.yaml")
+	os.WriteFile(rules, []byte("version: 1\nsimulate: {pass: [{action: /rest/db/completion, method: GET}]}"), 0o600)
+	stdout, stderr, ok := run(t, front.Binary(t), "scan", app.URL, "--browser", "--header", login, "--format", "json", "--policy", rules)
 	r, err := report.Parse([]byte(stdout))
 	if !ok || err != nil {
 		t.Fatal(stderr, err)
