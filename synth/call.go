@@ -80,7 +80,7 @@ func (e *Engine) Call(p *page.Page, in *Call) Reply {
 	c := &call{document: d, engine: e, in: in, plan: plan, judge: judge{d}, filler: filler{d, plan}}
 	c.viewer = &viewer{document: d, reader: in.Reader}
 	c.Budget = c.ownBudget()
-	decided, err := c.stepWithDownload()
+	decided, err := c.stepOrReadDownload()
 	if err != nil {
 		decided = c.afterAbsence(err)
 	}
@@ -110,7 +110,7 @@ func (c *call) start() (next, error) {
 	if c.in.Registered != nil {
 		return startRegistered(c, args)
 	}
-	if tool := c.engine.builtin(name); tool != nil {
+	if tool := c.engine.callableTool(name); tool != nil {
 		if err := schema.Check(tool.InputSchema, args); err != nil {
 			return nil, err
 		}
@@ -136,7 +136,7 @@ func (c *call) report() (next, error) {
 	if tool := c.engine.readTool(c.plan.Tool); tool != nil {
 		return reportRead(c, tool)
 	}
-	return reportInput(c, r)
+	return reportInteraction(c, r)
 }
 
 // fail ends a call so that it leaves the page as it found it.

@@ -130,7 +130,7 @@ func withoutRepeat(object result.Object) result.Object {
 
 // invitesNextStep reports a result after which the agent would have to look at the page.
 func (c *call) invitesNextStep(object result.Object) bool {
-	tool := c.engine.builtin(c.plan.Tool)
+	tool := c.engine.callableTool(c.plan.Tool)
 	isPagesOwn := tool == nil && (c.in.Registered != nil || c.engine.readTool(c.plan.Tool) != nil)
 	if isPagesOwn || tool != nil && tool.Module == displayModule {
 		return false

@@ -192,7 +192,7 @@ func (s *styler) state(status result.Status) result.Object {
 func withDisplayTargets(c *call, items []result.Item, text, kind string) []result.Item {
 	query := display.ReadQuery(text)
 	wantsControls := kind == reading.ActionKind || kind == reading.FieldKind
-	if query == nil || wantsControls || c.engine.builtin(arrangeName) == nil || !c.Page.Live {
+	if query == nil || wantsControls || c.engine.callableTool(arrangeName) == nil || !c.Page.Live {
 		return items
 	}
 	stage := c.stage(nil)

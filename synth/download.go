@@ -36,14 +36,14 @@ type Download struct {
 	IsCut bool   `json:"isCut,omitempty"`
 }
 
-// stepWithDownload reads a download if the call asks for that. Otherwise it takes the step, and adds a new download to its result.
-func (c *call) stepWithDownload() (next, error) {
+// stepOrReadDownload reads a download if the call asks for that. Otherwise it takes the step, and adds a new download to its result.
+func (c *call) stepOrReadDownload() (next, error) {
 	args, file := arguments(c.in.Args), c.in.Download
 	ref, cursor := args.text("ref"), args.text("cursor")
 	if strings.HasPrefix(cursor, downloadPrefix) {
 		ref, cursor, _ = strings.Cut(cursor, "/")
 	}
-	tool := c.engine.builtin(c.in.Tool)
+	tool := c.engine.callableTool(c.in.Tool)
 	if strings.HasPrefix(ref, downloadPrefix) && tool != nil && tool.Annotations.ReadOnly {
 		if file == nil || file.Ref != ref {
 			return nil, result.Fail(result.Stale, "Only this page's latest download can be read.")

@@ -57,8 +57,8 @@ func (e *Engine) readTool(name string) *policy.Tool {
 	return nil
 }
 
-// builtin returns the built-in tool or task tool of this name, or nil.
-func (e *Engine) builtin(name string) *Tool {
+// callableTool returns the built-in tool or task tool of this name, or nil.
+func (e *Engine) callableTool(name string) *Tool {
 	if i := slices.IndexFunc(e.callable, func(t Tool) bool { return t.Name == name }); i >= 0 {
 		return &e.callable[i]
 	}

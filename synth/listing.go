@@ -148,7 +148,7 @@ func (l *toolList) name(tools []*formTool) {
 		}
 	}
 	taken := func(name string) bool {
-		return byName[name] != nil || l.engine.builtin(name) != nil || l.engine.readTool(name) != nil
+		return byName[name] != nil || l.engine.callableTool(name) != nil || l.engine.readTool(name) != nil
 	}
 	for parts := keyParts; parts > 0; parts-- {
 		for _, tool := range tools {

@@ -30,7 +30,7 @@ type reporter struct {
 }
 
 func newReporter(c *call) reporter {
-	return reporter{filler: c.filler, viewer: c.viewer, in: c.in, outcome: c.in.Outcome, takesSubmit: c.engine.builtin(c.plan.Tool) == nil}
+	return reporter{filler: c.filler, viewer: c.viewer, in: c.in, outcome: c.in.Outcome, takesSubmit: c.engine.callableTool(c.plan.Tool) == nil}
 }
 
 // stopped reports a call that the person, the agent or the page ended before anything was sent.

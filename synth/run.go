@@ -67,7 +67,7 @@ func (e *Engine) readStep(item any) (RunStep, error) {
 	if name == "" || hasOtherKeys || !hasArgs && object["args"] != nil {
 		return RunStep{}, result.Fail(result.Invalid, `write it as {"tool": "activate_target", "args": {"ref": "Edit"}}.`)
 	}
-	tool := e.builtin(name)
+	tool := e.callableTool(name)
 	switch {
 	case tool == nil:
 		return RunStep{Tool: name, Args: args}, nil

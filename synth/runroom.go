@@ -21,8 +21,8 @@ const (
 // onlyReads reports whether a step's tool is a built-in or a read tool whose result is what it has read.
 func (e *Engine) onlyReads(tool any) bool {
 	name, _ := tool.(string)
-	if builtin := e.builtin(name); builtin != nil {
-		return builtin.Annotations.ReadOnly
+	if callable := e.callableTool(name); callable != nil {
+		return callable.Annotations.ReadOnly
 	}
 	return e.readTool(name) != nil
 }

@@ -3,7 +3,11 @@ package synth_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"webmcpd/policy"
 	"webmcpd/synth"
@@ -69,5 +73,35 @@ func TestAStepTakesWhatItsToolTakes(t *testing.T) {
 	}
 	for name := range steps {
 		t.Errorf("the step %s is no built-in tool", name)
+	}
+}
+
+// The policy's package cannot import the engine, so it describes a task's steps by itself.
+func TestAPolicysStepsTakeWhatTheirToolsTake(t *testing.T) {
+	var file jsonschema.Schema
+	if err := json.Unmarshal(policy.Schema(), &file); err != nil {
+		t.Fatal(err)
+	}
+	steps := file.Definitions["Step"].Properties
+	if len(steps) == 0 {
+		t.Fatal("the policy's schema has no steps")
+	}
+	tools := map[string]*jsonschema.Schema{}
+	for _, tool := range defaultEngine.Builtins() {
+		tools[tool.Name] = tool.InputSchema
+	}
+	for name, step := range steps {
+		if tools[name] == nil {
+			t.Errorf("%s is no built-in tool", name)
+			continue
+		}
+		// Only a task says where by row and selector, and only an agent has a cursor.
+		delete(step.Properties, "row")
+		delete(step.Properties, "selector")
+		taken := maps.Clone(tools[name].Properties)
+		delete(taken, "cursor")
+		if got, want := slices.Sorted(maps.Keys(step.Properties)), slices.Sorted(maps.Keys(taken)); !slices.Equal(got, want) {
+			t.Errorf("the step %s takes %v, and the tool %v", name, got, want)
+		}
 	}
 }

@@ -30,7 +30,7 @@ func (c *call) target(args arguments) (*page.Element, error) { return c.targetAm
 
 // targetAmong is target with a test that may tell apart things of one name.
 func (c *call) targetAmong(args arguments, prefers func(*page.Element) bool) (*page.Element, error) {
-	ref, use := args.text("ref"), c.engine.builtin(c.plan.Tool).use
+	ref, use := args.text("ref"), c.engine.callableTool(c.plan.Tool).use
 	e, err := c.lookUpAmong(ref, c.in.Fingerprint, use, prefers)
 	_, isAbsent := errors.AsType[absentError](err)
 	// A task's words are known to be exact.

@@ -14,8 +14,8 @@ type Window struct {
 	IsBlocked bool `json:"isBlocked"`
 }
 
-// reportInput reports a click, a key or a fill, with what only the pointer and the keyboard bring about.
-func reportInput(c *call, r reporter) (next, error) {
+// reportInteraction reports a click, a key or a fill, with what only the pointer and the keyboard bring about.
+func reportInteraction(c *call, r reporter) (next, error) {
 	outcome := c.in.Outcome
 	switch {
 	case outcome.Cover != 0:
