@@ -19,7 +19,7 @@ demo:
 
 # Everything that needs Go alone: no browser, no application and no Redis.
 quick:
-	go test -skip Redis $$(go list ./... | grep -v /testsites/)
+	WEBMCPD_QUICK=1 go test $$(go list ./... | grep -v /testsites/)
 
 # Go's test cache cannot see the browser or the applications, hence -count=1.
 test: test-deps

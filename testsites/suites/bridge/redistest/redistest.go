@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"io"
 	"net"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -20,9 +21,12 @@ type Server struct {
 	process   *exec.Cmd
 }
 
-// Start returns a server that is ready and empty.
+// Start returns a server that is ready and empty. In `make quick`, which needs Go alone, it skips the test.
 func Start(t testing.TB) *Server {
 	t.Helper()
+	if os.Getenv("WEBMCPD_QUICK") != "" {
+		t.Skip("needs redis-server")
+	}
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
