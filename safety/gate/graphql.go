@@ -7,9 +7,8 @@ import (
 )
 
 var (
-	graphQLPath            = regexp.MustCompile(`\b(graph ?ql|gql)\b`)
 	graphQLName            = regexp.MustCompile(`\b(?:query|subscription)\s+(\w+)`)
-	plural                 = regexp.MustCompile(`\w{2}[^su ]s$`)
+	plural                 = regexp.MustCompile(`\w{2}[^s]s$`)
 	graphQLStringOrComment = regexp.MustCompile(`"""(?s:.*?)"""|"(?:\\.|[^"\\])*"|#.*`)
 	// graphQLArguments allows for one inner pair of brackets, as a variable's directive has.
 	graphQLArguments = regexp.MustCompile(`\((?:[^()]|\([^()]*\))*\)`)
@@ -26,32 +25,47 @@ func (op operation) runsGraphQL(to address) bool {
 	if declared := graphQLName.FindStringSubmatch(op.graphQL); declared != nil {
 		name = declared[1]
 	}
-	isOwn := func(p parameter) bool {
-		return p.belongsToGraphQL() || name != "" && (p.key == name || p.value == name)
-	}
+	isOwn := func(p parameter) bool { return p.belongsToGraphQL() || p.key == name && p.value == "" }
 	inAddress := slices.DeleteFunc(slices.Clone(op.parameters[:op.inAddress]), isOwn)
-	inBody := slices.DeleteFunc(slices.Clone(op.parameters[op.inAddress:]), parameter.belongsToGraphQL)
+	inBody := slices.DeleteFunc(slices.Clone(op.parameters[op.inAddress:]), isOwn)
 	isOrder := func(command string) bool {
 		return command != name && parameter{"action", command, commandKey}.ordersChange()
 	}
 	switch {
 	case slices.ContainsFunc(op.names, isOrder), slices.ContainsFunc(slices.Concat(inAddress, inBody), parameter.ordersChange):
 		return false
-	case op.resource == "":
+	case op.isMessage, to.isGraphQLEndpoint(name):
 		return true
-	case len(inBody) > 0, op.isAtRecords(to, name):
+	case len(inBody) > 0, to.leadsToRecords():
 		// At an address such as /alerts, the document is a field of a record that is being saved.
 		return false
+	case slices.ContainsFunc(to.segments, segment.isGraphQL):
+		return all(inAddress, func(p parameter) bool { return p.isOf(viewingKey, unknownKey) })
 	}
-	saysGraphQL := slices.ContainsFunc(to.segments, func(s segment) bool { return graphQLPath.MatchString(strings.Join(s.words, " ")) })
-	return saysGraphQL || !op.isBare && all(inAddress, func(p parameter) bool { return p.class == viewingKey })
+	return !op.isBare && all(inAddress, func(p parameter) bool { return p.class == viewingKey || p.value == "" })
 }
 
-// isAtRecords reports an address that ends in an id, or in a plural other than the name of the document's operation.
-func (op operation) isAtRecords(to address, name string) bool {
-	isNamedAfterIt := strings.EqualFold(strings.ReplaceAll(op.resource, " ", ""), name)
-	return to.segments[len(to.segments)-1].isID || plural.MatchString(op.resource) && !isNamedAfterIt
+// isGraphQLEndpoint reports /graphql, and /graphql/Cart for the operation Cart.
+func (a address) isGraphQLEndpoint(operationName string) bool {
+	at := slices.IndexFunc(a.segments, segment.isGraphQL)
+	if at < 0 {
+		return false
+	}
+	rest := a.segments[at+1:]
+	isNamedAfterIt := len(rest) == 1 && rest[0].kind == "" && strings.EqualFold(rest[0].joined(), operationName)
+	return len(rest) == 0 || isNamedAfterIt
 }
+
+// leadsToRecords reports a path that holds a plural, or ends in an id.
+func (a address) leadsToRecords() bool {
+	isPlural := func(s segment) bool { return plural.MatchString(s.joined()) }
+	endsInID := len(a.segments) > 0 && a.segments[len(a.segments)-1].isID
+	return endsInID || slices.ContainsFunc(a.segments, isPlural)
+}
+
+func (s segment) isGraphQL() bool { return s.joined() == "graphql" || s.joined() == "gql" }
+
+func (s segment) joined() string { return strings.Join(s.words, "") }
 
 func (p parameter) belongsToGraphQL() bool {
 	return slices.Contains([]string{"operationName", "variables", "extensions"}, p.key)

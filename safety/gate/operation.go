@@ -21,9 +21,15 @@ type operation struct {
 	parameters []parameter
 	// inAddress counts the parameters that come from the address. Those of the body follow them.
 	inAddress int
+	// isMessage is set if it goes over a socket or to a worker, whose address says nothing about it.
+	isMessage bool
 	// isNested is set for a body that holds more than plain values, as a page's whole state does.
 	isNested bool
 }
+
+// maxWithAddress is how many operations of a batch get a copy of the address's parameters.
+// A batch is judged by its worst operation, so more copies would only cost memory.
+const maxWithAddress = 100
 
 var (
 	graphQLStart = regexp.MustCompile(`^\s*(#.*\n\s*)*(\{\s*[A-Za-z_.]|(query|mutation|subscription|fragment)\b)`)
@@ -34,7 +40,7 @@ var (
 
 // readOperations takes a request apart. It returns at least one operation.
 func readOperations(a Action) []operation {
-	base := operation{}
+	base := operation{isMessage: a.Sent.isMessage()}
 	if !a.Sent.isMessage() {
 		base.resource = resourceOf(a.Destination.Path)
 		for _, p := range readAddress(a.Destination).parameters {
@@ -51,19 +57,22 @@ func readOperations(a Action) []operation {
 	}
 	var body any
 	if json.Unmarshal([]byte(text), &body) != nil {
-		return []operation{base.withText(text, a.Sent)}
+		return []operation{base.withText(text)}
 	}
 	list, isList := body.([]any)
 	if !isList || len(list) == 0 {
-		return []operation{base.withJSON(body, a.Sent)}
+		return []operation{base.withJSON(body)}
 	}
 	if event, payload, isEvent := readEvent(list); isEvent && a.Sent.isMessage() {
 		base.names = []string{event}
-		return []operation{base.withJSON(payload, a.Sent)}
+		return []operation{base.withJSON(payload)}
 	}
 	var batch []operation
-	for _, item := range list {
-		batch = append(batch, base.withJSON(item, a.Sent))
+	for i, item := range list {
+		if i == maxWithAddress {
+			base.parameters, base.inAddress = nil, 0
+		}
+		batch = append(batch, base.withJSON(item))
 	}
 	return batch
 }
@@ -101,7 +110,7 @@ func (op *operation) add(p parameter, takesCommands bool) {
 	}
 }
 
-func (op operation) withText(text string, sent Sent) operation {
+func (op operation) withText(text string) operation {
 	switch {
 	case text == "" || text == "probe":
 	case formBody.MatchString(text):
@@ -110,7 +119,8 @@ func (op operation) withText(text string, sent Sent) operation {
 		}
 	case graphQLStart.MatchString(text):
 		op.graphQL, op.isBare = text, true
-	case sent.isMessage():
+		op.nameMutation()
+	case op.isMessage:
 		// As in STOMP, the first line is the command.
 		command, _, _ := strings.Cut(text, "\n")
 		op.names = append(op.names, command)
@@ -121,7 +131,7 @@ func (op operation) withText(text string, sent Sent) operation {
 	return op
 }
 
-func (op operation) withJSON(body any, sent Sent) operation {
+func (op operation) withJSON(body any) operation {
 	object, isObject := body.(map[string]any)
 	if !isObject {
 		if body != nil {
@@ -143,7 +153,7 @@ func (op operation) withJSON(body any, sent Sent) operation {
 		switch {
 		case key == "query" && graphQLStart.MatchString(p.value):
 			op.graphQL = p.value
-		case key == "operationName", sent.isMessage() && slices.Contains([]string{"type", "event", "msg"}, key):
+		case key == "operationName", op.isMessage && slices.Contains([]string{"type", "event", "msg"}, key):
 			p.class = commandKey
 			op.add(p, takesCommands && isText)
 		default:
@@ -151,10 +161,14 @@ func (op operation) withJSON(body any, sent Sent) operation {
 			op.isNested = op.isNested || !isText && strings.ContainsAny(p.value, "{")
 		}
 	}
+	op.nameMutation()
+	return op
+}
+
+func (op *operation) nameMutation() {
 	if field := graphQLField.FindStringSubmatch(op.graphQL); field != nil {
 		op.names = append(op.names, field[1])
 	}
-	return op
 }
 
 func jsonText(value any) string {

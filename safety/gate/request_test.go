@@ -48,6 +48,12 @@ func TestRequestsThatOnlyReadGo(t *testing.T) {
 		POST /api/cms {"operationName":"Cart","query":"query Cart { cart { id } }","variables":{}}
 		POST /tenant/42/storefront {"operationName":"Cart","query":"query Cart { cart { id } }","variables":{}}
 		POST /v1/graphql/production/default query { orders { id } }
+		POST /api/2024-01/graphql.json {"query":"{ cart { id } }"}
+		POST /projects/42/graphQL?v=2 {"id":"CartQuery","query":"query CartQuery { cart { id } }"}
+		POST /index.php?graphql {"query":"{ cart { id } }"}
+		POST /api {"query":"{ cart { id } }"}
+		POST / {"query":"{ cart { id } }"}
+		SOCKET /subscriptions {"type":"start","id":"1","payload":{"query":"subscription { prices { id } }"}}
 		POST /graphql query { orders { id } }
 		POST /storefront?locale=en {"query":"query Cart { cart { id } }"}
 		POST /storefront {"query":"# it's \"mine\nquery A($n: [Int!] = [1] @a(b: 2)) { x: a(q: \"#) =\") @skip(if: $n) { ...F ... on B { c2 } } } fragment F on A { id }\n"}
@@ -110,6 +116,21 @@ func TestWritesThatLookLikeReadsAsk(t *testing.T) {
 		POST /ajax.php {"save":true,"title":"Users","query":"{ users { id } }"}
 		POST /api/graphql/saved-queries {"query":"{ users { id } }"}
 		POST /api/graphql/queries/4 {"query":"{ users { id } }"}
+		POST /api/files/users.graphql query Users { users { id } }
+		POST /repo/contents/src/users.gql query Users { users { id } }
+		POST /api/files/graphql/users.txt query Users { users { id } }
+		POST /api/graphql/file?path=users.graphql query Users { users { id } }
+		POST /api/alert?name=Users {"query":"query Users { users { id } }"}
+		POST /api/graphql/alert?name=Big&enabled=true {"query":"query Users { users { id } }"}
+		POST /api/graphql-webhook?target=/hook {"query":"subscription { orders { id } }"}
+		POST /api/alerts/42/condition {"query":"{ users { id } }"}
+		POST /api/reports/42/query {"query":"{ users { id } }"}
+		POST /api/alerts {"query":"query Alerts { alerts { id } }"}
+		POST /api/saved-queries/Users {"query":"query Users { users { id } }"}
+		POST /api/saved-queries/top-ten {"query":"{ users { id } }"}
+		POST /api/menus {"query":"{ pages { id } }"}
+		POST /ajax.php {"title":"Users","id":4,"query":"{ users { id } }"}
+		POST /ajax.php?add=1 {"query":"{ users { id } }"}
 		POST /api/stylesheet { color: red }
 		POST /ajax.php?action=save {"query":"{ sales { sum } }"}
 		POST /ajax.php {"action":"save","query":"{ sales { sum } }"}
@@ -146,6 +167,7 @@ func TestStakesAreNeverAllowedForGood(t *testing.T) {
 	for line, want := range map[string]Stake{
 		`DELETE /api/tags/4`: Deletion, `POST /api/mail/4/trash`: Deletion, `PATCH /api/mail/4 {"deleted":true}`: Deletion,
 		`POST /?_action=move _target=Trash`: Deletion, `POST /graphql {"query":"mutation { removeTag(id: 1) }"}`: Deletion,
+		`POST /graphql mutation { deleteUser(id: 1) { id } }`: Deletion, `POST /graphql mutation { addTag(id: 1) { id } }`: "",
 		`POST /api/charges`: Payment, `POST /x {"amount":5}`: Payment, `POST /api/issues/4/comments {"body":"a"}`: Message,
 		`POST /x to=a@b.test`: Message, `SOCKET /ws 42["chat message","hi"]`: Message,
 		`POST /api/messages/4/star`: "", `PATCH /api/tasks/4 {"done":true,"deleted":false}`: "",
@@ -255,5 +277,20 @@ func TestABodyWithManyKeysIsReadInLinearSpace(t *testing.T) {
 	allocated(1) // loads the word lists
 	if few, many := allocated(500), allocated(5000); many > 30*few {
 		t.Errorf("500 keys took %d bytes, and 5,000 took %d", few, many)
+	}
+}
+
+func TestABatchDoesNotCopyItsAddressForEachOperation(t *testing.T) {
+	const operations, inAddress = 5000, 40
+	a := sent("POST /points?" + strings.Repeat("k=v&", inAddress) + " [" + strings.Repeat(`{"x":1},`, operations) + `{"deleted":true}]`)
+	held := 0
+	for _, op := range readOperations(a) {
+		held += len(op.parameters)
+	}
+	if held > 2*operations {
+		t.Errorf("%d operations hold %d parameters", operations, held)
+	}
+	if got := StakeOf(a); got != Deletion {
+		t.Errorf("the last operation deletes, and the stake is %q", got)
 	}
 }
