@@ -59,8 +59,12 @@ func TestAnIconsWordStaysInTheNameWhereItSaysMore(t *testing.T) {
 		all = append(all, scenario{name: c[0], html: fmt.Sprintf(submit, c[0], c[1]), tool: "activate_target", args: `{"ref":"@go"}`,
 			steps: []step{{send: "start", want: "ask click", has: texts(c[2])}}})
 	}
-	play(t, append(all, scenario{
-		name: "a GET that acts", html: `<button id=go type=button onclick=go()><i class="material-icons">archive</i> Ada</button>`, tool: "activate_target", args: `{"ref":"@go"}`,
-		steps: []step{{send: "start", want: "click"}, {send: `request {"request":{"kind":"fetch","method":"GET","url":"/x.php?id=7"}}`, want: "ask release"}},
-	}))
+	for _, c := range [][2]string{{"archive", "Ada"}, {"payments", "Run payroll"}, {"chat", "Close period"}} {
+		all = append(all, scenario{
+			name: "a GET for " + c[1], html: fmt.Sprintf(`<button id=go type=button onclick=go()><i class="material-icons">%s</i> %s</button>`, c[0], c[1]),
+			tool: "activate_target", args: `{"ref":"@go"}`,
+			steps: []step{{send: "start", want: "click"}, {send: `request {"request":{"kind":"fetch","method":"GET","url":"/x.php?id=7"}}`, want: "ask release"}},
+		})
+	}
+	play(t, all)
 }

@@ -18,11 +18,13 @@ const (
 	orderWithObject = "command with object"
 )
 
-// SaysMore reports whether a longer name gives an order or has a stake where the shorter has not. An answer such as Yes says enough.
+// SaysMore reports whether a longer name gives an order or has a stake where the shorter has not, and hides no order.
+// An answer such as Yes says enough.
 func SaysMore(longer, shorter string) bool {
 	addsOrder := readName(longer).givesOrder() && !readName(shorter).givesOrder()
 	addsStake := StakeOf(Action{Name: longer}) != "" && StakeOf(Action{Name: shorter}) == ""
-	return (addsOrder || addsStake) && !MayAnswer(shorter)
+	hidesOrder := readName(shorter).givesOrder() && !readName(longer).givesOrder()
+	return (addsOrder || addsStake) && !hidesOrder && !MayAnswer(shorter)
 }
 
 // givesOrder reports a short phrase that tells the site to do something: "Close period", "Clock in".
