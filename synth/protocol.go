@@ -106,8 +106,9 @@ type Plan struct {
 	Scope  int `json:"scope,omitempty"`
 	Form   int `json:"form,omitempty"`
 	Target int `json:"target,omitempty"`
-	// Record holds that form's recordMarks.
-	Record []string `json:"marks,omitempty"`
+	// Record holds that form's recordMarks, and RecordKeys its keysMark.
+	Record     []string `json:"marks,omitempty"`
+	RecordKeys string   `json:"keysMark,omitempty"`
 	// Submit says whether the form is sent once it is filled.
 	Submit  submitWhen `json:"submit,omitempty"`
 	Summary string     `json:"summary,omitempty"`

@@ -3,6 +3,7 @@ package synth
 // A page may draw a form anew while it is filled. The fill goes on in the new form only if that is the same record's.
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,16 +19,27 @@ import (
 // maxRecordMarks keeps the plan small for a form with an id in each of many rows.
 const maxRecordMarks = 50
 
+var (
+	idName        = regexp.MustCompile(`\b(id|uuid|guid)$`)
+	renderingName = regexp.MustCompile(`^(request|trace|render|correlation)$`)
+)
+
 // noteForm keeps in the plan what finds its form again.
 func noteForm(c *call, form *forms.Form) {
-	var changing []*forms.Field
+	ids := hiddenIDs(form, fieldsOfSteps(c))
+	c.plan.Form = form.Element.Number
+	c.plan.Record = first(recordMarks(form, ids), maxRecordMarks)
+	c.plan.RecordKeys = keysMark(ids)
+}
+
+func fieldsOfSteps(c *call) []*forms.Field {
+	var fields []*forms.Field
 	for _, step := range c.plan.Steps {
 		if field := c.FieldOfStep(step); field != nil {
-			changing = append(changing, field)
+			fields = append(fields, field)
 		}
 	}
-	c.plan.Form = form.Element.Number
-	c.plan.Record = first(recordMarks(form, changing), maxRecordMarks)
+	return fields
 }
 
 // followRedrawnForm finds the plan's form again by its fields and its button.
@@ -36,7 +48,8 @@ func followRedrawnForm(c *call) error {
 		return nil
 	}
 	var form *forms.Form
-	holdsAll, holdsChoice := true, false
+	var choices []*forms.Field
+	holdsAll := true
 	for _, step := range c.plan.Steps {
 		field := c.FieldOfStep(step)
 		if field == nil {
@@ -47,16 +60,21 @@ func followRedrawnForm(c *call) error {
 		}
 		form = field.Form
 		holdsAll = holdsAll && field.Holds(step)
-		holdsChoice = holdsChoice || field.IsChosen() && field.Holds(step)
+		if field.IsChosen() && field.Holds(step) {
+			choices = append(choices, field)
+		}
 	}
 	if form == nil {
 		return nil
 	}
-	marks := recordMarks(form, nil)
-	isOtherRecord := slices.ContainsFunc(c.plan.Record, func(mark string) bool { return !slices.Contains(marks, mark) })
+	ids := hiddenIDs(form, fieldsOfSteps(c))
+	marks := recordMarks(form, hiddenIDs(form, nil))
+	hasOtherKeys := keysMark(ids) != c.plan.RecordKeys
+	isOtherRecord := hasOtherKeys || slices.ContainsFunc(c.plan.Record, func(mark string) bool { return !slices.Contains(marks, mark) })
+	mayFollowChoice := len(choices) > 0 && (!hasOtherKeys || choosesKey(choices, ids))
 	switch {
-	case isOtherRecord && (holdsAll || holdsChoice):
-		// Nothing is left to write, or the agent's own choice may have brought the record up. It is not sent, though.
+	case isOtherRecord && (holdsAll || mayFollowChoice):
+		// Nothing is left to write, or the agent's own choice brought the record up. It is not sent, though.
 		return nil
 	case isOtherRecord:
 		return result.Fail(result.Stale, "The page drew the form anew, and it may now be another record's. Look at the page again.")
@@ -72,11 +90,44 @@ func followRedrawnForm(c *call) error {
 	return nil
 }
 
-// recordMarks returns a digest of each thing that says whose form this is: its address, and its hidden ids.
-// It leaves out the ids of what is chosen in these fields.
-func recordMarks(form *forms.Form, changing []*forms.Field) []string {
-	// Anything longer is a time or a token, unless its name says otherwise.
-	const longestID = 9
+// choosesKey reports whether an option that is chosen in these fields has the value of a key such as id.
+func choosesKey(choices []*forms.Field, ids []*page.Element) bool {
+	chosen := map[string]bool{}
+	for _, field := range choices {
+		for _, e := range slices.Concat(field.Controls, field.Element.Descendants()) {
+			if e.IsChosen() {
+				chosen[e.Value()] = true
+			}
+		}
+	}
+	return slices.ContainsFunc(ids, func(e *page.Element) bool { return gate.IsRecordKey(e.Attr("name")) && chosen[e.Value()] })
+}
+
+// recordMarks returns a digest of each thing that says whose form this is: its address, and these ids.
+func recordMarks(form *forms.Form, ids []*page.Element) []string {
+	marks := []string{addressMark(form.Element.Attr("action"))}
+	for _, e := range ids {
+		marks = append(marks, page.Digest(e.Attr("name"), e.Value()))
+	}
+	return marks
+}
+
+// keysMark digests the first value of each key such as id, so that a key that appears is noticed and an added row is not.
+func keysMark(ids []*page.Element) string {
+	var parts []string
+	isSeen := map[string]bool{}
+	for _, e := range ids {
+		name := e.Attr("name")
+		if gate.IsRecordKey(name) && e.Value() != "" && !isSeen[name] {
+			isSeen[name] = true
+			parts = append(parts, name, e.Value())
+		}
+	}
+	return page.Digest(parts...)
+}
+
+// hiddenIDs returns the form's hidden ids, but for those of what is chosen in these fields.
+func hiddenIDs(form *forms.Form, changing []*forms.Field) []*page.Element {
 	isChosen := map[string]bool{}
 	for _, field := range changing {
 		if field.IsChosen() {
@@ -85,18 +136,27 @@ func recordMarks(form *forms.Form, changing []*forms.Field) []string {
 		}
 	}
 	delete(isChosen, "")
-	marks := []string{addressMark(form.Element.Attr("action"))}
+	var ids []*page.Element
 	for _, e := range form.Element.Descendants() {
-		if e.Type() != "hidden" {
-			continue
-		}
-		name, value := e.Attr("name"), e.Value()
-		isID := gate.IsRecordKey(name) || len(value) <= longestID && secrets.IsID(value)
-		if isID && !isChosen[withoutID(name)] {
-			marks = append(marks, page.Digest(name, value))
+		if e.Type() == "hidden" && holdsID(e.Attr("name"), e.Value()) && !isChosen[withoutID(e.Attr("name"))] {
+			ids = append(ids, e)
 		}
 	}
-	return marks
+	return ids
+}
+
+// holdsID tells a record's id from a sum, a time, a token and the id of one rendering.
+func holdsID(name, value string) bool {
+	const longestUnnamed = 9
+	switch {
+	case gate.IsRecordKey(name):
+		return true
+	case !secrets.IsID(value):
+		return false
+	case idName.MatchString(strings.Join(words.Split(name), " ")):
+		return !renderingName.MatchString(withoutID(name)) && secrets.Classify(secrets.Field{Type: "hidden", Name: name}) == ""
+	}
+	return len(value) <= longestUnnamed && !gate.IsStateKey(name)
 }
 
 // addressMark leaves out tokens, and the parameters without a value in which frameworks count their renderings.

@@ -53,6 +53,11 @@ func TestAFillDoesNotMoveToAnotherRecord(t *testing.T) {
 	withOwner := func(form string) string {
 		return strings.Replace(form, "<button>", "<label>Owner <input name=owner></label><button>", 1)
 	}
+	kind := func(id, value, selected string) string {
+		field := "<label>Kind <select name=kind><option>Yawl<option " + selected + " value=" + value + ">Sloop</select></label>"
+		return strings.Replace(hidden("id", id, ""), "<button>", field+"<button>", 1)
+	}
+	const two, withKind = `{"ref":"Berth","values":{"Berth":"7","Owner":"Ada"}}`, `{"ref":"Berth","values":{"Berth":"7","Kind":"Sloop"}}`
 	const heron, tern = "3f2b8c1e-1111-4a2b-9c3d-aaaaaaaaaaaa", "9a7c6d5e-2222-4a2b-9c3d-bbbbbbbbbbbb"
 	const berth, three = `{"ref":"Berth","values":{"Berth":"7"}}`, `{"ref":"@first","value":"3"}`
 	cart := func(cells ...any) string {
@@ -75,8 +80,20 @@ func TestAFillDoesNotMoveToAnotherRecord(t *testing.T) {
 		change("a new record and then an old one", "submit_form", save, hidden("id", "", ""), hidden("id", "2", "7"), "stale undo"),
 		change("an id that comes into the address", "submit_form", save, form("/edit", ""), form(`"/edit?id=2"`, "7"), "stale undo"),
 		change("an id for each rendering", "submit_form", save, hidden("request_id", heron, ""), hidden("request_id", tern, "7"), "ask click"),
-		change("another record with one of the values", "fill_form", `{"ref":"Berth","values":{"Berth":"7","Owner":"Ada"}}`,
+		change("another record with one of the values", "fill_form", two,
 			withOwner(hidden("id", "1", "")), withOwner(hidden("id", "2", "7")), "stale undo"),
+		change("another boat's UUID", "submit_form", save, hidden("boat_id", heron, ""), hidden("boat_id", tern, "7"), "stale undo"),
+		change("another UUID in camel case", "fill_form", two, withOwner(hidden("invoiceId", heron, "")), withOwner(hidden("invoiceId", tern, "")), "stale undo"),
+		change("a UUID of that name", "submit_form", save, hidden("uuid", heron, ""), hidden("uuid", tern, "7"), "stale undo"),
+		change("another long number", "submit_form", save, hidden("order_id", "4500012345", ""), hidden("order_id", "4500012346", "7"), "stale undo"),
+		change("a sum that the page works out", "submit_form", save, hidden("amount", "10", ""), hidden("amount", "30", "7"), "ask click"),
+		change("an id that appears", "fill_form", two, withOwner(form("/boats", "")), withOwner(hidden("id", "2", "")), "stale undo"),
+		change("another record with the same choice", "fill_form", withKind, kind("1", "8", ""), kind("2", "8", "selected"), "stale undo"),
+		change("the record that was chosen", "fill_form", withKind, kind("1", "2", ""), kind("2", "2", "selected"), "fill"),
+		change("words after the total", "set_field", three,
+			cart("Lamp", "1", "$10 incl. VAT", "Desk", "1", "$90"), cart("Lamp", "3", "$30 incl. VAT", "Desk", "1", "$90"), "filled"),
+		change("an amount in the name", "set_field", three,
+			cart("Gift card $10", "1", "$10", "Desk", "1", "$90"), cart("Gift card $10", "3", "$30", "Desk", "1", "$90"), "filled"),
 		change("a number before the total", "set_field", three, cart("Box 15", "1", "$10", "Desk", "1", "$90"), cart("Box 15", "3", "$30", "Desk", "1", "$90"), "filled"),
 		change("another number with the same total", "set_field", three,
 			cart("Box 15", "1", "$10", "Desk", "1", "$90"), cart("Box 16", "3", "$10", "Desk", "1", "$90"), "stale undo"),

@@ -26,16 +26,28 @@ var (
 )
 
 // RowWithoutAmounts returns a row's text without its sums of money.
-// They are looked for element by element, since "1001 $" in "Invoice 1001 $10" is none.
 func RowWithoutAmounts(row *page.Element) string {
 	text := row.RowText()
-	for _, e := range row.Descendants() {
-		own := e.Text()
-		if own != "" && money.FindString(own) == own {
-			text = strings.Replace(text, own, "", 1)
-		}
+	for _, amount := range amountsIn(row) {
+		text = strings.Replace(text, amount, "", 1)
 	}
 	return text
+}
+
+// amountsIn looks element by element, since "1001 $" in the cells "Invoice 1001" and "$10" is no sum.
+func amountsIn(e *page.Element) []string {
+	if whole := e.Text(); whole != "" && money.FindString(whole) == whole {
+		return []string{whole}
+	}
+	var amounts []string
+	for text, child := range e.Content() {
+		if child == nil {
+			amounts = append(amounts, money.FindAllString(page.Squeeze(text), -1)...)
+		} else {
+			amounts = append(amounts, amountsIn(child)...)
+		}
+	}
+	return amounts
 }
 
 // totalIn returns the last sum that the page calls a total: totals grow as shipping and tax are added.
