@@ -165,6 +165,8 @@ func (h *Handler) listen(w http.ResponseWriter, r *http.Request, pairing relay.P
 
 func serveSDK(stream *eventStream, r *http.Request, s *server) {
 	defer stream.keepAlive()()
+	// The SDK replaces the body of its request, and net/http looks at that of the original when a heartbeat is sent.
+	r = r.WithContext(r.Context())
 	sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.Server }, &sdk.StreamableHTTPOptions{
 		Stateless: true, PropagateRequestCancellation: true,
 		// The proxy has checked the Host, and knows the names that the operator allows.

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"sync"
 	"time"
@@ -26,33 +27,64 @@ type resumePoint struct {
 	Progress json.RawMessage `json:"p,omitempty"`
 }
 
-// eventStream is a response that both the SDK and we write events to.
+// eventStream is a response that both the SDK and we write events to, from different goroutines.
 type eventStream struct {
-	http.ResponseWriter
+	response    http.ResponseWriter
 	request     *http.Request
 	heartbeat   time.Duration
 	resumePoint resumePoint
+	// sdkHeader is apart from the response's, since a heartbeat may send that while the SDK still writes to this.
+	sdkHeader http.Header
 
-	mu     sync.Mutex
-	closed bool
+	mu      sync.Mutex
+	started bool
+	closed  bool
 }
+
+var eventHeader = http.Header{"Content-Type": {"text/event-stream"}, "Cache-Control": {"no-cache, no-transform"}}
 
 func (h *Handler) newStream(w http.ResponseWriter, r *http.Request) *eventStream {
 	w.Header().Set("X-Accel-Buffering", "no")
-	return &eventStream{ResponseWriter: w, request: r, heartbeat: h.hub.relay.Timeouts.Heartbeat}
+	return &eventStream{response: w, request: r, heartbeat: h.hub.relay.Timeouts.Heartbeat, sdkHeader: http.Header{}}
 }
 
-func (s *eventStream) Write(event []byte) (int, error) {
+func (s *eventStream) Header() http.Header { return s.sdkHeader }
+
+func (s *eventStream) WriteHeader(status int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.start(status, s.sdkHeader)
+}
+
+func (s *eventStream) Write(data []byte) (int, error) { return s.write(s.sdkHeader, data) }
+
+// start sends the header of whoever writes first. The caller holds mu.
+func (s *eventStream) start(status int, header http.Header) {
+	if s.started || s.closed {
+		return
+	}
+	s.started = true
+	maps.Copy(s.response.Header(), header.Clone())
+	s.response.WriteHeader(status)
+}
+
+func (s *eventStream) write(header http.Header, data []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return 0, http.ErrHandlerTimeout
 	}
-	n, err := s.ResponseWriter.Write(event)
+	s.start(http.StatusOK, header)
+	n, err := s.response.Write(data)
 	if err != nil {
 		return n, err
 	}
-	return n, http.NewResponseController(s.ResponseWriter).Flush()
+	return n, http.NewResponseController(s.response).Flush()
+}
+
+// writeEvent writes one of our own. A client that has gone ends the request's context, so errors need no care.
+func (s *eventStream) writeEvent(format string, args ...any) {
+	_, _ = s.write(eventHeader, fmt.Appendf(nil, format, args...))
 }
 
 // Flush has nothing to do, since Write flushes.
@@ -66,7 +98,7 @@ func (s *eventStream) keepAlive() (end func()) {
 		for {
 			select {
 			case <-ticks:
-				_, _ = s.Write([]byte(":\n\n"))
+				s.writeEvent(":\n\n")
 			case <-ended:
 				return
 			}
@@ -84,7 +116,7 @@ func (s *eventStream) keepAlive() (end func()) {
 func (s *eventStream) markResumable(call string) {
 	s.resumePoint.Call = call
 	if s.request.Header.Get("Mcp-Protocol-Version") >= primingVersion {
-		_, _ = fmt.Fprintf(s, "id: %s\nretry: 500\ndata: \n\n", base64.RawURLEncoding.EncodeToString(result.JSON(s.resumePoint)))
+		s.writeEvent("id: %s\nretry: 500\ndata: \n\n", base64.RawURLEncoding.EncodeToString(result.JSON(s.resumePoint)))
 	}
 }
 
@@ -92,9 +124,9 @@ func (s *eventStream) announceTools() {
 	s.send(result.Object{}.With("method", "notifications/tools/list_changed"))
 }
 
-// send writes a JSON-RPC message. A client that has gone ends the request's context, so errors need no care.
+// send writes a JSON-RPC message.
 func (s *eventStream) send(members result.Object) {
-	_, _ = fmt.Fprintf(s, "event: message\ndata: %s\n\n", result.JSON(members.With("jsonrpc", "2.0")))
+	s.writeEvent("event: message\ndata: %s\n\n", result.JSON(members.With("jsonrpc", "2.0")))
 }
 
 func (h *Handler) serveStream(w http.ResponseWriter, r *http.Request, pairing relay.Pairing) {
