@@ -95,6 +95,9 @@ func openStream(t *testing.T, origin, token, message string, headers ...string) 
 	if kind := res.Header.Get("Content-Type"); kind != "text/event-stream" {
 		t.Fatalf("got %d, of type %q", res.StatusCode, kind)
 	}
+	if caching := res.Header.Get("Cache-Control"); res.Request.Method == http.MethodGet && !strings.Contains(caching, "no-store") {
+		t.Errorf("a stream that may carry results has Cache-Control: %s", caching)
+	}
 	return bufio.NewScanner(res.Body)
 }
 

@@ -41,7 +41,7 @@ type eventStream struct {
 	closed  bool
 }
 
-var eventHeader = http.Header{"Content-Type": {"text/event-stream"}, "Cache-Control": {"no-cache, no-transform"}}
+var eventHeader = http.Header{"Content-Type": {"text/event-stream"}, "Cache-Control": {"no-store, no-transform"}}
 
 func (h *Handler) newStream(w http.ResponseWriter, r *http.Request) *eventStream {
 	w.Header().Set("X-Accel-Buffering", "no")
