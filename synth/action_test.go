@@ -54,7 +54,7 @@ func TestAnIconsWordStaysInTheNameWhereItSaysMore(t *testing.T) {
 	var all []scenario
 	for _, c := range [][3]string{
 		{"payment", "Order 7", `"stake":"payment"`}, {"send", "Invoice", `"stake":"message"`}, {"delete", "Selected", `"button":"delete Selected"`},
-		{"check", "Yes", `"button":"Yes"`}, {"save", "Save", `"button":"Save"`},
+		{"payment", "Complete order", `"stake":"payment"`}, {"check", "Yes", `"button":"Yes"`}, {"save", "Save", `"button":"Save"`},
 	} {
 		all = append(all, scenario{name: c[0], html: fmt.Sprintf(submit, c[0], c[1]), tool: "activate_target", args: `{"ref":"@go"}`,
 			steps: []step{{send: "start", want: "ask click", has: texts(c[2])}}})
@@ -66,5 +66,11 @@ func TestAnIconsWordStaysInTheNameWhereItSaysMore(t *testing.T) {
 			steps: []step{{send: "start", want: "click"}, {send: `request {"request":{"kind":"fetch","method":"GET","url":"/x.php?id=7"}}`, want: "ask release"}},
 		})
 	}
-	play(t, all)
+	play(t, append(all, scenario{
+		name: "a POST keeps the stake", html: `<button id=go type=button onclick=go()><i class="material-icons">payments</i> Run payroll</button>`,
+		tool: "activate_target", args: `{"ref":"@go"}`, steps: []step{
+			{send: "start", want: "click"},
+			{send: `request {"request":{"kind":"fetch","method":"POST","url":"/api/runs"}}`, want: "ask release", has: texts(`"stake":"payment"`)},
+		},
+	}))
 }

@@ -45,6 +45,8 @@ type Action struct {
 	Name string
 	// NameIsVisible is false for an icon.
 	NameIsVisible bool
+	// Icon is the word of an icon that was left out of Name. It counts for the stake alone.
+	Icon string
 	// Hints holds its id, class, name, value, title and rel, and its icon's class or file name.
 	Hints string
 	// Destination is nil for a Control. For a GET Submit it includes the query.

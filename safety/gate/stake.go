@@ -32,7 +32,7 @@ func StakeOf(a Action) Stake {
 	if a.Method == http.MethodDelete || deletes(a.Hints) || losesRecord {
 		return Deletion
 	}
-	texts := []string{a.Name}
+	texts := []string{a.Name, a.Icon}
 	if a.Kind == Request && a.Destination != nil {
 		for _, op := range readOperations(a) {
 			texts = append(texts, op.withOnly(a.Sent.Edits).texts()...)
