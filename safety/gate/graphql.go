@@ -8,8 +8,12 @@ import (
 
 var (
 	graphQLName            = regexp.MustCompile(`\b(?:query|subscription)\s+(\w+)`)
-	plural                 = regexp.MustCompile(`\w{2}[^s]s$`)
+	plural                 = regexp.MustCompile(`\w{2}[^s ]s$`)
 	graphQLStringOrComment = regexp.MustCompile(`"""(?s:.*?)"""|"(?:\\.|[^"\\])*"|#.*`)
+	graphQLMutation        = regexp.MustCompile(`\bmutation\b[^{]*\{`)
+	graphQLID              = regexp.MustCompile(`(\bid|_id|Id|ID)s?\s*:`)
+	// graphQLToken captures a field, but not an alias, a directive or __typename.
+	graphQLToken = regexp.MustCompile(`[{}]|\w+\s*:|@\w+|__\w+|(\w+)`)
 	// graphQLArguments allows for one inner pair of brackets, as a variable's directive has.
 	graphQLArguments = regexp.MustCompile(`\((?:[^()]|\([^()]*\))*\)`)
 	// graphQLSelections matches what is left of a document without its arguments: names and punctuation, but no values.
@@ -25,7 +29,10 @@ func (op operation) runsGraphQL(to address) bool {
 	if declared := graphQLName.FindStringSubmatch(op.graphQL); declared != nil {
 		name = declared[1]
 	}
-	isOwn := func(p parameter) bool { return p.belongsToGraphQL() || p.key == name && p.value == "" }
+	isOwn := func(p parameter) bool {
+		namesOperation := name != "" && (p.key == name || p.value == name) && !p.namesTitle()
+		return p.belongsToGraphQL() || namesOperation
+	}
 	inAddress := slices.DeleteFunc(slices.Clone(op.parameters[:op.inAddress]), isOwn)
 	inBody := slices.DeleteFunc(slices.Clone(op.parameters[op.inAddress:]), isOwn)
 	isOrder := func(command string) bool {
@@ -36,13 +43,23 @@ func (op operation) runsGraphQL(to address) bool {
 		return false
 	case op.isMessage, to.isGraphQLEndpoint(name):
 		return true
-	case len(inBody) > 0, to.leadsToRecords():
-		// At an address such as /alerts, the document is a field of a record that is being saved.
+	case len(inBody) > 0, slices.ContainsFunc(inAddress, parameter.describesRecord):
+		// The document is a field of a record that is being saved.
+		return false
+	case op.resource == "" && !op.isBare:
+		return true
+	case to.leadsToRecords():
 		return false
 	case slices.ContainsFunc(to.segments, segment.isGraphQL):
 		return all(inAddress, func(p parameter) bool { return p.isOf(viewingKey, unknownKey) })
 	}
-	return !op.isBare && all(inAddress, func(p parameter) bool { return p.class == viewingKey || p.value == "" })
+	return !op.isBare && all(inAddress, func(p parameter) bool { return p.class == viewingKey })
+}
+
+func (p parameter) namesTitle() bool { return p.key == "name" || p.key == "title" }
+
+func (p parameter) describesRecord() bool {
+	return p.namesTitle() || p.isOf(recordKey, stateKey) || readCode(p.key).has(adds)
 }
 
 // isGraphQLEndpoint reports /graphql, and /graphql/Cart for the operation Cart.
@@ -56,11 +73,12 @@ func (a address) isGraphQLEndpoint(operationName string) bool {
 	return len(rest) == 0 || isNamedAfterIt
 }
 
-// leadsToRecords reports a path that holds a plural, or ends in an id.
+// leadsToRecords reports a path that ends in an id, or holds a plural that /graphql does not follow.
 func (a address) leadsToRecords() bool {
-	isPlural := func(s segment) bool { return plural.MatchString(s.joined()) }
-	endsInID := len(a.segments) > 0 && a.segments[len(a.segments)-1].isID
-	return endsInID || slices.ContainsFunc(a.segments, isPlural)
+	rest := a.segments[slices.IndexFunc(a.segments, segment.isGraphQL)+1:]
+	isPlural := func(s segment) bool { return plural.MatchString(strings.Join(s.words, " ")) }
+	endsInID := len(rest) > 0 && rest[len(rest)-1].isID
+	return endsInID || slices.ContainsFunc(rest, isPlural)
 }
 
 func (s segment) isGraphQL() bool { return s.joined() == "graphql" || s.joined() == "gql" }
@@ -72,12 +90,39 @@ func (p parameter) belongsToGraphQL() bool {
 }
 
 // isGraphQLDocument tells a document from a text that only starts like one: {job="api"}, or "query by region".
-func isGraphQLDocument(text string) bool {
+func isGraphQLDocument(text string) bool { return graphQLSelections.MatchString(withoutValues(text)) }
+
+// mutationFields returns the fields at the top of a document's first mutation, which name what it does.
+func mutationFields(document string) []string {
+	text := withoutValues(document)
+	start := graphQLMutation.FindStringIndex(text)
+	if start == nil {
+		return nil
+	}
+	var fields []string
+	depth := 1
+	for _, token := range graphQLToken.FindAllStringSubmatch(text[start[1]:], -1) {
+		switch {
+		case depth == 0:
+			return fields
+		case token[0] == "{":
+			depth++
+		case token[0] == "}":
+			depth--
+		case depth == 1 && token[1] != "":
+			fields = append(fields, token[1])
+		}
+	}
+	return fields
+}
+
+// withoutValues leaves out a document's comments and arguments.
+func withoutValues(text string) string {
 	text = graphQLStringOrComment.ReplaceAllStringFunc(text, func(found string) string {
 		if strings.HasPrefix(found, "#") {
 			return ""
 		}
 		return `""`
 	})
-	return graphQLSelections.MatchString(graphQLArguments.ReplaceAllString(text, " "))
+	return graphQLArguments.ReplaceAllString(text, " ")
 }

@@ -18,7 +18,7 @@ func isHousekeeping(a Action) bool {
 }
 
 func (op operation) isHousekeeping(sent Sent, to address) bool {
-	if op.graphQL != "" && len(op.names) == 0 {
+	if op.graphQL != "" && len(op.names) == 0 || len(mutationFields(op.graphQL)) > 1 {
 		return false
 	}
 	if sent.Channel == Socket && op.isSocketUpkeep() {
@@ -36,7 +36,7 @@ func (op operation) isHousekeeping(sent Sent, to address) bool {
 	switch {
 	case isOnly(name, upkeep):
 		// /webhooks/7/ping does something to a record.
-		return !to.hasIDInPath()
+		return !to.hasIDInPath() && !graphQLID.MatchString(op.graphQL)
 	case isOnly(name, seen, layout), op.marksSeen(name):
 		return true
 	case isOnly(name, preferences), isOwnSettings:

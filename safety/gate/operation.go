@@ -33,8 +33,6 @@ const maxWithAddress = 100
 
 var (
 	graphQLStart = regexp.MustCompile(`^\s*(#.*\n\s*)*(\{\s*[A-Za-z_.]|(query|mutation|subscription|fragment)\b)`)
-	// graphQLField finds the first field of a mutation, which names what it does.
-	graphQLField = regexp.MustCompile(`\bmutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)`)
 	formBody     = regexp.MustCompile(`^[^\s={<]+=\S*$`)
 )
 
@@ -119,7 +117,7 @@ func (op operation) withText(text string) operation {
 		}
 	case graphQLStart.MatchString(text):
 		op.graphQL, op.isBare = text, true
-		op.nameMutation()
+		op.names = append(op.names, mutationFields(op.graphQL)...)
 	case op.isMessage:
 		// As in STOMP, the first line is the command.
 		command, _, _ := strings.Cut(text, "\n")
@@ -161,14 +159,8 @@ func (op operation) withJSON(body any) operation {
 			op.isNested = op.isNested || !isText && strings.ContainsAny(p.value, "{")
 		}
 	}
-	op.nameMutation()
+	op.names = append(op.names, mutationFields(op.graphQL)...)
 	return op
-}
-
-func (op *operation) nameMutation() {
-	if field := graphQLField.FindStringSubmatch(op.graphQL); field != nil {
-		op.names = append(op.names, field[1])
-	}
 }
 
 func jsonText(value any) string {

@@ -52,6 +52,12 @@ func TestRequestsThatOnlyReadGo(t *testing.T) {
 		POST /projects/42/graphQL?v=2 {"id":"CartQuery","query":"query CartQuery { cart { id } }"}
 		POST /index.php?graphql {"query":"{ cart { id } }"}
 		POST /api {"query":"{ cart { id } }"}
+		POST /en-us/storefront {"query":"{ cart { id } }"}
+		POST /actions/graphql/api {"query":"{ cart { id } }"}
+		POST /services/graphql/shop {"query":"{ cart { id } }"}
+		POST /query?opname=Cart {"query":"query Cart { cart { id } }"}
+		POST /api?site=default {"id":"CartQuery","query":"query CartQuery { cart { id } }"}
+		POST /shop-graphql?store=de {"query":"{ cart { id } }"}
 		POST / {"query":"{ cart { id } }"}
 		SOCKET /subscriptions {"type":"start","id":"1","payload":{"query":"subscription { prices { id } }"}}
 		POST /graphql query { orders { id } }
@@ -77,6 +83,7 @@ func TestHousekeepingGoes(t *testing.T) {
 	checkRequests(t, policy.Allow, `
 		POST /ajax.php action=heartbeat&interval=60
 		POST /api/session/refresh
+		POST /graphql {"query":"mutation Beat { beat: heartbeat @live { at user { id } } __typename } fragment F on A { b c }"}
 		POST /ajax.php action=closed-postboxes&closed=tags
 		POST /?_task=mail&_action=save-pref _name=mailviewsplitter&_value=300
 		POST /?_task=mail&_action=mark _uid=4&_flag=read
@@ -131,6 +138,10 @@ func TestWritesThatLookLikeReadsAsk(t *testing.T) {
 		POST /api/menus {"query":"{ pages { id } }"}
 		POST /ajax.php {"title":"Users","id":4,"query":"{ users { id } }"}
 		POST /ajax.php?add=1 {"query":"{ users { id } }"}
+		POST /api/alert?enabled {"query":"{ users { id } }"}
+		POST /graphql mutation { refresh(id: 1) { id } }
+		POST /graphql mutation { star(tag: "a") { id } heartbeat }
+		POST /graphql {"query":"mutation { heartbeat { id } star(tag: 1) { id } }"}
 		POST /api/stylesheet { color: red }
 		POST /ajax.php?action=save {"query":"{ sales { sum } }"}
 		POST /ajax.php {"action":"save","query":"{ sales { sum } }"}
@@ -168,6 +179,7 @@ func TestStakesAreNeverAllowedForGood(t *testing.T) {
 		`DELETE /api/tags/4`: Deletion, `POST /api/mail/4/trash`: Deletion, `PATCH /api/mail/4 {"deleted":true}`: Deletion,
 		`POST /?_action=move _target=Trash`: Deletion, `POST /graphql {"query":"mutation { removeTag(id: 1) }"}`: Deletion,
 		`POST /graphql mutation { deleteUser(id: 1) { id } }`: Deletion, `POST /graphql mutation { addTag(id: 1) { id } }`: "",
+		`POST /graphql {"query":"mutation { addTag(id: 1) { id } gone: deleteUser(id: 1) }"}`: Deletion,
 		`POST /api/charges`: Payment, `POST /x {"amount":5}`: Payment, `POST /api/issues/4/comments {"body":"a"}`: Message,
 		`POST /x to=a@b.test`: Message, `SOCKET /ws 42["chat message","hi"]`: Message,
 		`POST /api/messages/4/star`: "", `PATCH /api/tasks/4 {"done":true,"deleted":false}`: "",
