@@ -19,9 +19,12 @@ import (
 // maxRecordMarks keeps the plan small for a form with an id in each of many rows.
 const maxRecordMarks = 50
 
+// These match the words of a hidden input's name.
 var (
 	idName        = regexp.MustCompile(`\b(id|uuid|guid)$`)
-	renderingName = regexp.MustCompile(`^(request|trace|render|correlation)$`)
+	renderingName = regexp.MustCompile(`^(x )?(request|trace|render|correlation) |captcha|idempotency|mutation|^form (build|instance)`)
+	sumName       = regexp.MustCompile(`(amount|price|total|qty|quantity)$`)
+	variantName   = regexp.MustCompile(`\b(sku|variant|variation)\b`)
 )
 
 // noteForm keeps in the plan what finds its form again.
@@ -135,10 +138,16 @@ func hiddenIDs(form *forms.Form, changing []*forms.Field) []*page.Element {
 			isChosen[withoutID(field.Label())] = true
 		}
 	}
+	hasChoice := len(isChosen) > 0
 	delete(isChosen, "")
 	var ids []*page.Element
 	for _, e := range form.Element.Descendants() {
-		if e.Type() == "hidden" && holdsID(e.Attr("name"), e.Value()) && !isChosen[withoutID(e.Attr("name"))] {
+		if e.Type() != "hidden" {
+			continue
+		}
+		name := e.Attr("name")
+		followsChoice := isChosen[withoutID(name)] || hasChoice && variantName.MatchString(wordsOf(name))
+		if holdsID(name, e.Value()) && !followsChoice {
 			ids = append(ids, e)
 		}
 	}
@@ -147,17 +156,22 @@ func hiddenIDs(form *forms.Form, changing []*forms.Field) []*page.Element {
 
 // holdsID tells a record's id from a sum, a time, a token and the id of one rendering.
 func holdsID(name, value string) bool {
-	const longestUnnamed = 9
+	// Anything longer is a time or a token, unless its name says otherwise.
+	const longestID = 9
+	said := wordsOf(name)
 	switch {
 	case gate.IsRecordKey(name):
 		return true
-	case !secrets.IsID(value):
+	case !secrets.IsID(value), sumName.MatchString(said):
 		return false
-	case idName.MatchString(strings.Join(words.Split(name), " ")):
-		return !renderingName.MatchString(withoutID(name)) && secrets.Classify(secrets.Field{Type: "hidden", Name: name}) == ""
+	case len(value) <= longestID:
+		return true
 	}
-	return len(value) <= longestUnnamed && !gate.IsStateKey(name)
+	isSecret := secrets.Classify(secrets.Field{Type: "hidden", Name: name}) != ""
+	return idName.MatchString(said) && !renderingName.MatchString(said) && !isSecret
 }
+
+func wordsOf(name string) string { return strings.Join(words.Split(name), " ") }
 
 // addressMark leaves out tokens, and the parameters without a value in which frameworks count their renderings.
 func addressMark(address string) string {

@@ -50,6 +50,9 @@ func TestAFillDoesNotMoveToAnotherRecord(t *testing.T) {
 	chosen := func(id, selected string) string {
 		return strings.Replace(hidden("berth_id", id, ""), `<input name=berth value="">`, "<select name=berth><option>6<option "+selected+">7</select>", 1)
 	}
+	variant := func(id, selected string) string {
+		return strings.Replace(chosen(id, selected), "berth_id", "variant_id", 1)
+	}
 	withOwner := func(form string) string {
 		return strings.Replace(form, "<button>", "<label>Owner <input name=owner></label><button>", 1)
 	}
@@ -94,6 +97,14 @@ func TestAFillDoesNotMoveToAnotherRecord(t *testing.T) {
 			cart("Lamp", "1", "$10 incl. VAT", "Desk", "1", "$90"), cart("Lamp", "3", "$30 incl. VAT", "Desk", "1", "$90"), "filled"),
 		change("an amount in the name", "set_field", three,
 			cart("Gift card $10", "1", "$10", "Desk", "1", "$90"), cart("Gift card $10", "3", "$30", "Desk", "1", "$90"), "filled"),
+		change("names that differ by an amount", "set_field", three,
+			cart("Card $10", "2", "$20", "Card $25", "2", "$50"), cart("Card $10", "3", "$30", "Card $25", "2", "$50"), "filled"),
+		change("another amount in the name", "set_field", three,
+			cart("Card $10", "1", "$10", "Desk", "1", "$90"), cart("Card $25", "3", "$75", "Desk", "1", "$90"), "stale undo"),
+		change("another price list", "submit_form", save, hidden("price_list", "3", ""), hidden("price_list", "4", "7"), "stale undo"),
+		change("another request", "submit_form", save, hidden("request_id", "3", ""), hidden("request_id", "4", "7"), "stale undo"),
+		change("a UUID for each rendering", "submit_form", save, hidden("requestGuid", heron, ""), hidden("requestGuid", tern, "7"), "ask click"),
+		change("the variant that was chosen", "submit_form", save, variant("40000000000001", ""), variant("40000000000002", "selected"), "ask click"),
 		change("a number before the total", "set_field", three, cart("Box 15", "1", "$10", "Desk", "1", "$90"), cart("Box 15", "3", "$30", "Desk", "1", "$90"), "filled"),
 		change("another number with the same total", "set_field", three,
 			cart("Box 15", "1", "$10", "Desk", "1", "$90"), cart("Box 16", "3", "$10", "Desk", "1", "$90"), "stale undo"),

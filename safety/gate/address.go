@@ -141,9 +141,6 @@ func (a address) hasIDInPath() bool {
 // IsRecordKey reports a parameter such as id or user_id, which can only say which record is meant.
 func IsRecordKey(key string) bool { return keyWords().Whole(key) == recordKey }
 
-// IsStateKey reports a parameter such as amount or status, which holds one of a record's values.
-func IsStateKey(key string) bool { return classOfKey(key) == stateKey }
-
 func (p parameter) namesRecord() bool {
 	return secrets.IsID(p.value) && p.key != "page" && p.isOf(recordKey, routeKey, unknownKey) && !p.isFrameworksFlag()
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"webmcpd/safety/words"
 	"webmcpd/synth/page"
@@ -25,29 +26,43 @@ var (
 	totalWords = words.Load("totals")
 )
 
-// RowWithoutAmounts returns a row's text without its sums of money.
+// RowWithoutAmounts returns a row's text without its sums of money, but for those in its name: "Gift card $10".
 func RowWithoutAmounts(row *page.Element) string {
+	pieces := textPieces(row)
+	if name := slices.IndexFunc(pieces, hasWordsBesideAmounts); name >= 0 {
+		pieces = slices.Delete(pieces, name, name+1)
+	}
 	text := row.RowText()
-	for _, amount := range amountsIn(row) {
-		text = strings.Replace(text, amount, "", 1)
+	for _, piece := range slices.Backward(pieces) {
+		for _, amount := range slices.Backward(money.FindAllString(piece, -1)) {
+			if at := strings.LastIndex(text, amount); at >= 0 {
+				text = text[:at] + text[at+len(amount):]
+			}
+		}
 	}
 	return text
 }
 
-// amountsIn looks element by element, since "1001 $" in the cells "Invoice 1001" and "$10" is no sum.
-func amountsIn(e *page.Element) []string {
-	if whole := e.Text(); whole != "" && money.FindString(whole) == whole {
+func hasWordsBesideAmounts(text string) bool {
+	return strings.ContainsFunc(money.ReplaceAllString(text, ""), unicode.IsLetter)
+}
+
+// textPieces keeps the texts of elements apart, since "1001 $" in the cells "Invoice 1001" and "$10" is no sum.
+// An element that is one sum is one piece.
+func textPieces(e *page.Element) []string {
+	if whole := e.Text(); whole == "" || money.FindString(whole) == whole {
 		return []string{whole}
 	}
-	var amounts []string
+	var pieces []string
 	for text, child := range e.Content() {
-		if child == nil {
-			amounts = append(amounts, money.FindAllString(page.Squeeze(text), -1)...)
-		} else {
-			amounts = append(amounts, amountsIn(child)...)
+		switch {
+		case child == nil:
+			pieces = append(pieces, page.Squeeze(text))
+		case !child.HoldsNoText() && child.Tag != "button":
+			pieces = append(pieces, textPieces(child)...)
 		}
 	}
-	return amounts
+	return pieces
 }
 
 // totalIn returns the last sum that the page calls a total: totals grow as shipping and tax are added.
