@@ -68,7 +68,7 @@ func (j judge) decideClick(action gate.Action, e *page.Element) Judged {
 	if saysMore || withIcon.Verdict.IsStricterThan(plain.Verdict) {
 		return withIcon
 	}
-	plain.Action.Icon = icon
+	plain.Icon = icon
 	return plain
 }
 
