@@ -9,6 +9,9 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 # Debian keeps nginx here, off an ordinary user's PATH.
 export PATH := $(PATH):/usr/sbin
 
+# Only make quick may leave tests out, whatever the environment says.
+unexport WEBMCPD_QUICK
+
 .PHONY: build demo quick test test-deps app-deps deps lint lint-go lint-js npm-shim npm-testsites
 
 build:
