@@ -21,9 +21,10 @@ const (
 // SaysMore reports whether a longer name gives an order or has a stake where the shorter has not, and hides no order.
 // An answer such as Yes says enough.
 func SaysMore(longer, shorter string) bool {
-	addsOrder := readName(longer).givesOrder() && !readName(shorter).givesOrder()
+	hasOrder, hadOrder := readName(longer).givesOrder(), readName(shorter).givesOrder()
+	addsOrder := hasOrder && !hadOrder
 	addsStake := StakeOf(Action{Name: longer}) != "" && StakeOf(Action{Name: shorter}) == ""
-	hidesOrder := readName(shorter).givesOrder() && !readName(longer).givesOrder()
+	hidesOrder := hadOrder && !hasOrder
 	return (addsOrder || addsStake) && !hidesOrder && !MayAnswer(shorter)
 }
 

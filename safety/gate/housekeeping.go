@@ -18,7 +18,8 @@ func isHousekeeping(a Action) bool {
 }
 
 func (op operation) isHousekeeping(sent Sent, to address) bool {
-	if op.graphQL != "" && len(op.names) == 0 || len(mutationFields(op.graphQL)) > 1 {
+	isUnnamedDocument := op.graphQL != "" && len(op.names) == 0
+	if isUnnamedDocument || op.mutations > 1 {
 		return false
 	}
 	if sent.Channel == Socket && op.isSocketUpkeep() {

@@ -16,7 +16,9 @@ type operation struct {
 	resource string
 	// graphQL is the document, if there is one.
 	graphQL string
-	// isBare is set if that is the whole body, as a file's text would be.
+	// mutations counts the fields at the top of its mutation, which are among the names.
+	mutations int
+	// isBare is set if the document is the whole body, as a file's text would be.
 	isBare     bool
 	parameters []parameter
 	// inAddress counts the parameters that come from the address. Those of the body follow them.
@@ -117,7 +119,7 @@ func (op operation) withText(text string) operation {
 		}
 	case graphQLStart.MatchString(text):
 		op.graphQL, op.isBare = text, true
-		op.names = append(op.names, mutationFields(op.graphQL)...)
+		op.nameMutations()
 	case op.isMessage:
 		// As in STOMP, the first line is the command.
 		command, _, _ := strings.Cut(text, "\n")
@@ -159,8 +161,14 @@ func (op operation) withJSON(body any) operation {
 			op.isNested = op.isNested || !isText && strings.ContainsAny(p.value, "{")
 		}
 	}
-	op.names = append(op.names, mutationFields(op.graphQL)...)
+	op.nameMutations()
 	return op
+}
+
+func (op *operation) nameMutations() {
+	fields := mutationFields(op.graphQL)
+	op.names = append(op.names, fields...)
+	op.mutations = len(fields)
 }
 
 func jsonText(value any) string {
