@@ -29,20 +29,16 @@ var (
 
 // noteForm keeps in the plan what finds its form again.
 func noteForm(c *call, form *forms.Form) {
-	ids := hiddenIDs(form, fieldsOfSteps(c))
+	var changing []*forms.Field
+	for _, step := range c.plan.Steps {
+		if field := c.FieldOfStep(step); field != nil {
+			changing = append(changing, field)
+		}
+	}
+	ids := withoutChosen(hiddenIDs(form), changing)
 	c.plan.Form = form.Element.Number
 	c.plan.Record = first(recordMarks(form, ids), maxRecordMarks)
 	c.plan.RecordKeys = keysMark(ids)
-}
-
-func fieldsOfSteps(c *call) []*forms.Field {
-	var fields []*forms.Field
-	for _, step := range c.plan.Steps {
-		if field := c.FieldOfStep(step); field != nil {
-			fields = append(fields, field)
-		}
-	}
-	return fields
 }
 
 // followRedrawnForm finds the plan's form again by its fields and its button.
@@ -51,7 +47,7 @@ func followRedrawnForm(c *call) error {
 		return nil
 	}
 	var form *forms.Form
-	var choices []*forms.Field
+	var changing, choices []*forms.Field
 	holdsAll := true
 	for _, step := range c.plan.Steps {
 		field := c.FieldOfStep(step)
@@ -62,16 +58,19 @@ func followRedrawnForm(c *call) error {
 			return nil
 		}
 		form = field.Form
-		holdsAll = holdsAll && field.Holds(step)
-		if field.IsChosen() && field.Holds(step) {
+		changing = append(changing, field)
+		holds := field.Holds(step)
+		holdsAll = holdsAll && holds
+		if field.IsChosen() && holds {
 			choices = append(choices, field)
 		}
 	}
 	if form == nil {
 		return nil
 	}
-	ids := hiddenIDs(form, fieldsOfSteps(c))
-	marks := recordMarks(form, hiddenIDs(form, nil))
+	ids := hiddenIDs(form)
+	marks := recordMarks(form, ids)
+	ids = withoutChosen(ids, changing)
 	hasOtherKeys := keysMark(ids) != c.plan.RecordKeys
 	isOtherRecord := hasOtherKeys || slices.ContainsFunc(c.plan.Record, func(mark string) bool { return !slices.Contains(marks, mark) })
 	mayFollowChoice := len(choices) > 0 && (!hasOtherKeys || choosesKey(choices, ids))
@@ -129,8 +128,18 @@ func keysMark(ids []*page.Element) string {
 	return page.Digest(parts...)
 }
 
-// hiddenIDs returns the form's hidden ids, but for those of what is chosen in these fields.
-func hiddenIDs(form *forms.Form, changing []*forms.Field) []*page.Element {
+func hiddenIDs(form *forms.Form) []*page.Element {
+	var ids []*page.Element
+	for _, e := range form.Element.Descendants() {
+		if e.Type() == "hidden" && holdsID(e.Attr("name"), e.Value()) {
+			ids = append(ids, e)
+		}
+	}
+	return ids
+}
+
+// withoutChosen removes the ids of what is chosen in these fields.
+func withoutChosen(ids []*page.Element, changing []*forms.Field) []*page.Element {
 	isChosen := map[string]bool{}
 	for _, field := range changing {
 		if field.IsChosen() {
@@ -140,18 +149,10 @@ func hiddenIDs(form *forms.Form, changing []*forms.Field) []*page.Element {
 	}
 	hasChoice := len(isChosen) > 0
 	delete(isChosen, "")
-	var ids []*page.Element
-	for _, e := range form.Element.Descendants() {
-		if e.Type() != "hidden" {
-			continue
-		}
+	return slices.DeleteFunc(ids, func(e *page.Element) bool {
 		name := e.Attr("name")
-		followsChoice := isChosen[withoutID(name)] || hasChoice && variantName.MatchString(wordsOf(name))
-		if holdsID(name, e.Value()) && !followsChoice {
-			ids = append(ids, e)
-		}
-	}
-	return ids
+		return isChosen[withoutID(name)] || hasChoice && variantName.MatchString(wordsOf(name))
+	})
 }
 
 // holdsID tells a record's id from a sum, a time, a token and the id of one rendering.
@@ -167,8 +168,7 @@ func holdsID(name, value string) bool {
 	case len(value) <= longestID:
 		return true
 	}
-	isSecret := secrets.Classify(secrets.Field{Type: "hidden", Name: name}) != ""
-	return idName.MatchString(said) && !renderingName.MatchString(said) && !isSecret
+	return idName.MatchString(said) && !renderingName.MatchString(said) && !secrets.IsSecretName(name)
 }
 
 func wordsOf(name string) string { return strings.Join(words.Split(name), " ") }

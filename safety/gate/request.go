@@ -130,7 +130,7 @@ func requestActs(a Action) bool {
 	}
 	to := readAddress(a.Destination)
 	isPicture := a.Sent.Channel == Image && !a.Sent.Unseen
-	namesToken := func(p parameter) bool { return secrets.Classify(secrets.Field{Type: "hidden", Name: p.key}) != "" }
+	namesToken := func(p parameter) bool { return secrets.IsSecretName(p.key) }
 	return to.sign() > oddCommand || to.hasToken && !isPicture && slices.ContainsFunc(to.parameters, namesToken)
 }
 

@@ -62,6 +62,9 @@ func Classify(f Field) Secret {
 	return f.namedSecret()
 }
 
+// IsSecretName reports the name of a hidden input or parameter that holds a secret, whatever its value.
+func IsSecretName(name string) bool { return Classify(Field{Type: "hidden", Name: name}) != "" }
+
 // ClassifyAll classifies the fields of one form, in their order. It also knows
 // a bare "Expiry" for a card's when it stands near a card field.
 func ClassifyAll(fields []Field) []Secret {
